@@ -1,0 +1,1 @@
+"""The game as Python shows it. The rules themselves live in the kernels."""

@@ -1,0 +1,103 @@
+"""An edition: the numbers printed on the cards and boards, and any house rules."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+EDITION_FORMAT = "kingsolve-edition/1"
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    order: int
+    speed: int
+    diamonds: int
+
+
+@dataclass(frozen=True)
+class Airship:
+    """Hold and diamond limit by level. ``team`` is ``basic`` for the airship with no special card."""
+
+    team: str
+    hold: tuple[int, ...]
+    diamonds: tuple[int, ...]
+    special_order: int = 0
+    special_diamonds: int = 0
+
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"hold": list(self.hold), "diamonds": list(self.diamonds)}
+        if self.team != "basic":
+            data["special"] = {"order": self.special_order, "diamonds": self.special_diamonds}
+        return data
+
+
+@dataclass(frozen=True)
+class Money:
+    """The sums of money in the rules."""
+
+    start: int = 12
+    reginald_start: int = 20
+    depot: int = 4
+    shared_depot: int = 7
+    victor_discount: int = 1
+    funds: int = 3
+    toll: int = 1
+    upkeep: int = 1
+    final_delivery: int = 4
+    track_hex: int = 1
+    wager: int = 1
+    wager_bonus: int = 2
+    ezekiel: int = 3
+
+
+@dataclass(frozen=True)
+class Points:
+    """The points in the rules; ``airship`` and ``train`` go by level."""
+
+    dollar: int = 1
+    depot: int = 10
+    airship: tuple[int, ...] = (0, 0, 0, 0, 0, 15)
+    train: tuple[int, ...] = (0, 0, 0, 5, 15, 30)
+
+
+@dataclass(frozen=True, repr=False)
+class Edition:
+    name: str
+    cards: tuple[Card, ...]
+    track: tuple[int, ...]
+    deck_per_good: int
+    spare_per_good: int
+    tile_demand: int
+    airship_prices: tuple[int, ...]  # of levels 2 to 6
+    train_prices: tuple[int, ...]
+    ships: tuple[Airship, ...]  # an edition may leave out teams that nobody plays
+    money: Money = field(default_factory=Money)
+    points: Points = field(default_factory=Points)
+
+    def __repr__(self) -> str:
+        return f"<Edition {self.name!r}>"
+
+    def ship(self, team: str | None) -> Airship | None:
+        """A team's airship, or the basic one for no team."""
+        return next((ship for ship in self.ships if ship.team == (team or "basic")), None)
+
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = {
+            "format": EDITION_FORMAT,
+            "name": self.name,
+            "cards": [asdict(card) for card in self.cards],
+            "market": {
+                "track": list(self.track),
+                "deck_per_good": self.deck_per_good,
+                "spare_per_good": self.spare_per_good,
+                "tile_demand": self.tile_demand,
+            },
+            "upgrades": {"airship": list(self.airship_prices), "train": list(self.train_prices)},
+            "ships": {ship.team: ship.to_dict() for ship in self.ships},
+        }
+        if self.money != Money():
+            data["money"] = asdict(self.money)
+        if self.points != Points():
+            levels = {"airship": list(self.points.airship), "train": list(self.points.train)}
+            data["points"] = asdict(self.points) | levels
+        return data
