@@ -1,0 +1,82 @@
+"""What a round is measured by: whole-number weights on named end-of-round features."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import accumulate, pairwise
+
+from kingsolve.game.edition import Edition
+from kingsolve.game.errors import BadInput
+from kingsolve.game.names import GOODS, LEVELS, ROUNDS
+
+_UPGRADES = range(2, LEVELS + 1)
+FEATURES = (
+    "cash",
+    "depots",
+    *(f"airship_{level}" for level in _UPGRADES),
+    *(f"train_{level}" for level in _UPGRADES),
+    *(f"hold_{good}" for good in GOODS),
+    *(f"depot_{good}" for good in GOODS),
+    "tokens",
+)
+MAX_WEIGHT = 100_000
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The worth of each feature. None is negative: the solvers' bounds rely on that."""
+
+    name: str
+    cash: int
+    depots: int
+    airship: tuple[int, ...]  # the worth of standing at level 1, 2, ... 6
+    train: tuple[int, ...]
+    hold: tuple[int, ...]  # the worth of one good in the hold, by good
+    stored: tuple[int, ...]  # and in a depot
+    tokens: int
+
+
+def make_objective(wanted: str | Mapping[str, int], edition: Edition, round: int) -> Objective:
+    """The objective ``score``, ``cash`` or a mapping of weights, for a round of this edition."""
+    points = edition.points
+    if wanted == "score":
+        nothing = (0,) * len(GOODS)
+        return Objective(
+            "score", points.dollar, points.depot, points.airship, points.train, nothing, nothing, 0
+        )
+    if wanted == "cash":
+        return _weighted("cash", {"cash": 1}, round)
+    if not isinstance(wanted, Mapping):
+        raise BadInput(f"objective: {wanted!r} is neither 'score', 'cash' nor a mapping of weights")
+    for feature, weight in wanted.items():
+        if feature not in FEATURES:
+            near = get_close_matches(str(feature), FEATURES, 1)
+            hint = f"did you mean {near[0]!r}?" if near else f"the features are {', '.join(FEATURES)}"
+            raise BadInput(f"objective: {feature!r} is not a feature; {hint}")
+        if type(weight) is not int or not 0 <= weight <= MAX_WEIGHT:
+            raise BadInput(f"objective: {feature}: {weight!r} is not a whole number from 0 to {MAX_WEIGHT}")
+    return _weighted("weights", wanted, round)
+
+
+def score_weights(edition: Edition) -> dict[str, int]:
+    """The score as weights, less any points for level 1, which no plan can change."""
+    points = edition.points
+    weights = {"cash": points.dollar, "depots": points.depot}
+    for what, by_level in (("airship", points.airship), ("train", points.train)):
+        for level, (below, here) in zip(_UPGRADES, pairwise(by_level), strict=True):
+            weights[f"{what}_{level}"] = here - below
+    return weights
+
+
+def _weighted(name: str, weights: Mapping[str, int], round: int) -> Objective:
+    def levels(what: str) -> tuple[int, ...]:
+        return tuple(accumulate((weights.get(f"{what}_{level}", 0) for level in _UPGRADES), initial=0))
+
+    def goods(place: str) -> tuple[int, ...]:
+        # Once the game is over, goods have either been delivered or are worth nothing.
+        return tuple(weights.get(f"{place}_{good}", 0) if round < ROUNDS else 0 for good in GOODS)
+
+    cash, depots, tokens = (weights.get(feature, 0) for feature in ("cash", "depots", "tokens"))
+    return Objective(
+        name, cash, depots, levels("airship"), levels("train"), goods("hold"), goods("depot"), tokens
+    )

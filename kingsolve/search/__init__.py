@@ -1,0 +1,1 @@
+"""Limits, results and the faces of the searches that run in the kernels."""
