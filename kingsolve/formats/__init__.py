@@ -1,0 +1,1 @@
+"""The file formats: editions, maps, positions, puzzles, plans and steps."""

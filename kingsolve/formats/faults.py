@@ -1,0 +1,188 @@
+"""Faults in users' input, each told as a file, a field and a cause."""
+
+import re
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from kingsolve.game.errors import BadInput
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+_MOST_FAULTS = 20
+_MOST_CHOICES = 14
+_LONGEST_VALUE = 80
+_DEEPEST = 12
+
+_WANTED = {
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "string_type": "text",
+    "bool_type": "true or false",
+    "list_type": "a list",
+    "tuple_type": "a list",
+    "dict_type": "a table of keys",
+    "model_type": "a table of keys",
+}
+
+
+class Strict(BaseModel):
+    """The base of every definition: no unknown keys, and no value coerced from another type."""
+
+    # Building a validator takes milliseconds, so each waits for its first use.
+    model_config = ConfigDict(strict=True, extra="forbid", defer_build=True)
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Faults:
+    """Gathers the faults of one input, so that they can all be reported at once."""
+
+    def __init__(self, origin: str) -> None:
+        self.origin = origin
+        self.found: list[str] = []
+
+    def add(self, field: str, cause: str) -> None:
+        self.found.append(f"{field}: {cause}" if field else cause)
+
+    def within(self, field: str, value: object, least: int, most: int, why: str = "") -> bool:
+        """Whether the value is a whole number in this range; if not, that is a fault."""
+        if type(value) is int and least <= value <= most:
+            return True
+        wanted = str(least) if least == most else f"a whole number from {least:,} to {most:,}"
+        self.add(field, f"must be {wanted}{f' ({why})' if why else ''}, not {show(value)}")
+        return False
+
+    def among(self, field: str, name: object, what: str, choices: Iterable[str]) -> bool:
+        """Whether the name is one of the choices; if not, that is a fault."""
+        if isinstance(name, str) and name in choices:
+            return True
+        self.add(field, unknown(name, what, choices))
+        return False
+
+    def raise_any(self) -> None:
+        if not self.found:
+            return
+        found = [printable(fault) for fault in dict.fromkeys(self.found)]
+        origin = printable(self.origin)
+        if len(found) == 1:
+            raise BadInput(f"{origin}: {found[0]}")
+        lines = found[:_MOST_FAULTS]
+        if len(found) > _MOST_FAULTS:
+            lines.append(f"and {len(found) - _MOST_FAULTS} more")
+        raise BadInput("\n  ".join([f"{origin}: {len(found)} faults", *lines]))
+
+
+def fault(origin: str, field: str, cause: str) -> BadInput:
+    """The error for one fault, after which nothing more can be read."""
+    return BadInput(printable(": ".join(part for part in (origin, field, cause) if part)))
+
+
+def printable(text: str) -> str:
+    """The text with its control characters escaped, so that it cannot steer a terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def show(value: object) -> str:
+    """A user's value, short and in the words of JSON."""
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    if isinstance(value, Mapping):
+        return "a table"
+    if isinstance(value, list | tuple):
+        return "a list"
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a number this large"
+    text = printable(repr(value))
+    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..."
+
+
+def hint(name: object, choices: Iterable[str]) -> str:
+    """The nearest valid name, or else all of them if they are few; ready to end a sentence."""
+    from difflib import get_close_matches
+
+    folded = {str(choice).casefold(): choice for choice in choices}
+    near = get_close_matches(name[:_LONGEST_VALUE].casefold(), folded, 1) if isinstance(name, str) else []
+    if near:
+        return f"; did you mean {show(folded[near[0]])}?"
+    return f"; choose from {', '.join(map(str, folded.values()))}" if 0 < len(folded) <= _MOST_CHOICES else ""
+
+
+def unknown(name: object, what: str, choices: Iterable[str]) -> str:
+    """The cause for a name that is not among the choices; ``what`` is like "a good"."""
+    return f"{show(name)} is not {what}{hint(name, choices)}"
+
+
+def validate(model: type[Model], data: object, origin: str) -> Model:
+    """The data as an instance of the model, or ``BadInput`` with every fault in it."""
+    try:
+        return model.model_validate(data)
+    except ValidationError:
+        pass
+    # Data made in code may hold tuples, mappings and NumPy integers. Few inputs do, so only now convert them.
+    try:
+        return model.model_validate(plain(data))
+    except ValidationError as error:
+        details = error.errors(include_url=False)
+    faults = Faults(origin)
+    for detail in details:
+        faults.add(_field(detail["loc"]), _cause(model, detail))
+    faults.raise_any()
+    raise AssertionError("pydantic refused the data without a reason")
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """The value in the types that JSON has, as far as it has equivalents there."""
+    if depth > _DEEPEST:
+        return value
+    if isinstance(value, Mapping):
+        return {key: plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item, depth + 1) for item in value]
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+
+
+def _field(location: tuple[int | str, ...]) -> str:
+    parts = (f"[{p}]" if isinstance(p, int) else f".{p[:_LONGEST_VALUE]}" for p in location if p != "[key]")
+    return "".join(parts).removeprefix(".")
+
+
+def _cause(model: type[BaseModel], detail: "ErrorDetails") -> str:
+    kind, value, context = detail["type"], detail["input"], detail.get("ctx", {})
+    if kind in _WANTED:
+        return f"must be {_WANTED[kind]}, not {show(value)}"
+    match kind:
+        case "missing":
+            return "is missing"
+        case "extra_forbidden":
+            return "unknown key" + hint(detail["loc"][-1], _keys_at(model, detail["loc"][:-1]))
+        case "literal_error" if choices := re.findall(r"'([^']*)'", context["expected"]):
+            if len(choices) == 1:
+                return f"must be {show(choices[0])}, not {show(value)}"
+            return unknown(value, "known here", choices)
+        case "greater_than_equal":
+            return f"must be at least {context['ge']:,}, not {show(value)}"
+        case "less_than_equal":
+            return f"must be at most {context['le']:,}, not {show(value)}"
+        case "too_short":
+            return f"has {context['actual_length']} entries, and needs at least {context['min_length']}"
+        case "too_long":
+            return f"has {len(value)} entries, and may have at most {context['max_length']}"
+        case "value_error":
+            return str(context["error"])
+    return detail["msg"][:1].lower() + detail["msg"][1:]
+
+
+def _keys_at(annotation: Any, location: tuple[int | str, ...]) -> list[str]:
+    """The keys of the model that stands at this place within another."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        fields = {info.alias or name: info.annotation for name, info in annotation.model_fields.items()}
+        return _keys_at(fields.get(str(location[0])), location[1:]) if location else list(fields)
+    inner = get_args(annotation)
+    if get_origin(annotation) in (list, dict):
+        return _keys_at(inner[-1], location[1:])
+    return [key for option in inner for key in _keys_at(option, location)]
