@@ -15,9 +15,11 @@ _CORNERS = ((3, 0), (6, 0), (6, 4), (3, 7), (-1, 7), (-1, 4))
 # The steps to the boards around one, clockwise. Corner k meets the boards k and k + 1.
 _AROUND = ((-4, -4), (4, -8), (8, -4), (4, 4), (-4, 8), (-8, 4))
 
-# The middle, then round it. From this start the notches of 3 and 5 boards are mostly those that rail runs into.
-_SLOTS = ((0, 0), *_AROUND[1:], _AROUND[0])
+_SLOTS = ((0, 0), *_AROUND)
 MOST_BOARDS = len(_SLOTS)
+
+# Sixths of a turn for the board in each slot. They face its spur and its city on the rim to an edge board.
+_TURNS = (0, 2, 4, 4, 0, 0, 2)
 
 _EDGES = ("cape-1", "delta-1", "harbor-1", "marsh-1", "ridge-1", "shore-1")
 
@@ -30,6 +32,7 @@ def is_large(board: Board) -> bool:
 def arrange(large: Sequence[Board]) -> list[Board]:
     """One to seven large boards and their edge boards, laid from row A and column 1 on."""
     slots = _SLOTS[: len(large)]
+    large = [board.turned(sixths) for board, sixths in zip(large, _TURNS, strict=False)]
     boards = [
         board.moved(board.first, _add(slot, _CORNERS[0])) for board, slot in zip(large, slots, strict=True)
     ]
@@ -53,8 +56,8 @@ def _notches(slots: Sequence[Point]) -> Iterator[tuple[Point, int]]:
     if len(slots) == 1:
         yield _add(_AROUND[4], _CORNERS[0]), 0  # no notch, but the fifth good is still needed
     empty = sorted({_add(slot, step) for slot in slots for step in _AROUND}.difference(slots))
-    # Rail runs into the even corners, so these come first where two edge boards would overlap.
-    for corner in (0, 2, 4, 1, 3, 5):
+    # Edge boards close loops in the odd corners, so these come first where two would overlap.
+    for corner in (1, 3, 5, 0, 2, 4):
         for slot in empty:
             if _add(slot, _AROUND[corner]) in slots and _add(slot, _AROUND[(corner + 1) % 6]) in slots:
                 yield _add(slot, _CORNERS[corner]), corner
