@@ -10,6 +10,7 @@ from pydantic import Field
 
 from kingsolve.formats.faults import Faults, Strict, fault, show, validate
 from kingsolve.formats.files import read_file
+from kingsolve.formats.values import Name
 from kingsolve.game import limits
 from kingsolve.game.hexes import DIRECTIONS, label_at
 from kingsolve.game.names import GOODS
@@ -97,7 +98,7 @@ class Board:
 
 
 class _City(Strict):
-    name: str = Field(min_length=1)
+    name: Name
     wants: str
     demand: int = Field(5, ge=1, le=limits.DEMAND)
 

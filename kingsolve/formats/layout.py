@@ -11,6 +11,7 @@ from kingsolve.formats.faults import Faults, Strict, fault, show, unknown, valid
 from kingsolve.formats.files import read_file
 from kingsolve.formats.grid import Board, Point, Town, bundled_board, bundled_board_names, read_board
 from kingsolve.formats.joining import join
+from kingsolve.formats.values import LONGEST_NAME
 from kingsolve.game import limits
 from kingsolve.game.hexes import axial, is_label, label_at, row_number
 from kingsolve.game.map import Map
@@ -53,7 +54,7 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     _check_entries(layout.boards, faults)
     faults.raise_any()
     boards = [_board(entry.board, index, folder, origin) for index, entry in enumerate(layout.boards)]
-    name = layout.name or "+".join(board.name for board in boards)
+    name = layout.name or "+".join(board.name for board in boards)[:LONGEST_NAME]
     if (count := sum(len(board.cells) for board in boards)) > limits.HEXES:
         raise fault(origin, "boards", f"have {count:,} hexes, and a map may have at most {limits.HEXES:,}")
     _check_cities(boards, faults)
