@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 
@@ -16,6 +17,7 @@ _MOST_FAULTS = 20
 _MOST_CHOICES = 14
 _LONGEST_VALUE = 80
 _DEEPEST = 12
+_MARKS = ("[key]", "[name]", "[table]")  # parts of pydantic's locations that are no key of the user's
 
 _WANTED = {
     "int_type": "a whole number",
@@ -64,17 +66,31 @@ class Faults:
         self.add(field, unknown(name, what, choices))
         return False
 
-    def raise_any(self) -> None:
-        if not self.found:
-            return
+    def read(self, model: type[Model], data: object, field: str = "") -> Model | None:
+        """The data as an instance of the model, or None if it has faults."""
+        with suppress(ValidationError):
+            return model.model_validate(data)
+        # Data made in code may hold tuples, mappings and NumPy integers. Little does, so convert only now.
+        try:
+            return model.model_validate(plain(data))
+        except ValidationError as error:
+            for detail in error.errors(include_url=False):
+                self.add(_field(field, detail["loc"]), _cause(model, detail))
+        return None
+
+    def error(self) -> BadInput:
         found = [printable(fault) for fault in dict.fromkeys(self.found)]
         origin = printable(self.origin)
         if len(found) == 1:
-            raise BadInput(f"{origin}: {found[0]}")
+            return BadInput(f"{origin}: {found[0]}")
         lines = found[:_MOST_FAULTS]
         if len(found) > _MOST_FAULTS:
             lines.append(f"and {len(found) - _MOST_FAULTS} more")
-        raise BadInput("\n  ".join([f"{origin}: {len(found)} faults", *lines]))
+        return BadInput("\n  ".join([f"{origin}: {len(found)} faults", *lines]))
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise self.error()
 
 
 def fault(origin: str, field: str, cause: str) -> BadInput:
@@ -119,20 +135,11 @@ def unknown(name: object, what: str, choices: Iterable[str]) -> str:
 
 def validate(model: type[Model], data: object, origin: str) -> Model:
     """The data as an instance of the model, or ``BadInput`` with every fault in it."""
-    try:
-        return model.model_validate(data)
-    except ValidationError:
-        pass
-    # Data made in code may hold tuples, mappings and NumPy integers. Few inputs do, so only now convert them.
-    try:
-        return model.model_validate(plain(data))
-    except ValidationError as error:
-        details = error.errors(include_url=False)
     faults = Faults(origin)
-    for detail in details:
-        faults.add(_field(detail["loc"]), _cause(model, detail))
-    faults.raise_any()
-    raise AssertionError("pydantic refused the data without a reason")
+    parsed = faults.read(model, data)
+    if parsed is None:
+        raise faults.error()
+    return parsed
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -146,9 +153,11 @@ def plain(value: Any, depth: int = 0) -> Any:
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
 
 
-def _field(location: tuple[int | str, ...]) -> str:
-    parts = (f"[{p}]" if isinstance(p, int) else f".{p[:_LONGEST_VALUE]}" for p in location if p != "[key]")
-    return "".join(parts).removeprefix(".")
+def _field(outer: str, location: tuple[int | str, ...]) -> str:
+    parts = (
+        f"[{p}]" if isinstance(p, int) else f".{p[:_LONGEST_VALUE]}" for p in location if p not in _MARKS
+    )
+    return (outer + "".join(parts)).removeprefix(".")
 
 
 def _cause(model: type[BaseModel], detail: "ErrorDetails") -> str:
@@ -169,9 +178,9 @@ def _cause(model: type[BaseModel], detail: "ErrorDetails") -> str:
         case "less_than_equal":
             return f"must be at most {context['le']:,}, not {show(value)}"
         case "too_short":
-            return f"has {context['actual_length']} entries, and needs at least {context['min_length']}"
+            return f"must list at least {context['min_length']}, not {len(value)}"
         case "too_long":
-            return f"has {len(value)} entries, and may have at most {context['max_length']}"
+            return f"may list at most {context['max_length']}, not {len(value)}"
         case "value_error":
             return str(context["error"])
     return detail["msg"][:1].lower() + detail["msg"][1:]

@@ -1,0 +1,75 @@
+"""Reading and checking a map."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from kingsolve.formats.boards import bundled_map, bundled_map_names
+from kingsolve.formats.definitions import LinkEntry, MapFile
+from kingsolve.formats.faults import Faults, fault, validate
+from kingsolve.formats.layout import read_layout
+from kingsolve.formats.sources import Source, open_part
+from kingsolve.formats.terrain import survey
+from kingsolve.formats.values import FEWEST_PLAYERS, MOST_PLAYERS
+from kingsolve.game.hexes import row_number
+from kingsolve.game.map import City, Factory, Link, Map
+
+
+def read_map(source: Source | Map, players: int | None = None) -> Map:
+    """A checked map from a bundled name, a file's path, a dict or a ``Map``.
+
+    ``players`` picks the size of a bundled map that is put together by their number.
+    """
+    if players is not None:
+        faults = Faults("map")
+        faults.within("players", players, FEWEST_PLAYERS, MOST_PLAYERS)
+        faults.raise_any()
+    return map_from(source, players, "map", None)
+
+
+def map_from(source: object, players: int | None, origin: str, folder: Path | None) -> Map:
+    map = bundled_map(source, players) if isinstance(source, str) else source
+    if not isinstance(map, Map):
+        data, origin, folder = open_part(source, origin, folder, "map", bundled_map_names())
+        if "boards" not in data:
+            map = _build(validate(MapFile, data, origin))
+            survey(map, origin)
+            return map
+        map = read_layout(data, folder, origin)
+    check_map(map, origin)
+    return map
+
+
+def check_map(map: Map, origin: str) -> None:
+    """Raise ``BadInput`` unless a map made in code is one that a file could give."""
+    try:
+        _check(map, origin)
+    except (TypeError, AttributeError) as error:
+        cause = f"a Map is made of tuples and of the types in kingsolve.game.map ({error})"
+        raise fault(origin, "", cause) from None
+
+
+def link_from(entry: LinkEntry) -> Link:
+    return Link((entry.cities[0], entry.cities[1]), tuple(entry.hexes))
+
+
+@lru_cache(maxsize=64)
+def _check(map: Map, origin: str) -> None:
+    if any(len(row) != 3 for row in map.rows):
+        raise fault(origin, "rows", "each row is its letters, its first column and its last")
+    file = validate(MapFile, map.to_dict(), origin)
+    # A table of keys hides repeats.
+    for field in ("rows", "cities", "factories"):
+        if len(getattr(file, field)) < len(getattr(map, field)):
+            raise fault(origin, field, "one of them is listed twice")
+    survey(map, origin)
+
+
+def _build(file: MapFile) -> Map:
+    return Map(
+        name=file.name,
+        rows=tuple((row, file.rows[row][0], file.rows[row][1]) for row in sorted(file.rows, key=row_number)),
+        holes=tuple(file.holes),
+        cities=tuple(City(name, city.at, city.wants, city.demand) for name, city in file.cities.items()),
+        factories=tuple(Factory(at, good) for at, good in file.factories.items()),
+        links=tuple(link_from(link) for link in file.links),
+    )

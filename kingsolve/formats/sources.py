@@ -1,0 +1,48 @@
+"""Where an input comes from: a dict, or a file."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kingsolve.formats.faults import fault, hint, show
+from kingsolve.formats.files import read_file
+
+Source = Mapping[str, Any] | str | os.PathLike[str]
+
+
+class Opened(NamedTuple):
+    data: dict[str, Any]
+    origin: str  # what messages call it
+    folder: Path | None  # where its paths start; None is the working folder
+
+
+def open_source(source: object, origin: str, folder: Path | None = None) -> Opened:
+    """The keys of a dict or of a file. ``origin`` names a source that has no file of its own."""
+    if isinstance(source, Mapping):
+        return Opened(dict(source), origin, folder)
+    if (
+        not isinstance(source, str | os.PathLike)
+        or not isinstance(name := os.fspath(source), str)
+        or not name
+    ):
+        raise fault(origin, "", f"must be a table of keys or a file's path, not {show(source)}")
+    path = os.path.join(folder or "", name)
+    return Opened(read_file(path), path, Path(path).parent)
+
+
+def open_part(source: object, origin: str, folder: Path | None, what: str, bundled: Iterable[str]) -> Opened:
+    """An edition or a map that is not bundled; a missing file may be a misspelt bundled name."""
+    if isinstance(source, str) and not os.path.exists(path := os.path.join(folder or "", source)):
+        where = f" (looked for {path})" if path != source else ""
+        raise fault(
+            origin, "", f"{show(source)} is neither a bundled {what} nor a file{where}{hint(source, bundled)}"
+        )
+    return open_source(source, origin, folder)
+
+
+def fields_of(value: object, kind: type, origin: str, field: str) -> dict[str, Any]:
+    """The fields of a part of an object made in code, which may be of any type at all."""
+    if not isinstance(value, kind):
+        raise fault(origin, field, f"must be a {kind.__name__}, not {show(value)}")
+    return dict(vars(value))

@@ -1,0 +1,114 @@
+"""What stands on each hex of a map, and the checks that go with putting it there."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from kingsolve.formats.faults import Faults, show
+from kingsolve.game import limits
+from kingsolve.game.hexes import distance, is_label, row_number
+from kingsolve.game.map import Link, Map
+from kingsolve.game.names import HOLD
+
+
+@dataclass
+class Terrain:
+    board: frozenset[str]
+    cities: Mapping[str, str]  # each city's hex
+    things: dict[str, str]  # what stands on a hex, in words
+    rail: dict[str, Link]
+
+    def copy(self) -> "Terrain":
+        return Terrain(self.board, self.cities, dict(self.things), dict(self.rail))
+
+    def on_board(self, at: str, field: str, faults: Faults) -> bool:
+        if at not in self.board:
+            faults.add(field, f"{at} is not on the board")
+        return at in self.board
+
+    def put(self, at: str, thing: str, field: str, faults: Faults) -> None:
+        if at in self.things:
+            faults.add(field, f"{at} is already {self.things[at]}")
+        elif self.on_board(at, field, faults):
+            self.things[at] = thing
+
+    def lay(self, link: Link, field: str, faults: Faults) -> None:
+        first, last = link.cities
+        thing = f"rail between {first} and {last}"
+        for at in link.hexes:
+            self.put(at, thing, f"{field}.hexes", faults)
+            self.rail.setdefault(at, link)
+        for one, other in pairwise(link.hexes):
+            if distance(one, other) > 1:
+                faults.add(f"{field}.hexes", f"{one} does not touch {other}")
+        known = [
+            faults.among(f"{field}.cities", city, "a city of the map", self.cities) for city in link.cities
+        ]
+        if first == last:
+            faults.add(f"{field}.cities", f"a link joins two different cities, not {show(first)} to itself")
+        elif all(known):
+            self._check_ends(link, f"{field}.hexes", faults)
+
+    def _check_ends(self, link: Link, field: str, faults: Faults) -> None:
+        def gaps(*ends: str) -> list[tuple[str, str]]:
+            pairs = zip(ends, link.cities, strict=True)
+            return [(at, city) for at, city in pairs if distance(at, self.cities[city]) > 1]
+
+        found = gaps(link.hexes[0], link.hexes[-1])
+        if found and not gaps(link.hexes[-1], link.hexes[0]):
+            faults.add(field, f"are listed backwards; start from the first city, {link.cities[0]}")
+            return
+        for at, city in found:
+            faults.add(field, f"{at} does not touch {city} at {self.cities[city]}")
+
+
+def survey(map: Map, origin: str) -> Terrain:
+    """The terrain of a map with well-formed values, or ``BadInput``. It is cached: copy it to lay rail."""
+    terrain, found = _survey(map)
+    if terrain is None:
+        faults = Faults(origin)
+        faults.found += found
+        raise faults.error()
+    return terrain
+
+
+@lru_cache(maxsize=64)
+def _survey(map: Map) -> tuple[Terrain | None, list[str]]:
+    faults = Faults("")
+    _check_field(map, faults)
+    if faults.found:
+        return None, faults.found
+    terrain = Terrain(frozenset(map.hexes), {city.name: city.at for city in map.cities}, {}, {})
+    for city in map.cities:
+        # A step's "to" or "at" must tell a city from a hex and from the hold.
+        if is_label(city.name) or city.name == HOLD:
+            faults.add(f"cities.{city.name}", f"a city's name may not be {HOLD!r} or look like a hex")
+        terrain.put(city.at, f"the city {city.name}", f"cities.{city.name}.at", faults)
+    for factory in map.factories:
+        terrain.put(factory.at, f"a {factory.good} factory", f"factories.{factory.at}", faults)
+    for index, link in enumerate(map.links):
+        terrain.lay(link, f"links[{index}]", faults)
+    return None if faults.found else terrain, faults.found
+
+
+def _check_field(map: Map, faults: Faults) -> None:
+    columns = {row: range(first, last + 1) for row, first, last in map.rows}
+    if any(row_number(upper[0]) >= row_number(lower[0]) for upper, lower in pairwise(map.rows)):
+        faults.add("rows", "must run from top to bottom, each row once")
+    for row, first, last in map.rows:
+        if first > last:
+            faults.add(f"rows.{row}", f"the first column, {first}, is past the last, {last}")
+    holes = set()
+    for hole in map.holes:
+        row = hole.rstrip("0123456789")
+        if int(hole[len(row) :]) not in columns.get(row, ()):
+            faults.add("holes", f"{hole} lies outside the rows")
+        elif hole in holes:
+            faults.add("holes", f"{hole} is listed twice")
+        else:
+            holes.add(hole)
+    # Counted without listing the hexes, of which there may be far too many.
+    size = sum(len(span) for span in columns.values()) - len(holes)
+    if not faults.found and not 1 <= size <= limits.HEXES:
+        faults.add("rows", f"a map has from 1 to {limits.HEXES:,} hexes, not {size:,}")
