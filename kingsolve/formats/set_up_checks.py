@@ -85,7 +85,8 @@ def _check_opening(position: Position, terrain: Terrain, faults: Faults) -> None
                     f"an opening depot needs a free link, and {other} is on this one",
                 )
 
-    order = sorted(_turn_order(position)[::-1], key=lambda seat: players[seat].character != "harvey")
+    order = _turn_order(position)[::-1]
+    order.sort(key=lambda seat: players[seat].character != "harvey")
     placed = [bool(player.depots) for player in players]
     if not (all(placed) and players[order[0]].character == "harvey"):
         _check_order(position, order, placed, "depots", faults)

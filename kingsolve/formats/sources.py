@@ -44,5 +44,6 @@ def open_part(source: object, origin: str, folder: Path | None, what: str, bundl
 def fields_of(value: object, kind: type, origin: str, field: str) -> dict[str, Any]:
     """The fields of a part of an object made in code, which may be of any type at all."""
     if not isinstance(value, kind):
-        raise fault(origin, field, f"must be a {kind.__name__}, not {show(value)}")
+        article = "an" if kind.__name__[0] in "AEIOU" else "a"
+        raise fault(origin, field, f"must be {article} {kind.__name__}, not {show(value)}")
     return dict(vars(value))
