@@ -11,3 +11,11 @@ class BadInput(KingsolveError, ValueError):
 
 class IllegalMove(KingsolveError, ValueError):
     """A well-formed step breaks a rule of the game."""
+
+
+class NoPlan(KingsolveError):
+    """No plan meets a what-if: it is ``impossible``, or else none was found within the limit."""
+
+    def __init__(self, message: str, impossible: bool = True) -> None:
+        super().__init__(message)
+        self.impossible = impossible

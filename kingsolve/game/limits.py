@@ -1,20 +1,22 @@
 """The largest inputs that are accepted. Within them no counter in a kernel can wrap."""
 
-HEXES = 2048
-CITIES = 64
-FACTORIES = 64
-LINKS = 128
-CARDS = 20
-TRACKS = 10  # links that Eva has laid, plus her tokens
-TRACK_HEXES = 20  # their hexes, plus her tokens
+from kingsolve._kernels.tables import LIMITS
 
-SPEED = 12
+HEXES = LIMITS["hexes"]
+CITIES = LIMITS["cities"]
+FACTORIES = LIMITS["factories"]
+LINKS = LIMITS["links"]
+CARDS = LIMITS["cards"]
+TRACKS = LIMITS["tracks"]  # links that Eva has laid, plus her tokens
+TRACK_HEXES = LIMITS["track_hexes"]  # their hexes, plus her tokens
+
+SPEED = LIMITS["speed"]
 ORDER = 250
 DIAMONDS = 50  # on a card, and an airship's limit
 HOLD = 100
 DEMAND = 250
 TILES = 50  # of one good, in each pile
-PRICE_SPACES = 32
+PRICE_SPACES = LIMITS["price_spaces"]
 AMOUNT = 1000  # each price, sum of money and number of points in an edition
 
 CASH = 1_000_000

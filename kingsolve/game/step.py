@@ -1,7 +1,45 @@
 """A whole step of the game: a card laid, a flight, a transfer, an action, or an outcome of chance."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
+
+from kingsolve.game.errors import BadInput
+from kingsolve.game.names import GOODS, HOLD
+from kingsolve.game.text import plain
+
+# For each kind of step, the keys that it must have and those that it may have.
+STEP_KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "fly": (("to",), ("path",)),
+    "load": (("good", "count"), ("jettison",)),
+    "unload": (("good", "count"), ()),
+    "build": (("at",), ()),
+    "upgrade": (("what",), ()),
+    "ship": (("from", "good", "count", "to"), ("via", "disguise", "withhold", "new_demand", "wager")),
+    "adjust": (("to",), ()),
+    "funds": ((), ()),
+    "steal": (("good", "rival", "from"), ()),
+    "transform": (("at", "good", "into"), ()),
+    "track": (("cities", "hexes", "at"), ()),
+    "refly": (("card", "to"), ("path",)),
+    "pass": ((), ()),
+    "start": (("seat",), ()),
+    "deal": (("team",), ()),
+    "pick": (("character",), ()),
+    "place": (("at",), ()),
+    "draw": (("good",), ()),
+    "plan": (("card",), ()),
+    "reveal": (("card",), ()),
+    "wager": (("won",), ()),
+    "keep": (("good",), ()),
+    "give_up": (("at", "good"), ()),
+}
+_TYPES = {
+    **dict.fromkeys(("count", "rival", "seat", "wager"), int),
+    **dict.fromkeys(("withhold", "won"), bool),
+    **dict.fromkeys(("path", "via", "hexes", "cities"), list),
+    "jettison": dict,
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,5 +81,102 @@ class Step:
             data["from" if name == "source" else name] = value
         return data
 
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Step":
+        _check_shape(data)
+        keys = {"source" if key == "from" else key: value for key, value in data.items()}
+        for key, value in keys.items():
+            if isinstance(value, list):
+                keys[key] = tuple(value)
+            elif isinstance(value, dict):
+                keys[key] = tuple(sorted(value.items()))
+        return cls(**keys)
 
+    def check_shape(self) -> None:
+        """Raise BadInput unless the step has the keys of its kind, each of the right type."""
+        _check_shape(self.to_dict())
+
+    def __repr__(self) -> str:
+        return f"<Step: {self}>"
+
+    def __str__(self) -> str:
+        return plain(self._words())
+
+    def _words(self) -> str:
+        place = "the hold" if self.at == HOLD else self.at
+        match self.do:
+            case "load" if self.jettison:
+                thrown = " and ".join(f"{count} {good}" for good, count in self.jettison)
+                return f"load {self.count} {self.good}, jettisoning {thrown}"
+            case "load" | "unload":
+                return f"{self.do} {self.count} {self.good}"
+            case "ship":
+                return self._shipment_words()
+            case "steal":
+                return f"steal 1 {self.good} from the {self.source} of seat {self.rival}"
+            case "transform":
+                return f"turn 1 {self.good} in {place} into 2 {self.into}"
+            case "track":
+                ends, hexes = " to ".join(self.cities or ()), " ".join(self.hexes or ())
+                return f"lay a link from {ends} over {hexes}, with a depot at {self.at}"
+            case "give_up":
+                return f"give up 1 {self.good} from {place}"
+            case "wager":
+                return "the wager is won" if self.won else "the wager is lost"
+        return _WORDS.get(self.do, "{do}").format_map(vars(self))
+
+    def _shipment_words(self) -> str:
+        via = f" via {' '.join(self.via)}" if self.via else ""
+        extras = (
+            self.disguise and f"passing off 1 {self.disguise}",
+            self.withhold and "withholding 1",
+            self.new_demand and f"picking {self.new_demand} as its new demand",
+            self.wager and f"wagering {self.wager}",
+        )
+        route = f"ship {self.count} {self.good} from {self.source}{via} to {self.to}"
+        return ", ".join((route, *(extra for extra in extras if extra)))
+
+
+def _check_shape(data: Mapping[str, Any]) -> None:
+    do = data.get("do")
+    if not isinstance(do, str) or do not in STEP_KEYS:
+        raise BadInput(f"step: do: {do!r} is not one of {', '.join(STEP_KEYS)}")
+    needed, optional = STEP_KEYS[do]
+    for key in needed:
+        if data.get(key) is None:
+            raise BadInput(f"{do}: {key}: this key is missing")
+    for key, value in data.items():
+        if key != "do" and key not in needed and key not in optional:
+            raise BadInput(f"{do}: {key!r} is not a key of this step")
+        if value is not None and not _fits(key, value):
+            raise BadInput(f"{do}: {key}: {value!r} is not of the right form")
+
+
+def _fits(key: str, value: Any) -> bool:
+    kind = _TYPES.get(key, str)
+    if kind is list:
+        names = isinstance(value, list | tuple) and all(isinstance(name, str) for name in value)
+        return names and (key != "cities" or len(value) == 2)
+    if kind is dict:
+        return isinstance(value, dict) and all(g in GOODS and type(n) is int for g, n in value.items())
+    return type(value) is kind
+
+
+_WORDS = {
+    "fly": "fly to {to}",
+    "build": "build a depot at {at}",
+    "upgrade": "upgrade the {what}",
+    "adjust": "adjust the route to {to}",
+    "funds": "solicit funds",
+    "refly": "play card {card} and fly to {to}",
+    "pass": "end the turn",
+    "start": "seat {seat} is the start player",
+    "deal": "the team {team} is dealt",
+    "pick": "pick {character}",
+    "place": "place the opening depot at {at}",
+    "draw": "a {good} tile is drawn",
+    "plan": "lay card {card}",
+    "reveal": "card {card} is revealed",
+    "keep": "keep the {good} tile",
+}
 _FIELDS = tuple(field.name for field in fields(Step))

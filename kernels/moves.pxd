@@ -1,0 +1,27 @@
+# Making a move: one choice at a time, or a whole step at once.
+
+from kingsolve._kernels.bits cimport u64
+from kingsolve._kernels.board cimport Board
+from kingsolve._kernels.flow cimport perform
+from kingsolve._kernels.state cimport State, Step
+
+# Notes a legal choice in the draft. Returns True when that completes the step.
+cdef bint note(State* s, const Board* b, int choice) noexcept nogil
+
+# Answers the state's questions from a whole step. Returns True with the step drafted, or False with
+# the state asking the question that the step has no legal answer to (ASK_NOTHING: it says too much).
+cdef bint spell(State* s, const Board* b, const Step* step) noexcept nogil
+
+# How likely a choice of chance is, relative to the others on offer.
+cdef int chance_weight(const State* s, int choice) noexcept nogil
+
+# The number of ways to play `depth` whole steps.
+cdef u64 perft(const State* s, const Board* b, int depth) noexcept nogil
+
+# Whether the drafted shipment is also reached by leaving the source's link at its first end.
+cdef bint is_repeat(const State* s, const Board* b) noexcept nogil
+
+
+cdef inline void choose(State* s, const Board* b, int choice) noexcept nogil:
+    if note(s, b, choice):
+        perform(s, b, &s.draft)

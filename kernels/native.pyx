@@ -1,0 +1,250 @@
+"""The kernels' face to Python. Its arguments are checked before they get here."""
+
+from libc.string cimport memcmp, memset
+
+from kingsolve._kernels.bits cimport u16, u64
+from kingsolve._kernels.board cimport GOODS, MAX_STOPS, NO_HEX, NONE, Board
+from kingsolve._kernels.choices cimport legal_choices
+from kingsolve._kernels.codes cimport C_CARD, C_CITY, C_COUNT, C_GOOD, C_HEX, C_LINK, MAX_CHOICES
+from kingsolve._kernels.effects cimport add_depot, add_goods
+from kingsolve._kernels.flow cimport go_solo, perform, resume, seat_to_move
+from kingsolve._kernels.hidden cimport hide_from, random_choice, resample
+from kingsolve._kernels.measure cimport Weights, measure, read_weights, settle
+from kingsolve._kernels.moves cimport chance_weight, choose, is_repeat, note, perft, spell
+from kingsolve._kernels.state cimport (
+    Player, State, Step, copy_state, hash_state, is_chance, score, state_size,
+)
+from kingsolve._kernels.tables cimport Tables
+
+CODES = {"good": C_GOOD, "card": C_CARD, "count": C_COUNT, "city": C_CITY, "link": C_LINK, "hex": C_HEX}
+
+
+cdef dict step_to_dict(const Step* step):
+    return {
+        "kind": step.kind, "which": step.which, "good": step.good, "other_good": step.other_good,
+        "city": step.city, "withhold": step.withhold, "wager": step.wager, "new_demand": step.new_demand,
+        "at": step.at, "to": step.to, "count": step.count,
+        "jettison": [step.jettison[i] for i in range(GOODS)],
+        "via": [step.via[i] for i in range(step.stops)],
+    }
+
+
+cdef Step step_from_dict(dict fields) except *:
+    cdef Step step
+    memset(&step, 0, sizeof(Step))
+    get = fields.get
+    step.kind, step.which, step.city = fields["kind"], get("which", 0), get("city", 0)
+    step.good, step.other_good, step.new_demand = get("good", 0), get("other_good", 0), get("new_demand", 0)
+    step.withhold, step.wager = get("withhold", 0), get("wager", 0)
+    step.at, step.to, step.count = get("at", 0), get("to", 0), get("count", 0)
+    for i, count in enumerate(get("jettison", ())[:GOODS]):
+        step.jettison[i] = count
+    for at in get("via", ())[:MAX_STOPS]:
+        step.via[step.stops] = at
+        step.stops += 1
+    return step
+
+
+cdef dict player_to_dict(const Player* p):
+    return {
+        "cash": p.cash, "team": p.team, "character": p.character, "tokens": p.tokens, "airship": p.airship,
+        "train": p.train, "ship": p.ship, "diamonds": p.diamonds, "owes": p.owes,
+        "extra_cards": p.extra_cards,
+        "cards": [p.cards[i] for i in range(p.laid)],
+        "hold": [p.hold[good] for good in range(GOODS)],
+        "depots": {
+            p.depots[i].hex: [p.depots[i].goods[good] for good in range(GOODS)] for i in range(p.depot_count)
+        },
+    }
+
+
+cdef void fill_player(State* s, const Board* b, int seat, dict fields) except *:
+    cdef Player* p = &s.players[seat]
+    p.cash, p.team, p.character = fields["cash"], fields["team"], fields["character"]
+    p.tokens, p.airship, p.train = fields["tokens"], fields["airship"], fields["train"]
+    p.ship, p.diamonds, p.owes = fields["ship"], fields["diamonds"], fields["owes"]
+    p.extra_cards = fields["extra_cards"]
+    for card in fields["cards"]:
+        p.cards[p.laid] = card
+        p.laid += 1
+    for good in range(GOODS):
+        add_goods(p, NO_HEX, good, fields["hold"][good])
+    for at, goods in fields["depots"].items():
+        add_depot(s, b, seat, at)
+        for good in range(GOODS):
+            add_goods(p, at, good, goods[good])
+
+
+cdef class Game:
+    def __init__(self, Tables tables not None, dict fields not None):
+        cdef State* s = &self.state
+        cdef int i
+        self.tables, self.board = tables, &tables.board
+        s.seats, s.solo = len(fields["players"]), NONE
+        s.round, s.phase, s.turn = fields["round"], fields["phase"], fields["turn"]
+        s.stage, s.mover, s.start_player = fields["stage"], fields["mover"], fields["start_player"]
+        s.wager, s.winnings, s.filled_city = fields["wager"], fields["winnings"], fields["filled_city"]
+        for good in fields["drawn"]:
+            s.drawn[s.drawn_count] = good
+            s.drawn_count += 1
+        for i in range(GOODS):
+            s.price_space[i], s.deck[i] = fields["price_space"][i], fields["deck"][i]
+            s.face_up[i], s.discard[i] = fields["face_up"][i], fields["discard"][i]
+        for i in range(self.board.factories):
+            s.stock[i] = fields["stock"][i]
+        for i in range(self.board.cities):
+            s.tile[i], s.room[i] = fields["tile"][i], fields["room"][i]
+        for ends, hexes in fields["tracks"]:
+            s.track_ends[s.tracks][0], s.track_ends[s.tracks][1] = ends
+            for i, at in enumerate(hexes):
+                s.track_hex[s.track_first[s.tracks] + i] = at
+            s.track_first[s.tracks + 1] = s.track_first[s.tracks] + len(hexes)
+            s.tracks += 1
+        for i, player in enumerate(fields["players"]):
+            fill_player(s, self.board, i, player)
+        resume(s, self.board)
+
+    def fields(self):
+        """What the constructor takes."""
+        cdef const State* s = &self.state
+        return {
+            "round": s.round, "phase": s.phase, "turn": s.turn, "stage": s.stage, "mover": s.mover,
+            "start_player": s.start_player, "wager": s.wager, "winnings": s.winnings,
+            "filled_city": s.filled_city,
+            "drawn": [s.drawn[i] for i in range(s.drawn_count)],
+            "price_space": [s.price_space[i] for i in range(GOODS)],
+            "deck": [s.deck[i] for i in range(GOODS)],
+            "face_up": [s.face_up[i] for i in range(GOODS)],
+            "discard": [s.discard[i] for i in range(GOODS)],
+            "stock": [s.stock[i] for i in range(self.board.factories)],
+            "tile": [s.tile[i] for i in range(self.board.cities)],
+            "room": [s.room[i] for i in range(self.board.cities)],
+            "tracks": [
+                (
+                    (s.track_ends[i][0], s.track_ends[i][1]),
+                    [s.track_hex[j] for j in range(s.track_first[i], s.track_first[i + 1])],
+                )
+                for i in range(s.tracks)
+            ],
+            "players": [player_to_dict(&s.players[i]) for i in range(s.seats)],
+        }
+
+    def player(self, int seat):
+        return player_to_dict(&self.state.players[seat])
+
+    @property
+    def ask(self):
+        return self.state.ask
+
+    @property
+    def phase(self):
+        return self.state.phase
+
+    @property
+    def turn(self):
+        return self.state.turn
+
+    @property
+    def stage(self):
+        return self.state.stage
+
+    @property
+    def to_move(self):
+        cdef int seat = seat_to_move(&self.state)
+        return None if seat == NONE else seat
+
+    @property
+    def is_chance(self):
+        return is_chance(&self.state)
+
+    @property
+    def size(self):
+        return state_size(&self.state)
+
+    @property
+    def key(self):
+        return hash_state(&self.state)
+
+    def scores(self):
+        return [score(self.board, &self.state.players[seat]) for seat in range(self.state.seats)]
+
+    def copy(self):
+        cdef Game twin = Game.__new__(Game)
+        twin.tables, twin.board = self.tables, self.board
+        copy_state(&twin.state, &self.state)
+        return twin
+
+    def same_as(self, Game other not None):
+        return memcmp(&self.state, &other.state, state_size(&self.state)) == 0
+
+    def choices(self):
+        cdef u16 choices[MAX_CHOICES]
+        return [choices[i] for i in range(legal_choices(&self.state, self.board, choices))]
+
+    def weights(self):
+        """How likely each of chance's choices is, relative to the others."""
+        return [chance_weight(&self.state, choice) for choice in self.choices()]
+
+    def choose(self, int choice):
+        if choice not in self.choices():
+            raise ValueError(f"choice {choice} is not on offer")
+        choose(&self.state, self.board, choice)
+
+    def draw(self, u64 seed):
+        """Let chance make the next choice."""
+        cdef u16 choices[MAX_CHOICES]
+        cdef int count = legal_choices(&self.state, self.board, choices)
+        if count:
+            choose(&self.state, self.board, random_choice(&self.state, choices, count, &seed))
+
+    cdef void collect(self, const State* s, list steps) except *:
+        cdef u16 choices[MAX_CHOICES]
+        cdef State after
+        for i in range(legal_choices(s, self.board, choices)):
+            copy_state(&after, s)
+            if not note(&after, self.board, choices[i]):
+                self.collect(&after, steps)
+            elif not is_repeat(&after, self.board):
+                steps.append(step_to_dict(&after.draft))
+
+    def steps(self):
+        """Every legal whole step."""
+        steps = []
+        self.collect(&self.state, steps)
+        return steps
+
+    def play(self, dict fields not None):
+        """Play a step and return None, or leave the game as it is and return a copy that asks
+        the question to which the step has no legal answer."""
+        cdef Step step = step_from_dict(fields)
+        cdef Game stuck
+        cdef State after
+        copy_state(&after, &self.state)
+        if spell(&after, self.board, &step):
+            perform(&self.state, self.board, &step)
+            return None
+        stuck = self.copy()
+        copy_state(&stuck.state, &after)
+        return stuck
+
+    def hide_from(self, int seat):
+        hide_from(&self.state, seat)
+
+    def resample(self, u64 seed):
+        resample(&self.state, self.board, &seed)
+
+    def perft(self, int depth):
+        cdef State start = self.state
+        cdef u64 count
+        with nogil:
+            count = perft(&start, self.board, depth)
+        return count
+
+    def go_solo(self, int seat):
+        go_solo(&self.state, self.board, seat)
+
+    def settle(self, objective):
+        """End a best round whose turns are over, and return its value."""
+        cdef Weights weights = read_weights(objective)
+        settle(&self.state, self.board, &weights)
+        return measure(&self.state, &weights)

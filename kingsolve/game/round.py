@@ -1,0 +1,111 @@
+"""The best-round problem: one player's round, against rivals who do nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.names import TURNS, UNKNOWN
+from kingsolve.game.objective import Objective
+from kingsolve.game.packing import unpack_player
+from kingsolve.game.plan import Plan, Turn
+from kingsolve.game.position import Player
+from kingsolve.game.state import State, kernel_of
+from kingsolve.game.step import Step
+from kingsolve.game.text import plain
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A legal plan, measured after upkeep and, in round 5, the final delivery."""
+
+    plan: Plan
+    value: int
+    score: int
+    cash: int
+    ledger: tuple[tuple[int, ...], ...]  # the cash after each step of each turn
+
+
+class Round:
+    """The rest of a round for one seat, from planning or from any later decision."""
+
+    def __init__(self, state: State, seat: int, objective: Objective) -> None:
+        if state.phase not in ("planning", "reveal", "turn"):
+            raise BadInput(f"phase: a round is planned from planning or a turn, not from {state.phase!r}")
+        if UNKNOWN in state.players[seat].cards:
+            raise BadInput(f"players[{seat}].cards: the player's own cards must be known to plan the round")
+        self.seat, self.objective, self.board = seat, objective, state.board
+        self._names = [player.name for player in state.players]
+        self._laid = state.players[seat].cards
+        self.game = kernel_of(state.view(seat))
+        self.game.go_solo(seat)
+        start = self._start()
+        self.position = start.position
+        self.player = self.position.players[seat]
+        self.turn = self.game.turn
+        self.stage = self.position.stage
+
+    def _start(self) -> State:
+        return State(self.board, self.game.copy(), self._names, self.seat)
+
+    def _player(self, state: State) -> Player:
+        return unpack_player(self.board, kernel_of(state).player(self.seat), "")
+
+    def replay(self, turns: Sequence[Turn]) -> Outcome:
+        """Play the four turns through the kernels, and measure the result."""
+        if len(turns) != TURNS:
+            raise IllegalMove(f"a plan has {TURNS} turns, not {len(turns)}")
+        state = self._start()
+        played, ledger = [], []
+        for index, turn in enumerate(turns):
+            self._lay(state, index, turn.card)
+        for index, turn in enumerate(turns):
+            try:
+                entries = list(self._play(state, index, turn))
+            except IllegalMove as error:
+                raise IllegalMove(f"turn {index + 1}: {error}") from None
+            played.append(Turn(turn.card, tuple(step for step, _ in entries)))
+            ledger.append(tuple(cash for _, cash in entries))
+        game = kernel_of(state)
+        value = game.settle(self.objective)
+        score, cash = game.scores()[self.seat], game.player(self.seat)["cash"]
+        return Outcome(Plan(self.seat, tuple(played)), value, score, cash, tuple(ledger))
+
+    def _lay(self, state: State, index: int, card: str) -> None:
+        if index < len(self._laid):
+            if card != self._laid[index]:
+                raise IllegalMove(plain(f"turn {index + 1}: card {self._laid[index]} is already laid"))
+        elif card == UNKNOWN:
+            raise IllegalMove(f"turn {index + 1}: a plan names all four of its cards")
+        else:
+            try:
+                state.apply(Step("plan", card=card))
+            except IllegalMove as error:
+                raise IllegalMove(f"turn {index + 1}: {error}") from None
+
+    def _play(self, state: State, index: int, turn: Turn) -> Iterator[tuple[Step, int]]:
+        """Each step as it is written in a plan, with the cash after it."""
+        for number, step in enumerate(turn.steps):
+            if kernel_of(state).turn != index:
+                raise IllegalMove(f"cannot {step}: {self._why_over(index, number)}")
+            if step.wager:
+                raise IllegalMove(f"cannot {step}: in a best round Sebastian does not wager")
+            before = self._player(state)
+            state.apply(step)
+            if step.do in ("fly", "refly") and step.path is None:
+                card = step.card or turn.card
+                path = self.board.path(before.character, card, before.ship or "", step.to or "")
+                step = replace(step, path=path)
+            if step.do != "pass":
+                yield step, self._player(state).cash
+        if kernel_of(state).turn == index:
+            try:
+                state.apply(Step("pass"))
+            except IllegalMove:
+                raise IllegalMove("the turn is incomplete: it must have its flight and its action") from None
+
+    def _why_over(self, index: int, number: int) -> str:
+        if number:
+            return "the turn has had its action, and no transfer or further action can follow"
+        if index < self.turn:
+            return "this turn is over, or is forfeited for its diamonds, so it has no steps"
+        return "the card's diamonds take the sum over the airship's limit, so the turn is forfeited"

@@ -1,0 +1,159 @@
+"""A step as the kernels' numbers, and back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kingsolve.game.board import Board
+from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.names import CHARACTERS, GOODS, HOLD, LEVELS, TEAMS, UNKNOWN
+from kingsolve.game.packing import NO_HEX, UNKNOWN_CARD, by_name, card_name
+from kingsolve.game.step import Step
+
+# In the kernels' order. "upgrade" is two kinds there.
+_KINDS = (
+    *("pass", "start", "deal", "draw", "reveal", "wager", "pick", "place", "plan", "keep", "give_up"),
+    *("fly", "load", "unload", "steal", "build", "airship", "train", "ship", "adjust", "funds"),
+    *("transform", "track", "refly"),
+)
+_KIND = {name: i for i, name in enumerate(_KINDS)}
+_GOOD = {good: i for i, good in enumerate(GOODS)}
+_TEAM = {team: i for i, team in enumerate(TEAMS)}
+_CHARACTER = {character: i for i, character in enumerate(CHARACTERS)}
+_BYTE, _WORD = 255, 65535
+
+
+def _find(numbers: Mapping[str, int], name: str | None, what: str) -> int:
+    if name not in numbers:
+        raise IllegalMove(f"this game has no {what} {name!r}")
+    return numbers[name]
+
+
+def _amount(value: int | None, what: str, least: int, most: int) -> int:
+    """A number past what the kernels can hold is as illegal as the largest that they can."""
+    if value is None or value < least:
+        raise IllegalMove(f"the {what} must be at least {least}")
+    return min(value, most)
+
+
+def encode(board: Board, game_ship: int, step: Step) -> dict[str, Any]:
+    """``game_ship`` is the mover's hex, which a theft from a depot leaves unsaid."""
+    step.check_shape()
+    if step.do == "upgrade":
+        if step.what not in ("airship", "train"):
+            raise BadInput(f"upgrade: what: {step.what!r} is neither 'airship' nor 'train'")
+        return {"kind": _KIND[step.what]}
+    fields: dict[str, Any] = {"kind": _KIND[step.do]}
+    if step.good is not None:
+        fields["good"] = _find(_GOOD, step.good, "good")
+    if step.count is not None:
+        fields["count"] = _amount(step.count, "count", 1, _WORD)
+    if step.at is not None:
+        in_hold = step.at == HOLD and step.do in ("give_up", "transform")
+        fields["at"] = NO_HEX if in_hold else _find(board.hex_number, step.at, "hex")
+    if step.do == "ship":
+        return fields | _encode_shipment(board, step)
+    if step.do == "track":
+        return fields | _encode_track(board, step)
+    if step.to is not None:
+        fields["to"] = _find(board.hex_number, step.to, "hex")
+    if step.into is not None:
+        fields["other_good"] = _find(_GOOD, step.into, "good") + 1
+    if step.jettison:
+        fields["jettison"] = counts = [0] * len(GOODS)
+        for good, count in step.jettison:
+            counts[_find(_GOOD, good, "good")] = _amount(count, "number jettisoned", 0, _BYTE)
+    if step.do == "steal":
+        if step.source not in (HOLD, "depot"):
+            raise BadInput(f"steal: from: {step.source!r} is neither 'hold' nor 'depot'")
+        fields["at"] = NO_HEX if step.source == HOLD else game_ship
+    return fields | {"which": _which(board, step)}
+
+
+def _which(board: Board, step: Step) -> int:
+    if step.card is not None:
+        return UNKNOWN_CARD if step.card == UNKNOWN else _find(board.card_number, step.card, "card")
+    if step.team is not None:
+        return _find(_TEAM, step.team, "team")
+    if step.character is not None:
+        return _find(_CHARACTER, step.character, "character")
+    return _amount(step.seat or step.rival or int(step.won or 0), "seat", 0, _BYTE)
+
+
+def _encode_shipment(board: Board, step: Step) -> dict[str, Any]:
+    via = [_find(board.hex_number, at, "hex") for at in step.via or ()]
+    if len(via) >= LEVELS:
+        raise IllegalMove(f"stops + 1 may not exceed the train's level, and this route has {len(via)} stops")
+    fields: dict[str, Any] = {"at": _find(board.hex_number, step.source, "hex"), "via": via}
+    if step.to in board.city_number:
+        fields["city"] = board.city_number[step.to] + 1
+    else:
+        fields["to"] = _find(board.hex_number, step.to, "city or hex")
+    for key, good in (("other_good", step.disguise), ("new_demand", step.new_demand)):
+        if good is not None:
+            fields[key] = _find(_GOOD, good, "good") + 1
+    return fields | {"withhold": bool(step.withhold), "wager": _amount(step.wager or 0, "wager", 0, _BYTE)}
+
+
+def _encode_track(board: Board, step: Step) -> dict[str, Any]:
+    one, other = (_find(board.city_number, city, "city") for city in step.cities or ())
+    hexes = [_find(board.hex_number, at, "hex") for at in step.hexes or ()]
+    if len(hexes) >= LEVELS:
+        raise IllegalMove(f"a new link takes a token for each hex, and nobody has {len(hexes)} tokens")
+    return {
+        "which": min(one, other),
+        "city": max(one, other) + 1,
+        "via": hexes if one < other else hexes[::-1],
+    }
+
+
+def decode(board: Board, fields: Mapping[str, Any]) -> Step:
+    do, which, good = _KINDS[fields["kind"]], fields["which"], GOODS[fields["good"]]
+    at = HOLD if fields["at"] == NO_HEX else board.hexes[fields["at"]]
+    to = board.hexes[fields["to"]]
+    match do:
+        case "fly" | "adjust":
+            return Step(do, to=to)
+        case "plan" | "reveal":
+            return Step(do, card=card_name(board, which))
+        case "build" | "place":
+            return Step(do, at=at)
+        case "airship" | "train":
+            return Step("upgrade", what=do)
+        case "load" | "unload":
+            jettison = tuple(by_name(fields["jettison"]).items())
+            return Step(do, good=good, count=fields["count"], jettison=jettison or None)
+        case "ship":
+            return Step(
+                do,
+                source=at,
+                good=good,
+                count=fields["count"],
+                via=tuple(board.hexes[stop] for stop in fields["via"]),
+                to=board.cities[fields["city"] - 1] if fields["city"] else to,
+                disguise=(None, *GOODS)[fields["other_good"]],
+                withhold=bool(fields["withhold"]) or None,
+                new_demand=(None, *GOODS)[fields["new_demand"]],
+                wager=fields["wager"] or None,
+            )
+        case "refly":
+            return Step(do, card=board.cards[which], to=to)
+        case "steal":
+            return Step(do, good=good, rival=which, source=HOLD if at == HOLD else "depot")
+        case "transform":
+            return Step(do, at=at, good=good, into=GOODS[fields["other_good"] - 1])
+        case "track":
+            cities = (board.cities[which], board.cities[fields["city"] - 1])
+            return Step(do, cities=cities, hexes=tuple(board.hexes[i] for i in fields["via"]), at=at)
+        case "give_up":
+            return Step(do, at=at, good=good)
+        case "draw" | "keep":
+            return Step(do, good=good)
+        case "start":
+            return Step(do, seat=which)
+        case "deal":
+            return Step(do, team=TEAMS[which])
+        case "pick":
+            return Step(do, character=CHARACTERS[which])
+        case "wager":
+            return Step(do, won=bool(which))
+    return Step(do)

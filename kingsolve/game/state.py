@@ -1,0 +1,220 @@
+"""A game at one decision."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from kingsolve._kernels.native import Game
+from kingsolve.game.board import Board, board_for
+from kingsolve.game.edition import Edition
+from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.map import Map
+from kingsolve.game.names import PHASES
+from kingsolve.game.packing import pack, unpack, unpack_player
+from kingsolve.game.position import Demand, Market, Player, Position
+from kingsolve.game.refusal import explain
+from kingsolve.game.spelling import decode, encode
+from kingsolve.game.step import Step
+from kingsolve.game.text import plain
+
+
+def seed_bits(seed: int | None) -> int:
+    """A seed as the kernels take it. None draws a new one."""
+    if seed is None:
+        return secrets.randbits(64)
+    if not isinstance(seed, int) or isinstance(seed, bool):
+        raise BadInput(f"seed: {seed!r} is not a whole number")
+    return seed % 2**64
+
+
+class State:
+    """A game at one decision. Get one from ``kingsolve.load`` or ``kingsolve.new_game``."""
+
+    __slots__ = ("_asker", "_game", "_names", "_position", "board")
+
+    def __init__(self, board: Board, game: Game, names: Sequence[str], asker: int | None = None) -> None:
+        self.board = board
+        self._game = game
+        self._names = tuple(names)
+        self._asker = asker
+        self._position: Position | None = None
+
+    @property
+    def position(self) -> Position:
+        """Every field, as read-only data."""
+        if self._position is None:
+            self._position = unpack(self.board, self._game, self._names, self.to_plan)
+        return self._position
+
+    @property
+    def edition(self) -> Edition:
+        return self.board.edition
+
+    @property
+    def map(self) -> Map:
+        return self.board.map
+
+    @property
+    def round(self) -> int:
+        return self.position.round
+
+    @property
+    def phase(self) -> str:
+        return PHASES[self._game.phase]
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self.position.players
+
+    @property
+    def market(self) -> Market:
+        return self.position.market
+
+    @property
+    def factories(self) -> Mapping[str, int]:
+        return self.position.factories
+
+    @property
+    def cities(self) -> Mapping[str, Demand]:
+        return self.position.cities
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat that decides now: None when chance does, or the game is over."""
+        return self._game.to_move
+
+    @property
+    def to_plan(self) -> int:
+        """The seat that is asking: as loaded or viewed, and after a move the seat to move."""
+        return (self.to_move or 0) if self._asker is None else self._asker
+
+    @property
+    def is_chance(self) -> bool:
+        return self._game.is_chance
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase == "over"
+
+    @property
+    def key(self) -> int:
+        """A 64-bit hash, equal for equal states on one board."""
+        return self._game.key
+
+    def seat(self, player: int | str | None = None) -> int:
+        """The seat of a player given by seat or name; by default, the one that is asking."""
+        if player is None:
+            return self.to_plan
+        if isinstance(player, str) and player in self._names:
+            return self._names.index(player)
+        if type(player) in (int, str) and str(player) in map(str, range(len(self._names))):
+            return int(player)
+        seats = ", ".join(f"{seat} ({plain(name)})" for seat, name in enumerate(self._names))
+        raise BadInput(f"player: {player!r} is not in this game; its seats are {seats}")
+
+    def scores(self) -> list[int]:
+        return self._game.scores()
+
+    def winners(self) -> list[int]:
+        """The seats with the top score, once the game is over."""
+        scores = self.scores()
+        return [seat for seat, score in enumerate(scores) if score == max(scores)] if self.is_over else []
+
+    def legal_moves(self) -> list[Step]:
+        """Every legal whole step, or every outcome when chance decides."""
+        return [decode(self.board, fields) for fields in self._game.steps()]
+
+    def chances(self) -> list[tuple[Step, float]]:
+        """Chance's outcomes with their probabilities; empty when a player decides."""
+        if not self.is_chance:
+            return []
+        weights = self._game.weights()
+        return [(step, w / sum(weights)) for step, w in zip(self.legal_moves(), weights, strict=True)]
+
+    def apply(self, move: Step | Mapping[str, Any]) -> None:
+        """Play a step. If it is illegal, raise IllegalMove and leave the state as it is."""
+        if not isinstance(move, Step | Mapping):
+            raise BadInput(f"a move is a Step or a dict, not {move!r}")
+        step = move if isinstance(move, Step) else Step.from_dict(move)
+        try:
+            self._game = self._after(step)
+        except IllegalMove as error:
+            raise IllegalMove(f"cannot {_attempt(step)}: {plain(str(error))}") from None
+        self._position = self._asker = None
+
+    def _after(self, step: Step) -> Game:
+        seat = self.to_move or 0
+        needs_player = step.do == "steal" or step.path is not None
+        mover = self._game.player(seat) if needs_player else {}
+        game = self._game.copy()
+        stuck = game.play(encode(self.board, mover.get("ship", 0), step))
+        if stuck is not None:
+            raise IllegalMove(explain(self.board, self.position, self._game.ask, stuck, step))
+        if step.path is not None:
+            player = unpack_player(self.board, mover, "")
+            card = step.card or player.cards[self._game.turn]
+            if not self.board.is_path(player.character, card, player.ship or "", step.to or "", step.path):
+                raise IllegalMove(
+                    f"the path {' '.join(step.path)!r} is not a flight by card {card} from {player.ship}: it "
+                    "enters one neighbouring hex for each point of speed, within the bends allowed"
+                )
+        return game
+
+    def copy(self) -> "State":
+        return State(self.board, self._game.copy(), self._names, self._asker)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "State":
+        return self.copy()
+
+    def view(self, player: int | str) -> "State":
+        """A copy with only what this player can see: rivals' face-down cards are ``"?"``."""
+        seen = self.copy()
+        seen._asker = self.seat(player)
+        seen._game.hide_from(seen._asker)
+        return seen
+
+    def resample(self, seed: int | None = None) -> "State":
+        """A copy in which each ``"?"`` is a card that it could be, all equally likely."""
+        guess = self.copy()
+        guess._game.resample(seed_bits(seed))
+        return guess
+
+    def perft(self, depth: int) -> int:
+        """The number of ways to play ``depth`` whole steps, chance's outcomes included."""
+        if not 0 <= depth <= 20:
+            raise BadInput(f"depth: {depth!r} is not from 0 to 20")
+        return self._game.perft(depth)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.position.to_dict()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, State):
+            return NotImplemented
+        same_board = self.board is other.board or (self.edition, self.map) == (other.edition, other.map)
+        return same_board and self._names == other._names and self._game.same_as(other._game)
+
+    def __repr__(self) -> str:
+        position, seat = self.position, self.to_move
+        when = f"turn {position.turn}" if position.turn else position.phase
+        who = "" if self.is_over else f", {'chance' if seat is None else self._names[seat]} to move"
+        scores = ", ".join(f"{name} {score}" for name, score in zip(self._names, self.scores(), strict=True))
+        return plain(f"<State round {position.round}, {when}{who}; {scores}>")
+
+
+def _attempt(step: Step) -> str:
+    words = str(step)
+    return f"play '{words}'" if step.do in ("start", "deal", "draw", "reveal", "wager") else words
+
+
+def state_at(position: Position) -> State:
+    """The state of a position that has been checked."""
+    board = board_for(position.edition, position.map)
+    return State(board, pack(board, position), [player.name for player in position.players], position.to_plan)
+
+
+def kernel_of(state: State) -> Game:
+    """The state in the kernels, for the floors above. It is not to be changed."""
+    return state._game

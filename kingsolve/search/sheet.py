@@ -1,0 +1,44 @@
+"""A plan as a short list that a player can follow at the table."""
+
+from kingsolve.game.edition import Card
+from kingsolve.game.names import ROUNDS, SPECIAL
+from kingsolve.game.round import Outcome, Round
+from kingsolve.game.step import Step
+from kingsolve.game.text import plain
+
+_CHOSEN_SPEEDS = {"ace": "0 to 3", "godfather": "0 to 2", "rose-throne": "2 and 2", "da-vinci": "7 straight"}
+
+
+def sheet(problem: Round, outcome: Outcome) -> str:
+    player, round = problem.player, problem.position.round
+    cards = {card.id: card for card in problem.board.hand(player.team)}
+    who = player.name + (f" ({player.character.title()})" if player.character else "")
+    rows: list[tuple[str, int | None]] = [(f"{who}, round {round}, from {player.ship}", player.cash)]
+    for index, (turn, ledger) in enumerate(zip(outcome.plan.turns, outcome.ledger, strict=True)):
+        rows.append((f"{index + 1}. {_card(cards[turn.card], player.team)}", None))
+        rows += [
+            (f"     {_step(problem, step)}", cash) for step, cash in zip(turn.steps, ledger, strict=True)
+        ]
+        if not turn.steps:
+            begun = index < problem.turn or (index == problem.turn and problem.stage is not None)
+            rows.append(
+                ("     (nothing left to play)" if begun else "     forfeited: too many diamonds", None)
+            )
+    end = "upkeep and the final delivery" if round == ROUNDS else "upkeep"
+    rows.append((f"After {end}: score {outcome.score}", outcome.cash))
+    width = max(len(plain(text)) for text, _ in rows) + 2
+    return "\n".join(plain(t) if cash is None else f"{plain(t):{width}}{f'${cash}':>4}" for t, cash in rows)
+
+
+def _card(card: Card, team: str | None) -> str:
+    speed = _CHOSEN_SPEEDS.get(team or "", card.speed) if card.id == SPECIAL else card.speed
+    diamonds = {0: "no diamonds", 1: "1 diamond"}.get(card.diamonds, f"{card.diamonds} diamonds")
+    return f"Card {card.id}: speed {speed}, order {card.order}, {diamonds}"
+
+
+def _step(problem: Round, step: Step) -> str:
+    if step.rival is not None:
+        return str(step).replace(f"seat {step.rival}", problem.position.players[step.rival].name)
+    if step.path is not None and len(step.path) > 1:
+        return f"{step} over {' '.join(step.path[:-1])}"
+    return f"stay on {step.to}" if step.do == "fly" and step.path == () else str(step)

@@ -1,0 +1,68 @@
+"""Builds kernels/*.pyx into the package kingsolve._kernels.
+
+KINGSOLVE_SANITIZE=1 turns on bounds checks, AddressSanitizer and UndefinedBehaviorSanitizer.
+"""
+
+import filecmp
+import os
+import shutil
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+SANITIZE = os.environ.get("KINGSOLVE_SANITIZE") == "1"
+BUILD = Path("build", "sanitize" if SANITIZE else "release")
+HEADERS = BUILD / "pxd"
+
+
+def stage_headers() -> None:
+    """Cython finds a header by its module's name, so lay the headers out as the package."""
+    package = HEADERS / "kingsolve" / "_kernels"
+    package.mkdir(parents=True, exist_ok=True)
+    for folder in (package.parent, package):
+        if not (folder / "__init__.py").exists():
+            (folder / "__init__.py").touch()
+    for header in Path("kernels").glob("*.pxd"):
+        copy = package / header.name
+        if not copy.exists() or not filecmp.cmp(header, copy, shallow=False):
+            shutil.copyfile(header, copy)
+
+
+def kernels() -> list[Extension]:
+    if os.name == "nt":
+        compile_args, link_args = ["/O2"], []
+    elif SANITIZE:
+        link_args = ["-fsanitize=address,undefined"]
+        compile_args = ["-O1", "-g", "-fno-wrapv", "-fno-sanitize-recover=all", *link_args]
+    else:
+        compile_args, link_args = ["-O3", "-g0"], []
+    extensions = [
+        Extension(
+            f"kingsolve._kernels.{source.stem}",
+            [source.as_posix()],
+            extra_compile_args=compile_args,
+            extra_link_args=link_args,
+        )
+        for source in sorted(Path("kernels").glob("*.pyx"))
+    ]
+    directives = {
+        "language_level": 3,
+        "boundscheck": SANITIZE,
+        "wraparound": False,
+        "cdivision": True,
+        "auto_pickle": False,
+    }
+    return cythonize(
+        extensions, build_dir=str(BUILD), include_path=[str(HEADERS)], compiler_directives=directives
+    )
+
+
+stage_headers()
+setup(
+    packages=find_packages(include=["kingsolve", "kingsolve.*"]),
+    package_data={"kingsolve": ["py.typed", "_kernels/*.pyi", "game/data/*/*"]},
+    include_package_data=False,
+    ext_modules=kernels(),
+    options={"build": {"build_base": str(BUILD)}, "build_ext": {"parallel": os.cpu_count()}},
+)
