@@ -1,0 +1,81 @@
+"""The model of a round: the parts, added slot by slot along the timeline."""
+
+from kingsolve.game.round import Round
+from kingsolve.planner import abilities
+from kingsolve.planner.builder import Builder, Lit, Sum
+from kingsolve.planner.cities import Cities
+from kingsolve.planner.depots import Depots
+from kingsolve.planner.flights import Flights
+from kingsolve.planner.goods import Goods
+from kingsolve.planner.objective import Purse, measure
+from kingsolve.planner.rail import Network
+from kingsolve.planner.shipping import Shipping
+from kingsolve.planner.timeline import Action, Move, Theft, Timeline, Transfer
+from kingsolve.planner.what_if import WhatIf
+from kingsolve.search.shortlist import Shortlist
+
+
+class RoundModel:
+    def __init__(self, build: Builder, round: Round, shortlist: Shortlist | None, what_if: WhatIf) -> None:
+        self.build, self.round = build, round
+        player = round.player
+        self.timeline = Timeline(build, round, what_if)
+        self.network = Network(round, building=not what_if.no_building)
+        self.depots = Depots(build, round, self.network)
+        self.goods = Goods(build, round, self.network, self.depots)
+        self.cities = Cities(build, round)
+        self.shipping = Shipping(build, round, self.network, self.depots, self.goods, self.cities)
+        self.loot, self._tributes = abilities.loot(round), abilities.tributes(round)
+        stocked = (at for at, count in round.position.factories.items() if count)
+        uses = {
+            Move: self._tributes,
+            Theft: self.loot,
+            Transfer: {*stocked, *player.depots, *self.network.with_site},
+        }
+        self.flights = Flights(build, round, self.timeline, shortlist, what_if, uses)
+        self.thefts: dict[Theft, dict[str, Lit]] = {}
+        self.transformations: dict[Action, abilities.Transformation] = {}
+        self._purse = Purse(player.cash, player.cash, player.tokens)
+
+        for slot in self.timeline.slots:
+            build.poll()
+            if isinstance(slot, Move):
+                income, most = abilities.add_tribute(build, slot, self.flights.at[slot], self._tributes)
+                self._purse.cash += income
+                self._purse.most += most
+            elif isinstance(slot, Transfer):
+                self.goods.add_transfer(slot, self.flights.stops(slot))
+            elif isinstance(slot, Theft):
+                self.thefts[slot] = abilities.add_theft(
+                    build, self.goods, slot, self.flights.stops(slot), self.loot
+                )
+            else:
+                self._add_action(slot)
+        build.add(self._purse.tokens >= 0)
+        self.goods.finish()
+        self.depots.finish()
+        self.shipping.finish()
+        self.measure = measure(
+            build, round, self.timeline, self.network, self.depots, self.goods, self.cities, self._purse
+        )
+
+    def _add_action(self, action: Action) -> None:
+        purse, funds = self._purse, self.round.position.edition.money.funds
+        income: Sum = funds * action.does("funds") - action.price
+        tokens, most = action.tokens, funds
+        # The choices exclude each other, so none needs to see what another does; building comes last,
+        # which keeps its depot out of this action's routes.
+        last = action is self.timeline.actions[-1]
+        if shipment := self.shipping.add(action, last):
+            income += shipment.income - shipment.fee
+            tokens += shipment.disguises.used
+            most = max(most, shipment.most_income)
+        if "transform" in action.choices:
+            self.transformations[action] = abilities.add_transformation(
+                self.build, self.goods, self.depots, action
+            )
+            tokens += action.does("transform")
+        price, hexes = self.depots.add(action)
+        purse.most += most
+        purse.cash = self.build.named(purse.cash + income - price, 0, purse.most)
+        purse.tokens -= tokens + hexes

@@ -1,0 +1,90 @@
+"""The end of the round: upkeep, the final delivery, and what the plan is worth."""
+
+from dataclasses import dataclass
+
+from kingsolve.game.names import GOODS, ROUNDS
+from kingsolve.game.round import Round
+from kingsolve.planner.builder import Builder, Number, Sum, no, total
+from kingsolve.planner.cities import Cities
+from kingsolve.planner.depots import Depots
+from kingsolve.planner.final_delivery import FinalDelivery
+from kingsolve.planner.goods import Goods, Place
+from kingsolve.planner.rail import Network
+from kingsolve.planner.timeline import Timeline
+
+
+@dataclass
+class Purse:
+    cash: Sum
+    most: int
+    tokens: Sum
+
+
+@dataclass(frozen=True)
+class Measure:
+    value: Sum
+    cash: Sum
+
+
+def measure(
+    build: Builder,
+    round: Round,
+    timeline: Timeline,
+    network: Network,
+    depots: Depots,
+    goods: Goods,
+    cities: Cities,
+    purse: Purse,
+) -> Measure:
+    weights = round.objective
+    last_round = round.position.round == ROUNDS
+
+    def worth(place: Place, good: str) -> int:
+        return (weights.hold if place is None else weights.stored)[GOODS.index(good)]
+
+    counting = [key for key in goods.piles if worth(*key) or (last_round and key[0] is not None)]
+    cash, kept = _pay_upkeep(build, round, goods, purse, counting)
+    if last_round:
+        delivery = FinalDelivery(build, round, network, depots, cities, timeline.train)
+        cash += total(
+            delivery.income(place, good, count, goods.most(place, good))
+            for (place, good), count in kept.items()
+            if place is not None
+        )
+    value = total(
+        (
+            weights.cash * cash,
+            weights.depots * total(depot.stands for depot in depots.all),
+            timeline.airship.look_up(weights.airship).value,
+            timeline.train.look_up(weights.train).value,
+            weights.tokens * purse.tokens,
+            *(worth(*key) * count for key, count in kept.items()),
+        )
+    )
+    return Measure(value, cash)
+
+
+def _pay_upkeep(
+    build: Builder, round: Round, goods: Goods, purse: Purse, counting: list[tuple[Place, str]]
+) -> tuple[Sum, dict[tuple[Place, str], Number]]:
+    """The cash after upkeep, and what is left of the piles that count for something."""
+    rate = round.position.edition.money.upkeep
+    piles = {key: goods.piles[key] for key in counting}
+    if not rate:
+        return purse.cash, piles
+    most = sum(goods.supply.values())
+    owned = build.named(total(goods.piles.values()), 0, most)
+    # Redundant: the same number by what came and went, which does not depend on where the goods lie.
+    build.add(owned == total(total(goods.gained[good]) - total(goods.lost[good]) for good in GOODS))
+    short, missing = build.flag(), build.number(0, rate * most)
+    cash = build.named(purse.cash - rate * owned + missing, 0, purse.most)
+    build.add(missing == 0, no(short))
+    build.add(missing >= 1, short)
+    build.add(cash == 0, short)
+    # Whoever is short keeps as many goods as the cash paid for, and the solver picks the best.
+    kept = {key: build.number(0, goods.most(*key)) for key in piles}
+    for key, count in kept.items():
+        build.add(count <= piles[key])
+        build.add(count == piles[key], no(short))
+    build.add(rate * total(kept.values()) <= purse.cash - cash)
+    return cash, kept

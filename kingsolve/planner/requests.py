@@ -1,0 +1,85 @@
+"""What the caller adds to the rules: what-ifs, ideas to leave out, and a plan to start from."""
+
+from collections.abc import Sequence
+
+from kingsolve.game.names import TURNS
+from kingsolve.game.plan import Plan
+from kingsolve.planner.builder import Lit, no
+from kingsolve.planner.cards import likeness
+from kingsolve.planner.model import RoundModel
+from kingsolve.planner.timeline import Action
+from kingsolve.planner.what_if import Delivery, WhatIf
+from kingsolve.search.idea import Idea
+
+_MORE_THAN_ANY_CASH = 2**40  # a larger wish would overflow the solver's integers
+
+
+def add_what_if(model: RoundModel, what_if: WhatIf) -> None:
+    """Forbidden cards and stops, and a ban on building, have already kept their variables out."""
+    build, cards, flights = model.build, model.timeline.cards, model.flights
+    for turn, card in what_if.fix_cards.items():
+        build.clause([cards.is_laid(card, turn - 1)])
+    for card in sorted(what_if.require_cards):
+        build.clause(cards.is_laid(card, turn) for turn in range(TURNS))
+    build.add(set(what_if.forbid_cards).isdisjoint(model.round.player.cards))
+    for delivery in what_if.require_deliveries:
+        build.clause(_shipments(model, delivery))
+    for delivery in what_if.forbid_deliveries:
+        for chosen in _shipments(model, delivery):
+            build.clause([no(chosen)])
+    for stop in sorted(what_if.require_stops):
+        build.clause([build.both(move.moves, flights.at[move].get(stop, False)) for move in flights.moves])
+    if what_if.keep_cash:
+        build.add(model.measure.cash >= min(what_if.keep_cash, _MORE_THAN_ANY_CASH))
+
+
+def _shipments(model: RoundModel, delivery: Delivery) -> list[Lit]:
+    return [
+        chosen
+        for (city, good), choices in model.cities.deliveries.items()
+        if (city == delivery if isinstance(delivery, str) else (city, good) == tuple(delivery))
+        for chosen in choices
+    ]
+
+
+def exclude_ideas(model: RoundModel, ideas: Sequence[Idea]) -> None:
+    if not ideas:
+        return
+    build, round = model.build, model.round
+    loaded = {at: build.any_of(lot.chosen for lot in lots) for at, lots in model.goods.fetched.items()}
+    delivered = {delivery: build.any_of(lits) for delivery, lits in model.cities.deliveries.items()}
+    hand = {card.id: likeness(card) for card in round.board.hand(round.player.team)}
+    for idea in ideas:
+        if not (idea.factories <= loaded.keys() and idea.deliveries <= delivered.keys()):
+            continue
+        differences = [no(lit) if at in idea.factories else lit for at, lit in loaded.items()]
+        differences += [no(lit) if what in idea.deliveries else lit for what, lit in delivered.items()]
+        for card, laid in zip(idea.cards or (), model.timeline.cards.laid, strict=False):
+            differences += [lit for kind, lit in laid.items() if likeness(kind[0]) != hand[card]]
+        build.clause(differences)
+
+
+def add_hint(model: RoundModel, plan: Plan) -> None:
+    """Suggest the plan's cards, kinds of action and flights; the solver fills in the rest."""
+    hinted: dict[int, Lit] = {}
+
+    def suggest(lit: Lit) -> None:
+        if not isinstance(lit, bool):
+            hinted[max(lit.index, ~lit.index)] = lit
+
+    for index, turn in enumerate(plan.turns):
+        suggest(model.timeline.cards.is_laid(turn.card, index))
+        actions = [action for action in model.timeline.actions if action.turn == index]
+        for action, choice in zip(
+            actions, _choices(actions, [s.what or s.do for s in turn.steps]), strict=False
+        ):
+            suggest(action.does(choice))
+        flights = [move for move in model.flights.moves if move.turn == index and move.do == "fly"]
+        for move, step in zip(flights, (step for step in turn.steps if step.do == "fly"), strict=False):
+            suggest(model.flights.at[move].get(step.to or "", False))
+    for lit in hinted.values():
+        model.build.model.add_hint(lit, True)
+
+
+def _choices(actions: list[Action], names: list[str]) -> list[str]:
+    return [name for name in names if actions and name in actions[0].choices]
