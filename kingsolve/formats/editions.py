@@ -6,12 +6,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from kingsolve.formats.definitions import EditionFile
-from kingsolve.formats.faults import Faults, fault, show, validate
+from kingsolve.formats.faults import Faults, fault, validate
 from kingsolve.formats.sources import Source, open_part, open_source
 from kingsolve.formats.values import BASIC
 from kingsolve.game import limits
 from kingsolve.game.edition import Airship, Card, Edition, Money, Points
 from kingsolve.game.names import SPECIAL, TEAMS, UNKNOWN
+from kingsolve.game.text import show
 
 _BUNDLED = Path(__file__).parent.parent / "game" / "data" / "editions"
 

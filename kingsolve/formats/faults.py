@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from kingsolve.game.errors import BadInput
+from kingsolve.game.text import LONGEST_VALUE, hint, plain, show, unknown
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
 
 _MOST_FAULTS = 20
-_MOST_CHOICES = 14
-_LONGEST_VALUE = 80
 _DEEPEST = 12
 _MARKS = ("[key]", "[name]", "[table]")  # parts of pydantic's locations that are no key of the user's
 
@@ -72,15 +71,15 @@ class Faults:
             return model.model_validate(data)
         # Data made in code may hold tuples, mappings and NumPy integers. Little does, so convert only now.
         try:
-            return model.model_validate(plain(data))
+            return model.model_validate(_json_types(data))
         except ValidationError as error:
             for detail in error.errors(include_url=False):
                 self.add(_field(field, detail["loc"]), _cause(model, detail))
         return None
 
     def error(self) -> BadInput:
-        found = [printable(fault) for fault in dict.fromkeys(self.found)]
-        origin = printable(self.origin)
+        found = [plain(fault) for fault in dict.fromkeys(self.found)]
+        origin = plain(self.origin)
         if len(found) == 1:
             return BadInput(f"{origin}: {found[0]}")
         lines = found[:_MOST_FAULTS]
@@ -95,42 +94,7 @@ class Faults:
 
 def fault(origin: str, field: str, cause: str) -> BadInput:
     """The error for one fault, after which nothing more can be read."""
-    return BadInput(printable(": ".join(part for part in (origin, field, cause) if part)))
-
-
-def printable(text: str) -> str:
-    """The text with its control characters escaped, so that it cannot steer a terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-
-
-def show(value: object) -> str:
-    """A user's value, short and in the words of JSON."""
-    if value is None or isinstance(value, bool):
-        return {None: "null", True: "true", False: "false"}[value]
-    if isinstance(value, Mapping):
-        return "a table"
-    if isinstance(value, list | tuple):
-        return "a list"
-    if isinstance(value, int) and value.bit_length() > 128:
-        return "a number this large"
-    text = printable(repr(value))
-    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..."
-
-
-def hint(name: object, choices: Iterable[str]) -> str:
-    """The nearest valid name, or else all of them if they are few; ready to end a sentence."""
-    from difflib import get_close_matches
-
-    folded = {str(choice).casefold(): choice for choice in choices}
-    near = get_close_matches(name[:_LONGEST_VALUE].casefold(), folded, 1) if isinstance(name, str) else []
-    if near:
-        return f"; did you mean {show(folded[near[0]])}?"
-    return f"; choose from {', '.join(map(str, folded.values()))}" if 0 < len(folded) <= _MOST_CHOICES else ""
-
-
-def unknown(name: object, what: str, choices: Iterable[str]) -> str:
-    """The cause for a name that is not among the choices; ``what`` is like "a good"."""
-    return f"{show(name)} is not {what}{hint(name, choices)}"
+    return BadInput(plain(": ".join(part for part in (origin, field, cause) if part)))
 
 
 def validate(model: type[Model], data: object, origin: str) -> Model:
@@ -142,21 +106,19 @@ def validate(model: type[Model], data: object, origin: str) -> Model:
     return parsed
 
 
-def plain(value: Any, depth: int = 0) -> Any:
+def _json_types(value: Any, depth: int = 0) -> Any:
     """The value in the types that JSON has, as far as it has equivalents there."""
     if depth > _DEEPEST:
         return value
     if isinstance(value, Mapping):
-        return {key: plain(item, depth + 1) for key, item in value.items()}
+        return {key: _json_types(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item, depth + 1) for item in value]
+        return [_json_types(item, depth + 1) for item in value]
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
 
 
 def _field(outer: str, location: tuple[int | str, ...]) -> str:
-    parts = (
-        f"[{p}]" if isinstance(p, int) else f".{p[:_LONGEST_VALUE]}" for p in location if p not in _MARKS
-    )
+    parts = (f"[{p}]" if isinstance(p, int) else f".{p[:LONGEST_VALUE]}" for p in location if p not in _MARKS)
     return (outer + "".join(parts)).removeprefix(".")
 
 

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from kingsolve.formats.faults import fault, show
+from kingsolve.formats.faults import fault
+from kingsolve.game.text import show
 
 MOST_BYTES = 4 * 1024 * 1024
 _WIDTH = 110

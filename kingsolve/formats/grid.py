@@ -8,12 +8,13 @@ from pathlib import Path
 
 from pydantic import Field
 
-from kingsolve.formats.faults import Faults, Strict, fault, show, validate
+from kingsolve.formats.faults import Faults, Strict, fault, validate
 from kingsolve.formats.files import read_file
 from kingsolve.formats.values import Name
 from kingsolve.game import limits
 from kingsolve.game.hexes import DIRECTIONS, label_at
 from kingsolve.game.names import GOODS
+from kingsolve.game.text import show
 
 DATA = Path(__file__).parent.parent / "game" / "data"
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from kingsolve.formats import jigsaw
-from kingsolve.formats.faults import Faults, Strict, fault, show, unknown, validate
+from kingsolve.formats.faults import Faults, Strict, fault, validate
 from kingsolve.formats.files import read_file
 from kingsolve.formats.grid import Board, Point, Town, bundled_board, bundled_board_names, read_board
 from kingsolve.formats.joining import join
@@ -16,6 +16,7 @@ from kingsolve.game import limits
 from kingsolve.game.hexes import axial, is_label, label_at, row_number
 from kingsolve.game.map import Map
 from kingsolve.game.network import network_faults
+from kingsolve.game.text import show, unknown
 
 _MOST_BOARDS = 64
 _ROTATIONS = (0, 60, 120, 180, 240, 300)

@@ -1,14 +1,34 @@
 """Reading a plan or a single step. Whether it is legal is for the rules to say."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from kingsolve.formats.faults import Faults, fault, show, unknown, validate
+from pydantic import ConfigDict, Field, WithJsonSchema
+
+from kingsolve.formats.faults import Faults, Strict, fault, validate
 from kingsolve.formats.sources import Opened, Source, open_source
-from kingsolve.formats.step_definitions import PLAN_STEPS, STEPS, PlanFile
-from kingsolve.formats.values import in_order
+from kingsolve.formats.values import Name, Seat
+from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.step import Step
+from kingsolve.game.step_keys import PLAN_STEPS, STEPS, Keys, read_keys, step_schema
+from kingsolve.game.text import show
+
+# The game defines a step's keys, and _step checks them.
+StepEntry = Annotated[Any, WithJsonSchema({"oneOf": [step_schema(do) for do in PLAN_STEPS]})]
+
+
+class TurnEntry(Strict):
+    card: Name
+    steps: list[StepEntry] = Field(default_factory=list)
+
+
+class PlanFile(Strict):
+    # The solvers print their figures beside the plan.
+    model_config = ConfigDict(extra="ignore")
+
+    player: Seat = 0
+    turns: Annotated[list[TurnEntry], Field(min_length=TURNS, max_length=TURNS)]
 
 
 def read_plan(source: Source | Plan) -> Plan:
@@ -55,32 +75,13 @@ def _check_misspelt_player(data: Mapping[str, Any], faults: Faults) -> None:
             faults.add(str(key), "unknown key; did you mean 'player'?")
 
 
-def _step(data: object, allowed: Mapping[str, Any], field: str, faults: Faults) -> Step | None:
+def _step(data: object, allowed: Mapping[str, Keys], field: str, faults: Faults) -> Step | None:
     if isinstance(data, Step):
         data = _keys(data)
     if not isinstance(data, Mapping):
         faults.add(field, f"must be a table of keys, not {show(data)}")
         return None
-    do = data.get("do")
-    if not isinstance(do, str) or do not in allowed:
-        faults.add(f"{field}.do".lstrip("."), _wrong_verb(do, allowed))
-        return None
-    entry = faults.read(allowed[do], data, field)
-    if entry is None:
-        return None
-    keys: dict[str, Any] = {
-        key: tuple(value) if type(value) is list else value for key, value in vars(entry).items()
-    }
-    if do == "load":
-        keys["jettison"] = tuple(in_order(keys["jettison"] or {}).items()) or None
-    elif do == "ship":
-        keys["withhold"], keys["wager"] = keys["withhold"] or None, keys["wager"] or None
-    return Step(**keys)
-
-
-def _wrong_verb(do: object, allowed: Mapping[str, Any]) -> str:
-    if do is None:
-        return "is missing"
-    if isinstance(do, str) and do in STEPS:
-        return f"{do!r} is never written in a plan"
-    return unknown(do, "a step", allowed)
+    fields, found = read_keys(data, allowed)
+    for key, cause in found:
+        faults.add(f"{field}.{key}" if field else key, cause)
+    return None if found else Step(**fields)

@@ -1,6 +1,6 @@
 """Whether the parts of a position fit its map, its edition and each other."""
 
-from kingsolve.formats.faults import Faults, show
+from kingsolve.formats.faults import Faults
 from kingsolve.formats.round_checks import check_round
 from kingsolve.formats.set_up_checks import check_set_up
 from kingsolve.formats.terrain import Terrain, survey
@@ -10,6 +10,7 @@ from kingsolve.game import limits
 from kingsolve.game.map import Link
 from kingsolve.game.names import TEAM_OF, TEAMS, TILES_A_ROUND, TOKEN_HOLDERS
 from kingsolve.game.position import Player, Position
+from kingsolve.game.text import show
 
 _DEALING = ("teams", "characters")
 

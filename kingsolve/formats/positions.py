@@ -5,7 +5,7 @@ from typing import Any
 
 from kingsolve.formats.definitions import PendingEntry, PlayerEntry, PuzzleFile
 from kingsolve.formats.editions import check_edition, edition_from
-from kingsolve.formats.faults import Faults, fault, show, validate
+from kingsolve.formats.faults import Faults, fault, validate
 from kingsolve.formats.maps import check_map, link_from, map_from
 from kingsolve.formats.position_checks import check_rules
 from kingsolve.formats.sources import Opened, Source, fields_of, open_source
@@ -15,6 +15,7 @@ from kingsolve.game.edition import Edition
 from kingsolve.game.map import Link, Map
 from kingsolve.game.names import GOODS, SEAT_NAMES, SPECIAL, TEAM_OF, TOKEN_HOLDERS, TOKENS
 from kingsolve.game.position import Demand, Market, Pending, Player, Position
+from kingsolve.game.text import show
 
 _ORIGIN = "position"
 

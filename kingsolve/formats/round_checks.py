@@ -1,10 +1,11 @@
 """Whether the keys for the middle of a round fit the phase, and the cards that have been played."""
 
-from kingsolve.formats.faults import Faults, show
+from kingsolve.formats.faults import Faults
 from kingsolve.formats.turn_checks import check_turn
 from kingsolve.game.edition import Airship, Card
 from kingsolve.game.names import ROUNDS, SPECIAL, TEAMS, TURNS, UNKNOWN
 from kingsolve.game.position import Player, Position
+from kingsolve.game.text import show
 
 _PLAYING = ("reveal", "turn")
 _POSITION_KEYS = {"turn": _PLAYING, "to_move": ("planning", "turn"), "stage": ("turn",), "pending": ("turn",)}

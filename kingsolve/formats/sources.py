@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kingsolve.formats.faults import fault, hint, show
+from kingsolve.formats.faults import fault
 from kingsolve.formats.files import read_file
+from kingsolve.game.text import hint, show
 
 Source = Mapping[str, Any] | str | os.PathLike[str]
 

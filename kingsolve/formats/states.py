@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from kingsolve.formats.boards import DEFAULT_MAP
 from kingsolve.formats.editions import read_edition
-from kingsolve.formats.faults import unknown
 from kingsolve.formats.files import write_file
 from kingsolve.formats.maps import read_map
 from kingsolve.formats.positions import check_position, read_position
@@ -19,6 +18,7 @@ from kingsolve.game.names import CHARACTERS, SEAT_NAMES
 from kingsolve.game.position import Position
 from kingsolve.game.setup import empty_table, play_setup
 from kingsolve.game.state import State, seed_bits, state_at
+from kingsolve.game.text import unknown
 
 DEFAULT_EDITION = "reconstructed-1"
 

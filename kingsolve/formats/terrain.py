@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from kingsolve.formats.faults import Faults, show
+from kingsolve.formats.faults import Faults
 from kingsolve.game import limits
 from kingsolve.game.hexes import distance, is_label, row_number
 from kingsolve.game.map import Link, Map
 from kingsolve.game.names import HOLD
+from kingsolve.game.text import show
 
 
 @dataclass

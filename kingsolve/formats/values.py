@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, Field, WithJsonSchema
 
-from kingsolve.formats.faults import show
 from kingsolve.game import limits
 from kingsolve.game.hexes import is_label
-from kingsolve.game.names import CHARACTERS, GOODS, HOLD, PHASES, SEAT_NAMES, STAGES, TEAMS
+from kingsolve.game.names import CHARACTERS, GOODS, PHASES, SEAT_NAMES, STAGES, TEAMS
 from kingsolve.game.objective import FEATURES
+from kingsolve.game.text import show
 
 BASIC = "basic"
 FEWEST_PLAYERS = 2
@@ -38,12 +38,6 @@ def _hex(text: str) -> str:
     raise ValueError(f"{show(text)} is not a hex; {advice}")
 
 
-def _place(text: str) -> str:
-    if text != HOLD and not is_label(text):
-        raise ValueError(f"{show(text)} is neither {HOLD!r} nor a hex such as C5")
-    return text
-
-
 def _row(text: str) -> str:
     if not _ROW.fullmatch(text):
         raise ValueError(f"{show(text)} is not a row; rows run A to Z, then AA to ZZ")
@@ -65,7 +59,6 @@ def _matching(pattern: str) -> WithJsonSchema:
 
 
 Hex = Annotated[str, AfterValidator(_hex), _matching(_HEX)]
-Place = Annotated[str, AfterValidator(_place), _matching(f"{HOLD}|{_HEX}")]
 Row = Annotated[str, AfterValidator(_row), _matching(_ROW.pattern)]
 Name = Annotated[str, AfterValidator(_name)]
 

@@ -1,45 +1,13 @@
 """A whole step of the game: a card laid, a flight, a transfer, an action, or an outcome of chance."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from kingsolve.game.errors import BadInput
-from kingsolve.game.names import GOODS, HOLD
+from kingsolve.game.names import HOLD
+from kingsolve.game.step_keys import read_keys
 from kingsolve.game.text import plain
-
-# For each kind of step, the keys that it must have and those that it may have.
-STEP_KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "fly": (("to",), ("path",)),
-    "load": (("good", "count"), ("jettison",)),
-    "unload": (("good", "count"), ()),
-    "build": (("at",), ()),
-    "upgrade": (("what",), ()),
-    "ship": (("from", "good", "count", "to"), ("via", "disguise", "withhold", "new_demand", "wager")),
-    "adjust": (("to",), ()),
-    "funds": ((), ()),
-    "steal": (("good", "rival", "from"), ()),
-    "transform": (("at", "good", "into"), ()),
-    "track": (("cities", "hexes", "at"), ()),
-    "refly": (("card", "to"), ("path",)),
-    "pass": ((), ()),
-    "start": (("seat",), ()),
-    "deal": (("team",), ()),
-    "pick": (("character",), ()),
-    "place": (("at",), ()),
-    "draw": (("good",), ()),
-    "plan": (("card",), ()),
-    "reveal": (("card",), ()),
-    "wager": (("won",), ()),
-    "keep": (("good",), ()),
-    "give_up": (("at", "good"), ()),
-}
-_TYPES = {
-    **dict.fromkeys(("count", "rival", "seat", "wager"), int),
-    **dict.fromkeys(("withhold", "won"), bool),
-    **dict.fromkeys(("path", "via", "hexes", "cities"), list),
-    "jettison": dict,
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,8 +40,7 @@ class Step:
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = {}
-        for name in _FIELDS:
-            value = getattr(self, name)
+        for name, value in vars(self).items():
             if value is None:
                 continue
             if isinstance(value, tuple):
@@ -83,18 +50,13 @@ class Step:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Step":
-        _check_shape(data)
-        keys = {"source" if key == "from" else key: value for key, value in data.items()}
-        for key, value in keys.items():
-            if isinstance(value, list):
-                keys[key] = tuple(value)
-            elif isinstance(value, dict):
-                keys[key] = tuple(sorted(value.items()))
-        return cls(**keys)
+        return cls(**_checked(data))
 
     def check_shape(self) -> None:
-        """Raise BadInput unless the step has the keys of its kind, each of the right type."""
-        _check_shape(self.to_dict())
+        """Raise BadInput unless the step has the keys of its kind, each of the right form."""
+        if self.jettison is not None and not _are_pairs(self.jettison):
+            raise BadInput("step: jettison: a Step holds it as a tuple of (good, count) pairs")
+        _checked(self.to_dict())
 
     def __repr__(self) -> str:
         return f"<Step: {self}>"
@@ -137,29 +99,17 @@ class Step:
         return ", ".join((route, *(extra for extra in extras if extra)))
 
 
-def _check_shape(data: Mapping[str, Any]) -> None:
-    do = data.get("do")
-    if not isinstance(do, str) or do not in STEP_KEYS:
-        raise BadInput(f"step: do: {do!r} is not one of {', '.join(STEP_KEYS)}")
-    needed, optional = STEP_KEYS[do]
-    for key in needed:
-        if data.get(key) is None:
-            raise BadInput(f"{do}: {key}: this key is missing")
-    for key, value in data.items():
-        if key != "do" and key not in needed and key not in optional:
-            raise BadInput(f"{do}: {key!r} is not a key of this step")
-        if value is not None and not _fits(key, value):
-            raise BadInput(f"{do}: {key}: {value!r} is not of the right form")
+def _are_pairs(value: object) -> bool:
+    return isinstance(value, tuple) and all(
+        isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[0], str) for pair in value
+    )
 
 
-def _fits(key: str, value: Any) -> bool:
-    kind = _TYPES.get(key, str)
-    if kind is list:
-        names = isinstance(value, list | tuple) and all(isinstance(name, str) for name in value)
-        return names and (key != "cities" or len(value) == 2)
-    if kind is dict:
-        return isinstance(value, dict) and all(g in GOODS and type(n) is int for g, n in value.items())
-    return type(value) is kind
+def _checked(data: Mapping[str, Any]) -> dict[str, Any]:
+    fields, faults = read_keys(data)
+    if faults:
+        raise BadInput(plain("step: " + "; ".join(f"{key}: {cause}" for key, cause in faults)))
+    return fields
 
 
 _WORDS = {
@@ -179,4 +129,3 @@ _WORDS = {
     "reveal": "card {card} is revealed",
     "keep": "keep the {good} tile",
 }
-_FIELDS = tuple(field.name for field in fields(Step))

@@ -1,4 +1,9 @@
-"""Users' text on its way to a terminal."""
+"""Users' text and values on their way to a terminal."""
+
+from collections.abc import Iterable, Mapping
+
+LONGEST_VALUE = 80
+_MOST_CHOICES = 14
 
 
 def plain(text: str) -> str:
@@ -6,3 +11,33 @@ def plain(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
+def show(value: object) -> str:
+    """A user's value, short and in the words of JSON."""
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    if isinstance(value, Mapping):
+        return "a table"
+    if isinstance(value, list | tuple):
+        return "a list"
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a number this large"
+    text = plain(repr(value))
+    return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "..."
+
+
+def hint(name: object, choices: Iterable[str]) -> str:
+    """The nearest valid name, or else all of them if they are few; ready to end a sentence."""
+    from difflib import get_close_matches
+
+    folded = {str(choice).casefold(): choice for choice in choices}
+    near = get_close_matches(name[:LONGEST_VALUE].casefold(), folded, 1) if isinstance(name, str) else []
+    if near:
+        return f"; did you mean {show(folded[near[0]])}?"
+    return f"; choose from {', '.join(map(str, folded.values()))}" if 0 < len(folded) <= _MOST_CHOICES else ""
+
+
+def unknown(name: object, what: str, choices: Iterable[str]) -> str:
+    """The cause for a name that is not among the choices; ``what`` is like "a good"."""
+    return f"{show(name)} is not {what}{hint(name, choices)}"

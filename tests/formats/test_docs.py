@@ -4,8 +4,8 @@ import tomllib
 from pathlib import Path
 
 from kingsolve.formats import read_edition, read_plan, read_position
-from kingsolve.formats.step_definitions import STEPS
 from kingsolve.game.names import PHASES, STAGES
+from kingsolve.game.step_keys import STEPS
 
 from .. import reference
 from .samples import EDITION

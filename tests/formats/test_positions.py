@@ -8,7 +8,7 @@ import pytest
 
 from kingsolve.formats import check_position, read_position, read_puzzle
 from kingsolve.formats.definitions import PuzzleFile
-from kingsolve.formats.step_definitions import PlanFile
+from kingsolve.formats.plans import PlanFile
 from kingsolve.game.names import GOODS
 from kingsolve.game.position import Demand
 
@@ -173,7 +173,8 @@ def test_a_position_made_in_code_is_checked_as_it_stands():
 
 def test_the_definitions_give_json_schemas():
     assert {"EditionFile", "MapFile", "PlayerEntry"} <= set(PuzzleFile.model_json_schema()["$defs"])
-    assert "from" in PlanFile.model_json_schema()["$defs"]["ShipStep"]["required"]
+    steps = PlanFile.model_json_schema()["$defs"]["TurnEntry"]["properties"]["steps"]["items"]["oneOf"]
+    assert "from" in {step["properties"]["do"]["const"]: step for step in steps}["ship"]["required"]
 
 
 def test_reading_a_position_imports_nothing_heavy():
