@@ -141,7 +141,9 @@ def test_evas_depot_is_one_of_her_ten():
     board = ladder(11)
     board["links"].pop()
     table = acting("eva", {"depots": {f"A{2 * n}": {} for n in range(1, 11)}}, map=board)
-    table.refuses({"do": "track", "cities": ["Town 10", "Town 11"], "hexes": ["A22"], "at": "A22"}, "10|ten")
+    table.refuses(
+        {"do": "track", "cities": ["Town 10", "Town 11"], "hexes": ["A22"], "at": "A22"}, "spare depot|10"
+    )
 
 
 def test_evas_link_is_a_link_like_any_other():
