@@ -35,6 +35,9 @@ class Depots:
         self.tracks: dict[Line, dict[str, Lit]] = {}  # the hexes of each link that Eva lays
         self._owned: dict[Line, Lit] = {line: True for line in network.lines if line.own}
         self._open = [line for line in network.lines if line.sites]
+        money = round.position.edition.money
+        discount = money.victor_discount if round.player.character == "victor" else 0
+        self.prices = max(0, money.depot - discount), max(0, money.shared_depot - discount)
 
     def owns(self, line: Line) -> Lit:
         """Whether the player has a depot on the link by now."""
@@ -60,10 +63,8 @@ class Depots:
         self.built[action] = Depot(stands, on, {}, {}, new=True, shared=shared)
         self.all.append(self.built[action])
 
-        discount = money.victor_discount if self._round.player.character == "victor" else 0
         hexes = total(len(line.layers) * lit for line, lit in on.items() if line.layers)
-        price = max(0, money.depot - discount) * alone + max(0, money.shared_depot - discount) * shared
-        return price + money.track_hex * hexes, hexes
+        return self.prices[0] * alone + self.prices[1] * shared + money.track_hex * hexes, hexes
 
     def could_be_at(self, depot: Depot, at: str) -> bool:
         return at in (self._network.with_site if depot.new else depot.sites)

@@ -55,6 +55,8 @@ class Goods:
         self.supply = {good: sum(n for (_, g), n in self.piles.items() if g == good) for good in GOODS}
         self.gained: dict[str, list[Sum]] = {good: [count] for good, count in self.supply.items()}
         self.lost: dict[str, list[Sum]] = {good: [] for good in GOODS}
+        self._began = dict(self._most)
+        self._added: dict[tuple[Place, str], list[Sum]] = defaultdict(list)
         self.fetched: dict[str, list[Lot]] = defaultdict(list)  # by factory
         self.handlings: dict[Transfer, Handling] = {}
 
@@ -73,6 +75,13 @@ class Goods:
             self._build.add(taken <= self.count(place, good))
         self.piles[place, good] = self._build.named(self.count(place, good) - taken + added, 0, most)
         self._most[place, good] = most
+        self._added[place, good].append(added)
+
+    def limit(self, place: Place, good: str, count: Sum, chosen: Sum, most: int) -> None:
+        """Redundant: a part of a choice takes no more than that part of what lay there at the start."""
+        began = self._began.get((place, good), 0)
+        if 0 < began < most:
+            self._build.add(count <= began * chosen + total(self._added[place, good]))
 
     def gain(self, good: str, count: Sum, most: int) -> None:
         """Goods come into the player's hands."""

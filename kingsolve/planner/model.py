@@ -1,5 +1,7 @@
 """The model of a round: the parts, added slot by slot along the timeline."""
 
+from collections.abc import Collection
+
 from kingsolve.game.round import Round
 from kingsolve.planner import abilities
 from kingsolve.planner.builder import Builder, Lit, Sum
@@ -25,22 +27,25 @@ class RoundModel:
         self.goods = Goods(build, round, self.network, self.depots)
         self.cities = Cities(build, round)
         self.shipping = Shipping(build, round, self.network, self.depots, self.goods, self.cities)
-        self.loot, self._tributes = abilities.loot(round), abilities.tributes(round)
+        self.loot, self._rival_ships = abilities.loot(round), abilities.tributes(round)
         stocked = (at for at, count in round.position.factories.items() if count)
-        uses = {
-            Move: self._tributes,
+        uses: dict[type, Collection[str]] = {
+            Move: self._rival_ships,
             Theft: self.loot,
             Transfer: {*stocked, *player.depots, *self.network.with_site},
         }
         self.flights = Flights(build, round, self.timeline, shortlist, what_if, uses)
         self.thefts: dict[Theft, dict[str, Lit]] = {}
         self.transformations: dict[Action, abilities.Transformation] = {}
+        self.tributes: dict[Move, tuple[Sum, int]] = {}  # Ezekiel's income, and the most that it can be
+        self.spending: dict[Action, tuple[Sum, Sum]] = {}  # on depots and upgrades, and in tokens
         self._purse = Purse(player.cash, player.cash, player.tokens)
 
         for slot in self.timeline.slots:
             build.poll()
             if isinstance(slot, Move):
-                income, most = abilities.add_tribute(build, slot, self.flights.at[slot], self._tributes)
+                income, most = abilities.add_tribute(build, slot, self.flights.at[slot], self._rival_ships)
+                self.tributes[slot] = income, most
                 self._purse.cash += income
                 self._purse.most += most
             elif isinstance(slot, Transfer):
@@ -76,6 +81,7 @@ class RoundModel:
             )
             tokens += action.does("transform")
         price, hexes = self.depots.add(action)
+        self.spending[action] = action.price + price, tokens + hexes
         purse.most += most
         purse.cash = self.build.named(purse.cash + income - price, 0, purse.most)
         purse.tokens -= tokens + hexes

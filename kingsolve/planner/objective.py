@@ -24,6 +24,8 @@ class Purse:
 class Measure:
     value: Sum
     cash: Sum
+    unpaid: Sum  # upkeep
+    piles: dict[tuple[Place, str], Sum]  # what each adds to the value
 
 
 def measure(
@@ -43,35 +45,37 @@ def measure(
         return (weights.hold if place is None else weights.stored)[GOODS.index(good)]
 
     counting = [key for key in goods.piles if worth(*key) or (last_round and key[0] is not None)]
-    cash, kept = _pay_upkeep(build, round, goods, purse, counting)
+    cash, unpaid, kept = _pay_upkeep(build, round, goods, purse, counting)
+    piles = {key: worth(*key) * kept.get(key, 0) for key in goods.piles}
     if last_round:
         delivery = FinalDelivery(build, round, network, depots, cities, timeline.train)
-        cash += total(
-            delivery.income(place, good, count, goods.most(place, good))
+        incomes = {
+            (place, good): delivery.income(place, good, count, goods.most(place, good))
             for (place, good), count in kept.items()
             if place is not None
-        )
-    value = total(
-        (
-            weights.cash * cash,
-            weights.depots * total(depot.stands for depot in depots.all),
-            timeline.airship.look_up(weights.airship).value,
-            timeline.train.look_up(weights.train).value,
-            weights.tokens * purse.tokens,
-            *(worth(*key) * count for key, count in kept.items()),
-        )
+        }
+        piles |= {key: piles[key] + weights.cash * income for key, income in incomes.items()}
+    else:
+        incomes = {}
+    parts = (
+        weights.cash * cash,
+        weights.depots * total(depot.stands for depot in depots.all),
+        timeline.airship.look_up(weights.airship).value,
+        timeline.train.look_up(weights.train).value,
+        weights.tokens * purse.tokens,
+        *piles.values(),
     )
-    return Measure(value, cash)
+    return Measure(build.named(total(parts), 0, 2**50), cash + total(incomes.values()), unpaid, piles)
 
 
 def _pay_upkeep(
     build: Builder, round: Round, goods: Goods, purse: Purse, counting: list[tuple[Place, str]]
-) -> tuple[Sum, dict[tuple[Place, str], Number]]:
-    """The cash after upkeep, and what is left of the piles that count for something."""
+) -> tuple[Sum, Sum, dict[tuple[Place, str], Number]]:
+    """The cash after upkeep, the sum unpaid, and what is left of the piles that count for something."""
     rate = round.position.edition.money.upkeep
     piles = {key: goods.piles[key] for key in counting}
     if not rate:
-        return purse.cash, piles
+        return purse.cash, 0, piles
     most = sum(goods.supply.values())
     owned = build.named(total(goods.piles.values()), 0, most)
     # Redundant: the same number by what came and went, which does not depend on where the goods lie.
@@ -87,4 +91,4 @@ def _pay_upkeep(
         build.add(count <= piles[key])
         build.add(count == piles[key], no(short))
     build.add(rate * total(kept.values()) <= purse.cash - cash)
-    return cash, kept
+    return cash, missing, kept

@@ -58,6 +58,8 @@ class Shipping:
             for good, held in stock.items():
                 if most := min(held, max((out.most for out in outlets if out.good == good), default=0)):
                     departures.append(lot(build, depot, good, most))
+                    if not self._disguising:
+                        goods.limit(depot, good, departures[-1].count, departures[-1].chosen, most)
         sources = {
             depot: Source(build.one_of(chosen), reaches[depot])
             for depot in stocks

@@ -12,6 +12,7 @@ from kingsolve.game.errors import IllegalMove
 from kingsolve.game.plan import Plan
 from kingsolve.game.round import Outcome, Round
 from kingsolve.planner.builder import Builder, OutOfBudget
+from kingsolve.planner.ledger import add_ledgers
 from kingsolve.planner.model import RoundModel
 from kingsolve.planner.readback import read_turns
 from kingsolve.planner.requests import add_hint, add_what_if, exclude_ideas
@@ -59,6 +60,7 @@ def solve_model(
     what_if.check(round)
     try:
         model = RoundModel(Builder(budget), round, shortlist, what_if)
+        add_ledgers(model)
         add_what_if(model, what_if)
         exclude_ideas(model, exclude)
         if hint is not None:
@@ -108,6 +110,8 @@ def _make_solver(budget: Budget, threads: int, seed: int) -> cp_model.CpSolver:
     parameters.symmetry_level = 0
     parameters.max_presolve_iterations = 1
     parameters.cut_level = 0
+    parameters.linearization_level = 0
+    parameters.use_sat_inprocessing = False
     return solver
 
 

@@ -62,6 +62,7 @@ class Action:
     hold: Limit
     train: Level
     earlier: tuple["Action", ...]
+    upgrades: dict[str, dict[int, Lit]]  # for airship and train, whether it buys each level
     price: Sum  # of an upgrade
     tokens: Sum  # that the slot itself costs
 
@@ -152,10 +153,16 @@ class Timeline:
             names.append("refly")
         choices = {name: build.flag() for name in names}
         hold, train, diamonds = self._hold, self.train, self.airship.look_up(self._ship.diamonds)
-        choices["airship"], airship_price, self.airship = self._upgrade(self.airship, edition.airship_prices)
-        choices["train"], train_price, self.train = self._upgrade(self.train, edition.train_prices)
+        upgrades = {}
+        upgrades["airship"], self.airship = self._upgrade(self.airship)
+        upgrades["train"], self.train = self._upgrade(self.train)
+        choices |= {what: build.one_of(steps.values()) for what, steps in upgrades.items()}
         build.split(taken, choices.values())
-        action = Action(turn, choices, hold, train, tuple(self.actions), airship_price + train_price, tokens)
+        prices = {"airship": edition.airship_prices, "train": edition.train_prices}
+        price = total(
+            prices[what][level - 2] * lit for what in prices for level, lit in upgrades[what].items()
+        )
+        action = Action(turn, choices, hold, train, tuple(self.actions), upgrades, price, tokens)
         self.actions.append(action)
 
         cards = self.cards.extra_flight(choices["refly"], diamonds) if "refly" in choices else {}
@@ -167,13 +174,12 @@ class Timeline:
         ]
         return action
 
-    def _upgrade(self, before: Level, prices: Sequence[int]) -> tuple[Lit, Sum, Level]:
-        """Whether this action upgrades, what it pays, and the level afterwards."""
+    def _upgrade(self, before: Level) -> tuple[dict[int, Lit], Level]:
+        """Whether this action buys each level, and the level afterwards."""
         build = self._build
         steps = {level: build.flag() for level in range(before.start + 1, min(before.most + 1, LEVELS) + 1)}
         for level, step in steps.items():
             build.needs(step, before.at_least(level - 1))
             build.needs(step, no(before.at_least(level)))
         after = {level: build.one_of((before.at_least(level), step)) for level, step in steps.items()}
-        price = total(prices[level - 2] * step for level, step in steps.items())
-        return build.one_of(steps.values()), price, Level(before.start, after)
+        return steps, Level(before.start, after)

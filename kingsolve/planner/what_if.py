@@ -39,8 +39,8 @@ class WhatIf:
                 raise BadInput(f"what-if: fix_cards: {turn!r} is not a turn from 1 to {TURNS}")
             _known("fix_cards", card, cards, "one of the player's cards")
         for key in ("require_cards", "forbid_cards"):
-            for card in self._list(key):
-                _known(key, card, cards, "one of the player's cards")
+            for name in self._list(key):
+                _known(key, name, cards, "one of the player's cards")
         for key in ("require_deliveries", "forbid_deliveries"):
             for delivery in self._list(key):
                 if not isinstance(delivery, tuple | list):
