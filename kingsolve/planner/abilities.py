@@ -77,8 +77,6 @@ def add_transformation(build: Builder, goods: Goods, depots: Depots, action: Act
         build.split(places[-1], new.values())
         for good in (good for good in old if good in new):
             build.clause((no(old[good]), no(new[good])))
-        if place is not None:
-            place.emptied.append(places[-1])
         taken |= {(place, good): lit for good, lit in old.items()}
         made |= {(place, good): lit for good, lit in new.items()}
     build.split(action.does("transform"), places)

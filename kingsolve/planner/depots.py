@@ -4,7 +4,7 @@ A new depot has a price, but takes a link only when a route needs it, and a hex 
 """
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 from kingsolve.game.names import DEPOTS
@@ -22,7 +22,6 @@ class Depot:
     stocked_on: dict[Line, None]  # the links on which it could hold goods by now, as an ordered set
     new: bool = False
     shared: Lit = False  # a new one is built beside a rival's
-    emptied: list[Lit] = field(default_factory=list)  # every choice that takes goods out of it, in order
 
 
 class Depots:

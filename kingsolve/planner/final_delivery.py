@@ -31,6 +31,17 @@ class FinalDelivery:
         gains = [price - toll * tolls for tolls in range(train.most if toll else 1)]
         self._pays = [0, *sorted(gain for gain in gains if gain > 0)]  # by grade
         self._grades: dict[tuple[str, str, int], Grade] = {}
+        self.top = len(self._pays) - 1
+        self._assured: dict[tuple[Depot | str, str], int] = {}
+        self._reached: dict[tuple[Depot | str, str, int], Lit] = {}
+
+    def assured(self, depot: Depot | str, good: str) -> int:
+        """The grade that a pile has whatever the plan, once its income has been asked for."""
+        return self._assured.get((depot, good), 0)
+
+    def reaches(self, depot: Depot | str, good: str, grade: int) -> Lit:
+        """Whether it is delivered at this grade or better."""
+        return grade <= self.assured(depot, good) or self._reached.get((depot, good, grade), False)
 
     def income(self, depot: Depot, good: str, count: Number, most: int) -> Sum:
         """What ``count`` goods in this depot fetch."""
@@ -38,6 +49,7 @@ class FinalDelivery:
         ends = {city: self._grade(good, city, 0) for line in depot.stocked_on for city in line.cities}
         least = min((max(ends[c].least for c in line.cities) for line in depot.stocked_on), default=0)
         best = max((grade.most for grade in ends.values()), default=0)
+        self._assured[depot, good] = least
         income = [self._pays[least] * count]
         if best == least:
             return income[0]
@@ -51,7 +63,7 @@ class FinalDelivery:
         fewer = count
         for level in range(least + 1, best + 1):
             sent = build.number(0, most)
-            reached = build.flag()
+            reached = self._reached[depot, good, level] = build.flag()
             build.add(sent <= fewer)
             build.add(sent == count, reached)
             build.add(sent == 0, no(reached))
@@ -72,7 +84,7 @@ class FinalDelivery:
         return self._grades[key]
 
     def _work_out(self, good: str, city: str, stops: int) -> Grade:
-        build, top = self._build, len(self._pays) - 1
+        build, top = self._build, self.top
         shows, may_stop = self._cities.shows(city, good), self._train.at_least(stops + 2)
         if shows is True:
             return Grade(top, top, top)

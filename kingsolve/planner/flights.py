@@ -134,7 +134,6 @@ class Flights:
         for end, lit in after.items():
             if len(arrivals[end]) < len(ways):
                 build.needs(lit, *arrivals[end])
-        # An action that moves the airship to no purpose is no better than taking funds.
-        if move.do == "refly":
-            build.needs(move.moves, *after.values())
+        # An adjustment to no purpose is no better than taking funds.
+        build.needs(move.adjusts, *after.values())
         return after

@@ -55,8 +55,8 @@ class Goods:
         self.supply = {good: sum(n for (_, g), n in self.piles.items() if g == good) for good in GOODS}
         self.gained: dict[str, list[Sum]] = {good: [count] for good, count in self.supply.items()}
         self.lost: dict[str, list[Sum]] = {good: [] for good in GOODS}
-        self._began = dict(self._most)
-        self._added: dict[tuple[Place, str], list[Sum]] = defaultdict(list)
+        # For the piles that shipments can add to, claims that they are empty after a later slot.
+        self.runs_out: dict[tuple[Place | str, str], list[Lit]] = {}
         self.fetched: dict[str, list[Lot]] = defaultdict(list)  # by factory
         self.handlings: dict[Transfer, Handling] = {}
 
@@ -75,13 +75,9 @@ class Goods:
             self._build.add(taken <= self.count(place, good))
         self.piles[place, good] = self._build.named(self.count(place, good) - taken + added, 0, most)
         self._most[place, good] = most
-        self._added[place, good].append(added)
-
-    def limit(self, place: Place, good: str, count: Sum, chosen: Sum, most: int) -> None:
-        """Redundant: a part of a choice takes no more than that part of what lay there at the start."""
-        began = self._began.get((place, good), 0)
-        if 0 < began < most:
-            self._build.add(count <= began * chosen + total(self._added[place, good]))
+        if (place, good) in self.runs_out and not isinstance(taken, int):
+            self.runs_out[place, good].append(self._build.flag())
+            self._build.add(self.piles[place, good] == 0, self.runs_out[place, good][-1])
 
     def gain(self, good: str, count: Sum, most: int) -> None:
         """Goods come into the player's hands."""
@@ -115,7 +111,6 @@ class Goods:
                 for at, here in calls.items():
                     build.clause((no(used), no(here), self._depots.site(depot, at)))
                     depot.stocked_on |= dict.fromkeys(self._network.with_site[at])
-            depot.emptied += [lot.chosen for lot in out]
             for good in GOODS:
                 most_added = sum(lot.most for lot in into if lot.good == good)
                 self.change(depot, good, counted(out, good), counted(into, good), most_added)

@@ -12,7 +12,7 @@ from kingsolve.planner.builder import Lit, Number, Sum, no, total
 from kingsolve.planner.model import RoundModel
 from kingsolve.planner.timeline import Action, Move, Theft, Transfer
 
-_ANY_LOSS = -(10**12)
+_ANY_LOSS = -(2**46)  # more than any accepted position can lose in one slot
 
 
 def add_ledgers(model: RoundModel) -> None:
@@ -136,5 +136,5 @@ class _Ledger:
                 each = weights.cash * model.round.position.market.prices[sale.good] - book[sale.good]
                 earns.append(each * sale.count)
                 caps.append((sale.chosen, max(each, each * sale.most) + swap))
-            caps += [(arrival.chosen, 0) for arrival in shipment.arrivals]
+            caps.append((shipment.relays, 0))
         return self._capped(total(earns), caps)[0]

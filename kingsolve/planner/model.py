@@ -2,15 +2,18 @@
 
 from collections.abc import Collection
 
+from kingsolve.game.names import ROUNDS
 from kingsolve.game.round import Round
 from kingsolve.planner import abilities
 from kingsolve.planner.builder import Builder, Lit, Sum
 from kingsolve.planner.cities import Cities
 from kingsolve.planner.depots import Depots
+from kingsolve.planner.final_delivery import FinalDelivery
 from kingsolve.planner.flights import Flights
 from kingsolve.planner.goods import Goods
 from kingsolve.planner.objective import Purse, measure
 from kingsolve.planner.rail import Network
+from kingsolve.planner.relays import limit_relays
 from kingsolve.planner.shipping import Shipping
 from kingsolve.planner.timeline import Action, Move, Theft, Timeline, Transfer
 from kingsolve.planner.what_if import WhatIf
@@ -59,10 +62,14 @@ class RoundModel:
         build.add(self._purse.tokens >= 0)
         self.goods.finish()
         self.depots.finish()
-        self.shipping.finish()
-        self.measure = measure(
-            build, round, self.timeline, self.network, self.depots, self.goods, self.cities, self._purse
-        )
+        delivery = None
+        if round.position.round == ROUNDS:
+            delivery = FinalDelivery(
+                build, round, self.network, self.depots, self.cities, self.timeline.train
+            )
+        self.measure = measure(build, round, self.timeline, self.depots, self.goods, delivery, self._purse)
+        for shipment in self.shipping.shipments.values():
+            limit_relays(build, shipment, self.goods, delivery)
 
     def _add_action(self, action: Action) -> None:
         purse, funds = self._purse, self.round.position.edition.money.funds

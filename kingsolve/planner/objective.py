@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-from kingsolve.game.names import GOODS, ROUNDS
+from kingsolve.game.names import GOODS
 from kingsolve.game.round import Round
 from kingsolve.planner.builder import Builder, Number, Sum, no, total
-from kingsolve.planner.cities import Cities
 from kingsolve.planner.depots import Depots
 from kingsolve.planner.final_delivery import FinalDelivery
 from kingsolve.planner.goods import Goods, Place
-from kingsolve.planner.rail import Network
 from kingsolve.planner.timeline import Timeline
 
 
@@ -32,23 +30,20 @@ def measure(
     build: Builder,
     round: Round,
     timeline: Timeline,
-    network: Network,
     depots: Depots,
     goods: Goods,
-    cities: Cities,
+    delivery: FinalDelivery | None,
     purse: Purse,
 ) -> Measure:
     weights = round.objective
-    last_round = round.position.round == ROUNDS
 
     def worth(place: Place, good: str) -> int:
         return (weights.hold if place is None else weights.stored)[GOODS.index(good)]
 
-    counting = [key for key in goods.piles if worth(*key) or (last_round and key[0] is not None)]
+    counting = [key for key in goods.piles if worth(*key) or (delivery and key[0] is not None)]
     cash, unpaid, kept = _pay_upkeep(build, round, goods, purse, counting)
     piles = {key: worth(*key) * kept.get(key, 0) for key in goods.piles}
-    if last_round:
-        delivery = FinalDelivery(build, round, network, depots, cities, timeline.train)
+    if delivery:
         incomes = {
             (place, good): delivery.income(place, good, count, goods.most(place, good))
             for (place, good), count in kept.items()

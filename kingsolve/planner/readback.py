@@ -91,13 +91,11 @@ class _Reader:
         if self._value(move.adjusts):
             self._at = self._the(claims)
             yield Step("adjust", to=self._at)
-        elif move.do == "refly":
-            self._at = self._the(claims)
-            yield Step("refly", card=self._draw(self._the(move.cards)), to=self._at)
-        else:
-            anywhere = round.board.flights(round.player.character, self._cards[move.turn], self._at)[0]
-            self._at = self._chosen(claims) or anywhere
-            yield Step("fly", to=self._at)
+            return
+        extra = self._draw(self._the(move.cards)) if move.do == "refly" else None
+        anywhere = round.board.flights(round.player.character, extra or self._cards[move.turn], self._at)[0]
+        self._at = self._chosen(claims) or anywhere
+        yield Step(move.do, card=extra, to=self._at)
 
     def _transfer(self, slot: Transfer) -> Iterator[Step]:
         handling = self._model.goods.handlings.get(slot)

@@ -19,6 +19,8 @@ class Shipment:
     departures: list[Lot]
     sales: list[Lot]
     arrivals: list[Lot]  # at own depots
+    relays: Lit  # whether it goes to one
+    since: list[int]  # for each arrival, how many of its pile's claims to run out came before
     disguises: Disguises
     picks: dict[str, Lit]  # Flora's tile
     fee: Sum
@@ -33,7 +35,6 @@ class Shipping:
         self._build, self._round, self._network = build, round, network
         self._depots, self._goods, self._cities = depots, goods, cities
         self._disguising = round.player.character == "corey" and round.player.tokens > 0
-        self._relays: list[tuple[Lit, Depot, int]] = []
         self.shipments: dict[Action, Shipment] = {}
 
     def add(self, action: Action, last: bool) -> Shipment | None:
@@ -58,14 +59,14 @@ class Shipping:
             for good, held in stock.items():
                 if most := min(held, max((out.most for out in outlets if out.good == good), default=0)):
                     departures.append(lot(build, depot, good, most))
-                    if not self._disguising:
-                        goods.limit(depot, good, departures[-1].count, departures[-1].chosen, most)
         sources = {
             depot: Source(build.one_of(chosen), reaches[depot])
             for depot in stocks
             if (chosen := [out.chosen for out in departures if out.place is depot])
         }
         build.split(action.does("ship"), (source.chosen for source in sources.values()))
+        sells, relays = (build.one_of(each.chosen for each in lots) for lots in (sales, arrivals))
+        build.split(action.does("ship"), (sells, relays))
         loads = []
         for good in GOODS:
             leaving = [out for out in departures if out.good == good]
@@ -88,7 +89,10 @@ class Shipping:
         prices = self._round.position.market.prices
         most = max((prices[sale.good] * sale.most for sale in sales), default=0)
         income = build.named(total(prices[sale.good] * sale.count for sale in sales), 0, most)
-        self.shipments[action] = Shipment(departures, sales, arrivals, disguises, picks, fee, income, most)
+        since = [len(goods.runs_out.setdefault((each.place, each.good), [])) for each in arrivals]
+        self.shipments[action] = Shipment(
+            departures, sales, arrivals, relays, since, disguises, picks, fee, income, most
+        )
         return self.shipments[action]
 
     def _stock(self, depot: Depot) -> dict[str, int]:
@@ -131,8 +135,6 @@ class Shipping:
         build = self._build
         out = [each for each in departures if each.place is depot]
         into = [each for each in arrivals if each.place is depot]
-        if source:
-            depot.emptied.append(source.chosen)
         if into:
             receives = build.one_of(each.chosen for each in into)
             route.touch(depot, receives, route.ends)
@@ -141,14 +143,7 @@ class Shipping:
             depot.stocked_on |= {
                 line: None for line in depot.on if not route.ends.keys().isdisjoint(line.cities)
             }
-            self._relays.append((receives, depot, len(depot.emptied)))
         for good in GOODS:
             taken = counted(out, good) + disguises.net_loss(good, depot)
             most_added = sum(each.most for each in into if each.good == good)
             self._goods.change(depot, good, taken, counted(into, good), most_added)
-
-    def finish(self) -> None:
-        """Goods are worth the same in every depot, so a shipment to one only pays if they move on."""
-        if self._round.position.round < ROUNDS:
-            for receives, depot, since in self._relays:
-                self._build.needs(receives, *depot.emptied[since:])

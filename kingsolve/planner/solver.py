@@ -106,10 +106,10 @@ def _make_solver(budget: Budget, threads: int, seed: int) -> cp_model.CpSolver:
         parameters.max_time_in_seconds = budget.left
     if budget.work is not None:
         parameters.max_deterministic_time = budget.work / _WORK_PER_SECOND
+    # Models this small are proved sooner by plain clause learning than with any of these.
     parameters.cp_model_probing_level = 0
     parameters.symmetry_level = 0
     parameters.max_presolve_iterations = 1
-    parameters.cut_level = 0
     parameters.linearization_level = 0
     parameters.use_sat_inprocessing = False
     return solver
