@@ -1,0 +1,99 @@
+"""The options that several commands share."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def examples(*commands: str) -> str:
+    """The end of a help page. The backspace tells click to leave the lines as they are."""
+    title = "Examples:" if len(commands) > 1 else "Example:"
+    return "\n".join(["\b", title, *(f"  kingsolve {command}" for command in commands)])
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def pairs(key: click.ParamType[Any], value: click.ParamType[Any]) -> Callable[..., dict[Any, Any]]:
+    """A callback that makes a dict of an option that is given as KEY=VALUE, once for each key."""
+
+    def parse(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[Any, Any]:
+        table = {}
+        for text in texts:
+            left, sign, right = text.partition("=")
+            if not sign:
+                raise click.BadParameter(f"{text!r} is not of the form {option.metavar}.")
+            if (name := key.convert(left, option, context)) in table:
+                raise click.BadParameter(f"{name!r} is given twice.")
+            table[name] = value.convert(right, option, context)
+        return table
+
+    return parse
+
+
+def _seconds(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 < value < math.inf:
+        raise click.BadParameter(f"{value:g} is not a number of seconds above 0.")
+    return value
+
+
+def time_limit(default: float | None = None) -> Callable[[Command], Command]:
+    return click.option(
+        "--time-limit",
+        type=float,
+        metavar="S",
+        default=default,
+        show_default=True,
+        callback=_seconds,
+        help="Answer after S seconds with the best plan so far.",
+    )
+
+
+def count(
+    name: str, help: str, default: int | None = None, metavar: str = "N"
+) -> Callable[[Command], Command]:
+    return click.option(
+        name, type=click.IntRange(min=1), metavar=metavar, default=default, show_default=True, help=help
+    )
+
+
+def player(default: str) -> Callable[[Command], Command]:
+    return click.option("--player", metavar="WHO", help=f"A seat, from 0, or a name.  [default: {default}]")
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+work = count("--work", "A limit that does not read the clock, so that a run on one thread repeats.")
+threads = count("--threads", "The number of threads to search with.", 1)
+
+components = together(
+    click.option(
+        "--map", metavar="NAME|FILE", help="The map.  [default: the bundled one for that many players]"
+    ),
+    click.option("--edition", metavar="NAME|FILE", help="The edition.  [default: reconstructed-1]"),
+)
+
+objective = together(
+    click.option(
+        "--objective",
+        type=click.Choice(["score", "cash"]),
+        help="What the round is measured by.  [default: the puzzle's, or else score]",
+    ),
+    click.option(
+        "--weight",
+        "weights",
+        multiple=True,
+        metavar="NAME=N",
+        callback=pairs(click.STRING, click.INT),
+        help="Measure by your own weights, as in depots=10. Give it once for each feature.",
+    ),
+)

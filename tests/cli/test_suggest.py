@@ -1,0 +1,22 @@
+import kingsolve
+from kingsolve.formats.examples import EXAMPLE
+from tests.game.games import EXAMPLE as SMALL
+
+
+def test_the_bundled_example_is_a_game_of_real_size():
+    state = kingsolve.load(EXAMPLE)
+    assert (len(state.players), state.phase, state.map.name) == (4, "planning", "continent-medium-1")
+
+
+def test_suggest_without_a_file_delivers_on_the_bundled_example(run):
+    result = run("suggest", "--json", "--seed", 1)
+    assert (result.status, result.err) == (0, "")
+    assert {"player", "turns", "seconds", "alternatives", "found_by"} <= set(result.json)
+    assert kingsolve.check_plan(EXAMPLE, result.json).legal
+    assert "ship" in [step["do"] for turn in result.json["turns"] for step in turn["steps"]]
+
+
+def test_suggest_prints_a_list_for_the_player_who_asks(run):
+    result = run("suggest", SMALL, "--player", "Blue", "--time-limit", 0.3, "--threads", 2)
+    assert result.status == 0 and result.out.startswith("Blue, round 2")
+    assert "4. Card " in result.out and "Found by " in result.out
