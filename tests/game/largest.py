@@ -61,7 +61,7 @@ def largest_edition(upkeep):
 
 
 def largest_position(characters, upkeep=0, round=1):
-    """Seven players with all that they may own. Seat 0's goods lie in one heap, and the others' are spread."""
+    """Players with all the cash and goods allowed. Seat 0 has its goods in one heap."""
     map = largest_map()
     stored = limits.GOODS - limits.HOLD
     players = []
@@ -71,7 +71,13 @@ def largest_position(characters, upkeep=0, round=1):
         depots = {site: dict.fromkeys(GOODS, stored // 50 if seat else 0) for site in sites}
         if seat == 0:
             depots[sites[0]] = {GOODS[62 % 5]: stored}
-        player = {"cash": limits.CASH, "airship": 5, "train": 6, "ship": sites[0], "depots": depots}
+        player = {
+            "cash": limits.CASH,
+            "airship": 5,
+            "train": 4 if seat else 6,
+            "ship": sites[0],
+            "depots": depots,
+        }
         players.append(player | {"hold": {"food": limits.HOLD}, "character": character})
     full = dict.fromkeys(GOODS, limits.TILES)
     return {
