@@ -34,9 +34,16 @@ def kernels() -> list[Extension]:
         compile_args, link_args = ["/O2"], []
     elif SANITIZE:
         link_args = ["-fsanitize=address,undefined"]
-        compile_args = ["-O1", "-g", "-fno-wrapv", "-fno-sanitize-recover=all", *link_args]
+        compile_args = [
+            "-O1",
+            "-g",
+            "-fno-strict-aliasing",
+            "-fno-wrapv",
+            "-fno-sanitize-recover=all",
+            *link_args,
+        ]
     else:
-        compile_args, link_args = ["-O3", "-g0"], []
+        compile_args, link_args = ["-O3", "-g0", "-fno-strict-aliasing"], []
     extensions = [
         Extension(
             f"kingsolve._kernels.{source.stem}",

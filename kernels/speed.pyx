@@ -35,6 +35,7 @@ def copy_bytes(size_t size, long times):
     cdef State pair[2]
     cdef long _i
     size = min(size, sizeof(State))
+    keep(&size)  # or the compiler knows a bound on it, and writes its own slower copy
     with nogil:
         for _i in range(times):
             memcpy(&pair[1], &pair[0], size)

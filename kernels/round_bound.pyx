@@ -1,0 +1,163 @@
+from libc.string cimport memset
+
+from kingsolve._kernels.bits cimport bit, i32, i64, lowest, u64
+from kingsolve._kernels.board cimport FLORA, GOODS
+from kingsolve._kernels.round_cargo cimport Cargo, Stock, stored
+from kingsolve._kernels.round_problem cimport HOPELESS, Problem
+from kingsolve._kernels.round_program cimport Purchases, list_prices
+from kingsolve._kernels.round_tolls cimport Tolls, tolls_from
+from kingsolve._kernels.round_uses cimport (
+    BUSY, BUSY_CALLS, BUSY_LATER, CALLS, FREE, RELAYS, TAKEN, TRANSFERS, WILDS, Outlook, Rates, Use, Uses,
+    idle_income, list_uses, open_transfers, within,
+)
+
+cdef enum:
+    PLENTY = 127
+
+# The choice of one use for each good.
+ctypedef struct Packing:
+    const Outlook* o
+    int kinds
+    const Uses* uses[GOODS]
+    i64 most[GOODS + 1]     # that the goods from this one on can add
+    i64 move_price, best
+
+
+cdef void set_tariffs(const Problem* p, Tariffs* tariffs) noexcept nogil:
+    cdef Rates* paid = &tariffs.paid
+    cdef int good
+    memset(tariffs, 0, sizeof(Tariffs))
+    paid.cash = paid.final_cash = tariffs.broke.final_cash = p.weights.cash
+    paid.upkeep = p.weights.cash * p.board.money.upkeep
+    for good in range(GOODS):
+        tariffs.broke.hold[good], tariffs.broke.stored[good] = p.weights.hold[good], p.weights.stored[good]
+        paid.hold[good] = p.weights.hold[good] - paid.upkeep
+        paid.stored[good] = p.weights.stored[good] - paid.upkeep
+    tariffs.forgiven = tariffs.paid
+    tariffs.forgiven.forgiving, tariffs.forgiven.upkeep = True, 0
+
+
+cdef void set_purchases(Outlook* o, const Purchases* buys, int airship, int train) noexcept nogil:
+    cdef i32* prices = o.spent + 1
+    cdef int i, j
+    o.purchases = list_prices(o.problem, buys, airship, train, prices)
+    for i in range(o.purchases):
+        for j in range(i):
+            if prices[j] > prices[i]:
+                prices[i], prices[j] = prices[j], prices[i]
+    o.spent[0] = 0
+    for i in range(o.purchases):
+        o.spent[i + 1] += o.spent[i]
+    o.train, o.relays, o.transforms = train + buys.trains, buys.relays, buys.transforms
+    o.capacity = max(1, o.problem.board.capacity[o.problem.me.team][airship + buys.airships])
+
+
+cdef u64 fillable(const Outlook* o, const Cargo* cargo) noexcept nogil:
+    """The cities whose printed demand Flora might fill."""
+    cdef const Stock* stock
+    cdef const Tolls* table
+    cdef int transfers = open_transfers(o), good, supply, i
+    cdef u64 found = 0, cities, reached
+    for good in range(GOODS):
+        stock = &cargo.stock[good]
+        supply, reached = stored(stock, -1), 0
+        if transfers:
+            supply, reached = stock.total + (transfers - 1) * o.capacity, ~reached
+        for i in range(0 if transfers else stock.lots):
+            table = tolls_from(o.problem, o.cache, o.network, stock.lot[i].depot, o.train, o.relays)
+            reached |= table.reached
+        cities = o.demand.printed & o.demand.wants[good] & reached
+        while cities:
+            found |= <u64>(o.demand.room[lowest(cities)] <= supply) << lowest(cities)
+            cities &= cities - 1
+    return found
+
+
+cdef int actions_for_shipping(const Outlook* o, int first_sale) noexcept nogil:
+    """Before the first sale, an action that cannot pay for a purchase is lost to funds."""
+    cdef int slots = 0, bought, i
+    for i in range(first_sale):
+        slots += i >= o.now or o.action[i] != TAKEN
+    bought = min(slots, o.purchases)
+    while bought and o.spent[bought] > o.cash + idle_income(o) * (slots - bought):
+        bought -= 1
+    return o.spare_actions - (slots - bought)
+
+
+cdef void pack(Packing* k, int index, u64 timing, u64 slots, i64 gain) noexcept nogil:
+    cdef const Use* use
+    cdef int moves = max(
+        0,
+        PLENTY - <int>(slots >> TRANSFERS & 255) - k.o.transfers,
+        (PLENTY - <int>(slots >> CALLS & 255) - k.o.calls + 1) >> 1,
+    )
+    cdef i64 net = gain - moves * k.move_price
+    cdef int i
+    k.best = max(k.best, net)
+    while index < k.kinds and net + k.most[index] > k.best:
+        for i in range(k.uses[index].count):
+            use = &k.uses[index].use[i]
+            if net + use.gain + k.most[index + 1] > k.best:
+                if within(use.timing, timing) and within(use.slots, slots):
+                    pack(k, index + 1, timing - use.timing, slots - use.slots, gain + use.gain)
+        index += 1
+
+
+cdef i64 best_uses(const Outlook* o, const Rates* rates, const Uses* uses, int ships) noexcept nogil:
+    cdef Packing k
+    cdef u64 timing = 0, slots
+    cdef i64 most
+    cdef int free = 0, i, j
+    k.o, k.kinds, k.best = o, 0, 0
+    k.move_price = rates.cash * (idle_income(o) - o.problem.top_bounty)
+    for i in range(GOODS):
+        k.uses[k.kinds] = &uses[i]
+        k.kinds += uses[i].count > 0
+    k.most[k.kinds] = 0
+    for i in range(k.kinds - 1, -1, -1):
+        most = 0
+        for j in range(k.uses[i].count):
+            most = max(most, k.uses[i].use[j].gain)
+        k.most[i] = k.most[i + 1] + most
+    for i in range(o.actions - 1, -1, -1):
+        free += i >= o.now or o.action[i] == FREE
+        timing |= <u64>min(free, ships) << 8 * i
+    slots = PLENTY * (bit(TRANSFERS) + bit(CALLS)) + (o.transfers + o.spare_actions) * bit(BUSY)
+    slots += (o.transfers + o.actions - o.now) * bit(BUSY_LATER)
+    slots += (o.calls + 2 * o.spare_actions) * bit(BUSY_CALLS)
+    slots += (o.transforms + o.disguises + o.steals) * bit(WILDS)
+    # One relay can bring Aurelia or Corey the makings of every good.
+    slots += (GOODS if o.transforms or o.disguises else o.relays) * bit(RELAYS)
+    pack(&k, 0, timing, slots, 0)
+    return k.best
+
+
+cdef i64 value_bound(const Outlook* o, const Rates* rates, const Cargo* cargo) noexcept nogil:
+    cdef Uses uses[GOODS]
+    cdef int first_sale = o.actions, good, ships
+    if o.spare_actions < 0:
+        return HOPELESS
+    cdef u64 convertible = fillable(o, cargo) if o.problem.me.character == FLORA else 0
+    cdef i64 value = o.assets + rates.cash * (o.cash - o.spent[o.purchases] + o.spare_actions * idle_income(o))
+    for good in range(GOODS):
+        list_uses(o, rates, cargo, good, convertible, &uses[good])
+        value += uses[good].idle
+        first_sale = min(first_sale, uses[good].first_sale)
+    ships = actions_for_shipping(o, first_sale)
+    return HOPELESS if ships < 0 else value + best_uses(o, rates, uses, ships)
+
+
+cdef i64 full_bound(
+    const Outlook* o, const Tariffs* tariffs, const Cargo* cargo, i64 broke_bound, i64 floor
+) noexcept nogil:
+    cdef i64 paid = value_bound(o, &tariffs.paid, cargo), forgiven = paid
+    cdef int good
+    for good in range(GOODS):
+        forgiven += tariffs.paid.upkeep * cargo.stock[good].charged
+    floor = max(floor, paid)
+    if paid == HOPELESS or min(broke_bound, forgiven) <= floor:
+        return paid
+    forgiven = min(broke_bound, value_bound(o, &tariffs.forgiven, cargo))
+    if forgiven <= floor:
+        return paid
+    return max(paid, min(forgiven, value_bound(o, &tariffs.broke, cargo)))

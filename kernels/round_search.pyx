@@ -1,0 +1,276 @@
+"""The round search's face to Python."""
+
+from libc.stdlib cimport calloc, free, qsort, realloc
+from libc.string cimport memset
+
+from kingsolve._kernels.bits cimport bit, hash_words, i64, scramble, u32, u64
+from kingsolve._kernels.board cimport MAX_HEXES, TURNS
+from kingsolve._kernels.measure cimport Weights, read_weights
+from kingsolve._kernels.native cimport Game, step_to_dict
+from kingsolve._kernels.round_bound cimport set_tariffs
+from kingsolve._kernels.round_flights cimport (
+    L_FORFEIT, L_PIN, MAX_WORDS, Layer, Route, close_flights, find_route, open_flights,
+)
+from kingsolve._kernels.round_ledger cimport fill_outline
+from kingsolve._kernels.round_outline cimport OnOutline, Pass, bound_program, each_outline
+from kingsolve._kernels.round_problem cimport HOPELESS, pose_problem
+from kingsolve._kernels.round_program cimport (
+    MAX_TIMELINES, P_LOAD, P_STEAL, Program, Timeline, list_timelines, next_purchases, same_counts,
+)
+from kingsolve._kernels.round_state cimport SEEN_SLOTS, Ban, Search, count_node
+from kingsolve._kernels.round_tolls cimport TOLL_TABLES, Tolls
+
+cdef enum:
+    EVERY_PICK = 2147483647
+    FORFEITS = 5    # a round has none to four
+
+# For each turn and hex, the highest bound of an outline that uses it.
+ctypedef struct Marks:
+    i64 stop[TURNS][MAX_HEXES]
+    i64 place[TURNS][MAX_HEXES]
+    u64 liked[TURNS][MAX_WORDS]
+
+
+cdef int by_bound(const void* one, const void* other) noexcept nogil:
+    cdef const Program* a = <const Program*>one
+    cdef const Program* b = <const Program*>other
+    if a.bound != b.bound:
+        return -1 if a.bound > b.bound else 1
+    return a.timeline - b.timeline if a.timeline != b.timeline else a.number - b.number
+
+
+cdef void solve_outline(Search* s, i64 bound) noexcept nogil:
+    fill_outline(s)
+
+
+cdef void mark_outline(Search* s, i64 bound) noexcept nogil:
+    cdef Marks* marks = <Marks*>s.notes
+    cdef const Layer* layer
+    cdef Route route
+    cdef int i, turn
+    for i in range(s.timeline.slots):
+        if P_LOAD <= s.picks[i].kind <= P_STEAL:
+            turn = s.timeline.slot[i].turn
+            marks.stop[turn][s.picks[i].hex] = max(marks.stop[turn][s.picks[i].hex], bound)
+    find_route(&s.flights, NULL, 0, &marks.liked[0][0], &route)
+    for i in range(1, s.flights.depth + 1):
+        layer = &s.flights.layer[i]
+        if layer.kind != L_PIN and layer.kind != L_FORFEIT:
+            marks.place[layer.turn][route.hex[i]] = max(marks.place[layer.turn][route.hex[i]], bound)
+            marks.liked[layer.turn][route.hex[i] >> 6] |= bit(route.hex[i] & 63)
+
+
+cdef void audit_outline(Search* s, i64 bound) noexcept nogil:
+    cdef i64 value = fill_outline(s)
+    cdef u64 key = s.program.key + <u64>s.timeline
+    cdef int i
+    for i in range(s.timeline.slots):
+        key = scramble(key + hash_words(&s.picks[i], 1) if s.picks[i].kind != P_LOAD else key + s.picks[i].hex)
+    with gil:
+        outlines = <dict>s.notes
+        outlines[key] = (value, max(bound, outlines.get(key, (value, bound))[1]))
+
+
+cdef bint poll_owner(void* owner) noexcept nogil:
+    with gil:
+        return (<RoundSearch>owner).should_stop()
+
+
+cdef class RoundSearch:
+    """The search for one best-round problem. `poll` is called often, and stops it by returning True."""
+
+    cdef Search search
+    cdef Game game
+    cdef object poll, error
+    cdef Timeline timelines[MAX_TIMELINES]
+    cdef int timeline_count, program_count, listed
+    cdef Program* programs
+    cdef i64 unsearched     # no plan that the search has yet to rule out is worth more
+
+    def __init__(self, Game game not None, objective, bans, poll, work):
+        cdef Search* s = &self.search
+        cdef Weights weights = read_weights(objective)
+        self.game, self.poll = game, poll
+        pose_problem(&s.problem, &game.state, game.board, &weights)
+        set_tariffs(&s.problem, &s.tariffs)
+        s.tolls = <Tolls*>calloc(TOLL_TABLES, sizeof(Tolls))
+        s.seen = <u64*>calloc(SEEN_SLOTS, sizeof(u64))
+        s.bans = <Ban*>calloc(len(bans) + 1, sizeof(Ban))
+        s.banned_cards = <u32*>calloc(len(bans) + 1, sizeof(u32))
+        if not (s.tolls and s.seen and s.bans and s.banned_cards and open_flights(&s.flights, &s.problem)):
+            raise MemoryError
+        for ban in bans:
+            self.add_ban(*ban)
+        s.owner, s.poll = <void*>self, poll_owner
+        s.node_limit = ~(<u64>0) if work is None else work
+        s.floor = s.best = HOPELESS
+        self.unsearched = -HOPELESS
+        self.timeline_count = list_timelines(&s.problem, self.timelines)
+
+    def __dealloc__(self):
+        close_flights(&self.search.flights)
+        free(self.search.tolls)
+        free(self.search.seen)
+        free(self.search.bans)
+        free(self.search.banned_cards)
+        free(self.programs)
+
+    def add_ban(self, factories, deliveries, cards):
+        cdef Ban* ban = &self.search.bans[self.search.ban_count]
+        ban.any_factories, ban.any_cards = factories is None, cards is None
+        for factory in factories or ():
+            ban.idea.factories |= bit(factory)
+        for city, good in deliveries:
+            ban.idea.deliveries[good] |= bit(city)
+        for turn, card in enumerate(cards or ()):
+            ban.cards |= self.search.flights.kind_of[card] << 8 * turn
+        self.search.ban_count += 1
+
+    cdef bint should_stop(self) noexcept:
+        try:
+            return self.poll()
+        except BaseException as error:
+            self.error = error
+            return True
+
+    cdef bint finished(self) except -1:
+        if self.error is not None:
+            error, self.error = self.error, None
+            raise error
+        return not (self.search.stopped or self.search.flights.out_of_memory)
+
+    cdef void list_programs(self, int forfeits) noexcept nogil:
+        """Adds the programs with up to so many forfeited turns, and sorts all by their bounds."""
+        cdef Program program
+        cdef Program* grown
+        cdef int i, first
+        for i in range(self.timeline_count):
+            first = 0
+            while not same_counts(&self.timelines[first], &self.timelines[i]):
+                first += 1
+            if first < i or not self.listed <= self.timelines[i].forfeits <= forfeits:
+                continue
+            memset(&program, 0, sizeof(Program))
+            program.timeline = i
+            while True:
+                if self.program_count % 256 == 0:
+                    grown = <Program*>realloc(self.programs, (self.program_count + 256) * sizeof(Program))
+                    if grown == NULL:
+                        self.search.flights.out_of_memory = True
+                        return
+                    self.programs = grown
+                count_node(&self.search)
+                bound_program(&self.search, &self.timelines[i], &program)
+                program.number += 1
+                program.key = scramble(<u64>i << 32 | program.number)
+                self.programs[self.program_count] = program
+                self.program_count += program.bound > self.search.floor or self.search.exhaustive
+                if not next_purchases(&self.search.problem, &self.timelines[i], &program.buys):
+                    break
+        self.listed = max(self.listed, forfeits + 1)
+        if self.program_count:
+            qsort(self.programs, self.program_count, sizeof(Program), by_bound)
+
+    cdef void run(self, const Program* program, OnOutline call, int width, u64 nodes, bint thorough) noexcept nogil:
+        cdef Search* s = &self.search
+        cdef Pass how = Pass(call=call, width=width, last_node=0, keep_idle_loads=thorough or s.ban_count > 0)
+        cdef int i
+        for i in range(program.timeline, self.timeline_count):
+            if same_counts(&self.timelines[program.timeline], &self.timelines[i]):
+                if not s.stopped and (program.bound > s.floor or s.exhaustive):
+                    how.last_node = s.nodes + nodes
+                    each_outline(s, &self.timelines[i], program, &how)
+
+    def guess(self, int width, u64 nodes):
+        """Look for a good plan among the most promising picks, for about so many nodes. Proves nothing."""
+        cdef Search* s = &self.search
+        cdef u64 last = s.nodes + nodes
+        cdef int forfeits, i
+        with nogil:
+            for forfeits in range(FORFEITS):
+                self.list_programs(forfeits)
+                for i in range(self.program_count):
+                    if s.stopped or (s.nodes > last and s.best > HOPELESS):
+                        break
+                    self.run(&self.programs[i], solve_outline, width, nodes // 16, False)
+                if s.stopped or s.best > HOPELESS:
+                    break
+        return self.finished()
+
+    cdef void sweep(self, OnOutline call, bint thorough) noexcept nogil:
+        cdef Search* s = &self.search
+        cdef int i
+        self.list_programs(FORFEITS)
+        for i in range(self.program_count):
+            self.unsearched = self.programs[i].bound
+            self.run(&self.programs[i], call, EVERY_PICK, (<u64>1) << 62, thorough)
+            if s.stopped or s.flights.out_of_memory:
+                return
+        self.unsearched = HOPELESS
+
+    def prove(self):
+        """Search everything that could beat the best plan so far. False if it was stopped."""
+        with nogil:
+            self.sweep(solve_outline, False)
+        return self.finished()
+
+    def shortlist(self, i64 floor, bint thorough):
+        """The stops and places, by turn, of all outlines whose bound is above `floor`, each with the
+        highest such bound. No outline is solved. None if it was stopped."""
+        cdef Search* s = &self.search
+        cdef Marks* marks = <Marks*>calloc(1, sizeof(Marks))
+        cdef int turn, at
+        if marks == NULL:
+            raise MemoryError
+        try:
+            for turn in range(TURNS):
+                for at in range(s.problem.board.hexes):
+                    marks.stop[turn][at] = marks.place[turn][at] = HOPELESS
+            if floor < s.floor:
+                self.program_count = self.listed = 0
+            s.floor, s.notes = floor, marks
+            with nogil:
+                self.sweep(mark_outline, thorough)
+            if not self.finished():
+                return None
+            hexes = range(s.problem.board.hexes)
+            return (
+                [{at: marks.stop[turn][at] for at in hexes if marks.stop[turn][at] > floor} for turn in range(TURNS)],
+                [{at: marks.place[turn][at] for at in hexes if marks.place[turn][at] > floor} for turn in range(TURNS)],
+            )
+        finally:
+            free(marks)
+
+    def audit(self):
+        """Search with no pruning. Returns how many bounds were below a value that was found under them."""
+        outlines = {}
+        self.search.exhaustive, self.search.notes = True, <void*>outlines
+        self.sweep(audit_outline, True)
+        self.finished()
+        return self.search.unsound + sum(value > bound for value, bound in outlines.values())
+
+    def root_bound(self):
+        """No plan is worth more than this, or than the floor."""
+        with nogil:
+            self.list_programs(FORFEITS)
+        self.finished()
+        return self.programs[0].bound if self.program_count else HOPELESS
+
+    @property
+    def open_bound(self):
+        """During or after a sweep: the highest bound of what it has not searched."""
+        return self.unsearched
+
+    @property
+    def nodes(self):
+        return self.search.nodes
+
+    @property
+    def value(self):
+        return None if self.search.best == HOPELESS else self.search.best
+
+    def plan(self):
+        """The best plan's cards, and its steps with their turns."""
+        plan = &self.search.plan
+        steps = [(plan.turn[i], step_to_dict(&plan.step[i])) for i in range(plan.steps)]
+        return [plan.cards[turn] for turn in range(TURNS)], steps

@@ -1,0 +1,95 @@
+# What the parts of the round search share while it runs.
+
+from kingsolve._kernels.bits cimport i32, i64, u8, u16, u32, u64
+from kingsolve._kernels.board cimport GOODS, MAX_DEPOTS, MAX_FACTORIES, MAX_STOPS, TURNS
+from kingsolve._kernels.round_bound cimport Tariffs
+from kingsolve._kernels.round_flights cimport Flights
+from kingsolve._kernels.round_problem cimport SITE_KINDS, Demand, Network, Problem
+from kingsolve._kernels.round_program cimport MAX_SLOTS, Pick, Program, Purchases, Timeline
+from kingsolve._kernels.round_tolls cimport Tolls
+from kingsolve._kernels.state cimport Step
+
+cdef enum:
+    SEEN_SLOTS = 1048576
+    POLL_EVERY = 512
+
+# What makes plans differ: sets of factories loaded at and, by good, of cities delivered to.
+ctypedef struct Idea:
+    u64 factories
+    u64 deliveries[GOODS]
+
+# An idea that is ruled out, with any cards or only with those of these kinds.
+ctypedef struct Ban:
+    Idea idea
+    u32 cards
+    bint any_cards, any_factories
+
+# The player's exact affairs along an outline. It has no padding, so it can be hashed.
+ctypedef struct Ledger:
+    Idea idea
+    Demand demand
+    Network network
+    i32 cash
+    u16 goods[MAX_DEPOTS + 1][GOODS]    # the hold comes last
+    u16 stock[MAX_FACTORIES]
+    Purchases todo
+    u8 ready[SITE_KINDS]                # spare depots that have been built
+    u8 airship, train, tokens, disguises
+
+cdef enum:
+    THE_HOLD = MAX_DEPOTS
+
+# A shipment's way. Depots that are spare until now get the edges in `claims`.
+ctypedef struct Haul:
+    u16 edge[MAX_STOPS + 1]     # the stops' edges, then that of a depot at the end
+    u8 stops, tolls, city
+    u8 claims, own              # sets of places in `edge`
+    bint to_depot
+
+# What is done in a slot. `step.at` and `step.to` are depots' numbers, or a kind of site.
+ctypedef struct Deed:
+    Step step
+    Haul haul
+
+# A plan as the kernels' steps. A step's turn is in `turn`.
+ctypedef struct Written:
+    u8 cards[TURNS]
+    int steps
+    Step step[MAX_SLOTS]
+    u8 turn[MAX_SLOTS]
+
+ctypedef struct Search:
+    Problem problem
+    Tariffs tariffs
+    Flights flights
+    Tolls* tolls
+    u64* seen               # the transposition table: keys of ledgers that have been searched
+    Ban* bans
+    u32* banned_cards
+    int ban_count
+
+    # The line that is being searched.
+    const Program* program
+    const Timeline* timeline
+    Pick picks[MAX_SLOTS]
+    u64 rest_key[MAX_SLOTS + 1]     # of the program and the picks from this slot on
+    Deed deeds[MAX_SLOTS]
+
+    i64 floor               # only a value above it is of interest
+    i64 best
+    Written plan
+    u64 nodes, node_limit
+    bint stopped
+    bint exhaustive         # no pruning and no table, and bounds are checked against what is found
+    u64 unsound             # how many were too low
+    void* notes             # of the pass that is running
+    void* owner
+    bint (*poll)(void* owner) noexcept nogil    # True stops the search
+
+
+cdef inline bint count_node(Search* s) noexcept nogil:
+    # False once the search has to stop.
+    s.nodes += 1
+    if s.nodes >= s.node_limit or (s.nodes % POLL_EVERY == 0 and s.poll(s.owner)):
+        s.stopped = True
+    return not s.stopped

@@ -1,0 +1,79 @@
+# The ways to use one kind of good in the rest of a round: what each earns at most, and what it takes.
+
+from kingsolve._kernels.bits cimport i32, i64, u8, u64
+from kingsolve._kernels.board cimport GOODS
+from kingsolve._kernels.round_cargo cimport Cargo
+from kingsolve._kernels.round_problem cimport Demand, Network, Problem
+from kingsolve._kernels.round_program cimport MAX_ACTIONS
+from kingsolve._kernels.round_tolls cimport Tolls
+
+cdef enum:
+    MAX_USES = 48
+
+# A use takes from two words of counters, a byte each. Byte j of `timing` counts the shipments that
+# cannot be made before action slot j. These are the bytes of `slots`:
+cdef enum:
+    TRANSFERS = 0
+    BUSY = 8            # transfers and shipments, since an adjustment turns an action into a transfer
+    BUSY_LATER = 16     # the same, for the shipments that wait for a transfer still to come
+    CALLS = 24          # Clint's two transfers at each stop: a factory takes both
+    BUSY_CALLS = 32
+    WILDS = 40          # Aurelia's or Corey's tokens, or the theft
+    RELAYS = 48
+
+cdef extern from *:
+    const u64 GUARDS "0x8080808080808080ULL"
+    const u64 ONES "0x0101010101010101ULL"
+
+ctypedef struct Use:
+    u64 timing, slots
+    i64 gain            # over leaving the good alone
+
+ctypedef struct Uses:
+    i64 idle            # the good's worth if it is left alone
+    int count, first_sale
+    Use use[MAX_USES]
+
+# What things are worth, after their upkeep. Goods that are worth less than nothing may be negative.
+ctypedef struct Rates:
+    i64 cash, upkeep, final_cash
+    i64 hold[GOODS]
+    i64 stored[GOODS]
+    bint forgiving      # no good has to pay its upkeep
+
+cdef enum:  # action slots
+    TAKEN, FREE, UPGRADE
+
+# What is left of a round.
+ctypedef struct Outlook:
+    const Problem* problem
+    Tolls* cache
+    const Network* network
+    const Demand* demand
+    i64 assets
+    int cash            # with all of Ezekiel's takings, and before the purchases
+    int purchases
+    i32 spent[MAX_ACTIONS + 1]      # on the n cheapest purchases
+    int train, capacity, relays, transforms, disguises
+    int spare_actions   # not spoken for by a purchase or a move
+    int actions, now    # the outline is fixed before action slot `now`
+    u8 action[MAX_ACTIONS]
+    int transfers, calls, steals    # still open
+
+# `convertible` are the cities that Flora might fill, and so turn to another good.
+cdef void list_uses(
+    const Outlook* o, const Rates* rates, const Cargo* cargo, int good, u64 convertible, Uses* uses
+) noexcept nogil
+
+
+cdef inline bint within(u64 cost, u64 room) noexcept nogil:
+    return ((room | GUARDS) - cost) & GUARDS == GUARDS
+
+
+cdef inline int open_transfers(const Outlook* o) noexcept nogil:
+    return o.transfers + min(o.spare_actions, o.actions - o.now)
+
+
+cdef inline int idle_income(const Outlook* o) noexcept nogil:
+    # From an action that is free to fetch funds or, for Ezekiel, to adjust onto rivals.
+    return max(o.problem.board.money.funds, o.problem.top_bounty if o.now < o.actions else 0)
