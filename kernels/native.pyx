@@ -5,7 +5,7 @@ from libc.string cimport memcmp, memset
 from kingsolve._kernels.bits cimport u16, u64
 from kingsolve._kernels.board cimport GOODS, MAX_STOPS, NO_HEX, NONE, Board
 from kingsolve._kernels.choices cimport legal_choices
-from kingsolve._kernels.codes cimport C_CARD, C_CITY, C_COUNT, C_GOOD, C_HEX, C_LINK, MAX_CHOICES
+from kingsolve._kernels.codes cimport C_CITY, C_COUNT, C_HEX, C_PASS, MAX_CHOICES
 from kingsolve._kernels.effects cimport add_depot, add_goods
 from kingsolve._kernels.flow cimport go_solo, perform, resume, seat_to_move
 from kingsolve._kernels.hidden cimport hide_from, random_choice, resample
@@ -16,7 +16,7 @@ from kingsolve._kernels.state cimport (
 )
 from kingsolve._kernels.tables cimport Tables
 
-CODES = {"good": C_GOOD, "card": C_CARD, "count": C_COUNT, "city": C_CITY, "link": C_LINK, "hex": C_HEX}
+CODES = {"pass": C_PASS, "count": C_COUNT, "city": C_CITY, "hex": C_HEX}
 
 
 cdef dict step_to_dict(const Step* step):

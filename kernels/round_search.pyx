@@ -22,13 +22,13 @@ from kingsolve._kernels.round_tolls cimport TOLL_TABLES, Tolls
 
 cdef enum:
     EVERY_PICK = 2147483647
-    FORFEITS = 5    # a round has none to four
 
 # For each turn and hex, the highest bound of an outline that uses it.
 ctypedef struct Marks:
     i64 stop[TURNS][MAX_HEXES]
     i64 place[TURNS][MAX_HEXES]
     u64 liked[TURNS][MAX_WORDS]
+    i64 relay       # likewise for shipments from depot to depot
 
 
 cdef int by_bound(const void* one, const void* other) noexcept nogil:
@@ -52,12 +52,18 @@ cdef void mark_outline(Search* s, i64 bound) noexcept nogil:
         if P_LOAD <= s.picks[i].kind <= P_STEAL:
             turn = s.timeline.slot[i].turn
             marks.stop[turn][s.picks[i].hex] = max(marks.stop[turn][s.picks[i].hex], bound)
+    if s.program.buys.relays:
+        marks.relay = max(marks.relay, bound)
     find_route(&s.flights, NULL, 0, &marks.liked[0][0], &route)
     for i in range(1, s.flights.depth + 1):
         layer = &s.flights.layer[i]
         if layer.kind != L_PIN and layer.kind != L_FORFEIT:
             marks.place[layer.turn][route.hex[i]] = max(marks.place[layer.turn][route.hex[i]], bound)
             marks.liked[layer.turn][route.hex[i] >> 6] |= bit(route.hex[i] & 63)
+
+
+cdef dict marked(const i64* bounds, int hexes):
+    return {at: bounds[at] for at in range(hexes) if bounds[at] > HOPELESS}
 
 
 cdef void audit_outline(Search* s, i64 bound) noexcept nogil:
@@ -83,11 +89,12 @@ cdef class RoundSearch:
     cdef Game game
     cdef object poll, error
     cdef Timeline timelines[MAX_TIMELINES]
-    cdef int timeline_count, program_count, listed
+    cdef int timeline_count, program_count
+    cdef bint listed
     cdef Program* programs
     cdef i64 unsearched     # no plan that the search has yet to rule out is worth more
 
-    def __init__(self, Game game not None, objective, bans, poll, work):
+    def __init__(self, Game game not None, objective, floor, bans, poll, work):
         cdef Search* s = &self.search
         cdef Weights weights = read_weights(objective)
         self.game, self.poll = game, poll
@@ -103,7 +110,7 @@ cdef class RoundSearch:
             self.add_ban(*ban)
         s.owner, s.poll = <void*>self, poll_owner
         s.node_limit = ~(<u64>0) if work is None else work
-        s.floor = s.best = HOPELESS
+        s.floor, s.best = HOPELESS if floor is None else floor, HOPELESS
         self.unsearched = -HOPELESS
         self.timeline_count = list_timelines(&s.problem, self.timelines)
 
@@ -139,16 +146,19 @@ cdef class RoundSearch:
             raise error
         return not (self.search.stopped or self.search.flights.out_of_memory)
 
-    cdef void list_programs(self, int forfeits) noexcept nogil:
-        """Adds the programs with up to so many forfeited turns, and sorts all by their bounds."""
+    cdef void list_programs(self) noexcept nogil:
+        """Lists the programs that could beat the floor, the highest bound first."""
         cdef Program program
         cdef Program* grown
         cdef int i, first
+        if self.listed:
+            return
+        self.program_count = 0
         for i in range(self.timeline_count):
             first = 0
             while not same_counts(&self.timelines[first], &self.timelines[i]):
                 first += 1
-            if first < i or not self.listed <= self.timelines[i].forfeits <= forfeits:
+            if first < i:
                 continue
             memset(&program, 0, sizeof(Program))
             program.timeline = i
@@ -159,7 +169,8 @@ cdef class RoundSearch:
                         self.search.flights.out_of_memory = True
                         return
                     self.programs = grown
-                count_node(&self.search)
+                if not count_node(&self.search):
+                    return
                 bound_program(&self.search, &self.timelines[i], &program)
                 program.number += 1
                 program.key = scramble(<u64>i << 32 | program.number)
@@ -167,9 +178,9 @@ cdef class RoundSearch:
                 self.program_count += program.bound > self.search.floor or self.search.exhaustive
                 if not next_purchases(&self.search.problem, &self.timelines[i], &program.buys):
                     break
-        self.listed = max(self.listed, forfeits + 1)
-        if self.program_count:
-            qsort(self.programs, self.program_count, sizeof(Program), by_bound)
+        qsort(self.programs, self.program_count, sizeof(Program), by_bound)
+        self.listed = True
+        self.unsearched = self.programs[0].bound if self.program_count else HOPELESS
 
     cdef void run(self, const Program* program, OnOutline call, int width, u64 nodes, bint thorough) noexcept nogil:
         cdef Search* s = &self.search
@@ -184,23 +195,23 @@ cdef class RoundSearch:
     def guess(self, int width, u64 nodes):
         """Look for a good plan among the most promising picks, for about so many nodes. Proves nothing."""
         cdef Search* s = &self.search
-        cdef u64 last = s.nodes + nodes
-        cdef int forfeits, i
+        cdef u64 last = nodes
+        cdef int i
         with nogil:
-            for forfeits in range(FORFEITS):
-                self.list_programs(forfeits)
-                for i in range(self.program_count):
-                    if s.stopped or (s.nodes > last and s.best > HOPELESS):
-                        break
-                    self.run(&self.programs[i], solve_outline, width, nodes // 16, False)
-                if s.stopped or s.best > HOPELESS:
+            self.list_programs()
+            last += s.nodes
+            for i in range(self.program_count):
+                if s.stopped or s.nodes > last:
                     break
+                self.run(&self.programs[i], solve_outline, width, nodes // 16, False)
         return self.finished()
 
     cdef void sweep(self, OnOutline call, bint thorough) noexcept nogil:
         cdef Search* s = &self.search
         cdef int i
-        self.list_programs(FORFEITS)
+        self.list_programs()
+        if not self.listed:
+            return
         for i in range(self.program_count):
             self.unsearched = self.programs[i].bound
             self.run(&self.programs[i], call, EVERY_PICK, (<u64>1) << 62, thorough)
@@ -216,7 +227,7 @@ cdef class RoundSearch:
 
     def shortlist(self, i64 floor, bint thorough):
         """The stops and places, by turn, of all outlines whose bound is above `floor`, each with the
-        highest such bound. No outline is solved. None if it was stopped."""
+        highest such bound; and that of the outlines with a relay. No outline is solved. None if stopped."""
         cdef Search* s = &self.search
         cdef Marks* marks = <Marks*>calloc(1, sizeof(Marks))
         cdef int turn, at
@@ -226,18 +237,17 @@ cdef class RoundSearch:
             for turn in range(TURNS):
                 for at in range(s.problem.board.hexes):
                     marks.stop[turn][at] = marks.place[turn][at] = HOPELESS
+            marks.relay = HOPELESS
             if floor < s.floor:
-                self.program_count = self.listed = 0
+                self.listed = False
             s.floor, s.notes = floor, marks
             with nogil:
                 self.sweep(mark_outline, thorough)
             if not self.finished():
                 return None
-            hexes = range(s.problem.board.hexes)
-            return (
-                [{at: marks.stop[turn][at] for at in hexes if marks.stop[turn][at] > floor} for turn in range(TURNS)],
-                [{at: marks.place[turn][at] for at in hexes if marks.place[turn][at] > floor} for turn in range(TURNS)],
-            )
+            stops = [marked(marks.stop[turn], s.problem.board.hexes) for turn in range(TURNS)]
+            places = [marked(marks.place[turn], s.problem.board.hexes) for turn in range(TURNS)]
+            return stops, places, marks.relay
         finally:
             free(marks)
 
@@ -249,17 +259,10 @@ cdef class RoundSearch:
         self.finished()
         return self.search.unsound + sum(value > bound for value, bound in outlines.values())
 
-    def root_bound(self):
-        """No plan is worth more than this, or than the floor."""
-        with nogil:
-            self.list_programs(FORFEITS)
-        self.finished()
-        return self.programs[0].bound if self.program_count else HOPELESS
-
     @property
-    def open_bound(self):
-        """During or after a sweep: the highest bound of what it has not searched."""
-        return self.unsearched
+    def bound(self):
+        """No plan that has not been searched is worth more than this, or than the floor. None at first."""
+        return None if self.unsearched == -HOPELESS else self.unsearched
 
     @property
     def nodes(self):

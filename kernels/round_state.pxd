@@ -11,7 +11,7 @@ from kingsolve._kernels.state cimport Step
 
 cdef enum:
     SEEN_SLOTS = 1048576
-    POLL_EVERY = 512
+    POLL_EVERY = 256
 
 # What makes plans differ: sets of factories loaded at and, by good, of cities delivered to.
 ctypedef struct Idea:

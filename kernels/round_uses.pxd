@@ -8,7 +8,7 @@ from kingsolve._kernels.round_program cimport MAX_ACTIONS
 from kingsolve._kernels.round_tolls cimport Tolls
 
 cdef enum:
-    MAX_USES = 48
+    MAX_USES = 256
 
 # A use takes from two words of counters, a byte each. Byte j of `timing` counts the shipments that
 # cannot be made before action slot j. These are the bytes of `slots`:

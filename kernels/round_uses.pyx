@@ -230,10 +230,13 @@ cdef void offer(Work* w, i64 value, int rid, int ships, int release, u64 slots) 
         timing = not_before(release) + (ships - 1) * not_before(earlier)
         later = (release == w.o.now) + (ships - 1) * (earlier == w.o.now)
         slots += ships * (bit(BUSY) + 2 * bit(BUSY_CALLS)) + later * bit(BUSY_LATER)
-    for i in range(uses.count):
+    for i in range(uses.count - 1, -1, -1):
         use = &uses.use[i]
-        if use.gain >= value and within(use.timing, timing) and within(use.slots, slots):
+        if use.gain >= value and within(use.slots, slots) and within(use.timing, timing):
             return
+        if use.gain <= value and within(slots, use.slots) and within(timing, use.timing):
+            uses.count -= 1
+            use[0] = uses.use[uses.count]
     if uses.count == MAX_USES:
         # With no room left, the last entry comes to stand for both.
         use = &uses.use[MAX_USES - 1]
@@ -318,7 +321,7 @@ cdef void with_transfers(Work* w, const Basis* basis, const Market* market, cons
 cdef void without_transfers(Work* w, Basis* basis) noexcept nogil:
     """Lists the uses of what is stored, and leaves the best of them in `basis`."""
     cdef i64 gain[MAX_ACTIONS + 1]
-    cdef i64 resting = resting_value(w, basis.wild if w.o.transforms else 0) - basis.price
+    cdef i64 resting = resting_value(w, basis.wild) - basis.price
     cdef u64 releases = w.releases & (bit(w.o.actions) - 1)
     cdef int release, ships
     for ships in range(w.ships + 1):

@@ -1,22 +1,33 @@
 """An exact, fast solver for the board game Kings of Air and Steam."""
 
+from kingsolve.advice import suggest_plan
 from kingsolve.formats.states import load, new_game, save
-from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError
+from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError, NoPlan
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
+from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.check import check_plan
+from kingsolve.search.results import Progress, Solution, Suggestion
+from kingsolve.solve import solve_round
 
 __all__ = [
     "BadInput",
     "IllegalMove",
     "KingsolveError",
+    "NoPlan",
     "Plan",
+    "Progress",
+    "Solution",
     "State",
     "Step",
+    "Suggestion",
     "Turn",
+    "WhatIf",
     "check_plan",
     "load",
     "new_game",
     "save",
+    "solve_round",
+    "suggest_plan",
 ]

@@ -12,6 +12,7 @@ from kingsolve.cli.question import read_question
 from kingsolve.cli.waiting import Waiter
 from kingsolve.cli.what_if import read_what_if, what_if_options
 from kingsolve.game.errors import NoPlan
+from kingsolve.search.idea import DIFFERENCES
 from kingsolve.search.results import Solution
 
 
@@ -39,10 +40,10 @@ from kingsolve.search.results import Solution
 @options.count("--best", "Find the K best plans that really differ.", 1, "K")
 @click.option(
     "--differ",
-    type=click.Choice(["goods", "cards"]),
+    type=click.Choice(DIFFERENCES),
     default="goods",
     show_default=True,
-    help="Plans differ in their loads or deliveries; or, with cards, also in their cards alone.",
+    help="Plans differ in their deliveries; with goods, or in their factories; with cards, or in cards.",
 )
 @what_if_options
 @click.option("--no-assist", is_flag=True, help="Let CP-SAT work without the kernels' help, which is slower.")

@@ -1,5 +1,6 @@
 """Waiting for a solve: progress on a terminal, and Ctrl-C as a request to stop."""
 
+import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -25,16 +26,22 @@ class Waiter:
         self._words = f"best {progress.value}, bound {progress.bound}"
 
     def run(self, solve: Callable[[], Answer]) -> Answer:
-        # Python raises KeyboardInterrupt in the main thread, so a solve in another keeps its best plan.
-        with ThreadPoolExecutor(1) as pool:
-            future = pool.submit(solve)
-            try:
-                self._watch(future)
-            except KeyboardInterrupt:
-                self.interrupted = True
-            finally:
-                self.stop.set()
-            return future.result()
+        # A KeyboardInterrupt could land anywhere, and lose the best plan. A handler only asks for a stop.
+        before = signal.signal(signal.SIGINT, self._interrupt)
+        try:
+            with ThreadPoolExecutor(1) as pool:
+                future = pool.submit(solve)
+                try:
+                    self._watch(future)
+                finally:
+                    self.stop.set()
+                return future.result()
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+    def _interrupt(self, *_: object) -> None:
+        self.interrupted = True
+        self.stop.set()
 
     def _watch(self, future: Future[Any]) -> None:
         if not (sys.stderr and sys.stderr.isatty()):

@@ -35,10 +35,6 @@ _ROUTE = (
     "the train runs from an end of the depot's link over adjoining links, stopping at one depot on each, "
     "uses no link or city twice, and the tolls must be affordable"
 )
-_TRACK = (
-    "a new link joins two cities that no link joins, over open land on a shortest path between them, "
-    "for a token and its price a hex"
-)
 _RULES = {
     "site": "a hex takes only one depot",
     "jettison": "a load that overfills the hold must jettison exactly the excess, from the other kinds in it",
@@ -52,9 +48,6 @@ _RULES = {
     "exit": _ROUTE,
     "wager": "Sebastian wagers 1, 2 or 3, and must be able to pay it out of the sale",
     "demand": "Flora fills this printed demand, so she must pick its new_demand from the discard pile",
-    "track_from": _TRACK,
-    "track_to": _TRACK,
-    "track_hex": _TRACK,
     "track_depot": "the free depot stands on the new link",
 }
 _ABILITY_OF = {"transform": "aurelia", "track": "eva", "refly": "eli"}
@@ -94,6 +87,10 @@ class _Refusal:
             return self.building()
         if question == "landing":
             return self.flight(step.card)
+        if step.disguise and (self.player.character != "corey" or self.player.tokens == 0):
+            return "only Corey passes a good off, for a token"
+        if question.startswith("track_") and question != "track_depot":
+            return self.track()
         if question == "count":
             return self.count()
         if question in ("source", "cargo", "destination"):
@@ -144,7 +141,20 @@ class _Refusal:
             return _RULES["extra_card"]
         if player.tokens == 0:
             return "this action needs a token, and none is left"
-        return f"{_TRACK}, and needs a spare depot" if do == "track" else _RULES["place"]
+        return self.track() if do == "track" else _RULES["place"]
+
+    def track(self) -> str:
+        player, ends, length = self.player, set(self.step.cities or ()), len(self.step.hexes or ())
+        price = length * self.board.edition.money.track_hex
+        if any(set(link.cities) == ends for link in (*self.board.map.links, *self.position.tracks)):
+            return "a link already joins these two cities"
+        if len(player.depots) == DEPOTS:
+            return f"a new link needs a depot, and all {DEPOTS} of the player's are built"
+        if length > player.tokens:
+            return f"a new link takes a token for each hex, and Eva has {player.tokens}"
+        if price > player.cash:
+            return f"cash never goes below $0: the link costs ${price} and Eva has ${player.cash}"
+        return "a new link's hexes are open land, in order, on a shortest path between two cities"
 
     def flight(self, card: str | None) -> str:
         if any(city.at == self.step.to for city in self.board.map.cities):
@@ -203,12 +213,11 @@ class _Refusal:
 
     def shipment(self) -> str:
         step, player = self.step, self.player
+        assert step.source is not None and step.to is not None
         if step.source not in player.depots:
             return f"goods are shipped from the player's own depot, and there is none on {step.source}"
         if step.good not in player.depots[step.source] and not step.disguise:
             return f"the depot on {step.source} has no {step.good}"
-        if step.disguise and (player.character != "corey" or player.tokens == 0):
-            return "only Corey passes a good off, for a token"
         if step.to in self.position.cities:
             demand = self.position.cities[step.to]
             wants = demand.tile or self.board.map.cities[self.board.city_number[step.to]].wants
@@ -225,8 +234,8 @@ class _Refusal:
         if step.do == "load":
             return _RULES["jettison"]
         if step.do == "track":
-            return _TRACK
+            return self.track()
         return (
-            "on a shipment to a city only Corey disguises (for a token), only Bishop withholds, only Sebastian "
-            "wagers, and only Flora picks a new demand (when she fills a printed one and there is a tile)"
+            "on a shipment to a city only Corey disguises (for a token), only Bishop withholds, only "
+            "Sebastian wagers, and only Flora picks a new demand (from the pile, on filling a printed one)"
         )

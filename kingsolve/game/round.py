@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from kingsolve._kernels.native import CODES
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import TURNS, UNKNOWN
 from kingsolve.game.objective import Objective
@@ -38,14 +39,25 @@ class Round:
         self._laid = state.players[seat].cards
         self.game = kernel_of(state.view(seat))
         self.game.go_solo(seat)
-        start = self._start()
+        start = self.start()
         self.position = start.position
         self.player = self.position.players[seat]
         self.turn = self.game.turn
         self.stage = self.position.stage
 
-    def _start(self) -> State:
+    def start(self) -> State:
         return State(self.board, self.game.copy(), self._names, self.seat)
+
+    @staticmethod
+    def turn_of(state: State) -> int:
+        return kernel_of(state).turn
+
+    def idle_step(self, state: State) -> Step:
+        """A step that is always there: a flight, the end of the turn, or else funds."""
+        choices = kernel_of(state).choices()
+        if choices[0] >= CODES["hex"]:
+            return Step("fly", to=self.board.hexes[choices[0] - CODES["hex"]])
+        return Step("pass" if CODES["pass"] in choices else "funds")
 
     def _player(self, state: State) -> Player:
         return unpack_player(self.board, kernel_of(state).player(self.seat), "")
@@ -54,7 +66,7 @@ class Round:
         """Play the four turns through the kernels, and measure the result."""
         if len(turns) != TURNS:
             raise IllegalMove(f"a plan has {TURNS} turns, not {len(turns)}")
-        state = self._start()
+        state = self.start()
         played, ledger = [], []
         for index, turn in enumerate(turns):
             self._lay(state, index, turn.card)
@@ -85,7 +97,7 @@ class Round:
     def _play(self, state: State, index: int, turn: Turn) -> Iterator[tuple[Step, int]]:
         """Each step as it is written in a plan, with the cash after it."""
         for number, step in enumerate(turn.steps):
-            if kernel_of(state).turn != index:
+            if self.turn_of(state) != index:
                 raise IllegalMove(f"cannot {step}: {self._why_over(index, number)}")
             if step.wager:
                 raise IllegalMove(f"cannot {step}: in a best round Sebastian does not wager")
@@ -97,7 +109,7 @@ class Round:
                 step = replace(step, path=path)
             if step.do != "pass":
                 yield step, self._player(state).cash
-        if kernel_of(state).turn == index:
+        if self.turn_of(state) == index:
             try:
                 state.apply(Step("pass"))
             except IllegalMove:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from kingsolve.game.edition import Edition
 from kingsolve.game.hexes import distance
@@ -19,7 +20,7 @@ def empty_table(
 ) -> Position:
     """The position before anything is drawn or placed."""
     players = []
-    for name, character in zip(SEAT_NAMES[:seats], characters or [None] * seats, strict=True):
+    for name, character in zip_longest(SEAT_NAMES[:seats], characters):
         cash = edition.money.reginald_start if character == "reginald" else edition.money.start
         tokens = TOKENS if character in TOKEN_HOLDERS else 0
         players.append(Player(name, cash, TEAM_OF.get(character or ""), character, tokens))

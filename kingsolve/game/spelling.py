@@ -23,7 +23,7 @@ _BYTE, _WORD = 255, 65535
 
 
 def _find(numbers: Mapping[str, int], name: str | None, what: str) -> int:
-    if name not in numbers:
+    if name is None or name not in numbers:
         raise IllegalMove(f"this game has no {what} {name!r}")
     return numbers[name]
 

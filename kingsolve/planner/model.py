@@ -30,6 +30,7 @@ class RoundModel:
         self.goods = Goods(build, round, self.network, self.depots)
         self.cities = Cities(build, round)
         self.shipping = Shipping(build, round, self.network, self.depots, self.goods, self.cities)
+        self._relays = shortlist is None or shortlist.relays
         self.loot, self._rival_ships = abilities.loot(round), abilities.tributes(round)
         stocked = (at for at, count in round.position.factories.items() if count)
         uses: dict[type, Collection[str]] = {
@@ -77,8 +78,10 @@ class RoundModel:
         tokens, most = action.tokens, funds
         # The choices exclude each other, so none needs to see what another does; building comes last,
         # which keeps its depot out of this action's routes.
+        # Nothing could fetch what the last action leaves in another depot, but the final delivery.
         last = action is self.timeline.actions[-1]
-        if shipment := self.shipping.add(action, last):
+        may_relay = self._relays and (not last or self.round.position.round == ROUNDS)
+        if shipment := self.shipping.add(action, may_relay):
             income += shipment.income - shipment.fee
             tokens += shipment.disguises.used
             most = max(most, shipment.most_income)

@@ -50,10 +50,11 @@ def exclude_ideas(model: RoundModel, ideas: Sequence[Idea]) -> None:
     delivered = {delivery: build.any_of(lits) for delivery, lits in model.cities.deliveries.items()}
     hand = {card.id: likeness(card) for card in round.board.hand(round.player.team)}
     for idea in ideas:
-        if not (idea.factories <= loaded.keys() and idea.deliveries <= delivered.keys()):
+        if not ((idea.factories or set()) <= loaded.keys() and idea.deliveries <= delivered.keys()):
             continue
-        differences = [no(lit) if at in idea.factories else lit for at, lit in loaded.items()]
-        differences += [no(lit) if what in idea.deliveries else lit for what, lit in delivered.items()]
+        differences = [no(lit) if what in idea.deliveries else lit for what, lit in delivered.items()]
+        if idea.factories is not None:
+            differences += [no(lit) if at in idea.factories else lit for at, lit in loaded.items()]
         for card, laid in zip(idea.cards or (), model.timeline.cards.laid, strict=False):
             differences += [lit for kind, lit in laid.items() if likeness(kind[0]) != hand[card]]
         build.clause(differences)

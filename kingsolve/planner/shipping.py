@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kingsolve.game.names import GOODS, ROUNDS
+from kingsolve.game.names import GOODS
 from kingsolve.game.round import Round
 from kingsolve.planner.abilities import Disguises
 from kingsolve.planner.builder import Builder, Lit, Sum, no, total
@@ -37,8 +37,7 @@ class Shipping:
         self._disguising = round.player.character == "corey" and round.player.tokens > 0
         self.shipments: dict[Action, Shipment] = {}
 
-    def add(self, action: Action, last: bool) -> Shipment | None:
-        """``last`` says that no later action or transfer could fetch what this one leaves in a depot."""
+    def add(self, action: Action, may_relay: bool) -> Shipment | None:
         build, goods = self._build, self._goods
         stocks = {depot: stock for depot in self._depots.all if (stock := self._stock(depot))}
         if not stocks:
@@ -50,7 +49,7 @@ class Shipping:
             for city in reaches[depot]:
                 offers[city] |= {good: max(most, offers[city].get(good, 0)) for good, most in stock.items()}
         sales, picks = self._cities.add_sales(offers)
-        arrivals = [] if last and self._round.position.round < ROUNDS else self._arrivals(reaches)
+        arrivals = self._arrivals(reaches) if may_relay else []
 
         departures = []
         for depot, stock in stocks.items():

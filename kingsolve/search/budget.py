@@ -4,6 +4,15 @@ import math
 import threading
 import time
 
+from kingsolve.game.errors import BadInput
+
+MAX_WORK = 10**15
+
+
+def check_count(name: str, value: object, most: int) -> None:
+    if type(value) is not int or not 1 <= value <= most:
+        raise BadInput(f"{name}: {value!r} is not a whole number from 1 to {most:,}")
+
 
 class Budget:
     """The clock starts when the budget is made."""
@@ -12,6 +21,12 @@ class Budget:
         self, time_limit: float | None = None, work: int | None = None, stop: threading.Event | None = None
     ) -> None:
         self.started = time.monotonic()
+        if time_limit is not None and not (
+            isinstance(time_limit, int | float) and not isinstance(time_limit, bool) and time_limit >= 0
+        ):
+            raise BadInput(f"time_limit: {time_limit!r} is not a number of seconds from 0 up")
+        if work is not None:
+            check_count("work", work, MAX_WORK)
         self.deadline = math.inf if time_limit is None else self.started + time_limit
         self.work = work
         self.stop = stop or threading.Event()

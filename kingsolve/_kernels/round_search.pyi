@@ -1,0 +1,29 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kingsolve._kernels.native import Game
+
+_Ban = tuple[list[int] | None, list[tuple[int, int]], list[int] | None]
+_Marks = list[dict[int, int]]
+
+class RoundSearch:
+    def __init__(
+        self,
+        game: Game,
+        objective: object,
+        floor: int | None,
+        bans: Sequence[_Ban],
+        poll: Callable[[], bool],
+        work: int | None,
+    ) -> None: ...
+    def guess(self, width: int, nodes: int) -> bool: ...
+    def prove(self) -> bool: ...
+    def shortlist(self, floor: int, thorough: bool) -> tuple[_Marks, _Marks, int] | None: ...
+    def audit(self) -> int: ...
+    def plan(self) -> tuple[list[int], list[tuple[int, dict[str, Any]]]]: ...
+    @property
+    def bound(self) -> int | None: ...
+    @property
+    def nodes(self) -> int: ...
+    @property
+    def value(self) -> int | None: ...

@@ -1,0 +1,141 @@
+"""The best round: ``solve_round``."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from kingsolve.formats.sources import Source
+from kingsolve.formats.states import as_state
+from kingsolve.game.errors import BadInput, NoPlan
+from kingsolve.game.objective import make_objective
+from kingsolve.game.round import Round
+from kingsolve.game.state import State, seed_bits
+from kingsolve.game.text import unknown
+from kingsolve.planner.assisted import CpSat
+from kingsolve.planner.what_if import WhatIf
+from kingsolve.search.budget import Budget, check_count
+from kingsolve.search.idea import DIFFERENCES, Idea, idea_of
+from kingsolve.search.results import Progress, Solution
+from kingsolve.search.round_search import KernelSearch
+from kingsolve.search.sheet import sheet
+from kingsolve.search.standing import Standing, crude_bound, idle_plan
+
+ENGINES = ("cpsat", "search")
+MAX_THREADS = 256
+MAX_PLANS = 1000
+
+_GUESS_WIDTH = 3
+_GUESS_NODES = 6000
+
+
+@dataclass(frozen=True)
+class Solver:
+    """How to solve a round, with the options checked."""
+
+    engine: str = "cpsat"
+    threads: int = 1
+    seed: int = 0
+    differ: str = "goods"
+    what_if: WhatIf | None = None
+    assist: bool = True
+
+    def __post_init__(self) -> None:
+        if self.engine not in ENGINES:
+            raise BadInput(f"engine: {unknown(self.engine, 'an engine', ENGINES)}")
+        if self.differ not in DIFFERENCES:
+            raise BadInput(f"differ: {unknown(self.differ, 'a way to differ', DIFFERENCES)}")
+        check_count("threads", self.threads, MAX_THREADS)
+        if self.what_if is not None and not isinstance(self.what_if, WhatIf):
+            raise BadInput(f"what_if: {self.what_if!r} is not a WhatIf")
+        if self.what_if is not None and self.engine != "cpsat":
+            raise BadInput("what_if: only the engine 'cpsat' answers what-ifs")
+
+    def ranking(
+        self, problem: Round, budget: Budget, on_progress: Callable[[Progress], None] | None = None
+    ) -> Iterator[Standing]:
+        """The best plan, then the best with another idea, and so on until they or the budget run out."""
+        exclude: list[Idea] = []
+        standing = Standing(budget, crude_bound(problem), on_progress)
+        if self.what_if is None:
+            standing.offer(idle_plan(problem), "heuristic")
+        while True:
+            self._solve(problem, budget, standing, exclude)
+            yield standing
+            if standing.best is None or not standing.closed:
+                return
+            exclude.append(idea_of(problem, standing.best.plan, self.differ))
+            standing = Standing(budget, standing.best.value)
+
+    def _solve(self, problem: Round, budget: Budget, standing: Standing, exclude: list[Idea]) -> None:
+        if self.engine == "search":
+            with closing(KernelSearch(problem, budget, standing, exclude)) as kernels:
+                kernels.guess(_GUESS_WIDTH, _GUESS_NODES)
+                kernels.prove()
+            return
+        cpsat = CpSat(problem, budget, standing, self.what_if, exclude, self.threads, self.seed)
+        if self.assist:
+            cpsat.assisted()
+        else:
+            cpsat.alone()
+
+
+def solve_round(
+    state: State | Source,
+    objective: str | Mapping[str, int] = "score",
+    engine: str = "cpsat",
+    *,
+    player: int | str | None = None,
+    time_limit: float | None = None,
+    work: int | None = None,
+    threads: int = 1,
+    seed: int = 0,
+    best: int = 1,
+    differ: str = "goods",
+    what_if: WhatIf | None = None,
+    assist: bool = True,
+    stop: threading.Event | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Solution:
+    """The best plan for the rest of this round, if rivals do nothing.
+
+    ``objective`` is ``"score"``, ``"cash"`` or weights by feature. ``best=K`` adds the next best plans
+    that differ in ``"deliveries"``, in ``"goods"`` (also the factories) or in ``"cards"`` (those too).
+    ``assist=False`` leaves CP-SAT without the kernels' help. When ``time_limit``, ``work`` or ``stop``
+    ends the solve early, the status is ``feasible``. A what-if that no plan meets raises ``NoPlan``.
+    """
+    budget = Budget(time_limit, work, stop)
+    solver = Solver(
+        engine, threads, seed_bits(seed), differ, None if what_if == WhatIf() else what_if, assist
+    )
+    check_count("best", best, MAX_PLANS)
+    state = as_state(state)
+    problem = Round(state, state.seat(player), make_objective(objective, state.edition, state.round))
+    if solver.what_if:
+        solver.what_if.check(problem)
+    solutions = []
+    for _, standing in zip(range(best), solver.ranking(problem, budget, on_progress), strict=False):
+        if standing.best is not None:
+            solutions.append(_solution(problem, standing, engine, budget.elapsed))
+        elif not solutions:
+            cause = "no legal plan meets" if standing.closed else "the limit came before any plan that meets"
+            raise NoPlan(f"{cause} the what-if", impossible=standing.closed)
+    return replace(solutions[0], alternatives=tuple(solutions[1:]), seconds=budget.elapsed)
+
+
+def _solution(problem: Round, standing: Standing, engine: str, seconds: float) -> Solution:
+    outcome = standing.best
+    assert outcome is not None
+    return Solution(
+        player=outcome.plan.player,
+        turns=outcome.plan.turns,
+        score=outcome.score,
+        cash=outcome.cash,
+        sheet=sheet(problem, outcome),
+        objective=problem.objective.name,
+        value=outcome.value,
+        bound=standing.bound,
+        status="optimal" if standing.closed else "feasible",
+        engine=engine,
+        seconds=seconds,
+    )
