@@ -1,14 +1,14 @@
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.bits cimport bit, i32, i64, lowest, u64
+from kingsolve._kernels.bits cimport bit, i32, i64, lowest, scramble, u64
 from kingsolve._kernels.board cimport FLORA, GOODS
 from kingsolve._kernels.round_cargo cimport Cargo, Stock, stored
 from kingsolve._kernels.round_problem cimport HOPELESS, Problem
 from kingsolve._kernels.round_program cimport Purchases, list_prices
 from kingsolve._kernels.round_tolls cimport Tolls, tolls_from
 from kingsolve._kernels.round_uses cimport (
-    BUSY, BUSY_CALLS, BUSY_LATER, CALLS, FREE, RELAYS, TAKEN, TRANSFERS, WILDS, Outlook, Rates, Use, Uses,
-    idle_income, list_uses, open_transfers, within,
+    BUSY, BUSY_CALLS, BUSY_LATER, CALLS, FREE, MAX_BUSY, RELAYS, TAKEN, TRANSFERS, WILDS, Outlook, Rates, Use,
+    Uses, idle_income, list_uses, open_transfers, uses_key, within,
 )
 
 cdef enum:
@@ -19,7 +19,7 @@ ctypedef struct Packing:
     const Outlook* o
     int kinds
     const Uses* uses[GOODS]
-    i64 most[GOODS + 1]     # that the goods from this one on can add
+    i64 most[GOODS + 1][MAX_BUSY + 1]   # that the goods from this one on can add, within so much of BUSY
     i64 move_price, best
 
 
@@ -35,6 +35,7 @@ cdef void set_tariffs(const Problem* p, Tariffs* tariffs) noexcept nogil:
         paid.stored[good] = p.weights.stored[good] - paid.upkeep
     tariffs.forgiven = tariffs.paid
     tariffs.forgiven.forgiving, tariffs.forgiven.upkeep = True, 0
+    tariffs.forgiven.number, tariffs.broke.number = 1, 2
 
 
 cdef void set_purchases(Outlook* o, const Purchases* buys, int airship, int train) noexcept nogil:
@@ -92,33 +93,40 @@ cdef void pack(Packing* k, int index, u64 timing, u64 slots, i64 gain) noexcept 
         (PLENTY - <int>(slots >> CALLS & 255) - k.o.calls + 1) >> 1,
     )
     cdef i64 net = gain - moves * k.move_price
-    cdef int i
+    cdef int busy = slots >> BUSY & 255, i
     k.best = max(k.best, net)
-    while index < k.kinds and net + k.most[index] > k.best:
+    while index < k.kinds and net + k.most[index][busy] > k.best:
         for i in range(k.uses[index].count):
             use = &k.uses[index].use[i]
-            if net + use.gain + k.most[index + 1] > k.best:
-                if within(use.timing, timing) and within(use.slots, slots):
+            if net + use.gain + k.most[index + 1][busy] <= k.best:
+                break
+            if within(use.slots, slots) and within(use.timing, timing):
+                if net + use.gain + k.most[index + 1][busy - (use.slots >> BUSY & 255)] > k.best:
                     pack(k, index + 1, timing - use.timing, slots - use.slots, gain + use.gain)
         index += 1
 
 
-cdef i64 best_uses(const Outlook* o, const Rates* rates, const Uses* uses, int ships) noexcept nogil:
+cdef void look_at_busy_alone(Packing* k, int busy) noexcept nogil:
+    cdef int i, room, taken
+    memset(k.most[k.kinds], 0, sizeof(k.most[0]))
+    for i in range(k.kinds - 1, -1, -1):
+        memset(k.most[i], 0, sizeof(k.most[0]))
+        for taken in range(busy + 1):
+            if taken == 0 or k.uses[i].most[taken] > k.uses[i].most[taken - 1]:
+                for room in range(taken, busy + 1):
+                    k.most[i][room] = max(k.most[i][room], k.uses[i].most[taken] + k.most[i + 1][room - taken])
+
+
+cdef i64 best_uses(const Outlook* o, const Rates* rates, const Uses* uses, int ships, i64 floor) noexcept nogil:
     cdef Packing k
     cdef u64 timing = 0, slots
-    cdef i64 most
-    cdef int free = 0, i, j
-    k.o, k.kinds, k.best = o, 0, 0
+    cdef int free = 0, i
+    k.o, k.kinds, k.best = o, 0, max(0, floor)
     k.move_price = rates.cash * (idle_income(o) - o.problem.top_bounty)
     for i in range(GOODS):
         k.uses[k.kinds] = &uses[i]
         k.kinds += uses[i].count > 0
-    k.most[k.kinds] = 0
-    for i in range(k.kinds - 1, -1, -1):
-        most = 0
-        for j in range(k.uses[i].count):
-            most = max(most, k.uses[i].use[j].gain)
-        k.most[i] = k.most[i + 1] + most
+    look_at_busy_alone(&k, o.transfers + o.spare_actions)
     for i in range(o.actions - 1, -1, -1):
         free += i >= o.now or o.action[i] == FREE
         timing |= <u64>min(free, ships) << 8 * i
@@ -126,38 +134,79 @@ cdef i64 best_uses(const Outlook* o, const Rates* rates, const Uses* uses, int s
     slots += (o.transfers + o.actions - o.now) * bit(BUSY_LATER)
     slots += (o.calls + 2 * o.spare_actions) * bit(BUSY_CALLS)
     slots += (o.transforms + o.disguises + o.steals) * bit(WILDS)
-    # One relay can bring Aurelia or Corey the makings of every good.
-    slots += (GOODS if o.transforms or o.disguises else o.relays) * bit(RELAYS)
+    slots += o.relays * bit(RELAYS)
     pack(&k, 0, timing, slots, 0)
     return k.best
 
 
-cdef i64 value_bound(const Outlook* o, const Rates* rates, const Cargo* cargo) noexcept nogil:
+cdef void recall_uses(
+    const Outlook* o, const Rates* rates, const Cargo* cargo, int good, u64 convertible, u64 key, Uses* uses
+) noexcept nogil:
+    cdef KnownUses* known = &(<Memory*>o.memory).uses[key % KNOWN_USES]
+    cdef size_t head = sizeof(Uses) - sizeof(uses.use)
+    if known.key == key:
+        memcpy(uses, &known.idle, head + known.count * sizeof(Use))
+        return
+    list_uses(o, rates, cargo, good, convertible, uses)
+    if uses.count <= SHORT_LIST:
+        known.key = key
+        memcpy(&known.idle, uses, head + uses.count * sizeof(Use))
+
+
+cdef u64 outlook_key(const Outlook* o) noexcept nogil:
+    """Of all that the bound sees beside the uses."""
+    cdef u64 key = scramble(o.assets), counts = o.transfers | o.calls << 8 | <u64>o.cash << 16
+    cdef int i
+    for i in range(o.purchases):
+        key = key * 0x9E3779B97F4A7C15ULL + o.spent[i + 1] + 1
+    return scramble(scramble(key + counts) + (<const u64*>&o.action[0])[0])
+
+
+cdef i64 value_bound(const Outlook* o, const Rates* rates, const Cargo* cargo, i64 floor) noexcept nogil:
     cdef Uses uses[GOODS]
+    cdef KnownBound* known = NULL
+    cdef u64 keys[GOODS]
+    cdef u64 key = 0
     cdef int first_sale = o.actions, good, ships
     if o.spare_actions < 0:
         return HOPELESS
     cdef u64 convertible = fillable(o, cargo) if o.problem.me.character == FLORA else 0
+    if o.memory != NULL:
+        key = outlook_key(o)
+        for good in range(GOODS):
+            keys[good] = scramble(uses_key(o, cargo, good, convertible) + rates.number)
+            key += keys[good]
+        known = &(<Memory*>o.memory).bounds[key % KNOWN_BOUNDS]
+        if known.key == key and (known.exact or known.bound <= floor):
+            return known.bound
     cdef i64 value = o.assets + rates.cash * (o.cash - o.spent[o.purchases] + o.spare_actions * idle_income(o))
     for good in range(GOODS):
-        list_uses(o, rates, cargo, good, convertible, &uses[good])
+        if known == NULL:
+            list_uses(o, rates, cargo, good, convertible, &uses[good])
+        else:
+            recall_uses(o, rates, cargo, good, convertible, keys[good], &uses[good])
         value += uses[good].idle
         first_sale = min(first_sale, uses[good].first_sale)
     ships = actions_for_shipping(o, first_sale)
-    return HOPELESS if ships < 0 else value + best_uses(o, rates, uses, ships)
+    value = HOPELESS if ships < 0 else value + best_uses(o, rates, uses, ships, floor - value)
+    if known != NULL:
+        known.key, known.bound, known.exact = key, value, value != floor
+    return value
 
 
 cdef i64 full_bound(
     const Outlook* o, const Tariffs* tariffs, const Cargo* cargo, i64 broke_bound, i64 floor
 ) noexcept nogil:
-    cdef i64 paid = value_bound(o, &tariffs.paid, cargo), forgiven = paid
+    cdef i64 upkeep = 0, paid, forgiven
     cdef int good
-    for good in range(GOODS):
-        forgiven += tariffs.paid.upkeep * cargo.stock[good].charged
+    for good in range(GOODS if broke_bound > floor else 0):
+        upkeep += tariffs.paid.upkeep * cargo.stock[good].charged
+    paid = value_bound(o, &tariffs.paid, cargo, floor - upkeep)
     floor = max(floor, paid)
-    if paid == HOPELESS or min(broke_bound, forgiven) <= floor:
+    if paid == HOPELESS or min(broke_bound, paid + upkeep) <= floor:
         return paid
-    forgiven = min(broke_bound, value_bound(o, &tariffs.forgiven, cargo))
-    if forgiven <= floor:
+    broke_bound = value_bound(o, &tariffs.broke, cargo, floor)
+    if broke_bound <= floor:
         return paid
-    return max(paid, min(forgiven, value_bound(o, &tariffs.broke, cargo)))
+    forgiven = value_bound(o, &tariffs.forgiven, cargo, floor)
+    return max(paid, min(forgiven, broke_bound))

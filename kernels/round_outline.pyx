@@ -3,7 +3,7 @@ from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.bits cimport bit, i64, lowest, u32, u64
 from kingsolve._kernels.board cimport (
-    COREY, ELI, GOODS, IMPERIAL, NONE, ROSE_THRONE, Board,
+    CLINT, COREY, ELI, GOODS, IMPERIAL, NONE, ROSE_THRONE, Board,
 )
 from kingsolve._kernels.round_bound cimport full_bound, set_purchases, value_bound
 from kingsolve._kernels.round_cargo cimport (
@@ -13,7 +13,7 @@ from kingsolve._kernels.round_flights cimport (
     L_ADJUST, L_CARD, L_EXTRA_CARD, L_FORFEIT, L_ONWARD, has, here, pop, push_move, push_pin,
 )
 from kingsolve._kernels.round_problem cimport (
-    HOPELESS, NO_DEPOT, SITE_KINDS, Network, Problem, depot_on_edge, depot_on_hex, place_spare,
+    NO_DEPOT, SITE_KINDS, Network, Problem, depot_on_edge, depot_on_hex, place_spare,
 )
 from kingsolve._kernels.round_program cimport (
     P_ADJUST, P_AIRSHIP, P_BOUNTY, P_FREE, P_LOAD, P_NOTHING, P_REFLY, P_RELOAD, P_STEAL, P_UNLOAD, S_ACTION,
@@ -64,7 +64,7 @@ cdef void begin(Search* s, const Timeline* timeline, const Program* program, Ske
                 add_lot(stock, depot, p.me.depots[depot].goods[good], 0)
                 stock.total += p.me.depots[depot].goods[good]
         stock.charged = stock.total
-    o.problem, o.cache, o.demand = p, s.tolls, &p.demand
+    o.problem, o.cache, o.memory, o.demand = p, s.tolls, s.memory, &p.demand
     o.assets, o.actions = assets(p, timeline, &program.buys), timeline.actions
     o.disguises = p.me.tokens if p.me.character == COREY else 0
     set_purchases(o, &program.buys, p.me.airship, p.me.train)
@@ -91,8 +91,8 @@ cdef void bound_program(Search* s, const Timeline* timeline, Program* program) n
     cdef Sketch k
     begin(s, timeline, program, &k)
     look_ahead(s, &k, 0)
-    program.broke_bound = value_bound(&k.outlook, &s.tariffs.broke, &k.cargo)
-    program.bound = full_bound(&k.outlook, &s.tariffs, &k.cargo, program.broke_bound, HOPELESS)
+    program.broke_bound = value_bound(&k.outlook, &s.tariffs.broke, &k.cargo, s.floor)
+    program.bound = full_bound(&k.outlook, &s.tariffs, &k.cargo, program.broke_bound, s.floor)
 
 
 cdef inline int capacity(const Search* s, const Sketch* k) noexcept nogil:
@@ -158,6 +158,7 @@ cdef void consider(Frame* f, const Pick* pick) noexcept nogil:
     cdef i64 bound = min(f.bound, full_bound(&k.outlook, &s.tariffs, &k.cargo, s.program.broke_bound, s.floor))
     if bound <= s.floor and not s.exhaustive:
         return
+    s.stat[f.slot] += 1 #DBG
     if f.count == f.room:
         grown = <Option*>realloc(f.options, (2 * f.room + 32) * sizeof(Option))
         if grown == NULL:
@@ -234,12 +235,24 @@ cdef bint has_reloaded(const Frame* f) noexcept nogil:
     return False
 
 
+cdef bint could_have_loaded(const Frame* f) noexcept nogil:
+    """Whether Clint has had a transfer at this stop already, with a hold as large."""
+    cdef const Timeline* timeline = f.s.timeline
+    cdef int i
+    for i in range(f.slot - 1, -1, -1):
+        if timeline.slot[i].kind <= S_ONWARD or f.s.picks[i].kind >= P_ADJUST:
+            return False
+        if timeline.slot[i].kind == S_TRANSFER and is_live(timeline, f.s.picks, i):
+            return True
+    return False
+
+
 cdef void list_transfers_at(Frame* f, int at) noexcept nogil:
     cdef const Problem* p = &f.s.problem
     cdef const Network* net = &f.sketch.network
     cdef int depot, edge, i
     if p.board.factory_at[at] != NONE:
-        if p.start.stock[p.board.factory_at[at]]:
+        if p.start.stock[p.board.factory_at[at]] and not (p.me.character == CLINT and could_have_loaded(f)):
             list_loads(f, at)
         return
     depot = depot_on_hex(net, at)

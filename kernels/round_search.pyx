@@ -7,7 +7,7 @@ from kingsolve._kernels.bits cimport bit, hash_words, i64, scramble, u32, u64
 from kingsolve._kernels.board cimport MAX_HEXES, TURNS
 from kingsolve._kernels.measure cimport Weights, read_weights
 from kingsolve._kernels.native cimport Game, step_to_dict
-from kingsolve._kernels.round_bound cimport set_tariffs
+from kingsolve._kernels.round_bound cimport Memory, set_tariffs
 from kingsolve._kernels.round_flights cimport (
     L_FORFEIT, L_PIN, MAX_WORDS, Layer, Route, close_flights, find_route, open_flights,
 )
@@ -20,6 +20,7 @@ from kingsolve._kernels.round_program cimport (
 from kingsolve._kernels.round_state cimport SEEN_SLOTS, Ban, Search, count_node
 from kingsolve._kernels.round_tolls cimport TOLL_TABLES, Tolls
 
+DEBUG = [] #DBG
 cdef enum:
     EVERY_PICK = 2147483647
 
@@ -40,7 +41,10 @@ cdef int by_bound(const void* one, const void* other) noexcept nogil:
 
 
 cdef void solve_outline(Search* s, i64 bound) noexcept nogil:
+    s.stat[50] += 1 #DBG
+    s.stat[51] -= s.nodes #DBG
     fill_outline(s)
+    s.stat[51] += s.nodes #DBG
 
 
 cdef void mark_outline(Search* s, i64 bound) noexcept nogil:
@@ -101,10 +105,13 @@ cdef class RoundSearch:
         pose_problem(&s.problem, &game.state, game.board, &weights)
         set_tariffs(&s.problem, &s.tariffs)
         s.tolls = <Tolls*>calloc(TOLL_TABLES, sizeof(Tolls))
+        s.memory = <Memory*>calloc(1, sizeof(Memory))
         s.seen = <u64*>calloc(SEEN_SLOTS, sizeof(u64))
         s.bans = <Ban*>calloc(len(bans) + 1, sizeof(Ban))
         s.banned_cards = <u32*>calloc(len(bans) + 1, sizeof(u32))
-        if not (s.tolls and s.seen and s.bans and s.banned_cards and open_flights(&s.flights, &s.problem)):
+        if not (s.tolls and s.memory and s.seen and s.bans and s.banned_cards):
+            raise MemoryError
+        if not open_flights(&s.flights, &s.problem):
             raise MemoryError
         for ban in bans:
             self.add_ban(*ban)
@@ -117,6 +124,7 @@ cdef class RoundSearch:
     def __dealloc__(self):
         close_flights(&self.search.flights)
         free(self.search.tolls)
+        free(self.search.memory)
         free(self.search.seen)
         free(self.search.bans)
         free(self.search.banned_cards)
@@ -214,7 +222,10 @@ cdef class RoundSearch:
             return
         for i in range(self.program_count):
             self.unsearched = self.programs[i].bound
+            s.stat[63] = s.nodes #DBG
             self.run(&self.programs[i], call, EVERY_PICK, (<u64>1) << 62, thorough)
+            with gil: #DBG
+                if DEBUG and s.nodes - s.stat[63] > DEBUG[0]: print(self.programs[i].bound, self.programs[i].broke_bound, s.floor, list((<char*>&self.programs[i].buys)[:11]), self.timelines[self.programs[i].timeline].actions, s.nodes - s.stat[63]) #DBG
             if s.stopped or s.flights.out_of_memory:
                 return
         self.unsearched = HOPELESS
@@ -272,6 +283,7 @@ cdef class RoundSearch:
     def value(self):
         return None if self.search.best == HOPELESS else self.search.best
 
+    def stat(self): return list(self.search.stat) #DBG
     def plan(self):
         """The best plan's cards, and its steps with their turns."""
         plan = &self.search.plan

@@ -2,7 +2,7 @@
 
 from kingsolve._kernels.bits cimport i32, i64, u8, u16, u32, u64
 from kingsolve._kernels.board cimport GOODS, MAX_DEPOTS, MAX_FACTORIES, MAX_STOPS, TURNS
-from kingsolve._kernels.round_bound cimport Tariffs
+from kingsolve._kernels.round_bound cimport Memory, Tariffs
 from kingsolve._kernels.round_flights cimport Flights
 from kingsolve._kernels.round_problem cimport SITE_KINDS, Demand, Network, Problem
 from kingsolve._kernels.round_program cimport MAX_SLOTS, Pick, Program, Purchases, Timeline
@@ -63,6 +63,7 @@ ctypedef struct Search:
     Tariffs tariffs
     Flights flights
     Tolls* tolls
+    Memory* memory
     u64* seen               # the transposition table: keys of ledgers that have been searched
     Ban* bans
     u32* banned_cards
@@ -79,6 +80,7 @@ ctypedef struct Search:
     i64 best
     Written plan
     u64 nodes, node_limit
+    u64 stat[64] #DBG
     bint stopped
     bint exhaustive         # no pruning and no table, and bounds are checked against what is found
     u64 unsound             # how many were too low

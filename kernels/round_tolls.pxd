@@ -1,7 +1,7 @@
 # The fewest tolls from a depot to each city, if the spare depots stood wherever they help most.
 
 from kingsolve._kernels.bits cimport u8, u64
-from kingsolve._kernels.board cimport MAX_CITIES
+from kingsolve._kernels.board cimport GOODS, MAX_CITIES
 from kingsolve._kernels.round_problem cimport Network, Problem
 
 cdef enum:
@@ -10,6 +10,7 @@ cdef enum:
 
 ctypedef struct Tolls:
     u64 key, reached
+    u64 digest[GOODS]   # of the tolls to the cities that matter to each good at the start
     u8 to_city[MAX_CITIES]
 
 # After at most `relays` shipments from depot to depot. `cache` has TOLL_TABLES entries, and the

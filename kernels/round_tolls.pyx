@@ -1,7 +1,7 @@
 from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.bits cimport bit, lowest, scramble, u8, u64
-from kingsolve._kernels.board cimport MAX_CITIES, MAX_DEPOTS, NO_HEX, NONE, city_pair
+from kingsolve._kernels.board cimport FLORA, GOODS, MAX_CITIES, MAX_DEPOTS, NO_HEX, NONE, city_pair
 from kingsolve._kernels.round_problem cimport (
     NO_DEPOT, SITE_KINDS, Edge, Network, Problem, depot_on_edge, other_end,
 )
@@ -63,6 +63,20 @@ cdef void fill(
     memcpy(table.to_city, front.tolls[spares], MAX_CITIES)
 
 
+cdef void digest(const Problem* p, Tolls* table) noexcept nogil:
+    cdef u64 cities
+    cdef int good
+    for good in range(GOODS):
+        cities = p.demand.shows[good] if p.final else p.demand.wants[good]
+        if p.me.character == FLORA:
+            cities |= p.demand.printed
+        cities &= table.reached
+        table.digest[good] = 0
+        while cities:
+            table.digest[good] += scramble(1 + lowest(cities) + (table.to_city[lowest(cities)] << 8))
+            cities &= cities - 1
+
+
 cdef const Tolls* tolls_from(
     const Problem* p, Tolls* cache, const Network* net, int depot, int train, int relays
 ) noexcept nogil:
@@ -81,4 +95,5 @@ cdef const Tolls* tolls_from(
                 start |= city_pair(p.edge[net.edge[i]].ends)
         table.key = key
         fill(p, table, net, start, spares, kinds, train, relays)
+        digest(p, table)
     return table

@@ -9,6 +9,7 @@ from kingsolve._kernels.round_tolls cimport Tolls
 
 cdef enum:
     MAX_USES = 256
+    MAX_BUSY = 20
 
 # A use takes from two words of counters, a byte each. Byte j of `timing` counts the shipments that
 # cannot be made before action slot j. These are the bytes of `slots`:
@@ -32,6 +33,7 @@ ctypedef struct Use:
 ctypedef struct Uses:
     i64 idle            # the good's worth if it is left alone
     int count, first_sale
+    i64 most[MAX_BUSY + 1]      # the best gain within so much of BUSY
     Use use[MAX_USES]
 
 # What things are worth, after their upkeep. Goods that are worth less than nothing may be negative.
@@ -39,6 +41,7 @@ ctypedef struct Rates:
     i64 cash, upkeep, final_cash
     i64 hold[GOODS]
     i64 stored[GOODS]
+    int number          # tells them apart in keys
     bint forgiving      # no good has to pay its upkeep
 
 cdef enum:  # action slots
@@ -48,6 +51,7 @@ cdef enum:  # action slots
 ctypedef struct Outlook:
     const Problem* problem
     Tolls* cache
+    void* memory        # of uses and bounds, if the demand is the problem's own; else NULL
     const Network* network
     const Demand* demand
     i64 assets
@@ -64,6 +68,9 @@ ctypedef struct Outlook:
 cdef void list_uses(
     const Outlook* o, const Rates* rates, const Cargo* cargo, int good, u64 convertible, Uses* uses
 ) noexcept nogil
+
+# Equal keys have equal uses, as long as the demand is the problem's own.
+cdef u64 uses_key(const Outlook* o, const Cargo* cargo, int good, u64 convertible) noexcept nogil
 
 
 cdef inline bint within(u64 cost, u64 room) noexcept nogil:

@@ -1,9 +1,9 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.bits cimport bit, i64, lowest, u64
+from kingsolve._kernels.bits cimport bit, i64, lowest, u32, u64
 from kingsolve._kernels.board cimport BISHOP, CLINT, GOODS, MAX_CITIES, MAX_DEPOTS
-from kingsolve._kernels.round_cargo cimport Cargo, Stock, aboard
-from kingsolve._kernels.round_problem cimport SITE_KINDS, Problem
+from kingsolve._kernels.round_cargo cimport Cargo, Stock, aboard, stored
+from kingsolve._kernels.round_problem cimport HOPELESS, SITE_KINDS, Problem
 from kingsolve._kernels.round_program cimport MAX_ACTIONS
 from kingsolve._kernels.round_tolls cimport ANY_DEPOT, Tolls, tolls_from
 
@@ -33,6 +33,7 @@ ctypedef struct Work:
     int releases                        # a set of action slots
     int wild_from[MAX_DEPOTS]           # the slot from which a depot has something to turn into it
     i64 rest[MAX_DEPOTS]
+    i64 forgone[MAX_DEPOTS]             # the least that a good which Corey passes off was worth there
     int outlets
     Outlet outlet[MAX_OUTLETS]
 
@@ -64,10 +65,10 @@ cdef inline i64 sale_at(const Work* w, int tolls) noexcept nogil:
     return w.rates.cash * (w.o.problem.price[w.good] - w.o.problem.toll * tolls)
 
 
-cdef i64 rest_in_depot(const Work* w, const Tolls* table) noexcept nogil:
+cdef i64 rest_in_depot(const Work* w, const Tolls* table, int good) noexcept nogil:
     """What an unsold good is worth at the end. Without a table, every city is reached for nothing."""
     cdef const Problem* p = w.o.problem
-    cdef u64 cities = (w.o.demand.shows[w.good] | after_flora(w, 1)) if p.final else 0
+    cdef u64 cities = (w.o.demand.shows[good] | after_flora(w, 1)) if p.final else 0
     cdef int best = 0
     if table == NULL:
         best = p.board.money.final_delivery if cities else 0
@@ -76,7 +77,7 @@ cdef i64 rest_in_depot(const Work* w, const Tolls* table) noexcept nogil:
         while cities:
             best = max(best, p.board.money.final_delivery - p.toll * table.to_city[lowest(cities)])
             cities &= cities - 1
-    return w.rates.stored[w.good] + w.rates.final_cash * best
+    return w.rates.stored[good] + w.rates.final_cash * best
 
 
 cdef void survey(const Work* w, const Tolls* table, Market* market) noexcept nogil:
@@ -91,7 +92,7 @@ cdef void survey(const Work* w, const Tolls* table, Market* market) noexcept nog
             market.sale = max(market.sale, sale_at(w, 0 if table == NULL else table.to_city[city]))
             add_room(market, w.ships, w.o.problem.board.tile_demand if tile else w.o.demand.room[city])
     sum_rooms(w, market)
-    market.rest = max(0, rest_in_depot(w, table))
+    market.rest = max(0, rest_in_depot(w, table, w.good))
 
 
 cdef void find_depots(Work* w, const Cargo* cargo) noexcept nogil:
@@ -123,7 +124,7 @@ cdef void find_outlets(Work* w) noexcept nogil:
         depot = lowest(depots)
         depots &= depots - 1
         table = tolls_from(o.problem, o.cache, o.network, depot, o.train, 0)
-        rest = rest_in_depot(w, table)
+        rest = rest_in_depot(w, table, w.good)
         w.rest[depot], best_rest = max(0, rest), max(best_rest, rest)
         for tile in range(2 if w.ships else 0):
             cities = table.reached & (after_flora(w, 2) if tile else o.demand.wants[w.good])
@@ -140,6 +141,19 @@ cdef void find_outlets(Work* w) noexcept nogil:
     w.hold_rest = max(0, w.rates.hold[w.good])
     # Aurelia has ways of her own to be rid of a good.
     w.penalty = 0 if w.rates.forgiving or o.transforms else max(0, -best_rest)
+
+
+cdef void find_forgone(Work* w, const Cargo* cargo) noexcept nogil:
+    cdef const Outlook* o = w.o
+    cdef const Tolls* table
+    cdef int other, depot, i
+    for depot in range(o.network.depots):
+        w.forgone[depot] = -HOPELESS if o.disguises else 0
+    for other in range(GOODS if o.disguises else 0):
+        for i in range(cargo.stock[other].lots if other != w.good else 0):
+            depot = cargo.stock[other].lot[i].depot
+            table = tolls_from(o.problem, o.cache, o.network, depot, o.train, 0)
+            w.forgone[depot] = min(w.forgone[depot], max(0, rest_in_depot(w, table, other)))
 
 
 cdef inline void count_goods(const Work* w, int release, int wild, int* count) noexcept nogil:
@@ -263,110 +277,152 @@ cdef void richest_loads(const Work* w, const Cargo* cargo, int most, int* loads)
         loads[j] += loads[j - 1]
 
 
-# What the goods that are already in depots can do, on which a use with further transfers builds.
+# What the goods that are in depots already can do with n shipments, on which other uses build.
 ctypedef struct Basis:
     i64 value[MAX_ACTIONS + 1]
     int sold[MAX_ACTIONS + 1]
-    i64 least_rest, best_rest, price
-    int wild, stolen, least_ships
+    i64 least_rest, best_rest
+
+# Goods that an ability adds: made by Aurelia, passed off by Corey, or stolen.
+ctypedef struct Extra:
+    int made, stolen, least_ships
+    i64 price
     u64 slots
 
 
-cdef void with_transfers(Work* w, const Basis* basis, const Market* market, const int* loads) noexcept nogil:
+cdef void offer_carried(
+    Work* w, const Basis* basis, const Extra* extra, const Market* market, int fresh, int carried, int unloads,
+    u64 slots,
+) noexcept nogil:
+    """The uses in which `carried` goods come aboard, `fresh` of them from outside."""
     cdef const Outlook* o = w.o
-    cdef int most = open_transfers(o), capacity = o.capacity, clint = o.problem.me.character == CLINT
+    cdef int moved = min(carried, unloads * o.capacity), kept = min(carried - moved, o.capacity)
+    cdef int total = w.stock.total + fresh + extra.made, ships, sold
+    cdef i64 rest = max(market.rest, w.hold_rest), sale = max(market.sale, rest), value, ceiling
+    cdef i64 best_rest = max(rest, basis.best_rest)
+    # Goods that were there before are in the basis too.
+    cdef i64 unsold = (moved + extra.made) * rest + kept * w.hold_rest - extra.price
+    unsold -= basis.least_rest * max(0, moved + kept - fresh)
+    moved += extra.made
+    for ships in range(extra.least_ships, w.ships + 1):
+        sold = min(total, market.room[ships])
+        ceiling = sold * max(sale, best_rest) + (total - sold) * best_rest - extra.price
+        value = min(ceiling, basis.value[ships] + unsold)
+        if ships == 0 or (basis.sold[ships] and w.first_release < o.now):
+            offer(w, value, basis.sold[ships] + carried, ships, w.first_release, slots)
+        if ships and o.now < o.actions:
+            value = min(ceiling, value + min(moved, market.room[ships]) * (sale - rest))
+            offer(w, value, basis.sold[ships] + carried, ships, o.now, slots)
+            if sold == total and value == ceiling:
+                break
+
+
+cdef void with_transfers(
+    Work* w, const Basis* basis, const Extra* extra, const Market* market, const int* loads
+) noexcept nogil:
+    cdef int most = open_transfers(w.o), capacity = w.o.capacity, clint = w.o.problem.me.character == CLINT
     cdef int again = min(capacity, w.stock.total - w.stock.hold)   # from a depot, or left at a factory
-    cdef int lifts, reloads, unloads, ships, fresh, lifted, carried, moved, kept, sold, total, last = -1
-    cdef i64 rest = max(market.rest, w.hold_rest), sale = max(market.sale, rest), value, ceiling, best_rest
+    cdef int lifts, reloads, unloads, fresh, carried, last = -1
     cdef u64 slots
-    best_rest = max(rest, basis.best_rest)
     for lifts in range(most + 1):
         for reloads in range(lifts + 1 if again else 1):
-            fresh = loads[lifts - reloads] + basis.stolen
-            total = w.stock.total + fresh
-            carried = min(w.aboard + fresh + reloads * again, total)
-            if not clint and reloads and carried <= w.aboard + loads[lifts] + basis.stolen:
+            fresh = loads[lifts - reloads] + extra.stolen
+            carried = min(w.aboard + reloads * again, w.stock.total) + fresh
+            if not clint and reloads and carried <= w.aboard + loads[lifts] + extra.stolen:
                 continue
             for unloads in range(min(most - lifts, (carried + capacity - 1) // capacity) + 1):
-                if lifts + unloads + basis.wild + basis.stolen == 0:
-                    continue
-                moved = min(carried, unloads * capacity)
-                kept = min(carried - moved, capacity)
-                lifted = moved + kept
-                moved += basis.wild
-                slots = basis.slots + (lifts + unloads) * (bit(TRANSFERS) + bit(BUSY) + bit(BUSY_LATER))
+                slots = extra.slots + (lifts + unloads) * (bit(TRANSFERS) + bit(BUSY) + bit(BUSY_LATER))
                 if clint:
                     slots += (2 * lifts - reloads + unloads) * (bit(CALLS) + bit(BUSY_CALLS))
-                for ships in range(basis.least_ships, (w.ships if moved and o.now < o.actions else 0) + 1):
-                    sold = min(moved, market.room[ships])
-                    value = basis.value[ships] + sold * sale + (moved - sold) * rest + kept * w.hold_rest
-                    value -= basis.least_rest * max(0, lifted - fresh)
-                    sold = min(total + basis.wild, market.room[ships])
-                    ceiling = sold * max(sale, best_rest) + (total + basis.wild - sold) * best_rest
-                    value = min(value, ceiling - basis.price)
-                    offer(w, value, basis.sold[ships] + carried, ships, o.now, slots)
-                    if sold == total + basis.wild and value == ceiling - basis.price:
-                        break
-                # Goods that are only kept may go with shipments of what is already stored.
-                for ships in range(max(1, basis.least_ships), w.ships + 1):
-                    if w.first_release < o.actions and basis.sold[ships] and (lifts or rest):
-                        value = basis.value[ships] + moved * rest + kept * w.hold_rest
-                        value -= basis.least_rest * max(0, lifted - fresh)
-                        offer(w, value, basis.sold[ships] + carried, ships, w.first_release, slots)
-        if not clint and last == min(w.aboard + loads[lifts] + lifts * again, w.stock.total + loads[lifts]):
+                if lifts + unloads + extra.made + extra.stolen:
+                    offer_carried(w, basis, extra, market, fresh, carried, unloads, slots)
+        carried = min(w.aboard + lifts * again, w.stock.total) + loads[lifts]
+        if carried == last:
             break
-        last = min(w.aboard + loads[lifts] + lifts * again, w.stock.total + loads[lifts])
+        last = carried
 
 
-cdef void without_transfers(Work* w, Basis* basis) noexcept nogil:
+cdef void offer_stored(Work* w, const Extra* extra, Basis* basis) noexcept nogil:
     """Lists the uses of what is stored, and leaves the best of them in `basis`."""
     cdef i64 gain[MAX_ACTIONS + 1]
-    cdef i64 resting = resting_value(w, basis.wild) - basis.price
+    cdef i64 plain_gain[MAX_ACTIONS + 1]
+    cdef int plain_sold[MAX_ACTIONS + 1]
+    cdef i64 resting = resting_value(w, extra.made), plain = resting_value(w, 0) if extra.made else 0, made = 0
     cdef u64 releases = w.releases & (bit(w.o.actions) - 1)
     cdef int release, ships
     for ships in range(w.ships + 1):
         basis.value[ships], basis.sold[ships] = resting, 0
-    if basis.least_ships == 0:
-        offer(w, resting, 0, 0, 0, basis.slots)
+    if extra.least_ships == 0:
+        offer(w, resting - extra.price, 0, 0, 0, extra.slots)
     while releases and w.outlets:
         release = lowest(releases)
         releases &= releases - 1
-        direct_sales(w, release, basis.wild, gain, basis.sold)
+        direct_sales(w, release, extra.made, gain, basis.sold)
+        if extra.made:
+            direct_sales(w, release, 0, plain_gain, plain_sold)
+            made = plain + extra.made * best_for_made(w, release)
         if basis.sold[1]:
             w.first_release = min(w.first_release, release)
-        for ships in range(max(1, basis.least_ships), w.ships + 1):
+        for ships in range(max(1, extra.least_ships), w.ships + 1):
             basis.value[ships] = resting + gain[ships]
-            offer(w, basis.value[ships], basis.sold[ships], ships, release, basis.slots)
+            if extra.made:
+                basis.value[ships] = min(basis.value[ships], made + plain_gain[ships])
+            offer(w, basis.value[ships] - extra.price, basis.sold[ships], ships, release, extra.slots)
 
 
-cdef void with_relays(Work* w, Basis* basis, const Market* market) noexcept nogil:
+cdef i64 best_for_made(const Work* w, int release) noexcept nogil:
+    """The most that a good made in a depot adds, less what Corey loses with the one passed off."""
+    cdef const Outlet* outlet
+    cdef i64 best = 0
+    cdef int i
+    if w.o.transforms:
+        best = w.hold_rest
+        for i in range(w.o.network.depots):
+            best = max(best, w.rest[i] if w.depots >> i & 1 else 0)
+    for i in range(w.outlets):
+        outlet = &w.outlet[i]
+        if w.wild_from[outlet.depot] <= release:
+            best = max(best, outlet.sale - w.forgone[outlet.depot])
+    return best
+
+
+cdef void offer_relayed(Work* w, const Extra* extra, const Market* market, Basis* basis) noexcept nogil:
     """The same, if goods may be shipped between depots first: as if all stood in the best one."""
     cdef int count[MAX_DEPOTS]
-    cdef int total = w.stock.total + basis.wild, release, ships, pooled = 0, depot
-    cdef i64 rest = max(market.rest, w.hold_rest), resting
+    cdef int total = w.stock.total + extra.made, release, ships, sold, depot
+    cdef int pooled = min(total, stored(w.stock, -1) + extra.made)
+    cdef i64 rest = max(market.rest, w.hold_rest)
+    cdef i64 resting = pooled * rest + min(w.aboard, total - pooled) * w.hold_rest
     cdef u64 releases = w.releases
-    for depot in range(w.stock.lots):
-        pooled += w.stock.lot[depot].count
-    pooled = min(total, pooled + basis.wild)
-    resting = pooled * rest + min(w.aboard, total - pooled) * w.hold_rest - basis.price
     basis.best_rest = max(basis.best_rest, rest)
     for ships in range(w.ships + 1):
         basis.value[ships], basis.sold[ships] = resting, pooled if w.o.problem.final else 0
-    if basis.least_ships == 0:
-        offer(w, resting, basis.sold[0], 0, 0, basis.slots)
+    if extra.least_ships == 0:
+        offer(w, resting - extra.price, basis.sold[0], 0, 0, extra.slots)
     while releases and market.room[1] and lowest(releases) < w.o.actions:
         release = lowest(releases)
         releases &= releases - 1
         count_goods(w, release, 0, count)
-        pooled = basis.wild
+        pooled = extra.made
         for depot in range(w.o.network.depots):
             pooled += count[depot]
         w.first_release = min(w.first_release, release)
-        for ships in range(max(1, basis.least_ships), w.ships + 1):
-            depot = min(pooled, total, market.room[ships])
-            basis.sold[ships] = max(basis.sold[0], depot)
-            basis.value[ships] = resting + depot * max(0, market.sale - rest)
-            offer(w, basis.value[ships], basis.sold[ships], ships, release, basis.slots)
+        for ships in range(max(1, extra.least_ships), w.ships + 1):
+            sold = min(pooled, total, market.room[ships])
+            basis.sold[ships] = max(basis.sold[0], sold)
+            basis.value[ships] = resting + sold * max(0, market.sale - rest)
+            offer(w, basis.value[ships] - extra.price, basis.sold[ships], ships, release, extra.slots)
+
+
+cdef void offer_made_afar(Work* w, const Basis* basis, const Extra* extra, const Market* market) noexcept nogil:
+    """Another good's relay can bring Aurelia or Corey the makings of this one."""
+    cdef i64 rest = max(market.rest, w.hold_rest), value
+    cdef int release = lowest(w.releases) if w.releases else MAX_ACTIONS, ships
+    for ships in range(extra.least_ships, (w.ships if release < w.o.actions else 0) + 1):
+        w.first_release = min(w.first_release, release)
+        value = basis.value[ships] + extra.made * rest - extra.price
+        value += min(extra.made, market.room[ships]) * max(0, market.sale - rest)
+        offer(w, value, basis.sold[ships], ships, release, extra.slots)
 
 
 cdef void survey_relays(const Work* w, Market* market) noexcept nogil:
@@ -386,26 +442,84 @@ cdef void survey_relays(const Work* w, Market* market) noexcept nogil:
     survey(w, &merged, market)
 
 
-cdef void survey_ahead(const Work* w, int relays, Market* market) noexcept nogil:
-    """For goods that are yet to be unloaded."""
-    cdef const Outlook* o = w.o
+cdef const Tolls* tolls_ahead(const Outlook* o, int relays) noexcept nogil:
+    """For goods that are yet to be unloaded: NULL while a spare depot could stand beside any city."""
     cdef int kind
     for kind in range(SITE_KINDS):
         if o.network.spare[kind]:
-            survey(w, NULL, market)
-            return
-    survey(w, tolls_from(o.problem, o.cache, o.network, ANY_DEPOT, o.train, relays), market)
+            return NULL
+    return tolls_from(o.problem, o.cache, o.network, ANY_DEPOT, o.train, relays)
+
+
+cdef void rank_uses(Uses* uses) noexcept nogil:
+    cdef Use use
+    cdef int i, j
+    memset(uses.most, 0, sizeof(uses.most))
+    for i in range(uses.count):
+        use, j = uses.use[i], i
+        while j and uses.use[j - 1].gain < use.gain:
+            uses.use[j] = uses.use[j - 1]
+            j -= 1
+        uses.use[j] = use
+        j = use.slots >> BUSY & 255
+        uses.most[j] = max(uses.most[j], use.gain)
+    for j in range(MAX_BUSY):
+        uses.most[j + 1] = max(uses.most[j + 1], uses.most[j])
+
+
+cdef Extra extra_goods(const Work* w, const Cargo* cargo, int tokens, bint relayed) noexcept nogil:
+    cdef const Outlook* o = w.o
+    cdef Extra extra
+    cdef i64 saved = 0
+    cdef int other
+    extra.stolen = tokens if o.steals else 0
+    extra.made = 2 * tokens if o.transforms else tokens - extra.stolen
+    extra.least_ships = tokens if o.disguises else 0
+    extra.slots = tokens * bit(WILDS) + relayed * bit(RELAYS)
+    # A good that Corey passes off costs his token, and may save its own upkeep.
+    for other in range(GOODS if extra.least_ships else 0):
+        if other != w.good and cargo.stock[other].charged:
+            saved = w.rates.upkeep
+    extra.price = extra.least_ships * (o.problem.weights.tokens - saved)
+    return extra
+
+
+cdef void list_variants(Work* w, const Cargo* cargo, const int* loads, bint relayed) noexcept nogil:
+    cdef const Outlook* o = w.o
+    cdef Basis plain, with_extra
+    cdef Market pooled, ahead
+    cdef Extra extra
+    cdef int most = o.transforms + min(o.disguises, w.ships), tokens, depot
+    cdef bint far = o.relays and (relayed or most)
+    if o.steals and o.problem.stealable >> w.good & 1:
+        most = 1
+    if far:
+        survey_relays(w, &pooled)
+    plain.least_rest = plain.best_rest = with_extra.best_rest = w.hold_rest
+    for depot in range(o.network.depots):
+        if w.depots >> depot & 1:
+            plain.least_rest = min(plain.least_rest, w.rest[depot])
+            plain.best_rest = max(plain.best_rest, w.rest[depot])
+    for tokens in range(most + 1):
+        extra = extra_goods(w, cargo, tokens, relayed)
+        if relayed:
+            offer_relayed(w, &extra, &pooled, &with_extra if tokens else &plain)
+        else:
+            offer_stored(w, &extra, &with_extra if tokens else &plain)
+            if far and tokens:
+                offer_made_afar(w, &plain, &extra, &pooled)
+        if open_transfers(o):
+            if tokens < 2:
+                survey(w, tolls_ahead(o, o.relays if far and (relayed or tokens) else 0), &ahead)
+            with_transfers(w, &plain, &extra, &ahead, loads)
 
 
 cdef void list_uses(
     const Outlook* o, const Rates* rates, const Cargo* cargo, int good, u64 convertible, Uses* uses
 ) noexcept nogil:
     cdef Work w
-    cdef Basis basis
-    cdef Market pooled, ahead
     cdef int loads[MAX_TRANSFERS + 1]
-    cdef int transfers = open_transfers(o), wilds = o.transforms + o.disguises, relayed, tokens, depot
-    cdef i64 saved = 0
+    cdef int transfers = open_transfers(o)
     w.o, w.rates, w.uses, w.good = o, rates, uses, good
     w.stock = &cargo.stock[good]
     w.ships, w.convertible, w.first_release = o.spare_actions, convertible, MAX_ACTIONS
@@ -414,35 +528,49 @@ cdef void list_uses(
     w.charged = max(0, w.stock.charged - (w.aboard if transfers else 0))
     find_depots(&w, cargo)
     find_outlets(&w)
+    find_forgone(&w, cargo)
     uses.count = 0
     uses.idle = resting_value(&w, 0) - w.penalty * w.charged
-    for depot in range(GOODS if o.disguises else 0):
-        saved = max(saved, rates.upkeep * (depot != good and cargo.stock[depot].charged > 0))
     if transfers:
         richest_loads(&w, cargo, min(transfers, <int>MAX_TRANSFERS), loads)
-    if o.steals and o.problem.stealable >> good & 1:
-        wilds = 1
-    for relayed in range(2 if o.relays else 1):
-        if relayed:
-            survey_relays(&w, &pooled)
-        if transfers:
-            survey_ahead(&w, o.relays * relayed, &ahead)
-        for tokens in range((min(wilds, w.ships) if o.disguises else wilds) + 1):
-            basis.stolen = tokens if o.steals else 0
-            basis.wild = (2 * tokens if o.transforms else tokens) - basis.stolen
-            basis.least_ships = tokens if o.disguises else 0
-            basis.slots = tokens * bit(WILDS) + relayed * bit(RELAYS)
-            basis.least_rest = basis.best_rest = w.hold_rest
-            for depot in range(o.network.depots):
-                if w.depots >> depot & 1:
-                    basis.least_rest = min(basis.least_rest, w.rest[depot])
-                    basis.best_rest = max(basis.best_rest, w.rest[depot])
-            # A good that Corey passes off costs his token, and saves its own upkeep.
-            basis.price = basis.least_ships * (o.problem.weights.tokens - saved)
-            if relayed:
-                with_relays(&w, &basis, &pooled)
-            else:
-                without_transfers(&w, &basis)
-            if transfers:
-                with_transfers(&w, &basis, &ahead, loads)
+    list_variants(&w, cargo, loads, False)
+    if o.relays:
+        list_variants(&w, cargo, loads, True)
     uses.first_sale = min(w.first_release, o.now if transfers else o.actions)
+    rank_uses(uses)
+
+
+cdef inline u64 mix(u64 key, u64 word) noexcept nogil:
+    key = (key ^ word) * 0x9E3779B97F4A7C15ULL
+    return key ^ (key >> 29)
+
+
+cdef u64 uses_key(const Outlook* o, const Cargo* cargo, int good, u64 convertible) noexcept nogil:
+    cdef const Problem* p = o.problem
+    cdef const Stock* stock = &cargo.stock[good]
+    cdef const Tolls* table
+    cdef u64 key = 1 + good, left = 0
+    cdef int transfers = open_transfers(o), other, i
+    key |= o.capacity << 4 | o.relays << 12 | o.transforms << 16 | o.disguises << 20 | o.steals << 24
+    key |= <u64>(o.spare_actions | o.actions << 4 | o.now << 8 | transfers << 12) << 32
+    key = mix(mix(mix(0, key), convertible), stock.total | <u64>stock.charged << 16 | <u64>stock.hold << 32)
+    key = mix(key, aboard(stock, o.capacity))
+    for i in range(p.factories[good] if transfers else 0):
+        left = left * 0xD6E8FEB86659FD93ULL + cargo.left[p.factory[good][i]]
+    key = mix(key, left)
+    for i in range(1 + (o.relays > 0) if transfers else 0):
+        table = tolls_ahead(o, o.relays * i)
+        key = mix(key, 1 if table == NULL else table.digest[good])
+    for other in range(GOODS):
+        if other != good and not (o.transforms or o.disguises):
+            continue
+        stock = &cargo.stock[other]
+        key = mix(key, stock.charged > 0)
+        for i in range(stock.lots):
+            key = mix(key, (<const u32*>&stock.lot[i])[0] | <u64>(other + 1) << 32)
+            table = tolls_from(p, o.cache, o.network, stock.lot[i].depot, o.train, 0)
+            key = mix(key, table.digest[good] + 3 * table.digest[other])
+            if o.relays:
+                table = tolls_from(p, o.cache, o.network, stock.lot[i].depot, o.train, o.relays)
+                key = mix(key, table.digest[good])
+    return key
