@@ -12,9 +12,9 @@ ctypedef struct Tariffs:
     Rates broke         # for the same plans, which end with no cash
 
 cdef enum:
-    KNOWN_USES = 4096
+    KNOWN_USES = 2048
     KNOWN_BOUNDS = 65536
-    SHORT_LIST = 40
+    SHORT_LIST = 100
 
 # Most outlines differ from their neighbours in one good, or in nothing that the bound sees.
 ctypedef struct KnownUses:

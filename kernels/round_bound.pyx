@@ -7,8 +7,8 @@ from kingsolve._kernels.round_problem cimport HOPELESS, Problem
 from kingsolve._kernels.round_program cimport Purchases, list_prices
 from kingsolve._kernels.round_tolls cimport Tolls, tolls_from
 from kingsolve._kernels.round_uses cimport (
-    BUSY, BUSY_CALLS, BUSY_LATER, CALLS, FREE, MAX_BUSY, RELAYS, TAKEN, TRANSFERS, WILDS, Outlook, Rates, Use,
-    Uses, idle_income, list_uses, open_transfers, uses_key, within,
+    BUSY, BUSY_CALLS, BUSY_LATER, CALLS, FREE, FULL_STOP, MAX_BUSY, RELAYS, TAKEN, TRANSFERS, VOLUME, WILDS,
+    Outlook, Rates, Use, Uses, idle_income, list_uses, open_transfers, scarcest, uses_key, within,
 )
 
 cdef enum:
@@ -17,9 +17,9 @@ cdef enum:
 # The choice of one use for each good.
 ctypedef struct Packing:
     const Outlook* o
-    int kinds
+    int kinds, counter
     const Uses* uses[GOODS]
-    i64 most[GOODS + 1][MAX_BUSY + 1]   # that the goods from this one on can add, within so much of BUSY
+    i64 most[GOODS + 1][MAX_BUSY + 1]   # that the goods from this one on can add, by `counter` alone
     i64 move_price, best
 
 
@@ -93,7 +93,7 @@ cdef void pack(Packing* k, int index, u64 timing, u64 slots, i64 gain) noexcept 
         (PLENTY - <int>(slots >> CALLS & 255) - k.o.calls + 1) >> 1,
     )
     cdef i64 net = gain - moves * k.move_price
-    cdef int busy = slots >> BUSY & 255, i
+    cdef int busy = slots >> k.counter & 255, i
     k.best = max(k.best, net)
     while index < k.kinds and net + k.most[index][busy] > k.best:
         for i in range(k.uses[index].count):
@@ -101,12 +101,12 @@ cdef void pack(Packing* k, int index, u64 timing, u64 slots, i64 gain) noexcept 
             if net + use.gain + k.most[index + 1][busy] <= k.best:
                 break
             if within(use.slots, slots) and within(use.timing, timing):
-                if net + use.gain + k.most[index + 1][busy - (use.slots >> BUSY & 255)] > k.best:
+                if net + use.gain + k.most[index + 1][busy - (use.slots >> k.counter & 255)] > k.best:
                     pack(k, index + 1, timing - use.timing, slots - use.slots, gain + use.gain)
         index += 1
 
 
-cdef void look_at_busy_alone(Packing* k, int busy) noexcept nogil:
+cdef void pack_one_counter(Packing* k, int busy) noexcept nogil:
     cdef int i, room, taken
     memset(k.most[k.kinds], 0, sizeof(k.most[0]))
     for i in range(k.kinds - 1, -1, -1):
@@ -126,7 +126,6 @@ cdef i64 best_uses(const Outlook* o, const Rates* rates, const Uses* uses, int s
     for i in range(GOODS):
         k.uses[k.kinds] = &uses[i]
         k.kinds += uses[i].count > 0
-    look_at_busy_alone(&k, o.transfers + o.spare_actions)
     for i in range(o.actions - 1, -1, -1):
         free += i >= o.now or o.action[i] == FREE
         timing |= <u64>min(free, ships) << 8 * i
@@ -134,7 +133,10 @@ cdef i64 best_uses(const Outlook* o, const Rates* rates, const Uses* uses, int s
     slots += (o.transfers + o.actions - o.now) * bit(BUSY_LATER)
     slots += (o.calls + 2 * o.spare_actions) * bit(BUSY_CALLS)
     slots += (o.transforms + o.disguises + o.steals) * bit(WILDS)
+    slots += ((o.calls + 1) // 2 + o.spare_actions) * FULL_STOP * bit(VOLUME)
     slots += o.relays * bit(RELAYS)
+    k.counter = scarcest(o)
+    pack_one_counter(&k, slots >> k.counter & 255)
     pack(&k, 0, timing, slots, 0)
     return k.best
 

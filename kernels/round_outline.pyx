@@ -71,6 +71,23 @@ cdef void begin(Search* s, const Timeline* timeline, const Program* program, Ske
     o.spare_actions = o.actions - o.purchases
 
 
+cdef int earlier_call(const Search* s, int slot) noexcept nogil:
+    """The last slot before this one in which Clint could make a transfer at the same stop, or -1."""
+    for slot in range(slot - 1, -1, -1):
+        if s.timeline.slot[slot].kind <= S_ONWARD or s.picks[slot].kind == P_ADJUST:
+            break
+        if s.timeline.slot[slot].kind == S_TRANSFER and is_live(s.timeline, s.picks, slot):
+            return slot
+    return -1
+
+
+cdef int calls_at_this_stop(const Search* s, int slot) noexcept nogil:
+    cdef int earlier = earlier_call(s, slot)
+    if earlier < 0 or s.program.buys.airships:
+        return 2
+    return 0 if s.picks[earlier].kind == P_LOAD else 1
+
+
 cdef void look_ahead(const Search* s, Sketch* k, int slot) noexcept nogil:
     """Brings the outlook up to a slot, given the picks before it."""
     cdef const Slot* at = &s.timeline.slot[slot]
@@ -82,8 +99,10 @@ cdef void look_ahead(const Search* s, Sketch* k, int slot) noexcept nogil:
             o.transfers += s.timeline.slot[slot].kind == S_TRANSFER
             landings += s.timeline.slot[slot].kind == S_BOUNTY
         slot += 1
+    o.calls = 2 * at.flights
     # Each of Clint's flights has a transfer before it and one after; any other is at this stop.
-    o.calls = 2 * at.flights + 2 * (o.transfers >= 2 * at.flights and o.transfers > 0)
+    if s.problem.me.character == CLINT and o.transfers >= 2 * at.flights and o.transfers > 0:
+        o.calls += calls_at_this_stop(s, at - s.timeline.slot)
     o.cash = s.problem.me.cash + k.bounty + landings * s.problem.top_bounty
 
 
@@ -220,11 +239,30 @@ cdef void list_depot_calls(Frame* f, int at, int edge, int depot) noexcept nogil
     if k.outlook.transforms:
         # Aurelia can make any good where she has one.
         any_aboard, any_stored = aboard_now != 0 or has_reloaded(f), stored_here != 0
+    else:
+        drop_needless_calls(f, at, depot, &aboard_now, &stored_here)
     for good in range(GOODS):
         if any_aboard or aboard_now >> good & 1:
             consider_plain(f, P_UNLOAD, good, at, edge)
         if any_stored or stored_here >> good & 1:
             consider_plain(f, P_RELOAD, good, at, edge)
+
+
+cdef void drop_needless_calls(const Frame* f, int at, int depot, int* unloads, int* reloads) noexcept nogil:
+    """Takes the goods out of the two sets for which an earlier transfer could have done the same."""
+    cdef const Pick* pick
+    cdef int earlier = earlier_call(f.s, f.slot) if f.s.problem.me.character == CLINT else -1, moved = 0, i
+    if earlier >= 0 and f.s.picks[earlier].kind == P_NOTHING and depot != NO_DEPOT:
+        unloads[0] = 0
+    for i in range(f.slot - 1, -1, -1):
+        pick = &f.s.picks[i]
+        if not P_LOAD <= pick.kind <= P_STEAL:
+            continue
+        if pick.kind == P_UNLOAD and pick.hex == at and not moved >> pick.good & 1:
+            unloads[0] &= ~(1 << pick.good)
+            if moved == 0 and not f.sketch.outlook.relays:
+                reloads[0] &= ~(1 << pick.good)
+        moved |= 1 << pick.good
 
 
 cdef bint has_reloaded(const Frame* f) noexcept nogil:
@@ -237,14 +275,11 @@ cdef bint has_reloaded(const Frame* f) noexcept nogil:
 
 cdef bint could_have_loaded(const Frame* f) noexcept nogil:
     """Whether Clint has had a transfer at this stop already, with a hold as large."""
-    cdef const Timeline* timeline = f.s.timeline
-    cdef int i
-    for i in range(f.slot - 1, -1, -1):
-        if timeline.slot[i].kind <= S_ONWARD or f.s.picks[i].kind >= P_ADJUST:
+    cdef int earlier = earlier_call(f.s, f.slot) if f.s.problem.me.character == CLINT else -1, i
+    for i in range(max(earlier, 0), f.slot):
+        if f.s.picks[i].kind == P_AIRSHIP:
             return False
-        if timeline.slot[i].kind == S_TRANSFER and is_live(timeline, f.s.picks, i):
-            return True
-    return False
+    return earlier >= 0
 
 
 cdef void list_transfers_at(Frame* f, int at) noexcept nogil:
@@ -252,7 +287,7 @@ cdef void list_transfers_at(Frame* f, int at) noexcept nogil:
     cdef const Network* net = &f.sketch.network
     cdef int depot, edge, i
     if p.board.factory_at[at] != NONE:
-        if p.start.stock[p.board.factory_at[at]] and not (p.me.character == CLINT and could_have_loaded(f)):
+        if p.start.stock[p.board.factory_at[at]] and not could_have_loaded(f):
             list_loads(f, at)
         return
     depot = depot_on_hex(net, at)

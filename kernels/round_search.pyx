@@ -24,11 +24,15 @@ DEBUG = [] #DBG
 cdef enum:
     EVERY_PICK = 2147483647
 
+cdef u64 NO_LIMIT = bit(60)
+
 # For each turn and hex, the highest bound of an outline that uses it.
 ctypedef struct Marks:
     i64 stop[TURNS][MAX_HEXES]
     i64 place[TURNS][MAX_HEXES]
     u64 liked[TURNS][MAX_WORDS]
+    i64 top         # the highest of all
+    i64 margin      # the floor follows the highest bound at this distance
     i64 relay       # likewise for shipments from depot to depot
 
 
@@ -56,6 +60,7 @@ cdef void mark_outline(Search* s, i64 bound) noexcept nogil:
         if P_LOAD <= s.picks[i].kind <= P_STEAL:
             turn = s.timeline.slot[i].turn
             marks.stop[turn][s.picks[i].hex] = max(marks.stop[turn][s.picks[i].hex], bound)
+    s.floor, marks.top = max(s.floor, bound - marks.margin), max(marks.top, bound)
     if s.program.buys.relays:
         marks.relay = max(marks.relay, bound)
     find_route(&s.flights, NULL, 0, &marks.liked[0][0], &route)
@@ -94,6 +99,7 @@ cdef class RoundSearch:
     cdef object poll, error
     cdef Timeline timelines[MAX_TIMELINES]
     cdef int timeline_count, program_count
+    cdef int proved         # so many programs have been searched to the end
     cdef bint listed
     cdef Program* programs
     cdef i64 unsearched     # no plan that the search has yet to rule out is worth more
@@ -208,37 +214,41 @@ cdef class RoundSearch:
         with nogil:
             self.list_programs()
             last += s.nodes
-            for i in range(self.program_count):
+            for i in range(self.proved, self.program_count):
                 if s.stopped or s.nodes > last:
                     break
                 self.run(&self.programs[i], solve_outline, width, nodes // 16, False)
         return self.finished()
 
-    cdef void sweep(self, OnOutline call, bint thorough) noexcept nogil:
+    cdef int sweep(self, OnOutline call, bint thorough, int first, u64 nodes) noexcept nogil:
+        """Searches the programs from `first` on for about so many nodes; returns the first unfinished."""
         cdef Search* s = &self.search
+        cdef u64 last = s.nodes + nodes
         cdef int i
         self.list_programs()
         if not self.listed:
-            return
-        for i in range(self.program_count):
+            return first
+        for i in range(first, self.program_count):
             self.unsearched = self.programs[i].bound
             s.stat[63] = s.nodes #DBG
-            self.run(&self.programs[i], call, EVERY_PICK, (<u64>1) << 62, thorough)
+            self.run(&self.programs[i], call, EVERY_PICK, last - s.nodes, thorough)
             with gil: #DBG
                 if DEBUG and s.nodes - s.stat[63] > DEBUG[0]: print(self.programs[i].bound, self.programs[i].broke_bound, s.floor, list((<char*>&self.programs[i].buys)[:11]), self.timelines[self.programs[i].timeline].actions, s.nodes - s.stat[63]) #DBG
-            if s.stopped or s.flights.out_of_memory:
-                return
+            if s.stopped or s.flights.out_of_memory or s.nodes > last:
+                return i
         self.unsearched = HOPELESS
+        return self.program_count
 
-    def prove(self):
-        """Search everything that could beat the best plan so far. False if it was stopped."""
+    def prove(self, u64 nodes):
+        """Go on searching all that could beat the best plan, for about so many nodes. True when done."""
         with nogil:
-            self.sweep(solve_outline, False)
-        return self.finished()
+            self.proved = self.sweep(solve_outline, False, self.proved, nodes)
+        return self.finished() and self.unsearched == HOPELESS
 
-    def shortlist(self, i64 floor, bint thorough):
+    def shortlist(self, i64 floor, margin, bint thorough):
         """The stops and places, by turn, of all outlines whose bound is above `floor`, each with the
-        highest such bound; and that of the outlines with a relay. No outline is solved. None if stopped."""
+        highest such bound; that of the outlines with a relay; the floor, which has risen to within
+        `margin` of the highest bound; and that bound. No outline is solved. None if it was stopped."""
         cdef Search* s = &self.search
         cdef Marks* marks = <Marks*>calloc(1, sizeof(Marks))
         cdef int turn, at
@@ -248,17 +258,18 @@ cdef class RoundSearch:
             for turn in range(TURNS):
                 for at in range(s.problem.board.hexes):
                     marks.stop[turn][at] = marks.place[turn][at] = HOPELESS
-            marks.relay = HOPELESS
+            marks.relay, marks.margin = HOPELESS, -HOPELESS if margin is None else margin
+            marks.top = floor
             if floor < s.floor:
                 self.listed = False
             s.floor, s.notes = floor, marks
             with nogil:
-                self.sweep(mark_outline, thorough)
+                self.sweep(mark_outline, thorough, 0, NO_LIMIT)
             if not self.finished():
                 return None
             stops = [marked(marks.stop[turn], s.problem.board.hexes) for turn in range(TURNS)]
             places = [marked(marks.place[turn], s.problem.board.hexes) for turn in range(TURNS)]
-            return stops, places, marks.relay
+            return stops, places, marks.relay, s.floor, marks.top
         finally:
             free(marks)
 
@@ -266,7 +277,7 @@ cdef class RoundSearch:
         """Search with no pruning. Returns how many bounds were below a value that was found under them."""
         outlines = {}
         self.search.exhaustive, self.search.notes = True, <void*>outlines
-        self.sweep(audit_outline, True)
+        self.sweep(audit_outline, True, 0, NO_LIMIT)
         self.finished()
         return self.search.unsound + sum(value > bound for value, bound in outlines.values())
 

@@ -1,7 +1,7 @@
 # The ways to use one kind of good in the rest of a round: what each earns at most, and what it takes.
 
 from kingsolve._kernels.bits cimport i32, i64, u8, u64
-from kingsolve._kernels.board cimport GOODS
+from kingsolve._kernels.board cimport CLINT, GOODS
 from kingsolve._kernels.round_cargo cimport Cargo
 from kingsolve._kernels.round_problem cimport Demand, Network, Problem
 from kingsolve._kernels.round_program cimport MAX_ACTIONS
@@ -9,7 +9,7 @@ from kingsolve._kernels.round_tolls cimport Tolls
 
 cdef enum:
     MAX_USES = 256
-    MAX_BUSY = 20
+    MAX_BUSY = 26
 
 # A use takes from two words of counters, a byte each. Byte j of `timing` counts the shipments that
 # cannot be made before action slot j. These are the bytes of `slots`:
@@ -21,6 +21,8 @@ cdef enum:
     BUSY_CALLS = 32
     WILDS = 40          # Aurelia's or Corey's tokens, or the theft
     RELAYS = 48
+    VOLUME = 56         # at a stop Clint unloads one hold at most, loads at a factory, or neither
+    FULL_STOP = 6       # what a stop has of VOLUME
 
 cdef extern from *:
     const u64 GUARDS "0x8080808080808080ULL"
@@ -33,7 +35,7 @@ ctypedef struct Use:
 ctypedef struct Uses:
     i64 idle            # the good's worth if it is left alone
     int count, first_sale
-    i64 most[MAX_BUSY + 1]      # the best gain within so much of BUSY
+    i64 most[MAX_BUSY + 1]      # the best gain within so much of the scarcest counter
     Use use[MAX_USES]
 
 # What things are worth, after their upkeep. Goods that are worth less than nothing may be negative.
@@ -75,6 +77,10 @@ cdef u64 uses_key(const Outlook* o, const Cargo* cargo, int good, u64 convertibl
 
 cdef inline bint within(u64 cost, u64 room) noexcept nogil:
     return ((room | GUARDS) - cost) & GUARDS == GUARDS
+
+
+cdef inline int scarcest(const Outlook* o) noexcept nogil:
+    return BUSY_CALLS if o.problem.me.character == CLINT else BUSY
 
 
 cdef inline int open_transfers(const Outlook* o) noexcept nogil:

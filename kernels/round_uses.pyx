@@ -243,7 +243,8 @@ cdef void offer(Work* w, i64 value, int rid, int ships, int release, u64 slots) 
     if ships:
         timing = not_before(release) + (ships - 1) * not_before(earlier)
         later = (release == w.o.now) + (ships - 1) * (earlier == w.o.now)
-        slots += ships * (bit(BUSY) + 2 * bit(BUSY_CALLS)) + later * bit(BUSY_LATER)
+        slots += ships * (bit(BUSY) + 2 * bit(BUSY_CALLS) + FULL_STOP * bit(VOLUME))
+        slots += later * bit(BUSY_LATER)
     for i in range(uses.count - 1, -1, -1):
         use = &uses.use[i]
         if use.gain >= value and within(use.slots, slots) and within(use.timing, timing):
@@ -291,12 +292,12 @@ ctypedef struct Extra:
 
 
 cdef void offer_carried(
-    Work* w, const Basis* basis, const Extra* extra, const Market* market, int fresh, int carried, int unloads,
+    Work* w, const Basis* basis, const Extra* extra, const Market* market, int fresh, int carried, int moved,
     u64 slots,
 ) noexcept nogil:
-    """The uses in which `carried` goods come aboard, `fresh` of them from outside."""
+    """The uses in which `carried` goods come aboard, `fresh` of them from outside, and `moved` leave it."""
     cdef const Outlook* o = w.o
-    cdef int moved = min(carried, unloads * o.capacity), kept = min(carried - moved, o.capacity)
+    cdef int kept = min(carried - moved, o.capacity)
     cdef int total = w.stock.total + fresh + extra.made, ships, sold
     cdef i64 rest = max(market.rest, w.hold_rest), sale = max(market.sale, rest), value, ceiling
     cdef i64 best_rest = max(rest, basis.best_rest)
@@ -322,8 +323,8 @@ cdef void with_transfers(
 ) noexcept nogil:
     cdef int most = open_transfers(w.o), capacity = w.o.capacity, clint = w.o.problem.me.character == CLINT
     cdef int again = min(capacity, w.stock.total - w.stock.hold)   # from a depot, or left at a factory
-    cdef int lifts, reloads, unloads, fresh, carried, last = -1
-    cdef u64 slots
+    cdef int lifts, reloads, unloads, fresh, carried, moved, last = -1
+    cdef u64 slots, volume
     for lifts in range(most + 1):
         for reloads in range(lifts + 1 if again else 1):
             fresh = loads[lifts - reloads] + extra.stolen
@@ -332,10 +333,17 @@ cdef void with_transfers(
                 continue
             for unloads in range(min(most - lifts, (carried + capacity - 1) // capacity) + 1):
                 slots = extra.slots + (lifts + unloads) * (bit(TRANSFERS) + bit(BUSY) + bit(BUSY_LATER))
+                moved = min(carried, unloads * capacity)
+                if clint and 2 * lifts - reloads + unloads > w.o.calls + 2 * (most - w.o.transfers):
+                    break
                 if clint:
                     slots += (2 * lifts - reloads + unloads) * (bit(CALLS) + bit(BUSY_CALLS))
-                if lifts + unloads + extra.made + extra.stolen:
-                    offer_carried(w, basis, extra, market, fresh, carried, unloads, slots)
+                    slots += (lifts - reloads) * FULL_STOP * bit(VOLUME)
+                    for moved in range(moved, max(-1, (unloads - 1) * capacity), -1):
+                        volume = moved * FULL_STOP // capacity * bit(VOLUME)
+                        offer_carried(w, basis, extra, market, fresh, carried, moved, slots + volume)
+                elif lifts + unloads + extra.made + extra.stolen:
+                    offer_carried(w, basis, extra, market, fresh, carried, moved, slots)
         carried = min(w.aboard + lifts * again, w.stock.total) + loads[lifts]
         if carried == last:
             break
@@ -451,7 +459,7 @@ cdef const Tolls* tolls_ahead(const Outlook* o, int relays) noexcept nogil:
     return tolls_from(o.problem, o.cache, o.network, ANY_DEPOT, o.train, relays)
 
 
-cdef void rank_uses(Uses* uses) noexcept nogil:
+cdef void rank_uses(Uses* uses, int counter) noexcept nogil:
     cdef Use use
     cdef int i, j
     memset(uses.most, 0, sizeof(uses.most))
@@ -461,7 +469,7 @@ cdef void rank_uses(Uses* uses) noexcept nogil:
             uses.use[j] = uses.use[j - 1]
             j -= 1
         uses.use[j] = use
-        j = use.slots >> BUSY & 255
+        j = use.slots >> counter & 255
         uses.most[j] = max(uses.most[j], use.gain)
     for j in range(MAX_BUSY):
         uses.most[j + 1] = max(uses.most[j + 1], uses.most[j])
@@ -537,7 +545,7 @@ cdef void list_uses(
     if o.relays:
         list_variants(&w, cargo, loads, True)
     uses.first_sale = min(w.first_release, o.now if transfers else o.actions)
-    rank_uses(uses)
+    rank_uses(uses, scarcest(o))
 
 
 cdef inline u64 mix(u64 key, u64 word) noexcept nogil:
@@ -553,6 +561,7 @@ cdef u64 uses_key(const Outlook* o, const Cargo* cargo, int good, u64 convertibl
     cdef int transfers = open_transfers(o), other, i
     key |= o.capacity << 4 | o.relays << 12 | o.transforms << 16 | o.disguises << 20 | o.steals << 24
     key |= <u64>(o.spare_actions | o.actions << 4 | o.now << 8 | transfers << 12) << 32
+    key |= <u64>(o.calls | o.transfers << 5) << 48 if p.me.character == CLINT else 0
     key = mix(mix(mix(0, key), convertible), stock.total | <u64>stock.charged << 16 | <u64>stock.hold << 32)
     key = mix(key, aboard(stock, o.capacity))
     for i in range(p.factories[good] if transfers else 0):

@@ -25,9 +25,6 @@ ENGINES = ("cpsat", "search")
 MAX_THREADS = 256
 MAX_PLANS = 1000
 
-_GUESS_WIDTH = 3
-_GUESS_NODES = 6000
-
 
 @dataclass(frozen=True)
 class Solver:
@@ -70,7 +67,6 @@ class Solver:
     def _solve(self, problem: Round, budget: Budget, standing: Standing, exclude: list[Idea]) -> None:
         if self.engine == "search":
             with closing(KernelSearch(problem, budget, standing, exclude)) as kernels:
-                kernels.guess(_GUESS_WIDTH, _GUESS_NODES)
                 kernels.prove()
             return
         cpsat = CpSat(problem, budget, standing, self.what_if, exclude, self.threads, self.seed)

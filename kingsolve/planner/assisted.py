@@ -16,7 +16,6 @@ from kingsolve.search.standing import Standing
 
 _GUESS_WIDTH = 4
 _GUESS_NODES = 40_000
-_SMALL_SHORTLIST = 40  # stops and places; a longer one is first tried in part
 _LOWERINGS = 4  # of the floor, when there is no plan to beat
 _LOWERING_NODES = 1_000_000
 
@@ -58,35 +57,44 @@ class CpSat:
             for outcome in standing.history[-3:]:
                 shortlist = shortlist.with_plan(self.problem, outcome.plan)
             self._solve(shortlist, beyond=standing.bound)
-        assert standing.floor is not None
-        prospects = kernels.prospects(standing.floor, thorough=False)
-        if prospects is None:
-            return
-        bounds = prospects.bounds
-        standing.limit(bounds[0] if bounds else standing.floor)
-        if len(bounds) > _SMALL_SHORTLIST and (cut := bounds[_SMALL_SHORTLIST]) < bounds[0]:
-            self._solve(prospects.above(cut), beyond=cut)
-        assert standing.best is not None
-        proved = standing.found_by == "cpsat" and standing.bound == standing.floor
-        rest = prospects.above(standing.floor).with_plan(self.problem, standing.best.plan)
-        if proved or self._solve(rest, beyond=standing.floor):
-            standing.close()
+        # The plan in hand may be far from the best, so first only the most promising stops are tried.
+        for margin in (self._step + 1, None):
+            assert standing.best is not None
+            prospects = kernels.prospects(standing.best.value, margin=margin)
+            if prospects is None:
+                return
+            standing.limit(prospects.bound)
+            shortlist = prospects.shortlist.with_plan(self.problem, standing.best.plan)
+            confirmed = standing.found_by == "cpsat" and standing.bound == standing.best.value
+            if not confirmed and not self._solve(shortlist, beyond=prospects.floor):
+                return
+            if standing.best.value >= prospects.floor:
+                standing.close()
+                return
 
     def _lower_the_floor(self, kernels: KernelSearch, floor: int) -> None:
-        step = max(1, self.problem.objective.cash * self.problem.position.edition.money.funds)
-        for _ in range(_LOWERINGS):
-            floor = floor - step if self.standing.floor is None else self.standing.floor
+        standing = self.standing
+        for lowering in range(_LOWERINGS):
+            floor = floor - self._step * 2**lowering if standing.floor is None else standing.floor
             prospects = kernels.prospects(floor, thorough=True, nodes=_LOWERING_NODES)
             if prospects is None:
                 break
+            standing.limit(prospects.bound)
             # A what-if can ask for other cards and hexes than those that the kernels would fly by.
-            if not self._solve(replace(prospects.above(floor), places=None), beyond=floor):
+            shortlist = replace(prospects.shortlist, places=None)
+            if standing.best:
+                shortlist = shortlist.with_plan(self.problem, standing.best.plan)
+            if not self._solve(shortlist, beyond=floor):
                 return
-            if self.standing.floor is not None and self.standing.floor >= floor:
-                self.standing.close()
+            if standing.floor is not None and standing.floor >= floor:
+                standing.close()
                 return
-            step *= 2
         self.alone()
+
+    @property
+    def _step(self) -> int:
+        """About what one action is worth at the least."""
+        return max(1, self.problem.objective.cash * self.problem.position.edition.money.funds)
 
     def _solve(self, shortlist: Shortlist | None, beyond: int | None) -> bool:
         """Search the shortlist; no plan outside it is worth more than ``beyond``. True if it finishes."""

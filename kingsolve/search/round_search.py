@@ -13,6 +13,9 @@ from kingsolve.search.idea import Idea
 from kingsolve.search.shortlist import Prospects
 from kingsolve.search.standing import Standing
 
+# The width and nodes of a guess, and the nodes of the proof that follows it.
+_EFFORTS = ((3, 6000, 50_000), (6, 100_000, 1_000_000), (10, 1_000_000, 10**17))
+
 
 class KernelSearch:
     """Reports plans and bounds to ``standing`` as it finds them."""
@@ -64,30 +67,38 @@ class KernelSearch:
             self._poll()
 
     def prove(self) -> None:
+        """Search to the end. While that drags on, ever wider guesses raise the plan that it must beat."""
         self._finder = "search"
-        finished = not self._budget.spent and self._kernel.prove()
-        self._poll()
-        if finished:
-            self._standing.close()
+        for width, guess_nodes, proof_nodes in _EFFORTS:
+            self.guess(width, guess_nodes)
+            finished = not self._budget.spent and self._kernel.prove(proof_nodes)
+            self._poll()
+            if finished:
+                self._standing.close()
+                return
 
     @property
     def root_bound(self) -> int | None:
         """After a guess: no plan is worth more than this, or than the plan in hand."""
         return self._kernel.bound
 
-    def prospects(self, floor: int, thorough: bool, nodes: int | None = None) -> Prospects | None:
+    def prospects(
+        self, floor: int, *, margin: int | None = None, thorough: bool = False, nodes: int | None = None
+    ) -> Prospects | None:
         """The stops of all plans that could be worth more than ``floor``, by bounds alone.
 
-        ``thorough`` also keeps plans that others match, for a caller who may rule those others out.
-        None if the budget, or the given number of nodes, runs out.
+        With a ``margin``, the floor rises to within that of the highest bound. ``thorough`` also keeps
+        plans that others match, for a caller who may rule those others out. None if the budget, or the
+        given number of nodes, runs out.
         """
         self._bounds_hold = False  # this pass solves nothing, so what it has passed is not ruled out
         self._last_node = math.inf if nodes is None else self._kernel.nodes + nodes
-        marks = None if self._budget.spent else self._kernel.shortlist(floor, thorough)
+        marks = None if self._budget.spent else self._kernel.shortlist(floor, margin, thorough)
         if marks is None:
             return None
+        stops, places, relays, floor, bound = marks
+        return Prospects(self._named(stops), self._named(places), relays, floor, bound)
+
+    def _named(self, turns: list[dict[int, int]]) -> tuple[dict[str, int], ...]:
         hexes = self._problem.board.hexes
-        stops, places = (
-            tuple({hexes[at]: bound for at, bound in turn.items()} for turn in m) for m in marks[:2]
-        )
-        return Prospects(stops, places, marks[2])
+        return tuple({hexes[at]: bound for at, bound in turn.items()} for turn in turns)

@@ -47,18 +47,14 @@ class Prospects:
     stops: tuple[Mapping[str, int], ...]
     places: tuple[Mapping[str, int], ...]
     relays: int
+    floor: int  # what is not listed has no plan worth more
+    bound: int  # on every plan
 
     @property
-    def bounds(self) -> list[int]:
-        """Of every stop and place, the highest first."""
-        return sorted(
-            (bound for turn in (*self.stops, *self.places) for bound in turn.values()), reverse=True
-        )
-
-    def above(self, floor: int) -> Shortlist:
-        """Allows an equal of every plan that is worth more than ``floor``."""
+    def shortlist(self) -> Shortlist:
+        """Allows an equal of every plan that is worth more than the floor."""
 
         def keep(turns: tuple[Mapping[str, int], ...]) -> tuple[frozenset[str], ...]:
-            return tuple(frozenset(at for at, bound in turn.items() if bound > floor) for turn in turns)
+            return tuple(frozenset(at for at, bound in turn.items() if bound > self.floor) for turn in turns)
 
-        return Shortlist(keep(self.stops), keep(self.places), self.relays > floor)
+        return Shortlist(keep(self.stops), keep(self.places), self.relays > self.floor)
