@@ -9,9 +9,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from tests.rules.known_cases import ANSWERS, read_case
+from tests.rules.known_cases import ANSWERS
 
-from .positions import CHARACTERS, Question, question
+from .positions import CHARACTERS, known, question
 from .referee import compare, read_question, save_question
 
 OUTCOMES = ("agree", "unproved", "disagree")
@@ -22,8 +22,7 @@ def known_questions():
     """Each known case and objective, with its answer."""
     for name, answers in ANSWERS.items():
         for objective, answer in answers.items():
-            label = f"{Path(name).stem}-{objective}"
-            yield Question(label, read_case(name), 0, objective, name.startswith("table/")), answer
+            yield known(name, objective, assist=name.startswith("table/")), answer
 
 
 def reaches(value, answer):

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import kingsolve
 from tests import reference
@@ -53,6 +54,10 @@ def question(size, seed, varied=False):
         objective = rng.choice([objective, random_weights(rng)])
         assist = assist or rng.random() < 0.4
     return Question(name, position, seat, objective, assist)
+
+
+def known(name, objective="score", assist=True):
+    return Question(f"{Path(name).stem}-{objective}", read_case(name), 0, objective, assist)
 
 
 def random_weights(rng):
@@ -221,10 +226,12 @@ def _players(rng, position, round, size):
     return players
 
 
-def moments(rng, position):
-    """The reference's game at each step of a steered round."""
+def moments(rng, position, hidden_from=None):
+    """The reference's game at each step of a steered round, maybe as one seat sees it."""
     game = reference.load(position)
     while game.phase in ("planning", "reveal", "turn"):
+        if hidden_from is not None:
+            game = reference.view(game, hidden_from)
         yield game.copy()
         reference.play(game, steer(game, reference.legal_steps(game), rng))
 
@@ -232,11 +239,10 @@ def moments(rng, position):
 def play_into_round(rng, position, seat, from_turn=0):
     """A later moment of the round. Each stage of the seat's own turns is as likely as any other."""
     by_stage = {}
-    for game in moments(rng, position):
+    for game in moments(rng, position, rng.choice([None, seat])):
         if (game.turn or 0) >= from_turn:
             own = game.phase == "turn" and game.seat == seat
             by_stage.setdefault(game.stage if own else game.phase, []).append(game)
-    if not by_stage:
-        return None
-    game = rng.choice(rng.choice(list(by_stage.values())))
-    return reference.write(rng.choice([game, reference.view(game, seat)]))
+    if not by_stage:  # all the late turns were forfeited
+        return play_into_round(rng, position, seat, from_turn - 1)
+    return reference.write(rng.choice(rng.choice(list(by_stage.values()))))

@@ -2,7 +2,11 @@
 
 import json
 from dataclasses import dataclass, field
+from pathlib import Path
 
+import kingsolve
+from kingsolve.game.objective import make_objective
+from kingsolve.game.round import Round
 from tests import reference
 from tests.reference.choices import path_fits
 from tests.reference.effects import begin_turn
@@ -97,3 +101,24 @@ def read_question(path):
     return Question(
         path.stem, json.loads(path.read_text()), **json.loads(path.with_suffix(".asked").read_text())
     )
+
+
+def disagreements(pattern="*"):
+    folder = Path(__file__).parent / "disagreements"
+    return [read_question(path) for path in sorted(folder.glob(f"{pattern}.json"))]
+
+
+def proved(question, engine, **options):
+    solution = checked(question, engine, **options)
+    assert (solution.status, solution.bound) == ("optimal", solution.value)
+    return solution
+
+
+def enumerated(question):
+    """The optimum, by trying everything in the reference."""
+    return reference.best_round(reference.load(question.position), question.seat, question.objective)
+
+
+def round_of(question):
+    state = kingsolve.load(question.position)
+    return Round(state, question.seat, make_objective(question.objective, state.edition, state.round))
