@@ -2,9 +2,10 @@
 
 from kingsolve._kernels.bits cimport i64, u64
 from kingsolve._kernels.round_cargo cimport Cargo
+from kingsolve._kernels.round_outlets cimport Outlook, Rates
 from kingsolve._kernels.round_problem cimport Problem
 from kingsolve._kernels.round_program cimport Purchases
-from kingsolve._kernels.round_uses cimport MAX_BUSY, Outlook, Rates, Use
+from kingsolve._kernels.round_uses cimport MAX_BUSY, Use
 
 ctypedef struct Tariffs:
     Rates paid          # for plans that pay their upkeep

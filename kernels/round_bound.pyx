@@ -3,12 +3,13 @@ from libc.string cimport memcpy, memset
 from kingsolve._kernels.bits cimport bit, i32, i64, lowest, scramble, u64
 from kingsolve._kernels.board cimport FLORA, GOODS
 from kingsolve._kernels.round_cargo cimport Cargo, Stock, stored
+from kingsolve._kernels.round_outlets cimport FREE, TAKEN, Outlook, Rates, idle_income, open_transfers
 from kingsolve._kernels.round_problem cimport HOPELESS, Problem
 from kingsolve._kernels.round_program cimport Purchases, list_prices
 from kingsolve._kernels.round_tolls cimport Tolls, tolls_from
 from kingsolve._kernels.round_uses cimport (
-    BUSY, BUSY_CALLS, BUSY_LATER, CALLS, FREE, FULL_STOP, MAX_BUSY, RELAYS, TAKEN, TRANSFERS, VOLUME, WILDS,
-    Outlook, Rates, Use, Uses, idle_income, list_uses, open_transfers, scarcest, uses_key, within,
+    BUSY, BUSY_CALLS, BUSY_LATER, CALLS, FULL_STOP, MAX_BUSY, RELAYS, TRANSFERS, VOLUME, WILDS, Use, Uses,
+    list_uses, scarcest, uses_key, within,
 )
 
 cdef enum:

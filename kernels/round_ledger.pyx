@@ -340,6 +340,8 @@ cdef i64 fill(Search* s, const Ledger* ledger, int slot) noexcept nogil:
     f.bound = -HOPELESS if s.exhaustive else bound
     if not worth_trying(&f):
         return HOPELESS
+    if f.slot >= s.horizon:
+        return bound
     if f.slot >= slots:
         finish(&f)
     elif pick.kind == P_FREE:
@@ -371,29 +373,41 @@ cdef void open_ledger(const Search* s, Ledger* ledger) noexcept nogil:
             ledger.goods[depot][good] = p.me.depots[depot].goods[good]
 
 
-cdef void key_the_rest(Search* s) noexcept nogil:
-    """Outlines that end alike share the table's entries, unless banned cards make their flights matter."""
-    cdef const Pick* pick
+cdef inline u64 pick_key(const Search* s, int slot) noexcept nogil:
+    """Of all in a pick but the outline's guess at the amounts."""
+    cdef const Pick* pick = &s.picks[slot]
+    cdef u64 kinds = pick.kind | pick.good << 4 | s.timeline.slot[slot].kind << 8
+    return kinds | <u64>pick.hex << 16 | <u64>pick.edge << 32
+
+
+cdef u64 outline_key(const Search* s) noexcept nogil:
+    cdef u64 key = s.program.key
+    cdef int i
+    for i in range(s.timeline.slots):
+        key = scramble(key + pick_key(s, i))
+    return key
+
+
+cdef void key_the_rest(Search* s, bint apart) noexcept nogil:
+    """Outlines that end alike share the table's entries, unless each needs an answer of its own."""
     cdef int slots = s.timeline.slots, i
-    cdef u64 key = s.program.key, word
+    cdef u64 key = s.program.key
     s.rest_key[slots] = key
     for i in range(slots - 1, -1, -1):
-        pick = &s.picks[i]
-        word = pick.kind | pick.good << 4 | s.timeline.slot[i].kind << 8 | <u64>pick.hex << 16
-        if not is_decided(pick.kind):
-            key = scramble(key + (word | <u64>pick.edge << 32))
+        if not is_decided(s.picks[i].kind):
+            key = scramble(key + pick_key(s, i))
         s.rest_key[i] = key
     for i in range(s.ban_count):
-        if not s.bans[i].any_cards:
-            key = scramble(hash_words(s.picks, slots * sizeof(Pick) >> 3) + <u64>s.timeline)
-            for i in range(slots + 1):
-                s.rest_key[i] += key
-            break
+        apart |= not s.bans[i].any_cards
+    key = scramble(outline_key(s) + s.passes)
+    for i in range(slots + 1 if apart else 0):
+        s.rest_key[i] += key
 
 
-cdef i64 fill_outline(Search* s) noexcept nogil:
+cdef i64 fill_outline(Search* s, int horizon) noexcept nogil:
     cdef Ledger ledger
+    s.horizon = horizon
     open_ledger(s, &ledger)
-    key_the_rest(s)
+    key_the_rest(s, horizon != NO_HORIZON)
     memset(s.deeds, 0, s.timeline.slots * sizeof(Deed))
     return fill(s, &ledger, 0)

@@ -12,6 +12,7 @@ from kingsolve._kernels.round_cargo cimport (
 from kingsolve._kernels.round_flights cimport (
     L_ADJUST, L_CARD, L_EXTRA_CARD, L_FORFEIT, L_ONWARD, has, here, pop, push_move, push_pin,
 )
+from kingsolve._kernels.round_outlets cimport FREE, TAKEN, UPGRADE, Outlook
 from kingsolve._kernels.round_problem cimport (
     NO_DEPOT, SITE_KINDS, Network, Problem, depot_on_edge, depot_on_hex, place_spare,
 )
@@ -21,7 +22,6 @@ from kingsolve._kernels.round_program cimport (
     Slot, Timeline, assets, is_live,
 )
 from kingsolve._kernels.round_state cimport Search, count_node
-from kingsolve._kernels.round_uses cimport FREE, TAKEN, UPGRADE, Outlook
 
 # An outline up to some slot.
 ctypedef struct Sketch:

@@ -4,13 +4,13 @@ from kingsolve._kernels.bits cimport i64, lowest, u64
 from kingsolve._kernels.board cimport GOODS, MAX_DEPOTS, NO_HEX
 from kingsolve._kernels.round_bound cimport full_bound, set_purchases
 from kingsolve._kernels.round_cargo cimport Cargo, Stock, add_lot, load_depot, may_jettison, steal, stored, unload
+from kingsolve._kernels.round_outlets cimport FREE, UPGRADE, Outlook
 from kingsolve._kernels.round_problem cimport HOPELESS, NO_DEPOT, Network, Problem, depot_on_edge, place_spare
 from kingsolve._kernels.round_program cimport (
     P_AIRSHIP, P_BOUNTY, P_FREE, P_LOAD, P_RELOAD, P_STEAL, P_UNLOAD, Pick, assets,
 )
 from kingsolve._kernels.round_state cimport THE_HOLD, Ledger, Search
 from kingsolve._kernels.round_tolls cimport Tolls, tolls_from
-from kingsolve._kernels.round_uses cimport FREE, UPGRADE, Outlook
 
 
 cdef i64 worth(Search* s, const Ledger* ledger, const Network* standing, int place, int good) noexcept nogil:
@@ -71,13 +71,12 @@ cdef void count_cargo(const Ledger* ledger, int release, Cargo* cargo) noexcept 
     memcpy(cargo.left, ledger.stock, sizeof(cargo.left))
 
 
-cdef inline void foresee_load(const Outlook* o, const Ledger* ledger, Cargo* cargo, const Pick* pick) noexcept nogil:
-    cdef int factory = o.problem.board.factory_at[pick.hex]
-    cdef int most = min(<int>ledger.stock[factory], o.capacity), fresh = min(<int>cargo.left[factory], most)
-    may_jettison(cargo, pick.good, most, o.capacity)
+cdef inline void foresee_load(const Ledger* ledger, Cargo* cargo, int factory, int good, int room) noexcept nogil:
+    cdef int most = min(<int>ledger.stock[factory], room), fresh = min(<int>cargo.left[factory], most)
+    may_jettison(cargo, good, most, room)
     cargo.left[factory] -= fresh
-    cargo.stock[pick.good].total += fresh
-    cargo.stock[pick.good].spill += most
+    cargo.stock[good].total += fresh
+    cargo.stock[good].spill += most
 
 
 cdef i64 ledger_bound(Search* s, const Ledger* ledger, int slot) noexcept nogil:
@@ -86,7 +85,7 @@ cdef i64 ledger_bound(Search* s, const Ledger* ledger, int slot) noexcept nogil:
     cdef Network net = ledger.network
     cdef Cargo cargo
     cdef Outlook o
-    cdef int depot, action, lifted, i
+    cdef int airship = ledger.airship, depot, action, room, lifted, i
     memset(&o, 0, sizeof(Outlook))
     o.problem, o.cache, o.network, o.demand = p, s.tolls, &net, &ledger.demand
     o.assets, o.cash, o.disguises = ledger_assets(s, ledger), ledger.cash, ledger.tokens - ledger.disguises
@@ -95,7 +94,10 @@ cdef i64 ledger_bound(Search* s, const Ledger* ledger, int slot) noexcept nogil:
     o.spare_actions = -o.purchases
     count_cargo(ledger, s.timeline.slot[slot].action, &cargo)
     for i in range(slot, s.timeline.slots):
-        pick, action = &s.picks[i], s.timeline.slot[i].action
+        pick = &s.picks[i]
+        action = s.timeline.slot[i].action
+        airship += pick.kind == P_AIRSHIP
+        room = p.board.capacity[p.me.team][airship]
         if pick.kind == P_FREE or pick.kind == P_AIRSHIP:
             o.action[action] = FREE if pick.kind == P_FREE else UPGRADE
             o.spare_actions += 1
@@ -104,7 +106,7 @@ cdef i64 ledger_bound(Search* s, const Ledger* ledger, int slot) noexcept nogil:
         elif pick.kind == P_STEAL:
             steal(&cargo, pick.good)
         elif pick.kind == P_LOAD:
-            foresee_load(&o, ledger, &cargo, pick)
+            foresee_load(ledger, &cargo, p.board.factory_at[pick.hex], pick.good, room)
         elif pick.kind == P_RELOAD or pick.kind == P_UNLOAD:
             depot = depot_on_edge(&net, pick.edge)
             if depot == NO_DEPOT:
@@ -112,8 +114,8 @@ cdef i64 ledger_bound(Search* s, const Ledger* ledger, int slot) noexcept nogil:
                     return HOPELESS
                 depot = place_spare(p, &net, pick.edge, NO_HEX)
             if pick.kind == P_UNLOAD:
-                unload(&cargo, pick.good, depot, action, o.capacity)
+                unload(&cargo, pick.good, depot, action, room)
             else:
                 lifted = stored(&cargo.stock[pick.good], -1 if o.relays else depot)
-                load_depot(&cargo, pick.good, lifted, o.capacity)
+                load_depot(&cargo, pick.good, lifted, room)
     return full_bound(&o, &s.tariffs, &cargo, s.program.broke_bound, s.floor)

@@ -1,21 +1,20 @@
 """The round search's face to Python."""
 
-from libc.stdlib cimport calloc, free, qsort, realloc
+from libc.stdlib cimport calloc, free, malloc, qsort, realloc
 from libc.string cimport memset
 
-from kingsolve._kernels.bits cimport bit, hash_words, i64, scramble, u32, u64
-from kingsolve._kernels.board cimport MAX_HEXES, TURNS
+from kingsolve._kernels.bits cimport bit, i64, scramble, u32, u64
+from kingsolve._kernels.board cimport TURNS
 from kingsolve._kernels.measure cimport Weights, read_weights
 from kingsolve._kernels.native cimport Game, step_to_dict
 from kingsolve._kernels.round_bound cimport Memory, set_tariffs
-from kingsolve._kernels.round_flights cimport (
-    L_FORFEIT, L_PIN, MAX_WORDS, Layer, Route, close_flights, find_route, open_flights,
-)
-from kingsolve._kernels.round_ledger cimport fill_outline
+from kingsolve._kernels.round_flights cimport close_flights, open_flights
+from kingsolve._kernels.round_ledger cimport NO_HORIZON, fill_outline, outline_key
+from kingsolve._kernels.round_marks cimport Survey, clear_marks, mark_outline, read_marks
 from kingsolve._kernels.round_outline cimport OnOutline, Pass, bound_program, each_outline
 from kingsolve._kernels.round_problem cimport HOPELESS, pose_problem
 from kingsolve._kernels.round_program cimport (
-    MAX_TIMELINES, P_LOAD, P_STEAL, Program, Timeline, list_timelines, next_purchases, same_counts,
+    MAX_TIMELINES, Program, Timeline, list_timelines, next_purchases, same_counts,
 )
 from kingsolve._kernels.round_state cimport SEEN_SLOTS, Ban, Search, count_node
 from kingsolve._kernels.round_tolls cimport TOLL_TABLES, Tolls
@@ -25,15 +24,6 @@ cdef enum:
     EVERY_PICK = 2147483647
 
 cdef u64 NO_LIMIT = bit(60)
-
-# For each turn and hex, the highest bound of an outline that uses it.
-ctypedef struct Marks:
-    i64 stop[TURNS][MAX_HEXES]
-    i64 place[TURNS][MAX_HEXES]
-    u64 liked[TURNS][MAX_WORDS]
-    i64 top         # the highest of all
-    i64 margin      # the floor follows the highest bound at this distance
-    i64 relay       # likewise for shipments from depot to depot
 
 
 cdef int by_bound(const void* one, const void* other) noexcept nogil:
@@ -47,40 +37,13 @@ cdef int by_bound(const void* one, const void* other) noexcept nogil:
 cdef void solve_outline(Search* s, i64 bound) noexcept nogil:
     s.stat[50] += 1 #DBG
     s.stat[51] -= s.nodes #DBG
-    fill_outline(s)
+    fill_outline(s, NO_HORIZON)
     s.stat[51] += s.nodes #DBG
 
 
-cdef void mark_outline(Search* s, i64 bound) noexcept nogil:
-    cdef Marks* marks = <Marks*>s.notes
-    cdef const Layer* layer
-    cdef Route route
-    cdef int i, turn
-    for i in range(s.timeline.slots):
-        if P_LOAD <= s.picks[i].kind <= P_STEAL:
-            turn = s.timeline.slot[i].turn
-            marks.stop[turn][s.picks[i].hex] = max(marks.stop[turn][s.picks[i].hex], bound)
-    s.floor, marks.top = max(s.floor, bound - marks.margin), max(marks.top, bound)
-    if s.program.buys.relays:
-        marks.relay = max(marks.relay, bound)
-    find_route(&s.flights, NULL, 0, &marks.liked[0][0], &route)
-    for i in range(1, s.flights.depth + 1):
-        layer = &s.flights.layer[i]
-        if layer.kind != L_PIN and layer.kind != L_FORFEIT:
-            marks.place[layer.turn][route.hex[i]] = max(marks.place[layer.turn][route.hex[i]], bound)
-            marks.liked[layer.turn][route.hex[i] >> 6] |= bit(route.hex[i] & 63)
-
-
-cdef dict marked(const i64* bounds, int hexes):
-    return {at: bounds[at] for at in range(hexes) if bounds[at] > HOPELESS}
-
-
 cdef void audit_outline(Search* s, i64 bound) noexcept nogil:
-    cdef i64 value = fill_outline(s)
-    cdef u64 key = s.program.key + <u64>s.timeline
-    cdef int i
-    for i in range(s.timeline.slots):
-        key = scramble(key + hash_words(&s.picks[i], 1) if s.picks[i].kind != P_LOAD else key + s.picks[i].hex)
+    cdef i64 value = fill_outline(s, NO_HORIZON)
+    cdef u64 key = outline_key(s)
     with gil:
         outlines = <dict>s.notes
         outlines[key] = (value, max(bound, outlines.get(key, (value, bound))[1]))
@@ -198,8 +161,10 @@ cdef class RoundSearch:
 
     cdef void run(self, const Program* program, OnOutline call, int width, u64 nodes, bint thorough) noexcept nogil:
         cdef Search* s = &self.search
-        cdef Pass how = Pass(call=call, width=width, last_node=0, keep_idle_loads=thorough or s.ban_count > 0)
+        cdef Pass how = Pass(call=call, width=width, last_node=0, keep_idle_loads=thorough)
         cdef int i
+        for i in range(s.ban_count):
+            how.keep_idle_loads |= not s.bans[i].any_factories
         for i in range(program.timeline, self.timeline_count):
             if same_counts(&self.timelines[program.timeline], &self.timelines[i]):
                 if not s.stopped and (program.bound > s.floor or s.exhaustive):
@@ -246,32 +211,29 @@ cdef class RoundSearch:
         return self.finished() and self.unsearched == HOPELESS
 
     def shortlist(self, i64 floor, margin, bint thorough):
-        """The stops and places, by turn, of all outlines whose bound is above `floor`, each with the
-        highest such bound; that of the outlines with a relay; the floor, which has risen to within
-        `margin` of the highest bound; and that bound. No outline is solved. None if it was stopped."""
+        """Marks the stops and places of all outlines whose bound is above `floor`; none is solved.
+
+        The floor rises to within `margin` of the highest bound. Returns the floor, and the
+        marks of the outlines without relays and with them; or None if it was stopped.
+        """
         cdef Search* s = &self.search
-        cdef Marks* marks = <Marks*>calloc(1, sizeof(Marks))
-        cdef int turn, at
-        if marks == NULL:
+        cdef Survey* survey = <Survey*>malloc(sizeof(Survey))
+        if survey == NULL:
             raise MemoryError
         try:
-            for turn in range(TURNS):
-                for at in range(s.problem.board.hexes):
-                    marks.stop[turn][at] = marks.place[turn][at] = HOPELESS
-            marks.relay, marks.margin = HOPELESS, -HOPELESS if margin is None else margin
-            marks.top = floor
-            if floor < s.floor:
-                self.listed = False
-            s.floor, s.notes = floor, marks
+            survey.margin = -HOPELESS if margin is None else margin
+            clear_marks(&survey.marks[0], s.problem.board.hexes)
+            clear_marks(&survey.marks[1], s.problem.board.hexes)
+            self.listed &= floor >= s.floor
+            s.floor, s.notes = floor, survey
+            s.passes += 1
             with nogil:
                 self.sweep(mark_outline, thorough, 0, NO_LIMIT)
             if not self.finished():
                 return None
-            stops = [marked(marks.stop[turn], s.problem.board.hexes) for turn in range(TURNS)]
-            places = [marked(marks.place[turn], s.problem.board.hexes) for turn in range(TURNS)]
-            return stops, places, marks.relay, s.floor, marks.top
+            return s.floor, [read_marks(&survey.marks[i], s) for i in range(2)]
         finally:
-            free(marks)
+            free(survey)
 
     def audit(self):
         """Search with no pruning. Returns how many bounds were below a value that was found under them."""

@@ -79,9 +79,10 @@ ctypedef struct Search:
     i64 floor               # only a value above it is of interest
     i64 best
     Written plan
-    u64 nodes, node_limit
+    u64 nodes, node_limit, passes
     u64 stat[64] #DBG
     bint stopped
+    int horizon             # a ledger that gets to this slot is not searched on: its bound is its value
     bint exhaustive         # no pruning and no table, and bounds are checked against what is found
     u64 unsound             # how many were too low
     void* notes             # of the pass that is running

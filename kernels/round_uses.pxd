@@ -1,11 +1,9 @@
 # The ways to use one kind of good in the rest of a round: what each earns at most, and what it takes.
 
-from kingsolve._kernels.bits cimport i32, i64, u8, u64
-from kingsolve._kernels.board cimport CLINT, GOODS
+from kingsolve._kernels.bits cimport i64, u64
+from kingsolve._kernels.board cimport CLINT
 from kingsolve._kernels.round_cargo cimport Cargo
-from kingsolve._kernels.round_problem cimport Demand, Network, Problem
-from kingsolve._kernels.round_program cimport MAX_ACTIONS
-from kingsolve._kernels.round_tolls cimport Tolls
+from kingsolve._kernels.round_outlets cimport Outlook, Rates
 
 cdef enum:
     MAX_USES = 256
@@ -38,35 +36,6 @@ ctypedef struct Uses:
     i64 most[MAX_BUSY + 1]      # the best gain within so much of the scarcest counter
     Use use[MAX_USES]
 
-# What things are worth, after their upkeep. Goods that are worth less than nothing may be negative.
-ctypedef struct Rates:
-    i64 cash, upkeep, final_cash
-    i64 hold[GOODS]
-    i64 stored[GOODS]
-    int number          # tells them apart in keys
-    bint forgiving      # no good has to pay its upkeep
-
-cdef enum:  # action slots
-    TAKEN, FREE, UPGRADE
-
-# What is left of a round.
-ctypedef struct Outlook:
-    const Problem* problem
-    Tolls* cache
-    void* memory        # of uses and bounds, if the demand is the problem's own; else NULL
-    const Network* network
-    const Demand* demand
-    i64 assets
-    int cash            # with all of Ezekiel's takings, and before the purchases
-    int purchases
-    i32 spent[MAX_ACTIONS + 1]      # on the n cheapest purchases
-    int train, capacity, relays, transforms, disguises
-    int spare_actions   # not spoken for by a purchase or a move
-    int actions, now    # the outline is fixed before action slot `now`
-    u8 action[MAX_ACTIONS]
-    int transfers, calls, steals    # still open
-
-# `convertible` are the cities that Flora might fill, and so turn to another good.
 cdef void list_uses(
     const Outlook* o, const Rates* rates, const Cargo* cargo, int good, u64 convertible, Uses* uses
 ) noexcept nogil
@@ -81,12 +50,3 @@ cdef inline bint within(u64 cost, u64 room) noexcept nogil:
 
 cdef inline int scarcest(const Outlook* o) noexcept nogil:
     return BUSY_CALLS if o.problem.me.character == CLINT else BUSY
-
-
-cdef inline int open_transfers(const Outlook* o) noexcept nogil:
-    return o.transfers + min(o.spare_actions, o.actions - o.now)
-
-
-cdef inline int idle_income(const Outlook* o) noexcept nogil:
-    # From an action that is free to fetch funds or, for Ezekiel, to adjust onto rivals.
-    return max(o.problem.board.money.funds, o.problem.top_bounty if o.now < o.actions else 0)

@@ -10,7 +10,7 @@ from kingsolve.game.round import Round
 from kingsolve.game.spelling import decode
 from kingsolve.search.budget import Budget
 from kingsolve.search.idea import Idea
-from kingsolve.search.shortlist import Prospects
+from kingsolve.search.shortlist import Prospects, Shortlist
 from kingsolve.search.standing import Standing
 
 # The width and nodes of a guess, and the nodes of the proof that follows it.
@@ -56,7 +56,7 @@ class KernelSearch:
                 for index, card in enumerate(cards)
             ]
             self._standing.offer(self._problem.replay(turns), self._finder)
-        if kernel.bound is not None and self._bounds_hold and self._standing.best:
+        if kernel.bound is not None and self._bounds_hold:
             self._standing.limit(kernel.bound)
         return self._budget.spent or kernel.nodes > self._last_node
 
@@ -77,11 +77,6 @@ class KernelSearch:
                 self._standing.close()
                 return
 
-    @property
-    def root_bound(self) -> int | None:
-        """After a guess: no plan is worth more than this, or than the plan in hand."""
-        return self._kernel.bound
-
     def prospects(
         self, floor: int, *, margin: int | None = None, thorough: bool = False, nodes: int | None = None
     ) -> Prospects | None:
@@ -96,9 +91,13 @@ class KernelSearch:
         marks = None if self._budget.spent else self._kernel.shortlist(floor, margin, thorough)
         if marks is None:
             return None
-        stops, places, relays, floor, bound = marks
-        return Prospects(self._named(stops), self._named(places), relays, floor, bound)
+        floor, parts = marks
+        shortlists = [
+            (part[0], Shortlist(self._named(part[1]), self._named(part[2]), relays=bool(relays)))
+            for relays, part in enumerate(parts)
+            if part is not None
+        ]
+        return Prospects(floor, tuple(sorted(shortlists, key=lambda each: -each[0])))
 
-    def _named(self, turns: list[dict[int, int]]) -> tuple[dict[str, int], ...]:
-        hexes = self._problem.board.hexes
-        return tuple({hexes[at]: bound for at, bound in turn.items()} for turn in turns)
+    def _named(self, turns: list[list[int]]) -> tuple[frozenset[str], ...]:
+        return tuple(frozenset(self._problem.board.hexes[at] for at in turn) for turn in turns)

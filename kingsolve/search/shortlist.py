@@ -1,6 +1,5 @@
 """What the kernels tell CP-SAT about the geometry of a round."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kingsolve.game.names import TURNS
@@ -42,19 +41,14 @@ class Shortlist:
 
 @dataclass(frozen=True)
 class Prospects:
-    """For each turn's stops and places, and for relays: the most that a plan which uses it can be worth."""
+    """Every plan that is worth more than ``floor`` has an equal in one of the shortlists.
 
-    stops: tuple[Mapping[str, int], ...]
-    places: tuple[Mapping[str, int], ...]
-    relays: int
-    floor: int  # what is not listed has no plan worth more
-    bound: int  # on every plan
+    Each comes with a bound on those plans, the highest first.
+    """
+
+    floor: int
+    shortlists: tuple[tuple[int, Shortlist], ...]
 
     @property
-    def shortlist(self) -> Shortlist:
-        """Allows an equal of every plan that is worth more than the floor."""
-
-        def keep(turns: tuple[Mapping[str, int], ...]) -> tuple[frozenset[str], ...]:
-            return tuple(frozenset(at for at, bound in turn.items() if bound > self.floor) for turn in turns)
-
-        return Shortlist(keep(self.stops), keep(self.places), self.relays > self.floor)
+    def bound(self) -> int:
+        return self.shortlists[0][0] if self.shortlists else self.floor
