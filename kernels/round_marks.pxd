@@ -5,21 +5,16 @@ from kingsolve._kernels.board cimport MAX_HEXES, TURNS
 from kingsolve._kernels.round_flights cimport MAX_WORDS
 from kingsolve._kernels.round_state cimport Search
 
-# For each turn and hex, the highest bound of an outline that uses it.
+# For each turn and hex, the highest bound of one program's outlines that use it.
 ctypedef struct Marks:
     i64 top
     i64 stop[TURNS][MAX_HEXES]
     i64 place[TURNS][MAX_HEXES]
     u64 liked[TURNS][MAX_WORDS]     # the places as sets, which idle flights then keep to if they can
 
-ctypedef struct Survey:
-    i64 margin          # the floor follows the highest bound at this distance
-    Marks marks[2]      # without relays, and with
-
 cdef void clear_marks(Marks* marks, int hexes) noexcept nogil
 
-# s.notes is the Survey.
+# s.notes is the Marks.
 cdef void mark_outline(Search* s, i64 bound) noexcept nogil
 
-# The highest bound, and the stops and the places above the floor, by turn; None if no outline is.
-cdef object read_marks(const Marks* marks, const Search* s)
+cdef dict read_marks(const Marks* marks, const Search* s)

@@ -4,8 +4,8 @@ from kingsolve._kernels.bits cimport bit, i64
 from kingsolve._kernels.board cimport TURNS
 from kingsolve._kernels.round_flights cimport L_FORFEIT, L_PIN, Layer, Route, find_route
 from kingsolve._kernels.round_ledger cimport fill_outline
-from kingsolve._kernels.round_problem cimport HOPELESS
-from kingsolve._kernels.round_program cimport P_LOAD, P_STEAL, Timeline
+from kingsolve._kernels.round_problem cimport HOPELESS, SITE_KINDS, TRACK
+from kingsolve._kernels.round_program cimport P_LOAD, P_STEAL, Purchases, Timeline
 from kingsolve._kernels.round_state cimport Search
 
 cdef enum:
@@ -29,8 +29,7 @@ cdef int horizon(const Timeline* timeline) noexcept nogil:
 
 
 cdef void mark_outline(Search* s, i64 bound) noexcept nogil:
-    cdef Survey* survey = <Survey*>s.notes
-    cdef Marks* marks = &survey.marks[s.program.buys.relays > 0]
+    cdef Marks* marks = <Marks*>s.notes
     cdef const Layer* layer
     cdef Route route
     cdef int i, turn, at
@@ -39,7 +38,6 @@ cdef void mark_outline(Search* s, i64 bound) noexcept nogil:
     if bound <= s.floor:
         return
     marks.top = max(marks.top, bound)
-    s.floor = max(s.floor, bound - survey.margin)
     for i in range(s.timeline.slots):
         turn, at = s.timeline.slot[i].turn, s.picks[i].hex
         if P_LOAD <= s.picks[i].kind <= P_STEAL:
@@ -53,12 +51,19 @@ cdef void mark_outline(Search* s, i64 bound) noexcept nogil:
             marks.liked[turn][at >> 6] |= bit(at & 63)
 
 
-cdef list above_floor(const i64* bounds, const Search* s):
-    return [at for at in range(s.problem.board.hexes) if bounds[at] > s.floor]
+cdef dict above_floor(const i64* bounds, const Search* s):
+    return {at: bounds[at] for at in range(s.problem.board.hexes) if bounds[at] > s.floor}
 
 
-cdef object read_marks(const Marks* marks, const Search* s):
-    if marks.top <= s.floor:
-        return None
-    stops = [above_floor(marks.stop[turn], s) for turn in range(TURNS)]
-    return marks.top, stops, [above_floor(marks.place[turn], s) for turn in range(TURNS)]
+cdef dict read_marks(const Marks* marks, const Search* s):
+    cdef const Purchases* buys = &s.program.buys
+    builds = [buys.builds[kind] for kind in range(SITE_KINDS)]
+    return {
+        "bound": marks.top,
+        "stops": [above_floor(marks.stop[turn], s) for turn in range(TURNS)],
+        "places": [above_floor(marks.place[turn], s) for turn in range(TURNS)],
+        "purchases": {
+            "build": sum(builds[:TRACK]), "track": sum(builds[TRACK:]), "airship": buys.airships,
+            "train": buys.trains, "transform": buys.transforms, "relay": buys.relays,
+        },
+    }

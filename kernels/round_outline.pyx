@@ -177,7 +177,6 @@ cdef void consider(Frame* f, const Pick* pick) noexcept nogil:
     cdef i64 bound = min(f.bound, full_bound(&k.outlook, &s.tariffs, &k.cargo, s.program.broke_bound, s.floor))
     if bound <= s.floor and not s.exhaustive:
         return
-    s.stat[f.slot] += 1 #DBG
     if f.count == f.room:
         grown = <Option*>realloc(f.options, (2 * f.room + 32) * sizeof(Option))
         if grown == NULL:

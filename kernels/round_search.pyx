@@ -1,6 +1,6 @@
 """The round search's face to Python."""
 
-from libc.stdlib cimport calloc, free, malloc, qsort, realloc
+from libc.stdlib cimport calloc, free, qsort, realloc
 from libc.string cimport memset
 
 from kingsolve._kernels.bits cimport bit, i64, scramble, u32, u64
@@ -10,7 +10,7 @@ from kingsolve._kernels.native cimport Game, step_to_dict
 from kingsolve._kernels.round_bound cimport Memory, set_tariffs
 from kingsolve._kernels.round_flights cimport close_flights, open_flights
 from kingsolve._kernels.round_ledger cimport NO_HORIZON, fill_outline, outline_key
-from kingsolve._kernels.round_marks cimport Survey, clear_marks, mark_outline, read_marks
+from kingsolve._kernels.round_marks cimport Marks, clear_marks, mark_outline, read_marks
 from kingsolve._kernels.round_outline cimport OnOutline, Pass, bound_program, each_outline
 from kingsolve._kernels.round_problem cimport HOPELESS, pose_problem
 from kingsolve._kernels.round_program cimport (
@@ -19,7 +19,6 @@ from kingsolve._kernels.round_program cimport (
 from kingsolve._kernels.round_state cimport SEEN_SLOTS, Ban, Search, count_node
 from kingsolve._kernels.round_tolls cimport TOLL_TABLES, Tolls
 
-DEBUG = [] #DBG
 cdef enum:
     EVERY_PICK = 2147483647
 
@@ -35,10 +34,7 @@ cdef int by_bound(const void* one, const void* other) noexcept nogil:
 
 
 cdef void solve_outline(Search* s, i64 bound) noexcept nogil:
-    s.stat[50] += 1 #DBG
-    s.stat[51] -= s.nodes #DBG
     fill_outline(s, NO_HORIZON)
-    s.stat[51] += s.nodes #DBG
 
 
 cdef void audit_outline(Search* s, i64 bound) noexcept nogil:
@@ -157,7 +153,7 @@ cdef class RoundSearch:
                     break
         qsort(self.programs, self.program_count, sizeof(Program), by_bound)
         self.listed = True
-        self.unsearched = self.programs[0].bound if self.program_count else HOPELESS
+        self.unsearched = self.programs[0].bound if self.program_count else self.search.floor
 
     cdef void run(self, const Program* program, OnOutline call, int width, u64 nodes, bint thorough) noexcept nogil:
         cdef Search* s = &self.search
@@ -185,7 +181,7 @@ cdef class RoundSearch:
                 self.run(&self.programs[i], solve_outline, width, nodes // 16, False)
         return self.finished()
 
-    cdef int sweep(self, OnOutline call, bint thorough, int first, u64 nodes) noexcept nogil:
+    cdef int sweep(self, OnOutline call, int first, u64 nodes) noexcept nogil:
         """Searches the programs from `first` on for about so many nodes; returns the first unfinished."""
         cdef Search* s = &self.search
         cdef u64 last = s.nodes + nodes
@@ -195,10 +191,7 @@ cdef class RoundSearch:
             return first
         for i in range(first, self.program_count):
             self.unsearched = self.programs[i].bound
-            s.stat[63] = s.nodes #DBG
-            self.run(&self.programs[i], call, EVERY_PICK, last - s.nodes, thorough)
-            with gil: #DBG
-                if DEBUG and s.nodes - s.stat[63] > DEBUG[0]: print(self.programs[i].bound, self.programs[i].broke_bound, s.floor, list((<char*>&self.programs[i].buys)[:11]), self.timelines[self.programs[i].timeline].actions, s.nodes - s.stat[63]) #DBG
+            self.run(&self.programs[i], call, EVERY_PICK, last - s.nodes, s.exhaustive)
             if s.stopped or s.flights.out_of_memory or s.nodes > last:
                 return i
         self.unsearched = HOPELESS
@@ -207,39 +200,43 @@ cdef class RoundSearch:
     def prove(self, u64 nodes):
         """Go on searching all that could beat the best plan, for about so many nodes. True when done."""
         with nogil:
-            self.proved = self.sweep(solve_outline, False, self.proved, nodes)
+            self.proved = self.sweep(solve_outline, self.proved, nodes)
         return self.finished() and self.unsearched == HOPELESS
 
-    def shortlist(self, i64 floor, margin, bint thorough):
+    def shortlist(self, i64 floor, bint thorough):
         """Marks the stops and places of all outlines whose bound is above `floor`; none is solved.
 
-        The floor rises to within `margin` of the highest bound. Returns the floor, and the
-        marks of the outlines without relays and with them; or None if it was stopped.
+        Returns each program's marks, or None if it was stopped.
         """
         cdef Search* s = &self.search
-        cdef Survey* survey = <Survey*>malloc(sizeof(Survey))
-        if survey == NULL:
+        cdef Marks* marks = <Marks*>calloc(1, sizeof(Marks))
+        cdef int i
+        if marks == NULL:
             raise MemoryError
+        self.listed &= floor >= s.floor
+        s.floor, s.notes = floor, marks
+        s.passes += 1
+        found = []
         try:
-            survey.margin = -HOPELESS if margin is None else margin
-            clear_marks(&survey.marks[0], s.problem.board.hexes)
-            clear_marks(&survey.marks[1], s.problem.board.hexes)
-            self.listed &= floor >= s.floor
-            s.floor, s.notes = floor, survey
-            s.passes += 1
             with nogil:
-                self.sweep(mark_outline, thorough, 0, NO_LIMIT)
-            if not self.finished():
-                return None
-            return s.floor, [read_marks(&survey.marks[i], s) for i in range(2)]
+                self.list_programs()
+                for i in range(self.program_count if self.listed else 0):
+                    if s.stopped or self.programs[i].bound <= s.floor:
+                        break
+                    clear_marks(marks, s.problem.board.hexes)
+                    self.run(&self.programs[i], mark_outline, EVERY_PICK, NO_LIMIT, thorough)
+                    if marks.top > s.floor:
+                        with gil:
+                            found.append(read_marks(marks, s))
         finally:
-            free(survey)
+            free(marks)
+        return found if self.finished() else None
 
     def audit(self):
         """Search with no pruning. Returns how many bounds were below a value that was found under them."""
         outlines = {}
         self.search.exhaustive, self.search.notes = True, <void*>outlines
-        self.sweep(audit_outline, True, 0, NO_LIMIT)
+        self.sweep(audit_outline, 0, NO_LIMIT)
         self.finished()
         return self.search.unsound + sum(value > bound for value, bound in outlines.values())
 
@@ -256,7 +253,6 @@ cdef class RoundSearch:
     def value(self):
         return None if self.search.best == HOPELESS else self.search.best
 
-    def stat(self): return list(self.search.stat) #DBG
     def plan(self):
         """The best plan's cards, and its steps with their turns."""
         plan = &self.search.plan

@@ -80,7 +80,6 @@ ctypedef struct Search:
     i64 best
     Written plan
     u64 nodes, node_limit, passes
-    u64 stat[64] #DBG
     bint stopped
     int horizon             # a ledger that gets to this slot is not searched on: its bound is its value
     bint exhaustive         # no pruning and no table, and bounds are checked against what is found

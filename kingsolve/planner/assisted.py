@@ -11,11 +11,14 @@ from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.budget import Budget
 from kingsolve.search.idea import Idea
 from kingsolve.search.round_search import KernelSearch
-from kingsolve.search.shortlist import Prospects, Shortlist
+from kingsolve.search.shortlist import Prospect, Shortlist, around, union
 from kingsolve.search.standing import Standing
 
-_GUESS_WIDTH = 4
-_GUESS_NODES = 40_000
+_FIRST_GUESS = (4, 40_000)  # width and nodes
+_SECOND_GUESS = (6, 150_000)
+_WIDE_GAP = 9  # actions between the first guess and the bound
+_SEPARATE_MODELS = 40
+_HEAVY_PASS = 300_000  # nodes; the work grows steeply as the floor falls, so then it falls more slowly
 
 # Past so many nodes the bounds are plainly no help, and CP-SAT does better alone. That is soon on a
 # small map, and under conditions that the bounds cannot see.
@@ -42,40 +45,26 @@ class CpSat:
             self.standing.close()
 
     def assisted(self) -> None:
+        standing = self.standing
         # The kernels know nothing of what-ifs, so then their plan is no answer.
-        guessed = Standing(self.budget, self.standing.bound) if self.what_if else self.standing
+        guessed = Standing(self.budget, standing.bound) if self.what_if else standing
         with closing(KernelSearch(self.problem, self.budget, guessed, self.exclude)) as kernels:
-            kernels.guess(_GUESS_WIDTH, _GUESS_NODES)
-            self.standing.limit(guessed.bound)
-            if self.standing.best and (math.isfinite(self.budget.deadline) or self.budget.work is not None):
-                self._better_the_guesses()  # now, as the bounds may not finish within the limit
+            kernels.guess(*_FIRST_GUESS)
+            standing.limit(guessed.bound)
+            if standing.floor is not None and standing.bound - standing.floor > _WIDE_GAP * self._action:
+                kernels.guess(*_SECOND_GUESS)
+            if math.isfinite(self.budget.deadline) or self.budget.work is not None:
+                self._rework_the_guess()  # now, as the bounds may not finish within the limit
             self._lower_the_floor(kernels)
-        if not self.standing.closed and self.budget.work is None:
+        if standing.closed:
+            self._rework_the_guess()
+        elif self.budget.work is None:
             self.alone()
 
-    def _better_the_guesses(self) -> None:
-        shortlist = Shortlist.empty()
-        for outcome in self.standing.history[-3:]:
-            shortlist = shortlist.with_plan(self.problem, outcome.plan)
-        self._solve(shortlist, self.standing.floor, self.standing.bound, others=self.standing.bound)
-
-    def _lower_the_floor(self, kernels: KernelSearch) -> None:
-        """Look for a plan above ever lower floors: the higher the floor, the fewer stops are left."""
-        standing, fruitless = self.standing, 0
-        action = max(1, self.problem.objective.cash * self.problem.position.edition.money.funds)
-        step = max(3 * action, (standing.bound - (standing.floor or 0)) // 8)
-        while standing.best or fruitless < _FRUITLESS_FLOORS:
-            floor = standing.bound - step * 2**fruitless
-            floor = floor if standing.floor is None else max(floor, standing.floor)
-            prospects = kernels.prospects(
-                floor, margin=step, thorough=self.what_if is not None, nodes=self._most_nodes
-            )
-            if prospects is None or not self._search(prospects):
-                return
-            if standing.floor is not None and standing.floor >= prospects.floor:
-                self._confirm()
-                return
-            fruitless += bool(prospects.shortlists) and standing.best is None
+    @property
+    def _action(self) -> int:
+        """About the least that an action is worth."""
+        return max(1, self.problem.objective.cash * self.problem.position.edition.money.funds)
 
     @property
     def _most_nodes(self) -> int | None:
@@ -83,29 +72,50 @@ class CpSat:
             return _NODES_ON_SMALL_MAPS
         return _NODES_UNDER_CONDITIONS if self.what_if or self.exclude else None
 
-    def _search(self, prospects: Prospects) -> bool:
-        """Find the best plan above the floor, if there is one. True if that finishes."""
+    def _rework_the_guess(self) -> None:
+        """CP-SAT finds its own best plan with the stops and purchases of the heuristic's."""
         standing = self.standing
-        standing.limit(prospects.bound)
-        others = [*(bound for bound, _ in prospects.shortlists), prospects.floor][1:]
-        for (bound, shortlist), other in zip(prospects.shortlists, others, strict=True):
-            floor = prospects.floor if standing.floor is None else max(prospects.floor, standing.floor)
+        if standing.best and standing.found_by != "cpsat":
+            shortlist = around(self.problem, standing.best.plan)
+            self._solve(shortlist, standing.floor, standing.bound, others=standing.bound)
+
+    def _lower_the_floor(self, kernels: KernelSearch) -> None:
+        """Look for a plan above ever lower floors: the higher the floor, the fewer stops are left."""
+        standing, fruitless = self.standing, 0
+        step = max(3 * self._action, (standing.bound - (standing.floor or 0)) // 8)
+        while standing.best or fruitless < _FRUITLESS_FLOORS:
+            floor = self._at_least(standing.bound - step * 2**fruitless)
+            before = kernels.nodes
+            prospects = kernels.prospects(floor, self.what_if is not None, self._most_nodes)
+            if prospects is None or not self._search(floor, prospects):
+                return
+            if standing.floor is not None and standing.floor >= floor:
+                standing.close()
+                return
+            if kernels.nodes - before > _HEAVY_PASS:
+                step = max(self._action, step // 2)
+            fruitless += bool(prospects) and standing.best is None
+
+    def _at_least(self, floor: int) -> int:
+        return floor if self.standing.floor is None else max(floor, self.standing.floor)
+
+    def _search(self, floor: int, prospects: list[Prospect]) -> bool:
+        """Find the best plan above the floor, if there is one. True if that finishes."""
+        while prospects and prospects[0].bound > (floor := self._at_least(floor)):
+            self.standing.limit(prospects[0].bound)
+            # A small model for each set of purchases is far quicker than one for all, unless they are many.
+            taken = 1 if len(prospects) <= _SEPARATE_MODELS and not self.what_if else len(prospects)
+            shortlist = union([prospect.above(floor) for prospect in prospects[:taken]])
             if self.what_if:
                 # It can ask for other cards and hexes than those that the kernels would fly by.
                 shortlist = replace(shortlist, places=None)
-            if bound > floor and not self._solve(shortlist, floor + 1, bound, max(other, floor)):
+            bound, prospects = prospects[0].bound, prospects[taken:]
+            if not self._solve(
+                shortlist, floor + 1, bound, max(floor, prospects[0].bound if prospects else floor)
+            ):
                 return False
-            standing.limit(other)
+        self.standing.limit(floor)
         return True
-
-    def _confirm(self) -> None:
-        """No plan is better than the one in hand. If that is the guess, CP-SAT finds one of its own."""
-        standing = self.standing
-        assert standing.best is not None
-        if standing.found_by != "cpsat":
-            shortlist = Shortlist.empty().with_plan(self.problem, standing.best.plan)
-            self._solve(shortlist, standing.floor, standing.bound, others=standing.bound)
-        standing.close()
 
     def _solve(
         self, shortlist: Shortlist | None, at_least: int | None, at_most: int, others: int | None = None

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from kingsolve.game.names import ROUNDS
 from kingsolve.game.round import Round
 from kingsolve.planner import abilities
-from kingsolve.planner.builder import Builder, Lit, Sum
+from kingsolve.planner.builder import Builder, Lit, Sum, total
 from kingsolve.planner.cities import Cities
 from kingsolve.planner.depots import Depots
 from kingsolve.planner.final_delivery import FinalDelivery
@@ -30,7 +30,8 @@ class RoundModel:
         self.goods = Goods(build, round, self.network, self.depots)
         self.cities = Cities(build, round)
         self.shipping = Shipping(build, round, self.network, self.depots, self.goods, self.cities)
-        self._relays = shortlist is None or shortlist.relays
+        purchases = dict(shortlist.purchases if shortlist else ())
+        self._relays = purchases.get("relay") != 0
         self.loot, self._rival_ships = abilities.loot(round), abilities.tributes(round)
         stocked = (at for at, count in round.position.factories.items() if count)
         uses: dict[type, Collection[str]] = {
@@ -61,6 +62,8 @@ class RoundModel:
             else:
                 self._add_action(slot)
         build.add(self._purse.tokens >= 0)
+        for purchase, count in purchases.items():
+            build.add(self._times(purchase) == count)
         self.goods.finish()
         self.depots.finish()
         delivery = None
@@ -71,6 +74,11 @@ class RoundModel:
         self.measure = measure(build, round, self.timeline, self.depots, self.goods, delivery, self._purse)
         for shipment in self.shipping.shipments.values():
             limit_relays(build, shipment, self.goods, delivery)
+
+    def _times(self, purchase: str) -> Sum:
+        if purchase == "relay":
+            return total(shipment.relays for shipment in self.shipping.shipments.values())
+        return total(action.does(purchase) for action in self.timeline.actions)
 
     def _add_action(self, action: Action) -> None:
         purse, funds = self._purse, self.round.position.edition.money.funds

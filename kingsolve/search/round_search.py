@@ -10,7 +10,7 @@ from kingsolve.game.round import Round
 from kingsolve.game.spelling import decode
 from kingsolve.search.budget import Budget
 from kingsolve.search.idea import Idea
-from kingsolve.search.shortlist import Prospects, Shortlist
+from kingsolve.search.shortlist import Prospect
 from kingsolve.search.standing import Standing
 
 # The width and nodes of a guess, and the nodes of the proof that follows it.
@@ -26,7 +26,6 @@ class KernelSearch:
         self._problem, self._budget, self._standing = problem, budget, standing
         self._finder = "heuristic"
         self._reported: int | None = None
-        self._bounds_hold = True
         self._last_node = math.inf
         bans = [self._ban(idea) for idea in exclude]
         # Just below the plan in hand, so that the search finds a plan of its own.
@@ -56,7 +55,7 @@ class KernelSearch:
                 for index, card in enumerate(cards)
             ]
             self._standing.offer(self._problem.replay(turns), self._finder)
-        if kernel.bound is not None and self._bounds_hold:
+        if kernel.bound is not None:
             self._standing.limit(kernel.bound)
         return self._budget.spent or kernel.nodes > self._last_node
 
@@ -77,27 +76,28 @@ class KernelSearch:
                 self._standing.close()
                 return
 
-    def prospects(
-        self, floor: int, *, margin: int | None = None, thorough: bool = False, nodes: int | None = None
-    ) -> Prospects | None:
-        """The stops of all plans that could be worth more than ``floor``, by bounds alone.
+    @property
+    def nodes(self) -> int:
+        return self._kernel.nodes
 
-        With a ``margin``, the floor rises to within that of the highest bound. ``thorough`` also keeps
-        plans that others match, for a caller who may rule those others out. None if the budget, or the
-        given number of nodes, runs out.
+    def prospects(self, floor: int, thorough: bool, nodes: int | None) -> list[Prospect] | None:
+        """Where the plans above a floor can be, by bounds alone, the most promising first.
+
+        ``thorough`` also keeps plans that others match, for a caller who may rule those others out.
+        None if the budget or the nodes run out.
         """
-        self._bounds_hold = False  # this pass solves nothing, so what it has passed is not ruled out
-        self._last_node = math.inf if nodes is None else self._kernel.nodes + nodes
-        marks = None if self._budget.spent else self._kernel.shortlist(floor, margin, thorough)
-        if marks is None:
+        self._last_node = math.inf if nodes is None else self.nodes + nodes
+        programs = None if self._budget.spent else self._kernel.shortlist(floor, thorough)
+        if programs is None:
             return None
-        floor, parts = marks
-        shortlists = [
-            (part[0], Shortlist(self._named(part[1]), self._named(part[2]), relays=bool(relays)))
-            for relays, part in enumerate(parts)
-            if part is not None
+        prospects = [
+            Prospect(
+                marks["bound"], self._named(marks["stops"]), self._named(marks["places"]), marks["purchases"]
+            )
+            for marks in programs
         ]
-        return Prospects(floor, tuple(sorted(shortlists, key=lambda each: -each[0])))
+        return sorted(prospects, key=lambda prospect: -prospect.bound)
 
-    def _named(self, turns: list[list[int]]) -> tuple[frozenset[str], ...]:
-        return tuple(frozenset(self._problem.board.hexes[at] for at in turn) for turn in turns)
+    def _named(self, turns: list[dict[int, int]]) -> list[dict[str, int]]:
+        hexes = self._problem.board.hexes
+        return [{hexes[at]: bound for at, bound in turn.items()} for turn in turns]

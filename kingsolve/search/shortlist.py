@@ -1,54 +1,75 @@
-"""What the kernels tell CP-SAT about the geometry of a round."""
+"""What the kernels' bounds leave open of a round, for CP-SAT to search."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan
 from kingsolve.game.round import Round
 from kingsolve.search.idea import whereabouts
 
+# The actions that are paid for. A relay is a shipment from depot to depot.
+PURCHASES = ("build", "track", "airship", "train", "transform", "relay")
+
+Hexes = tuple[frozenset[str], ...]  # by turn
+
 
 @dataclass(frozen=True)
 class Shortlist:
-    """For each of the four turns, the hexes that a plan may use.
+    """The hexes that a plan may use in each turn, and how many of some actions it has.
 
     ``stops`` are where it may transfer or steal. ``places`` are where any flight or adjustment may
-    end, stops included; None allows every hex. ``relays`` says whether it may ship from depot to depot.
+    end; None allows every hex. An action that ``purchases`` leaves out may be taken any number of times.
     """
 
-    stops: tuple[frozenset[str], ...]
-    places: tuple[frozenset[str], ...] | None = None
-    relays: bool = True
+    stops: Hexes
+    places: Hexes | None = None
+    purchases: tuple[tuple[str, int], ...] = ()
 
-    @classmethod
-    def empty(cls) -> "Shortlist":
-        nothing = (frozenset[str](),) * TURNS
-        return cls(nothing, nothing, relays=False)
 
-    def with_plan(self, problem: Round, plan: Plan) -> "Shortlist":
-        """Widened, so that it allows this plan."""
-        stops = [set(turn) for turn in self.stops]
-        places = [set(turn) for turn in self.places or self.stops]
-        relays = self.relays
-        for turn, step, at in whereabouts(problem, plan):
-            if step.do in ("load", "unload", "steal"):
-                stops[turn].add(at)
-            elif step.do in ("fly", "refly", "adjust"):
-                places[turn].add(at)
-            relays |= step.do == "ship" and step.to not in problem.position.cities
-        return Shortlist(tuple(map(frozenset, stops)), self.places and tuple(map(frozenset, places)), relays)
+def around(problem: Round, plan: Plan) -> Shortlist:
+    """The smallest shortlist that allows this plan."""
+    stops: list[set[str]] = [set() for _ in plan.turns]
+    places: list[set[str]] = [set() for _ in plan.turns]
+    counts: Counter[str] = Counter()
+    for turn, step, at in whereabouts(problem, plan):
+        if step.do in ("load", "unload", "steal"):
+            stops[turn].add(at)
+        elif step.do in ("fly", "refly", "adjust"):
+            places[turn].add(at)
+        is_relay = step.do == "ship" and step.to not in problem.position.cities
+        counts["relay" if is_relay else step.what or step.do] += 1
+    purchases = tuple((action, counts[action]) for action in PURCHASES)
+    return Shortlist(tuple(map(frozenset, stops)), tuple(map(frozenset, places)), purchases)
+
+
+def union(shortlists: Sequence[Shortlist]) -> Shortlist:
+    """A shortlist that allows all that these do."""
+
+    def merged(each: Iterable[Hexes]) -> Hexes:
+        return tuple(frozenset[str]().union(*turn) for turn in zip(*each, strict=True))
+
+    places = [shortlist.places for shortlist in shortlists if shortlist.places is not None]
+    return Shortlist(
+        merged(shortlist.stops for shortlist in shortlists),
+        merged(places) if len(places) == len(shortlists) else None,
+        tuple(count for count in shortlists[0].purchases if all(count in s.purchases for s in shortlists)),
+    )
 
 
 @dataclass(frozen=True)
-class Prospects:
-    """Every plan that is worth more than ``floor`` has an equal in one of the shortlists.
+class Prospect:
+    """The plans with the same purchases: for each turn's hexes, the most that one can be worth there."""
 
-    Each comes with a bound on those plans, the highest first.
-    """
+    bound: int
+    stops: Sequence[Mapping[str, int]]
+    places: Sequence[Mapping[str, int]]
+    purchases: Mapping[str, int]
 
-    floor: int
-    shortlists: tuple[tuple[int, Shortlist], ...]
+    def above(self, floor: int) -> Shortlist:
+        """Allows an equal of each of these plans that is worth more than ``floor``."""
 
-    @property
-    def bound(self) -> int:
-        return self.shortlists[0][0] if self.shortlists else self.floor
+        def keep(turns: Sequence[Mapping[str, int]]) -> Hexes:
+            return tuple(frozenset(at for at, bound in turn.items() if bound > floor) for turn in turns)
+
+        return Shortlist(keep(self.stops), keep(self.places), tuple(self.purchases.items()))

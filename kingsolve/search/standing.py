@@ -19,7 +19,6 @@ class Standing:
     ) -> None:
         self.best: Outcome | None = None
         self.found_by = ""
-        self.history: list[Outcome] = []  # each plan that was better than the last
         self.bound = bound
         self.closed = False  # the search is complete: the best plan is optimal, or there is none
         self._budget, self._on_progress = budget, on_progress
@@ -34,7 +33,6 @@ class Standing:
         if self.best is None or outcome.value >= self.best.value:
             self.best, self.found_by = outcome, found_by
         if better:
-            self.history.append(outcome)
             self._report()
 
     def limit(self, bound: int) -> None:
