@@ -1,12 +1,12 @@
 from kingsolve._kernels.bits cimport bit, lowest, members, u8, u16, u64
 from kingsolve._kernels.board cimport (
-    AURELIA, ELI, GOODS, MAX_DEPOTS, NO_TEAM, NONE, TOP_LEVEL, TURNS, UNKNOWN, Board, Course, Pair,
-    can_land, course_for,
+    AURELIA, ELI, GOODS, MAX_DEPOTS, NONE, NO_TEAM, TOP_LEVEL, TURNS, UNKNOWN, Board, Course, Pair, can_land,
+    course_for,
 )
 from kingsolve._kernels.codes cimport (
-    C_ADJUST, C_AIRSHIP, C_BUILD, C_CARD, C_CHARACTER, C_CITY, C_COUNT, C_FUNDS, C_GOOD, C_HEX, C_HOLD, C_LINK,
-    C_LOAD, C_MORE, C_PASS, C_REFLY, C_SEAT, C_SHIP, C_STEAL, C_TEAM, C_TRACK, C_TRAIN, C_TRANSFORM, C_UNLOAD,
-    C_YES, COUNTS,
+    COUNTS, C_ADJUST, C_AIRSHIP, C_BUILD, C_CARD, C_CHARACTER, C_CITY, C_COUNT, C_FUNDS, C_GOOD, C_HEX,
+    C_HOLD, C_LINK, C_LOAD, C_MORE, C_PASS, C_REFLY, C_SEAT, C_SHIP, C_STEAL, C_TEAM, C_TRACK, C_TRAIN,
+    C_TRANSFORM, C_UNLOAD, C_YES,
 )
 from kingsolve._kernels.effects cimport goods_at, most_to_load
 from kingsolve._kernels.flow cimport may_act, may_fly, may_pass, may_transfer, special_in_play
@@ -14,9 +14,9 @@ from kingsolve._kernels.shipping cimport can_ship, most_to_ship, shipping_choice
 from kingsolve._kernels.state cimport (
     ASK_CARD, ASK_CHARACTER, ASK_COUNT, ASK_EXTRA_CARD, ASK_GOOD, ASK_INTO, ASK_JETTISON, ASK_KEEP,
     ASK_LANDING, ASK_MARKET, ASK_NEIGHBOUR, ASK_NOTHING, ASK_PLACE, ASK_REVEAL, ASK_RIVAL, ASK_SITE,
-    ASK_SITE_LINK, ASK_STEP, ASK_TEAM, ASK_TILE, ASK_TRACK_DEPOT, ASK_TRACK_FROM, ASK_TRACK_HEX,
-    ASK_TRACK_TO, ASK_WAGER_RESULT, DO_LOAD, DO_PLACE, DO_STEAL, DO_TRANSFORM, DO_UNLOAD, THEFT, Depot, Player,
-    State, capacity, depot_at, depot_on, depot_price, link_hexes, link_length, unseen_cards,
+    ASK_SITE_LINK, ASK_STEP, ASK_TEAM, ASK_TILE, ASK_TRACK_DEPOT, ASK_TRACK_FROM, ASK_TRACK_HEX, ASK_TRACK_TO,
+    ASK_WAGER_RESULT, DO_LOAD, DO_PLACE, DO_STEAL, DO_TRANSFORM, DO_UNLOAD, THEFT, Depot, Player, State,
+    capacity, depot_at, depot_on, depot_price, link_hexes, link_length, unseen_cards,
 )
 from kingsolve._kernels.tracks cimport can_join, longest_track, track_steps
 

@@ -1,6 +1,6 @@
 # What each step of a turn does. The step is known to be legal, and is the mover's.
 
-from kingsolve._kernels.board cimport GOODS, NO_HEX, NONE, Board
+from kingsolve._kernels.board cimport GOODS, NONE, NO_HEX, Board
 from kingsolve._kernels.state cimport Depot, Player, State, Step, capacity, depot_at
 
 cdef void land(State* s, const Board* b, int at) noexcept nogil

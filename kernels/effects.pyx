@@ -1,6 +1,6 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.board cimport EZEKIEL, GOODS, NO_HEX, NONE, Board
+from kingsolve._kernels.board cimport EZEKIEL, GOODS, NONE, NO_HEX, Board
 from kingsolve._kernels.state cimport (
     DO_ADJUST, DO_AIRSHIP, DO_BUILD, DO_FUNDS, DO_REFLY, DO_SHIP, DO_TRACK, DO_TRAIN, DO_TRANSFORM, Depot,
     Player, State, Step, depot_price, link_at, owner_at, price, tiles_in, toll_rate,

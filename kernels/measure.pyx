@@ -1,7 +1,7 @@
 from libc.string cimport memset
 
 from kingsolve._kernels.bits cimport i64
-from kingsolve._kernels.board cimport GOODS, NO_HEX, NONE, ROUNDS, TOP_LEVEL, Board
+from kingsolve._kernels.board cimport GOODS, NONE, NO_HEX, ROUNDS, TOP_LEVEL, Board
 from kingsolve._kernels.effects cimport goods_at
 from kingsolve._kernels.flow cimport end_solo, perform
 from kingsolve._kernels.rail cimport Routes, cheapest, cities_showing, route_cost, routes_from

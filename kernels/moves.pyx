@@ -1,11 +1,11 @@
 from libc.string cimport memcmp
 
 from kingsolve._kernels.bits cimport u8, u16, u64
-from kingsolve._kernels.board cimport GOODS, NO_HEX, NONE, UNKNOWN, Board, city_pair, hex_distance
+from kingsolve._kernels.board cimport GOODS, NONE, NO_HEX, UNKNOWN, Board, city_pair, hex_distance
 from kingsolve._kernels.choices cimport legal_choices
 from kingsolve._kernels.codes cimport (
-    C_CARD, C_CHARACTER, C_CITY, C_COUNT, C_GOOD, C_HEX, C_HOLD, C_LINK, C_LOAD, C_MORE, C_PASS, C_SEAT,
-    C_TEAM, C_UNLOAD, C_YES, COUNTS, MAX_CHOICES,
+    COUNTS, C_CARD, C_CHARACTER, C_CITY, C_COUNT, C_GOOD, C_HEX, C_HOLD, C_LINK, C_LOAD, C_MORE, C_PASS,
+    C_SEAT, C_TEAM, C_UNLOAD, C_YES, MAX_CHOICES,
 )
 from kingsolve._kernels.flow cimport perform
 from kingsolve._kernels.shipping cimport note_shipping
@@ -16,7 +16,8 @@ from kingsolve._kernels.state cimport (
     ASK_STOP, ASK_TEAM, ASK_TILE, ASK_TRACK_DEPOT, ASK_TRACK_FROM, ASK_TRACK_HEX, ASK_TRACK_TO, ASK_WAGER,
     ASK_WAGER_RESULT, ASK_WITHHOLD, DO_ADJUST, DO_AIRSHIP, DO_BUILD, DO_DEAL, DO_DRAW, DO_FLY, DO_FUNDS,
     DO_KEEP, DO_LOAD, DO_PASS, DO_PICK, DO_PLAN, DO_REFLY, DO_REVEAL, DO_SHIP, DO_START, DO_STEAL, DO_TRACK,
-    DO_TRAIN, DO_TRANSFORM, DO_UNLOAD, DO_WAGER, Player, State, Step, capacity, copy_state, link_at, link_ends,
+    DO_TRAIN, DO_TRANSFORM, DO_UNLOAD, DO_WAGER, Player, State, Step, capacity, copy_state, link_at,
+    link_ends,
 )
 
 # For each choice below C_HOLD that begins a step of a turn: the step's kind, and the next question.

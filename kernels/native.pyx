@@ -3,7 +3,7 @@
 from libc.string cimport memcmp, memset
 
 from kingsolve._kernels.bits cimport u16, u64
-from kingsolve._kernels.board cimport GOODS, MAX_STOPS, NO_HEX, NONE, Board
+from kingsolve._kernels.board cimport GOODS, MAX_STOPS, NONE, NO_HEX, Board
 from kingsolve._kernels.choices cimport legal_choices
 from kingsolve._kernels.codes cimport C_CITY, C_COUNT, C_HEX, C_PASS, MAX_CHOICES
 from kingsolve._kernels.effects cimport add_depot, add_goods

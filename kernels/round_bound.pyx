@@ -109,16 +109,20 @@ cdef void pack(Packing* k, int index, u64 timing, u64 slots, i64 gain) noexcept 
 
 cdef void pack_one_counter(Packing* k, int busy) noexcept nogil:
     cdef int i, room, taken
+    cdef i64 gain
     memset(k.most[k.kinds], 0, sizeof(k.most[0]))
     for i in range(k.kinds - 1, -1, -1):
         memset(k.most[i], 0, sizeof(k.most[0]))
         for taken in range(busy + 1):
             if taken == 0 or k.uses[i].most[taken] > k.uses[i].most[taken - 1]:
                 for room in range(taken, busy + 1):
-                    k.most[i][room] = max(k.most[i][room], k.uses[i].most[taken] + k.most[i + 1][room - taken])
+                    gain = k.uses[i].most[taken] + k.most[i + 1][room - taken]
+                    k.most[i][room] = max(k.most[i][room], gain)
 
 
-cdef i64 best_uses(const Outlook* o, const Rates* rates, const Uses* uses, int ships, i64 floor) noexcept nogil:
+cdef i64 best_uses(
+    const Outlook* o, const Rates* rates, const Uses* uses, int ships, i64 floor
+) noexcept nogil:
     cdef Packing k
     cdef u64 timing = 0, slots
     cdef int free = 0, i
@@ -182,7 +186,8 @@ cdef i64 value_bound(const Outlook* o, const Rates* rates, const Cargo* cargo, i
         known = &(<Memory*>o.memory).bounds[key % KNOWN_BOUNDS]
         if known.key == key and (known.exact or known.bound <= floor):
             return known.bound
-    cdef i64 value = o.assets + rates.cash * (o.cash - o.spent[o.purchases] + o.spare_actions * idle_income(o))
+    cdef i64 cash = o.cash - o.spent[o.purchases] + o.spare_actions * idle_income(o)
+    cdef i64 value = o.assets + rates.cash * cash
     for good in range(GOODS):
         if known == NULL:
             list_uses(o, rates, cargo, good, convertible, &uses[good])

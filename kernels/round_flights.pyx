@@ -211,7 +211,9 @@ ctypedef struct Trace:
     Route* route
 
 
-cdef int pick_hex(const Flights* f, const Trace* t, int depth, const u64* hexes, int course, int end) noexcept nogil:
+cdef int pick_hex(
+    const Flights* f, const Trace* t, int depth, const u64* hexes, int course, int end
+) noexcept nogil:
     """A hex from which the course leads to `end` (any hex if `end` is negative), or -1."""
     cdef u64 left
     cdef int found = -1, word, at

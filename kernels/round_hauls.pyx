@@ -1,7 +1,7 @@
 from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.bits cimport bit, u8, u64
-from kingsolve._kernels.board cimport MAX_CITIES, MAX_DEPOTS, NO_HEX, NONE, city_pair
+from kingsolve._kernels.board cimport MAX_CITIES, MAX_DEPOTS, NONE, NO_HEX, city_pair
 from kingsolve._kernels.round_problem cimport NO_DEPOT, SITE_KINDS, Edge, Problem, depot_on_edge, other_end
 from kingsolve._kernels.round_state cimport Haul, Ledger
 

@@ -300,7 +300,7 @@ cdef void finish(Frame* f) noexcept nogil:
     """Spare depots may still open ways for the final delivery: try that for each depot's goods in turn."""
     cdef Search* s = f.s
     cdef const Ledger* ledger = f.ledger
-    cdef int lot = f.slot - s.timeline.slots, spares = 0, i
+    cdef int lot = f.slot - s.timeline.slots, spares = 0, depot, good, i
     cdef i64 value = final_value(s, ledger)
     if value > s.floor and write_plan(s, ledger):
         f.best = value
@@ -310,9 +310,10 @@ cdef void finish(Frame* f) noexcept nogil:
     for i in range(SITE_KINDS if s.problem.final else 0):
         spares += ledger.ready[i]
     for i in range(lot, ledger.network.depots * GOODS if spares else 0):
-        if ledger.goods[i // GOODS][i % GOODS] and worth_trying(f):
+        depot, good = i // GOODS, i % GOODS
+        if ledger.goods[depot][good] and worth_trying(f):
             f.slot = s.timeline.slots + i
-            each_haul(&s.problem, ledger, i // GOODS, ledger.demand.shows[i % GOODS], False, try_final_haul, f)
+            each_haul(&s.problem, ledger, depot, ledger.demand.shows[good], False, try_final_haul, f)
 
 
 cdef inline bint is_new(Search* s, const Ledger* ledger, int slot) noexcept nogil:

@@ -66,7 +66,8 @@ ctypedef struct Market:
     int room[MAX_ACTIONS + 1]
 
 cdef void open_trade(
-    Trade* t, const Outlook* o, const Rates* rates, const Cargo* cargo, int good, u64 convertible, bint relayed
+    Trade* t, const Outlook* o, const Rates* rates, const Cargo* cargo, int good, u64 convertible,
+    bint relayed,
 ) noexcept nogil
 
 # Without a table, every city is reached for nothing.

@@ -93,7 +93,8 @@ cdef void find_depots(Trade* t, const Cargo* cargo) noexcept nogil:
 
 
 cdef void open_trade(
-    Trade* t, const Outlook* o, const Rates* rates, const Cargo* cargo, int good, u64 convertible, bint relayed
+    Trade* t, const Outlook* o, const Rates* rates, const Cargo* cargo, int good, u64 convertible,
+    bint relayed,
 ) noexcept nogil:
     cdef const Tolls* table
     cdef Outlet* outlet
@@ -173,7 +174,8 @@ cdef void best_sales(const Trade* t, int release, int made, i64* gain, int* sold
     cdef Market market
     cdef const Outlet* one
     cdef const Outlet* two
-    cdef int total = t.stock.total + made, ships = t.o.spare_actions, withheld = t.o.problem.me.character == BISHOP
+    cdef int total = t.stock.total + made, ships = t.o.spare_actions
+    cdef int withheld = t.o.problem.me.character == BISHOP
     cdef int supply = 0, suppliers = 0, largest = 0, first, second, i, j
     cdef i64 unit, other_unit, best_unit = 0
     count_goods(t, release, made, count)
@@ -196,8 +198,8 @@ cdef void best_sales(const Trade* t, int release, int made, i64* gain, int* sold
             two = &t.outlet[j]
             other_unit = two.sale - t.rest[two.depot]
             if 0 < other_unit <= unit:
-                second = supply_for(t, two, count) - (first if two.depot == one.depot and not t.relayed else 0)
-                second = min(second, total - first, two.room - (first - withheld if two.city == one.city else 0))
+                second = supply_for(t, two, count) - first * (two.depot == one.depot and not t.relayed)
+                second = min(second, total - first, two.room - (first - withheld) * (two.city == one.city))
                 gain[2] = max(gain[2], first * unit + second * other_unit)
     sum_rooms(t.o, &market)
     gain[2] = max(gain[2], gain[1])

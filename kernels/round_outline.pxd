@@ -17,4 +17,6 @@ ctypedef struct Pass:
 # Sets program.bound and program.broke_bound.
 cdef void bound_program(Search* s, const Timeline* timeline, Program* program) noexcept nogil
 
-cdef void each_outline(Search* s, const Timeline* timeline, const Program* program, const Pass* how) noexcept nogil
+cdef void each_outline(
+    Search* s, const Timeline* timeline, const Program* program, const Pass* how
+) noexcept nogil

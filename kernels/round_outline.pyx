@@ -2,9 +2,7 @@ from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.bits cimport bit, i64, lowest, u32, u64
-from kingsolve._kernels.board cimport (
-    CLINT, COREY, ELI, GOODS, IMPERIAL, NONE, ROSE_THRONE, Board,
-)
+from kingsolve._kernels.board cimport CLINT, COREY, ELI, GOODS, IMPERIAL, NONE, ROSE_THRONE, Board
 from kingsolve._kernels.round_bound cimport full_bound, set_purchases, value_bound
 from kingsolve._kernels.round_cargo cimport (
     Cargo, Stock, add_lot, load_depot, load_factory, steal, stored, unload,
@@ -18,8 +16,8 @@ from kingsolve._kernels.round_problem cimport (
 )
 from kingsolve._kernels.round_program cimport (
     P_ADJUST, P_AIRSHIP, P_BOUNTY, P_FREE, P_LOAD, P_NOTHING, P_REFLY, P_RELOAD, P_STEAL, P_UNLOAD, S_ACTION,
-    S_BOUNTY, S_FORFEIT, S_ONWARD, S_SPECIAL, S_STEAL, S_TRANSFER, Pick, Program,
-    Slot, Timeline, assets, is_live,
+    S_BOUNTY, S_FORFEIT, S_ONWARD, S_SPECIAL, S_STEAL, S_TRANSFER, Pick, Program, Slot, Timeline, assets,
+    is_live,
 )
 from kingsolve._kernels.round_state cimport Search, count_node
 
@@ -174,7 +172,8 @@ cdef void consider(Frame* f, const Pick* pick) noexcept nogil:
         return
     if k.outlook.spare_actions < 0 or has_idle_load(f, &k) or not count_node(s):
         return
-    cdef i64 bound = min(f.bound, full_bound(&k.outlook, &s.tariffs, &k.cargo, s.program.broke_bound, s.floor))
+    cdef i64 bound = full_bound(&k.outlook, &s.tariffs, &k.cargo, s.program.broke_bound, s.floor)
+    bound = min(bound, f.bound)
     if bound <= s.floor and not s.exhaustive:
         return
     if f.count == f.room:
@@ -388,7 +387,9 @@ cdef void explore(Search* s, const Pass* how, const Sketch* k, int slot, i64 bou
         free(f.options)
 
 
-cdef void each_outline(Search* s, const Timeline* timeline, const Program* program, const Pass* how) noexcept nogil:
+cdef void each_outline(
+    Search* s, const Timeline* timeline, const Program* program, const Pass* how
+) noexcept nogil:
     cdef Sketch k
     begin(s, timeline, program, &k)
     explore(s, how, &k, 0, program.bound)

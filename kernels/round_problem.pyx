@@ -2,7 +2,7 @@ from libc.string cimport memset
 
 from kingsolve._kernels.bits cimport bit, u16
 from kingsolve._kernels.board cimport (
-    EVA, EZEKIEL, GODFATHER, GOODS, NO_HEX, NONE, ROUNDS, TOKENS, Board, Pair, hex_distance,
+    EVA, EZEKIEL, GODFATHER, GOODS, NONE, NO_HEX, ROUNDS, TOKENS, Board, Pair, hex_distance,
 )
 from kingsolve._kernels.measure cimport Weights
 from kingsolve._kernels.rail cimport cities_showing

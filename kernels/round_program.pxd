@@ -63,7 +63,9 @@ cdef bint same_counts(const Timeline* one, const Timeline* other) noexcept nogil
 cdef bint next_purchases(const Problem* p, const Timeline* timeline, Purchases* buys) noexcept nogil
 
 # Writes the prices of the purchases, and returns their number.
-cdef int list_prices(const Problem* p, const Purchases* buys, int airship, int train, i32* prices) noexcept nogil
+cdef int list_prices(
+    const Problem* p, const Purchases* buys, int airship, int train, i32* prices
+) noexcept nogil
 
 # What the depots, levels and tokens are worth after the purchases.
 cdef i64 assets(const Problem* p, const Timeline* timeline, const Purchases* buys) noexcept nogil

@@ -56,7 +56,9 @@ cdef void add_turn(const Problem* p, Timeline* line, int turn, bint extra) noexc
     add(p, line, turn, LAST_TRANSFER, S_TRANSFER, True)
 
 
-cdef void lay_out(const Problem* p, Timeline* line, int forfeits, int extras, int special_turn) noexcept nogil:
+cdef void lay_out(
+    const Problem* p, Timeline* line, int forfeits, int extras, int special_turn
+) noexcept nogil:
     cdef Slot* slot
     cdef int turn, i
     memset(line, 0, sizeof(Timeline))
@@ -175,13 +177,15 @@ cdef bint next_purchases(const Problem* p, const Timeline* timeline, Purchases* 
     return False
 
 
-cdef int list_prices(const Problem* p, const Purchases* buys, int airship, int train, i32* prices) noexcept nogil:
+cdef int list_prices(
+    const Problem* p, const Purchases* buys, int airship, int train, i32* prices
+) noexcept nogil:
     cdef int count = 0, kind, i
-    for i in range(buys.transforms + buys.relays):
+    for _ in range(buys.transforms + buys.relays):
         prices[count] = 0
         count += 1
     for kind in range(SITE_KINDS):
-        for i in range(buys.builds[kind]):
+        for _ in range(buys.builds[kind]):
             prices[count] = p.site_price[kind]
             count += 1
     for i in range(buys.airships):

@@ -3,7 +3,9 @@ from libc.string cimport memcpy, memset
 from kingsolve._kernels.bits cimport i64, lowest, u64
 from kingsolve._kernels.board cimport GOODS, MAX_DEPOTS, NO_HEX
 from kingsolve._kernels.round_bound cimport full_bound, set_purchases
-from kingsolve._kernels.round_cargo cimport Cargo, Stock, add_lot, load_depot, may_jettison, steal, stored, unload
+from kingsolve._kernels.round_cargo cimport (
+    Cargo, Stock, add_lot, load_depot, may_jettison, steal, stored, unload,
+)
 from kingsolve._kernels.round_outlets cimport FREE, UPGRADE, Outlook
 from kingsolve._kernels.round_problem cimport HOPELESS, NO_DEPOT, Network, Problem, depot_on_edge, place_spare
 from kingsolve._kernels.round_program cimport (
@@ -71,7 +73,9 @@ cdef void count_cargo(const Ledger* ledger, int release, Cargo* cargo) noexcept 
     memcpy(cargo.left, ledger.stock, sizeof(cargo.left))
 
 
-cdef inline void foresee_load(const Ledger* ledger, Cargo* cargo, int factory, int good, int room) noexcept nogil:
+cdef inline void foresee_load(
+    const Ledger* ledger, Cargo* cargo, int factory, int good, int room
+) noexcept nogil:
     cdef int most = min(<int>ledger.stock[factory], room), fresh = min(<int>cargo.left[factory], most)
     may_jettison(cargo, good, most, room)
     cargo.left[factory] -= fresh

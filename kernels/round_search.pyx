@@ -155,7 +155,9 @@ cdef class RoundSearch:
         self.listed = True
         self.unsearched = self.programs[0].bound if self.program_count else self.search.floor
 
-    cdef void run(self, const Program* program, OnOutline call, int width, u64 nodes, bint thorough) noexcept nogil:
+    cdef void run(
+        self, const Program* program, OnOutline call, int width, u64 nodes, bint thorough
+    ) noexcept nogil:
         cdef Search* s = &self.search
         cdef Pass how = Pass(call=call, width=width, last_node=0, keep_idle_loads=thorough)
         cdef int i

@@ -1,7 +1,7 @@
 from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.bits cimport bit, lowest, scramble, u8, u64
-from kingsolve._kernels.board cimport FLORA, GOODS, MAX_CITIES, MAX_DEPOTS, NO_HEX, NONE, city_pair
+from kingsolve._kernels.board cimport FLORA, GOODS, MAX_CITIES, MAX_DEPOTS, NONE, NO_HEX, city_pair
 from kingsolve._kernels.round_problem cimport (
     NO_DEPOT, SITE_KINDS, Edge, Network, Problem, depot_on_edge, other_end,
 )
@@ -21,7 +21,8 @@ cdef inline void reach(Front* front, int spares, int used, int city, int tolls) 
 
 
 cdef void fill(
-    const Problem* p, Tolls* table, const Network* net, u64 start, int spares, int kinds, int train, int relays
+    const Problem* p, Tolls* table, const Network* net, u64 start, int spares, int kinds, int train,
+    int relays,
 ) noexcept nogil:
     cdef Front front, before
     cdef const Edge* edge

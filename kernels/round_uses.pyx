@@ -86,7 +86,6 @@ cdef void richest_loads(const Work* w, const Cargo* cargo, int most, int* loads)
         loads[j] += loads[j - 1]
 
 
-
 cdef void offer_carried(
     Work* w, const Basis* basis, const Extra* extra, const Market* market, int fresh, int carried, int moved,
     u64 slots,
@@ -116,10 +115,13 @@ cdef void offer_carried(
                 break
 
 
-cdef void with_transfers(Work* w, const Basis* basis, const Extra* extra, const Market* market) noexcept nogil:
+cdef void with_transfers(
+    Work* w, const Basis* basis, const Extra* extra, const Market* market
+) noexcept nogil:
     cdef const int* loads = w.loads
     cdef int most = open_transfers(w.o), capacity = w.o.capacity, clint = w.o.problem.me.character == CLINT
-    cdef int again = min(capacity, w.trade.stock.total - w.trade.stock.hold)   # from a depot, or left at a factory
+    # What a load can take up a second time: from a depot, or because it was left at a factory.
+    cdef int again = min(capacity, w.trade.stock.total - w.trade.stock.hold)
     cdef int lifts, reloads, unloads, fresh, carried, moved, last = -1
     cdef u64 slots, volume
     for lifts in range(most + 1):

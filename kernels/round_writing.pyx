@@ -1,15 +1,18 @@
 from libc.string cimport memcmp, memset
 
 from kingsolve._kernels.bits cimport u8, u16, u64
-from kingsolve._kernels.board cimport GOODS, MAX_DEPOTS, MAX_HEXES, MAX_STOPS, NO_HEX, NONE
-from kingsolve._kernels.round_flights cimport L_ADJUST, L_EXTRA_CARD, L_FORFEIT, L_PIN, Layer, Route, find_route
+from kingsolve._kernels.board cimport GOODS, MAX_DEPOTS, MAX_HEXES, MAX_STOPS, NONE, NO_HEX
+from kingsolve._kernels.round_flights cimport (
+    L_ADJUST, L_EXTRA_CARD, L_FORFEIT, L_PIN, Layer, Route, find_route,
+)
 from kingsolve._kernels.round_problem cimport (
     NO_DEPOT, SITE_KINDS, TRACK, Edge, Network, Problem, depot_on_edge, place_spare,
 )
 from kingsolve._kernels.round_program cimport MAX_SLOTS
 from kingsolve._kernels.round_state cimport THE_HOLD, Ban, Deed, Ledger, Search, Written
 from kingsolve._kernels.state cimport (
-    DO_ADJUST, DO_BUILD, DO_FLY, DO_PASS, DO_REFLY, DO_SHIP, DO_TRACK, DO_TRANSFORM, Step, link_hexes, owner_at,
+    DO_ADJUST, DO_BUILD, DO_FLY, DO_PASS, DO_REFLY, DO_SHIP, DO_TRACK, DO_TRANSFORM, Step, link_hexes,
+    owner_at,
 )
 from kingsolve._kernels.tracks cimport track_steps
 
@@ -87,7 +90,8 @@ cdef void write_build(Sites* t, Step* step) noexcept nogil:
     step.at = t.network.hex[depot]
     if kind >= TRACK:
         step.kind, step.stops = DO_TRACK, kind - TRACK + 1
-        step.which, step.city = p.edge[t.network.edge[depot]].ends[0], p.edge[t.network.edge[depot]].ends[1] + 1
+        step.which = p.edge[t.network.edge[depot]].ends[0]
+        step.city = p.edge[t.network.edge[depot]].ends[1] + 1
         for i in range(step.stops):
             step.via[i] = t.track[depot][i]
 

@@ -2,7 +2,7 @@ from kingsolve._kernels.bits cimport bit, i64, lowest, u8, u16, u64
 from kingsolve._kernels.board cimport (
     BISHOP, COREY, FLORA, GOODS, MAX_WAGER, NONE, SEBASTIAN, Board, city_pair,
 )
-from kingsolve._kernels.codes cimport C_CITY, C_GOOD, C_HEX, C_COUNT, C_PASS, C_YES, MAX_CHOICES
+from kingsolve._kernels.codes cimport C_CITY, C_COUNT, C_GOOD, C_HEX, C_PASS, C_YES, MAX_CHOICES
 from kingsolve._kernels.rail cimport Routes, Run, cheapest, find_routes, links_at, route_cost, routes_from
 from kingsolve._kernels.state cimport (
     ASK_CARGO, ASK_COUNT, ASK_DEMAND, ASK_DESTINATION, ASK_DISGUISE, ASK_EXIT, ASK_SOURCE, ASK_STOP,
@@ -184,8 +184,9 @@ cdef bint arrive(State* s) noexcept nogil:
         s.ask = ASK_WITHHOLD
     elif character == SEBASTIAN:
         s.ask = ASK_WAGER
-    elif character == FLORA and s.draft.count == s.room[city] and s.tile[city] == NONE and tiles_in(s.discard):
-        s.ask = ASK_DEMAND
+    elif character == FLORA and tiles_in(s.discard):
+        if s.draft.count == s.room[city] and s.tile[city] == NONE:
+            s.ask = ASK_DEMAND
     return s.ask == ASK_STOP
 
 

@@ -5,8 +5,8 @@ from libc.string cimport memcpy
 
 from kingsolve._kernels.bits cimport hash_words, i32, i64, u8, u16, u32, u64
 from kingsolve._kernels.board cimport (
-    ALL_LINKS, GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES, MAX_PLAYERS, MAX_STOPS, MAX_TRACK_HEXES,
-    MAX_TRACKS, NO_TEAM, NONE, THADDEUS, TURNS, VICTOR, Board,
+    ALL_LINKS, GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES, MAX_PLAYERS, MAX_STOPS, MAX_TRACKS,
+    MAX_TRACK_HEXES, NONE, NO_TEAM, THADDEUS, TURNS, VICTOR, Board,
 )
 
 cdef enum:  # phases

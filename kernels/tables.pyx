@@ -5,9 +5,9 @@ from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.bits cimport bit, members, u16, u32
 from kingsolve._kernels.board cimport (
-    CLINT, MAX_CARDS, MAX_CITIES, MAX_COURSES, MAX_FACTORIES, MAX_HEXES, MAX_LINKS, MAX_PLAYERS,
-    MAX_PRICES, MAX_SPEED, MAX_TRACK_HEXES, MAX_TRACKS, NO_CHARACTER, NO_HEX, NO_TEAM, NONE, TOKENS,
-    TOP_LEVEL, Board, Course, Pair, city_pair, course_for, hex_distance,
+    CLINT, MAX_CARDS, MAX_CITIES, MAX_COURSES, MAX_FACTORIES, MAX_HEXES, MAX_LINKS, MAX_PLAYERS, MAX_PRICES,
+    MAX_SPEED, MAX_TRACKS, MAX_TRACK_HEXES, NONE, NO_CHARACTER, NO_HEX, NO_TEAM, TOKENS, TOP_LEVEL, Board,
+    Course, Pair, city_pair, course_for, hex_distance,
 )
 from kingsolve._kernels.flight cimport find_path, flight_ends, is_path
 from kingsolve._kernels.state cimport State

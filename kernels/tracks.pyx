@@ -1,7 +1,5 @@
 from kingsolve._kernels.bits cimport bit, u16
-from kingsolve._kernels.board cimport (
-    EVA, MAX_DEPOTS, NONE, Board, Pair, can_land, city_pair, hex_distance,
-)
+from kingsolve._kernels.board cimport EVA, MAX_DEPOTS, NONE, Board, Pair, can_land, city_pair, hex_distance
 from kingsolve._kernels.state cimport Player, State, link_at
 
 
