@@ -69,7 +69,7 @@ cdef bint open_flights(Flights* f, const Problem* p) noexcept nogil:
     f.arena = <u64*>calloc(f.room, sizeof(u64))
     if f.arena == NULL or not make_reach(f, NEIGHBOURS):
         return False
-    f.arena[0] = unseen_cards(p.board, p.me) | <u64>p.me.diamonds << 32
+    f.arena[0] = (unseen_cards(p.board, p.me) & ~p.barred_cards) | <u64>p.me.diamonds << 32
     put(f.arena + 1, p.me.ship)
     put(f.layer[0].here, p.me.ship)
     f.layer[0].ways = 1
@@ -149,6 +149,8 @@ cdef inline bint use_card(const Flights* f, const Layer* layer, u64 way, int car
         return False
     if layer.kind >= L_ONWARD:
         return True
+    if layer.kind != L_EXTRA_CARD and p.barred_in_turn[layer.turn] >> f.kind_of[card] & 1:
+        return False
     if laid and card != p.me.cards[layer.turn]:
         return False
     if not laid and way & (bit(card) | f.before[card]) != bit(card):

@@ -284,6 +284,8 @@ cdef void list_transfers_at(Frame* f, int at) noexcept nogil:
     cdef const Problem* p = &f.s.problem
     cdef const Network* net = &f.sketch.network
     cdef int depot, edge, i
+    if p.barred_stop[at] and at != p.me.ship:
+        return
     if p.board.factory_at[at] != NONE:
         if p.start.stock[p.board.factory_at[at]] and not could_have_loaded(f):
             list_loads(f, at)

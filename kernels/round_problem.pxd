@@ -1,9 +1,9 @@
 # A best-round problem as the round search sees it: what stays fixed while it runs.
 # docs/search.md explains the search, and why its bounds are sound.
 
-from kingsolve._kernels.bits cimport i32, i64, scramble, u8, u16, u64
+from kingsolve._kernels.bits cimport i32, i64, scramble, u8, u16, u32, u64
 from kingsolve._kernels.board cimport (
-    GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES, MAX_HEXES, MAX_PLAYERS, Board,
+    GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES, MAX_HEXES, MAX_PLAYERS, TURNS, Board,
 )
 from kingsolve._kernels.measure cimport Weights
 from kingsolve._kernels.state cimport Player, State
@@ -77,6 +77,11 @@ ctypedef struct Problem:
     Loot loot[MAX_PLAYERS * 11]
     i32 bounty[MAX_HEXES]   # what Ezekiel takes there
     i32 top_bounty
+
+    # What a what-if rules out.
+    u32 barred_cards
+    u32 barred_in_turn[TURNS]
+    u8 barred_stop[MAX_HEXES]
 
 # `start` has gone solo.
 cdef void pose_problem(Problem* p, const State* start, const Board* b, const Weights* w) noexcept nogil

@@ -12,7 +12,7 @@ from kingsolve._kernels.round_flights cimport close_flights, open_flights
 from kingsolve._kernels.round_ledger cimport NO_HORIZON, fill_outline, outline_key
 from kingsolve._kernels.round_marks cimport Marks, clear_marks, mark_outline, read_marks
 from kingsolve._kernels.round_outline cimport OnOutline, Pass, bound_program, each_outline
-from kingsolve._kernels.round_problem cimport HOPELESS, pose_problem
+from kingsolve._kernels.round_problem cimport HOPELESS, Problem, pose_problem
 from kingsolve._kernels.round_program cimport (
     MAX_TIMELINES, Program, Timeline, list_timelines, next_purchases, same_counts,
 )
@@ -45,6 +45,18 @@ cdef void audit_outline(Search* s, i64 bound) noexcept nogil:
         outlines[key] = (value, max(bound, outlines.get(key, (value, bound))[1]))
 
 
+cdef void bar(Problem* p, barred) except *:
+    """Takes out of the problem what a what-if forbids. What it requires is left to CP-SAT."""
+    for card in barred["cards"]:
+        p.barred_cards |= bit(card)
+    for at in barred["stops"]:
+        p.barred_stop[at] = True
+    for city, good in barred["deliveries"]:
+        p.demand.wants[good] &= ~bit(city)
+    if barred["building"]:
+        memset(p.sites, 0, sizeof(p.sites))
+
+
 cdef bint poll_owner(void* owner) noexcept nogil:
     with gil:
         return (<RoundSearch>owner).should_stop()
@@ -63,11 +75,13 @@ cdef class RoundSearch:
     cdef Program* programs
     cdef i64 unsearched     # no plan that the search has yet to rule out is worth more
 
-    def __init__(self, Game game not None, objective, floor, bans, poll, work):
+    def __init__(self, Game game not None, objective, floor, bans, poll, work, barred=None):
         cdef Search* s = &self.search
         cdef Weights weights = read_weights(objective)
         self.game, self.poll = game, poll
         pose_problem(&s.problem, &game.state, game.board, &weights)
+        if barred is not None:
+            bar(&s.problem, barred)
         set_tariffs(&s.problem, &s.tariffs)
         s.tolls = <Tolls*>calloc(TOLL_TABLES, sizeof(Tolls))
         s.memory = <Memory*>calloc(1, sizeof(Memory))
@@ -78,8 +92,10 @@ cdef class RoundSearch:
             raise MemoryError
         if not open_flights(&s.flights, &s.problem):
             raise MemoryError
-        for ban in bans:
-            self.add_ban(*ban)
+        for factories, deliveries, cards in bans:
+            self.add_ban(factories, deliveries, cards)
+        for turn, card in barred["fixed_cards"] if barred else ():
+            s.problem.barred_in_turn[turn] = ~bit(s.flights.kind_of[card])
         s.owner, s.poll = <void*>self, poll_owner
         s.node_limit = ~(<u64>0) if work is None else work
         s.floor, s.best = HOPELESS if floor is None else floor, HOPELESS
@@ -95,7 +111,7 @@ cdef class RoundSearch:
         free(self.search.banned_cards)
         free(self.programs)
 
-    def add_ban(self, factories, deliveries, cards):
+    cdef void add_ban(self, factories, deliveries, cards) except *:
         cdef Ban* ban = &self.search.bans[self.search.ban_count]
         ban.any_factories, ban.any_cards = factories is None, cards is None
         for factory in factories or ():
@@ -155,11 +171,9 @@ cdef class RoundSearch:
         self.listed = True
         self.unsearched = self.programs[0].bound if self.program_count else self.search.floor
 
-    cdef void run(
-        self, const Program* program, OnOutline call, int width, u64 nodes, bint thorough
-    ) noexcept nogil:
+    cdef void run(self, const Program* program, OnOutline call, int width, u64 nodes) noexcept nogil:
         cdef Search* s = &self.search
-        cdef Pass how = Pass(call=call, width=width, last_node=0, keep_idle_loads=thorough)
+        cdef Pass how = Pass(call=call, width=width, last_node=0, keep_idle_loads=s.exhaustive)
         cdef int i
         for i in range(s.ban_count):
             how.keep_idle_loads |= not s.bans[i].any_factories
@@ -180,7 +194,7 @@ cdef class RoundSearch:
             for i in range(self.proved, self.program_count):
                 if s.stopped or s.nodes > last:
                     break
-                self.run(&self.programs[i], solve_outline, width, nodes // 16, False)
+                self.run(&self.programs[i], solve_outline, width, nodes // 16)
         return self.finished()
 
     cdef int sweep(self, OnOutline call, int first, u64 nodes) noexcept nogil:
@@ -193,7 +207,7 @@ cdef class RoundSearch:
             return first
         for i in range(first, self.program_count):
             self.unsearched = self.programs[i].bound
-            self.run(&self.programs[i], call, EVERY_PICK, last - s.nodes, s.exhaustive)
+            self.run(&self.programs[i], call, EVERY_PICK, last - s.nodes)
             if s.stopped or s.flights.out_of_memory or s.nodes > last:
                 return i
         self.unsearched = HOPELESS
@@ -205,7 +219,7 @@ cdef class RoundSearch:
             self.proved = self.sweep(solve_outline, self.proved, nodes)
         return self.finished() and self.unsearched == HOPELESS
 
-    def shortlist(self, i64 floor, bint thorough):
+    def shortlist(self, i64 floor):
         """Marks the stops and places of all outlines whose bound is above `floor`; none is solved.
 
         Returns each program's marks, or None if it was stopped.
@@ -226,7 +240,7 @@ cdef class RoundSearch:
                     if s.stopped or self.programs[i].bound <= s.floor:
                         break
                     clear_marks(marks, s.problem.board.hexes)
-                    self.run(&self.programs[i], mark_outline, EVERY_PICK, NO_LIMIT, thorough)
+                    self.run(&self.programs[i], mark_outline, EVERY_PICK, NO_LIMIT)
                     if marks.top > s.floor:
                         with gil:
                             found.append(read_marks(marks, s))

@@ -1,8 +1,8 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.bits cimport bit, i64, lowest, u32, u64
+from kingsolve._kernels.bits cimport bit, i64, lowest, u16, u32, u64
 from kingsolve._kernels.board cimport CLINT, GOODS
-from kingsolve._kernels.round_cargo cimport Cargo, Stock, aboard
+from kingsolve._kernels.round_cargo cimport Cargo, Stock, aboard, stored
 from kingsolve._kernels.round_outlets cimport (
     Market, Outlook, Rates, Trade, best_for_made, best_sales, idle_income, open_trade, open_transfers,
     resting_value, survey,
@@ -12,7 +12,7 @@ from kingsolve._kernels.round_program cimport MAX_ACTIONS
 from kingsolve._kernels.round_tolls cimport ANY_DEPOT, Tolls, tolls_from
 
 cdef enum:
-    MAX_TRANSFERS = 12
+    MAX_TRANSFERS = 16
 
 # The list of one good's uses, as it is being made.
 ctypedef struct Work:
@@ -21,7 +21,10 @@ ctypedef struct Work:
     Uses* uses
     int charged, first_release
     i64 idle_action
-    int loads[MAX_TRANSFERS + 1]    # the most that n loads at factories can add
+    # For n loads at factories: the most that they can add to the total, and the most that they can lift.
+    # That is more where an earlier call counted on goods that it may have left there.
+    int added[MAX_TRANSFERS + 1]
+    int lifted[MAX_TRANSFERS + 1]
 
 # What the goods that are in depots already can do with n shipments, on which other uses build.
 ctypedef struct Basis:
@@ -70,12 +73,12 @@ cdef void offer(Work* w, i64 value, int rid, int ships, int release, u64 slots) 
     uses.count += 1
 
 
-cdef void richest_loads(const Work* w, const Cargo* cargo, int most, int* loads) noexcept nogil:
+cdef void richest_loads(const Work* w, const u16* stock, int most, int* loads) noexcept nogil:
     cdef const Problem* p = w.o.problem
     cdef int i, j, left, size
     memset(loads, 0, (MAX_TRANSFERS + 1) * sizeof(int))
     for i in range(p.factories[w.trade.good]):
-        left = cargo.left[p.factory[w.trade.good][i]]
+        left = stock[p.factory[w.trade.good][i]]
         while min(left, w.o.capacity) > loads[most]:
             size = min(left, w.o.capacity)
             left -= size
@@ -115,20 +118,22 @@ cdef void offer_carried(
                 break
 
 
+cdef inline int most_carried(const Work* w, int factories, int reloaded) noexcept nogil:
+    return min(w.trade.aboard + w.lifted[factories] + reloaded, w.trade.stock.total + w.added[factories])
+
+
 cdef void with_transfers(
     Work* w, const Basis* basis, const Extra* extra, const Market* market
 ) noexcept nogil:
-    cdef const int* loads = w.loads
     cdef int most = open_transfers(w.o), capacity = w.o.capacity, clint = w.o.problem.me.character == CLINT
-    # What a load can take up a second time: from a depot, or because it was left at a factory.
-    cdef int again = min(capacity, w.trade.stock.total - w.trade.stock.hold)
-    cdef int lifts, reloads, unloads, fresh, carried, moved, last = -1
+    cdef int again = min(capacity, stored(w.trade.stock, -1))    # in a load from a depot
+    cdef int lifts, reloads, unloads, fresh, carried, moved
     cdef u64 slots, volume
     for lifts in range(most + 1):
         for reloads in range(lifts + 1 if again else 1):
-            fresh = loads[lifts - reloads] + extra.stolen
-            carried = min(w.trade.aboard + reloads * again, w.trade.stock.total) + fresh
-            if not clint and reloads and carried <= w.trade.aboard + loads[lifts] + extra.stolen:
+            fresh = w.added[lifts - reloads] + extra.stolen
+            carried = most_carried(w, lifts - reloads, reloads * again) + extra.stolen
+            if not clint and reloads and carried <= most_carried(w, lifts, 0) + extra.stolen:
                 continue
             for unloads in range(min(most - lifts, (carried + capacity - 1) // capacity) + 1):
                 slots = extra.slots + (lifts + unloads) * (bit(TRANSFERS) + bit(BUSY) + bit(BUSY_LATER))
@@ -143,10 +148,8 @@ cdef void with_transfers(
                         offer_carried(w, basis, extra, market, fresh, carried, moved, slots + volume)
                 elif lifts + unloads + extra.made + extra.stolen:
                     offer_carried(w, basis, extra, market, fresh, carried, moved, slots)
-        carried = min(w.trade.aboard + lifts * again, w.trade.stock.total) + loads[lifts]
-        if carried == last:
+        if not clint and most_carried(w, lifts, 0) == w.trade.stock.total + w.added[most]:
             break
-        last = carried
 
 
 cdef void offer_stored(Work* w, const Extra* extra, Basis* basis) noexcept nogil:
@@ -271,7 +274,8 @@ cdef void list_uses(
     uses.count = 0
     uses.idle = resting_value(&direct, 0) - direct.penalty * w.charged
     if transfers:
-        richest_loads(&w, cargo, min(transfers, <int>MAX_TRANSFERS), w.loads)
+        richest_loads(&w, cargo.left, transfers, w.added)
+        richest_loads(&w, o.problem.start.stock, transfers, w.lifted)
     if o.relays:
         open_trade(&far, o, rates, cargo, good, convertible, True)
     list_variants(&w, cargo, &far if o.relays else NULL)

@@ -6,9 +6,9 @@ from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError, NoPlan
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.check import check_plan
 from kingsolve.search.results import Progress, Solution, Suggestion
+from kingsolve.search.what_if import WhatIf
 from kingsolve.solve import solve_round
 
 __all__ = [

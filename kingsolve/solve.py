@@ -13,13 +13,13 @@ from kingsolve.game.round import Round
 from kingsolve.game.state import State, seed_bits
 from kingsolve.game.text import unknown
 from kingsolve.planner.assisted import CpSat
-from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.budget import Budget, check_count
 from kingsolve.search.idea import DIFFERENCES, Idea, idea_of
 from kingsolve.search.results import Progress, Solution
 from kingsolve.search.round_search import KernelSearch
 from kingsolve.search.sheet import sheet
 from kingsolve.search.standing import Standing, crude_bound, idle_plan
+from kingsolve.search.what_if import WhatIf
 
 ENGINES = ("cpsat", "search")
 MAX_THREADS = 256

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from kingsolve.cli.options import pairs, together
-from kingsolve.planner.what_if import Delivery, WhatIf
+from kingsolve.search.what_if import Delivery, WhatIf
 
 
 def _repeatable(flag: str, name: str, metavar: str, help: str, **more: Any) -> Any:

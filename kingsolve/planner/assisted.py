@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from kingsolve.game.plan import Plan
 from kingsolve.game.round import Round
-from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.budget import Budget
 from kingsolve.search.idea import Idea
 from kingsolve.search.round_search import KernelSearch
 from kingsolve.search.shortlist import Prospect, Shortlist, around, union
 from kingsolve.search.standing import Standing
+from kingsolve.search.what_if import WhatIf
 
 _FIRST_GUESS = (4, 40_000)  # width and nodes
 _SECOND_GUESS = (6, 150_000)
 _WIDE_GAP = 9  # actions between the first guess and the bound
-_SEPARATE_MODELS = 40
+_SEPARATE_MODELS = 24
 _HEAVY_PASS = 300_000  # nodes; the work grows steeply as the floor falls, so then it falls more slowly
 
 # Past so many nodes the bounds are plainly no help, and CP-SAT does better alone. That is soon on a
@@ -46,14 +47,16 @@ class CpSat:
 
     def assisted(self) -> None:
         standing = self.standing
-        # The kernels know nothing of what-ifs, so then their plan is no answer.
+        # The kernels heed only part of a what-if, so then their plan is no answer.
         guessed = Standing(self.budget, standing.bound) if self.what_if else standing
-        with closing(KernelSearch(self.problem, self.budget, guessed, self.exclude)) as kernels:
+        with closing(KernelSearch(self.problem, self.budget, guessed, self.exclude, self.what_if)) as kernels:
             kernels.guess(*_FIRST_GUESS)
             standing.limit(guessed.bound)
             if standing.floor is not None and standing.bound - standing.floor > _WIDE_GAP * self._action:
                 kernels.guess(*_SECOND_GUESS)
-            if math.isfinite(self.budget.deadline) or self.budget.work is not None:
+            if self.what_if and guessed.best:
+                self._adapt(guessed.best.plan)
+            elif math.isfinite(self.budget.deadline) or self.budget.work is not None:
                 self._rework_the_guess()  # now, as the bounds may not finish within the limit
             self._lower_the_floor(kernels)
         if standing.closed:
@@ -79,14 +82,21 @@ class CpSat:
             shortlist = around(self.problem, standing.best.plan)
             self._solve(shortlist, standing.floor, standing.bound, others=standing.bound)
 
+    def _adapt(self, guess: Plan) -> None:
+        """A first plan that meets the what-if, if the guess's stops allow one."""
+        shortlist = Shortlist(around(self.problem, guess).stops, None, (("relay", 0),))
+        self._solve(shortlist, None, self.standing.bound, others=self.standing.bound)
+
     def _lower_the_floor(self, kernels: KernelSearch) -> None:
         """Look for a plan above ever lower floors: the higher the floor, the fewer stops are left."""
         standing, fruitless = self.standing, 0
         step = max(3 * self._action, (standing.bound - (standing.floor or 0)) // 8)
-        while standing.best or fruitless < _FRUITLESS_FLOORS:
+        if self.what_if or standing.best is None:
+            step //= 3  # the best plan may be far below, and the outlines above it very many
+        while standing.best or (fruitless < _FRUITLESS_FLOORS and standing.bound >= 0):
             floor = self._at_least(standing.bound - step * 2**fruitless)
             before = kernels.nodes
-            prospects = kernels.prospects(floor, self.what_if is not None, self._most_nodes)
+            prospects = kernels.prospects(floor, self._most_nodes)
             if prospects is None or not self._search(floor, prospects):
                 return
             if standing.floor is not None and standing.floor >= floor:
@@ -104,7 +114,7 @@ class CpSat:
         while prospects and prospects[0].bound > (floor := self._at_least(floor)):
             self.standing.limit(prospects[0].bound)
             # A small model for each set of purchases is far quicker than one for all, unless they are many.
-            taken = 1 if len(prospects) <= _SEPARATE_MODELS and not self.what_if else len(prospects)
+            taken = 1 if len(prospects) <= _SEPARATE_MODELS else len(prospects)
             shortlist = union([prospect.above(floor) for prospect in prospects[:taken]])
             if self.what_if:
                 # It can ask for other cards and hexes than those that the kernels would fly by.

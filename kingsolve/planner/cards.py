@@ -7,7 +7,7 @@ from kingsolve.game.edition import Card
 from kingsolve.game.names import SPECIAL, TURNS
 from kingsolve.game.round import Round
 from kingsolve.planner.builder import Builder, Lit, Sum, no, total
-from kingsolve.planner.what_if import WhatIf
+from kingsolve.search.what_if import WhatIf
 
 Kind = tuple[Card, ...]  # cards that nothing in the problem tells apart
 

@@ -11,8 +11,8 @@ from kingsolve.game.names import SPECIAL
 from kingsolve.game.round import Round
 from kingsolve.planner.builder import Builder, Lit, no
 from kingsolve.planner.timeline import Action, Move, Slot, Theft, Timeline, Transfer
-from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.shortlist import Shortlist
+from kingsolve.search.what_if import WhatIf
 
 # One way to make a move: the literal that chooses it, and from each hex the hexes that it may end on.
 Way = tuple[Lit, dict[str, Collection[str]]]

@@ -16,8 +16,8 @@ from kingsolve.planner.rail import Network
 from kingsolve.planner.relays import limit_relays
 from kingsolve.planner.shipping import Shipping
 from kingsolve.planner.timeline import Action, Move, Theft, Timeline, Transfer
-from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.shortlist import Shortlist
+from kingsolve.search.what_if import WhatIf
 
 
 class RoundModel:

@@ -8,8 +8,8 @@ from kingsolve.planner.builder import Lit, no
 from kingsolve.planner.cards import likeness
 from kingsolve.planner.model import RoundModel
 from kingsolve.planner.timeline import Action
-from kingsolve.planner.what_if import Delivery, WhatIf
 from kingsolve.search.idea import Idea
+from kingsolve.search.what_if import Delivery, WhatIf
 
 _MORE_THAN_ANY_CASH = 2**40  # a larger wish would overflow the solver's integers
 

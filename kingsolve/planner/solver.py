@@ -16,10 +16,10 @@ from kingsolve.planner.ledger import add_ledgers
 from kingsolve.planner.model import RoundModel
 from kingsolve.planner.readback import read_turns
 from kingsolve.planner.requests import add_hint, add_what_if, exclude_ideas
-from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.budget import Budget
 from kingsolve.search.idea import Idea
 from kingsolve.search.shortlist import Shortlist
+from kingsolve.search.what_if import WhatIf
 
 _POLL_SECONDS = 0.005
 _WORK_PER_SECOND = 1e6  # of CP-SAT's deterministic time

@@ -7,7 +7,7 @@ from kingsolve.game.names import LEVELS, SPECIAL, STAGES, TEAM_OF, TURNS
 from kingsolve.game.round import Round
 from kingsolve.planner.builder import Builder, Lit, Sum, no, total
 from kingsolve.planner.cards import Cards, Kind, Limit
-from kingsolve.planner.what_if import WhatIf
+from kingsolve.search.what_if import WhatIf
 
 
 @dataclass(frozen=True)

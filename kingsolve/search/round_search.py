@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from kingsolve._kernels.round_search import RoundSearch
 from kingsolve.game.names import GOODS
@@ -12,6 +13,7 @@ from kingsolve.search.budget import Budget
 from kingsolve.search.idea import Idea
 from kingsolve.search.shortlist import Prospect
 from kingsolve.search.standing import Standing
+from kingsolve.search.what_if import WhatIf
 
 # The width and nodes of a guess, and the nodes of the proof that follows it.
 _EFFORTS = ((3, 6000, 50_000), (6, 100_000, 1_000_000), (10, 1_000_000, 10**17))
@@ -21,8 +23,14 @@ class KernelSearch:
     """Reports plans and bounds to ``standing`` as it finds them."""
 
     def __init__(
-        self, problem: Round, budget: Budget, standing: Standing, exclude: Sequence[Idea] = ()
+        self,
+        problem: Round,
+        budget: Budget,
+        standing: Standing,
+        exclude: Sequence[Idea] = (),
+        what_if: WhatIf | None = None,
     ) -> None:
+        """Of a what-if it heeds only some prohibitions: its bounds hold, but its plans may not meet it."""
         self._problem, self._budget, self._standing = problem, budget, standing
         self._finder = "heuristic"
         self._reported: int | None = None
@@ -30,7 +38,10 @@ class KernelSearch:
         bans = [self._ban(idea) for idea in exclude]
         # Just below the plan in hand, so that the search finds a plan of its own.
         floor = None if standing.floor is None else standing.floor - 1
-        self._kernel = RoundSearch(problem.game, problem.objective, floor, bans, self._poll, budget.work)
+        barred = self._barred(what_if) if what_if else None
+        self._kernel = RoundSearch(
+            problem.game, problem.objective, floor, bans, self._poll, budget.work, barred
+        )
 
     def close(self) -> None:
         """Free the kernel's tables now: it holds on to this object, so they would wait for a collection."""
@@ -44,6 +55,17 @@ class KernelSearch:
             [(board.city_number[city], GOODS.index(good)) for city, good in idea.deliveries],
             None if idea.cards is None else [board.card_number[card] for card in idea.cards],
         )
+
+    def _barred(self, what_if: WhatIf) -> dict[str, Any]:
+        board = self._problem.board
+        deliveries = [(d, GOODS) if isinstance(d, str) else (d[0], d[1:]) for d in what_if.forbid_deliveries]
+        return {
+            "fixed_cards": [(turn - 1, board.card_number[card]) for turn, card in what_if.fix_cards.items()],
+            "cards": [board.card_number[card] for card in what_if.forbid_cards],
+            "stops": [board.hex_number[at] for at in what_if.forbid_stops],
+            "deliveries": [(board.city_number[c], GOODS.index(g)) for c, goods in deliveries for g in goods],
+            "building": what_if.no_building,
+        }
 
     def _poll(self) -> bool:
         kernel, board = self._kernel, self._problem.board
@@ -80,14 +102,13 @@ class KernelSearch:
     def nodes(self) -> int:
         return self._kernel.nodes
 
-    def prospects(self, floor: int, thorough: bool, nodes: int | None) -> list[Prospect] | None:
+    def prospects(self, floor: int, nodes: int | None) -> list[Prospect] | None:
         """Where the plans above a floor can be, by bounds alone, the most promising first.
 
-        ``thorough`` also keeps plans that others match, for a caller who may rule those others out.
         None if the budget or the nodes run out.
         """
         self._last_node = math.inf if nodes is None else self.nodes + nodes
-        programs = None if self._budget.spent else self._kernel.shortlist(floor, thorough)
+        programs = None if self._budget.spent else self._kernel.shortlist(floor)
         if programs is None:
             return None
         prospects = [

@@ -8,8 +8,8 @@ import pytest
 
 import kingsolve
 from kingsolve.game.errors import NoPlan
-from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.results import Progress, Solution
+from kingsolve.search.what_if import WhatIf
 from tests.formats.samples import EXAMPLE, changed
 from tests.game.games import CASES
 from tests.game.games import EXAMPLE as EXAMPLE_FILE

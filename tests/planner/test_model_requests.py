@@ -3,8 +3,8 @@
 import pytest
 
 from kingsolve.game.errors import BadInput
-from kingsolve.planner.what_if import WhatIf
 from kingsolve.search.idea import idea_of
+from kingsolve.search.what_if import WhatIf
 
 from .model_cases import ANSWERS, prove, round_of, steps_of
 

@@ -71,5 +71,5 @@ def test_ctrl_c_stops_the_solve_and_leaves_the_handler():
 
 
 def test_what_ifs_do_not_import_or_tools():
-    code = "import sys, kingsolve.planner.what_if; sys.exit('ortools' in sys.modules)"
+    code = "import sys, kingsolve.search.what_if; sys.exit('ortools' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
