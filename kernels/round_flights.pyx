@@ -214,55 +214,81 @@ ctypedef struct Trace:
 
 
 cdef int pick_hex(
-    const Flights* f, const Trace* t, int depth, const u64* hexes, int course, int end
+    const Flights* f, const Trace* t, int turn, const u64* one, const u64* other
 ) noexcept nogil:
-    """A hex from which the course leads to `end` (any hex if `end` is negative), or -1."""
-    cdef u64 left
-    cdef int found = -1, word, at
-    while f.layer[depth].kind == L_PIN or f.layer[depth].kind == L_FORFEIT:
-        depth -= 1
-    if course == STAY:
-        return end if has(hexes, end) else -1
+    """A hex that is in both sets."""
+    cdef u64 both
+    cdef int found = -1, word
     for word in range(f.words):
-        left = hexes[word]
-        while left:
-            at = word * 64 + lowest(left)
-            left &= left - 1
-            if end < 0 or has(f.reach[course] + at * f.words, end):
-                if t.liked == NULL or has(t.liked + f.layer[depth].turn * MAX_WORDS, at):
-                    return at
-                found = at if found < 0 else found
+        both = one[word] & other[word]
+        if t.liked != NULL and both & t.liked[turn * MAX_WORDS + word]:
+            return word * 64 + lowest(both & t.liked[turn * MAX_WORDS + word])
+        if both and found < 0:
+            found = word * 64 + lowest(both)
     return found
 
 
-cdef bint trace(const Flights* f, const Trace* t, int depth, u64 cards, int at) noexcept nogil:
-    """Every way of a layer has a past, so this backs up only over banned cards."""
+cdef bint leads_to(
+    const Flights* f, int course, const u64* hexes, const u64* ends, u64* starts
+) noexcept nogil:
+    """Those of `hexes` from which the course leads to one of `ends`."""
+    cdef const u64* row
+    cdef u64 left, met, any_start = 0
+    cdef int word, i
+    for word in range(f.words):
+        starts[word] = hexes[word] & ends[word] if course == STAY else 0
+        left = 0 if course == STAY else hexes[word]
+        while left:
+            row = f.reach[course] + (word * 64 + lowest(left)) * f.words
+            met = 0
+            for i in range(f.words):
+                met |= row[i] & ends[i]
+            starts[word] |= <u64>(met != 0) << lowest(left)
+            left &= left - 1
+        any_start |= starts[word]
+    return any_start != 0
+
+
+cdef bint is_allowed(const Flights* f, const Trace* t) noexcept nogil:
+    cdef u32 kinds = 0
+    cdef int i
+    for i in range(TURNS):
+        kinds |= f.kind_of[t.route.cards[i]] << 8 * i
+    for i in range(t.bans):
+        if t.banned[i] == kinds:
+            return False
+    return True
+
+
+cdef bint trace(const Flights* f, const Trace* t, int depth, u64 cards, const u64* ends) noexcept nogil:
+    """Finds the cards on the way down, with all the hexes that they allow, and picks hexes on the way up."""
     cdef const Layer* layer = &f.layer[depth]
     cdef const u64* way
+    cdef u64 starts[MAX_WORDS]
     cdef u64 after = 0
-    cdef u32 kinds = 0
     cdef size_t index
-    cdef int card, start
-    t.route.hex[depth] = at
+    cdef int card, course
     if depth == 0:
-        for card in range(TURNS):
-            kinds |= f.kind_of[t.route.cards[card]] << 8 * card
-        for card in range(t.bans):
-            if t.banned[card] == kinds:
-                return False
-        return True
+        t.route.hex[0] = f.problem.me.ship
+        return is_allowed(f, t)
     if layer.kind == L_PIN:
-        return trace(f, t, depth - 1, cards, at)
+        t.route.hex[depth] = pick_hex(f, t, 0, ends, ends)
+        return trace(f, t, depth - 1, cards, ends)
     for card in range(f.problem.board.cards + 1):
+        course = course_in(f, layer, card)
         for index in range((layer - 1).ways):
             way = way_at(f, layer - 1, index)
-            if use_card(f, layer, way[0], card, &after) and after == cards:
-                start = pick_hex(f, t, depth - 1, way + 1, course_in(f, layer, card), at)
-                t.route.card[depth] = card
-                if layer.kind == L_CARD or layer.kind == L_FORFEIT:
-                    t.route.cards[layer.turn] = card
-                if start >= 0 and trace(f, t, depth - 1, way[0], start):
-                    return True
+            if not use_card(f, layer, way[0], card, &after) or after != cards:
+                continue
+            t.route.card[depth] = card
+            if layer.kind == L_CARD or layer.kind == L_FORFEIT:
+                t.route.cards[layer.turn] = card
+            if leads_to(f, course, way + 1, ends, starts) and trace(f, t, depth - 1, way[0], starts):
+                t.route.hex[depth] = t.route.hex[depth - 1]
+                if course != STAY:
+                    way = f.reach[course] + t.route.hex[depth] * f.words
+                    t.route.hex[depth] = pick_hex(f, t, layer.turn, way, ends)
+                return True
     return False
 
 
@@ -278,6 +304,6 @@ cdef bint find_route(
         route.cards[turn] = f.problem.me.cards[turn]
     for index in range(top.ways):
         way = way_at(f, top, index)
-        if trace(f, &t, f.depth, way[0], pick_hex(f, &t, f.depth, way + 1, 0, -1)):
+        if trace(f, &t, f.depth, way[0], way + 1):
             return True
     return False

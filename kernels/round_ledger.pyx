@@ -166,7 +166,7 @@ cdef void try_loads(Frame* f, const Haul* haul, int good, int disguise) noexcept
         if haul.to_depot:
             step.to = depot_on_edge(&after.network, haul.edge[haul.stops])
             after.goods[step.to][good] += count
-            after.todo.relays -= 1
+            after.planned.relays -= 1
             go_on(f, &after)
         else:
             step.city = haul.city + 1
@@ -198,9 +198,9 @@ cdef void try_shipments(Frame* f, bint to_cities) noexcept nogil:
             total += ledger.goods[depot][good]
             if to_cities and (ledger.goods[depot][good] or ledger.disguises < ledger.tokens):
                 cities |= ledger.demand.wants[good]
-        if total and (cities or ledger.todo.relays):
+        if total and (cities or ledger.planned.relays):
             f.depot = depot
-            each_haul(&f.s.problem, ledger, depot, cities, ledger.todo.relays > 0, try_haul, f)
+            each_haul(&f.s.problem, ledger, depot, cities, ledger.planned.relays > 0, try_haul, f)
 
 
 # Other actions
@@ -218,7 +218,7 @@ cdef void try_transforms(Frame* f) noexcept nogil:
                     step.at, step.good, step.other_good = place, good, into + 1
                     after.goods[place][good] -= 1
                     after.goods[place][into] += 2
-                    after.todo.transforms -= 1
+                    after.planned.transforms -= 1
                     go_on(f, &after)
 
 
@@ -227,29 +227,29 @@ cdef void try_purchases(Frame* f) noexcept nogil:
     cdef Ledger after
     cdef int kind
     for kind in range(SITE_KINDS):
-        if f.ledger.todo.builds[kind]:
+        if f.ledger.planned.builds[kind]:
             after = f.ledger[0]
             new_step(f, DO_BUILD).at = kind
             after.cash -= p.site_price[kind]
-            after.todo.builds[kind] -= 1
+            after.planned.builds[kind] -= 1
             after.ready[kind] += 1
             go_on(f, &after)
-    if f.ledger.todo.trains:
+    if f.ledger.planned.trains:
         after = f.ledger[0]
         new_step(f, DO_TRAIN)
         after.train += 1
         after.cash -= p.board.train_price[after.train]
-        after.todo.trains -= 1
+        after.planned.trains -= 1
         go_on(f, &after)
-    if f.ledger.todo.transforms:
+    if f.ledger.planned.transforms:
         try_transforms(f)
 
 
 cdef bint has_spare_action(const Frame* f) noexcept nogil:
-    cdef const Purchases* todo = &f.ledger.todo
-    cdef int spare = -todo.trains - todo.transforms - todo.relays, i
+    cdef const Purchases* planned = &f.ledger.planned
+    cdef int spare = -planned.trains - planned.transforms - planned.relays, i
     for i in range(SITE_KINDS):
-        spare -= todo.builds[i]
+        spare -= planned.builds[i]
     for i in range(f.slot, f.s.timeline.slots):
         spare += f.s.picks[i].kind == P_FREE
     return spare > 0
@@ -275,7 +275,7 @@ cdef void upgrade_airship(Frame* f) noexcept nogil:
     new_step(f, DO_AIRSHIP)
     after.airship += 1
     after.cash -= f.s.problem.board.airship_price[after.airship]
-    after.todo.airships -= 1
+    after.planned.airships -= 1
     go_on(f, &after)
 
 
@@ -363,7 +363,7 @@ cdef void open_ledger(const Search* s, Ledger* ledger) noexcept nogil:
     cdef const Problem* p = &s.problem
     cdef int depot, good
     memset(ledger, 0, sizeof(Ledger))
-    ledger.demand, ledger.network, ledger.todo = p.demand, p.network, s.program.buys
+    ledger.demand, ledger.network, ledger.planned = p.demand, p.network, s.program.buys
     ledger.cash, ledger.airship, ledger.train = p.me.cash, p.me.airship, p.me.train
     ledger.tokens = p.me.tokens if p.me.character == COREY else 0
     memcpy(ledger.network.spare, s.program.buys.builds, SITE_KINDS)

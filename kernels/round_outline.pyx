@@ -10,7 +10,7 @@ from kingsolve._kernels.round_cargo cimport (
 from kingsolve._kernels.round_flights cimport (
     L_ADJUST, L_CARD, L_EXTRA_CARD, L_FORFEIT, L_ONWARD, has, here, pop, push_move, push_pin,
 )
-from kingsolve._kernels.round_outlets cimport FREE, TAKEN, UPGRADE, Outlook
+from kingsolve._kernels.round_outlets cimport FREE, TAKEN, UPGRADE, Outlook, open_transfers
 from kingsolve._kernels.round_problem cimport (
     NO_DEPOT, SITE_KINDS, Network, Problem, depot_on_edge, depot_on_hex, place_spare,
 )
@@ -131,6 +131,7 @@ cdef void apply_pick(const Search* s, Sketch* k, int slot, const Pick* pick) noe
             unload(&k.cargo, pick.good, depot, at.action, capacity(s, k))
             k.unsold &= ~(1 << pick.good)
         else:
+            k.unsold = 0    # they may have made room for this good to come back and push them out
             depot = -1 if k.outlook.relays else depot
             load_depot(&k.cargo, pick.good, stored(&k.cargo.stock[pick.good], depot), capacity(s, k))
     elif pick.kind == P_STEAL:
@@ -151,12 +152,14 @@ cdef void apply_pick(const Search* s, Sketch* k, int slot, const Pick* pick) noe
 cdef bint has_idle_load(const Frame* f, const Sketch* k) noexcept nogil:
     """Whether a load must stay aboard for nothing, so that the outline without it is as good."""
     cdef const Outlook* o = &k.outlook
-    cdef int waiting = 0, good
+    cdef int transfers = open_transfers(o), waiting = 0, good
     if f.how.keep_idle_loads or o.transforms:
         return False
     for good in range(GOODS):
+        if transfers and k.cargo.stock[good].lots:
+            return False
         waiting += k.unsold >> good & (f.s.problem.weights.hold[good] == 0)
-    return waiting > o.transfers + min(o.spare_actions, o.actions - o.now)
+    return waiting > transfers
 
 
 cdef void consider(Frame* f, const Pick* pick) noexcept nogil:
@@ -219,7 +222,9 @@ cdef void list_loads(Frame* f, int at) noexcept nogil:
     cdef int most = min(<int>cargo.left[factory], room - cargo.stock[pick.good].hold)
     for good in range(GOODS):
         room -= cargo.stock[good].hold
-    for count in range(most, min(most, max(room, 1)) - 1, -1):
+    # A full hold may stand for one whose goods of this kind are really shared between two factories.
+    cdef int least = max(room, 0 if cargo.stock[pick.good].hold else 1)
+    for count in range(most, min(most, least) - 1, -1):
         pick.count = count
         make_room(f, &pick, 0, count - room)
 
@@ -256,7 +261,9 @@ cdef void drop_needless_calls(const Frame* f, int at, int depot, int* unloads, i
         pick = &f.s.picks[i]
         if not P_LOAD <= pick.kind <= P_STEAL:
             continue
-        if pick.kind == P_UNLOAD and pick.hex == at and not moved >> pick.good & 1:
+        if pick.kind != P_UNLOAD:
+            break
+        if pick.hex == at and not moved >> pick.good & 1:
             unloads[0] &= ~(1 << pick.good)
             if moved == 0 and not f.sketch.outlook.relays:
                 reloads[0] &= ~(1 << pick.good)

@@ -94,7 +94,7 @@ cdef i64 ledger_bound(Search* s, const Ledger* ledger, int slot) noexcept nogil:
     o.problem, o.cache, o.network, o.demand = p, s.tolls, &net, &ledger.demand
     o.assets, o.cash, o.disguises = ledger_assets(s, ledger), ledger.cash, ledger.tokens - ledger.disguises
     o.actions = o.now = s.timeline.actions
-    set_purchases(&o, &ledger.todo, ledger.airship, ledger.train)
+    set_purchases(&o, &ledger.planned, ledger.airship, ledger.train)
     o.spare_actions = -o.purchases
     count_cargo(ledger, s.timeline.slot[slot].action, &cargo)
     for i in range(slot, s.timeline.slots):

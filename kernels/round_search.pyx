@@ -219,10 +219,10 @@ cdef class RoundSearch:
             self.proved = self.sweep(solve_outline, self.proved, nodes)
         return self.finished() and self.unsearched == HOPELESS
 
-    def shortlist(self, i64 floor):
+    def shortlist(self, i64 floor, nodes):
         """Marks the stops and places of all outlines whose bound is above `floor`; none is solved.
 
-        Returns each program's marks, or None if it was stopped.
+        Returns each program's marks, or None if it was stopped or has taken so many nodes.
         """
         cdef Search* s = &self.search
         cdef Marks* marks = <Marks*>calloc(1, sizeof(Marks))
@@ -232,6 +232,8 @@ cdef class RoundSearch:
         self.listed &= floor >= s.floor
         s.floor, s.notes = floor, marks
         s.passes += 1
+        work = s.node_limit
+        s.node_limit = work if nodes is None else min(work, s.nodes + nodes)
         found = []
         try:
             with nogil:
@@ -246,6 +248,7 @@ cdef class RoundSearch:
                             found.append(read_marks(marks, s))
         finally:
             free(marks)
+            s.node_limit = work
         return found if self.finished() else None
 
     def audit(self):

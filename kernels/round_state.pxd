@@ -1,5 +1,7 @@
 # What the parts of the round search share while it runs.
 
+from cpython.time cimport monotonic
+
 from kingsolve._kernels.bits cimport i32, i64, u8, u16, u32, u64
 from kingsolve._kernels.board cimport GOODS, MAX_DEPOTS, MAX_FACTORIES, MAX_STOPS, TURNS
 from kingsolve._kernels.round_bound cimport Memory, Tariffs
@@ -11,7 +13,8 @@ from kingsolve._kernels.state cimport Step
 
 cdef enum:
     SEEN_SLOTS = 1048576
-    POLL_EVERY = 256
+    CLOCK_EVERY = 16    # nodes
+    POLLS_A_SECOND = 200
 
 # What makes plans differ: sets of factories loaded at and, by good, of cities delivered to.
 ctypedef struct Idea:
@@ -32,7 +35,7 @@ ctypedef struct Ledger:
     i32 cash
     u16 goods[MAX_DEPOTS + 1][GOODS]    # the hold comes last
     u16 stock[MAX_FACTORIES]
-    Purchases todo
+    Purchases planned
     u8 ready[SITE_KINDS]                # spare depots that have been built
     u8 airship, train, tokens, disguises
 
@@ -85,6 +88,7 @@ ctypedef struct Search:
     bint exhaustive         # no pruning and no table, and bounds are checked against what is found
     u64 unsound             # how many were too low
     void* notes             # of the pass that is running
+    double next_poll
     void* owner
     bint (*poll)(void* owner) noexcept nogil    # True stops the search
 
@@ -92,6 +96,8 @@ ctypedef struct Search:
 cdef inline bint count_node(Search* s) noexcept nogil:
     # False once the search has to stop.
     s.nodes += 1
-    if s.nodes >= s.node_limit or (s.nodes % POLL_EVERY == 0 and s.poll(s.owner)):
-        s.stopped = True
+    s.stopped |= s.nodes >= s.node_limit
+    if s.nodes % CLOCK_EVERY == 0 and not s.stopped and monotonic() >= s.next_poll:
+        s.stopped = s.poll(s.owner)
+        s.next_poll = monotonic() + 1.0 / POLLS_A_SECOND
     return not s.stopped

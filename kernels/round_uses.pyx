@@ -97,12 +97,13 @@ cdef void offer_carried(
     cdef const Outlook* o = w.o
     cdef int kept = min(carried - moved, o.capacity)
     cdef int total = w.trade.stock.total + fresh + extra.made, ships, sold
-    cdef i64 rest = market.rest, sale = max(market.sale, rest), hold_rest = w.trade.hold_rest, value, ceiling
-    cdef i64 best_rest = max(rest, basis.best_rest)
+    cdef i64 rest = market.rest, sale = max(market.sale, rest), hold_rest = w.trade.hold_rest
+    cdef i64 best_rest = max(rest, basis.best_rest), value, early, ceiling
     cdef i64 unsold = (moved + extra.made) * rest + kept * min(rest, hold_rest) - extra.price
     unsold += min(moved + kept + extra.made, o.capacity) * max(0, hold_rest - rest)
-    # Goods that were there before are in the basis too.
-    unsold -= min(rest, basis.least_rest) * max(0, moved + kept - fresh)
+    # Goods that were aboard or stored before are in the basis too.
+    cdef int left_behind = max(0, w.trade.stock.total - w.trade.aboard - stored(w.trade.stock, -1))
+    unsold -= min(rest, basis.least_rest) * max(0, moved + kept - fresh - left_behind)
     moved += extra.made
     for ships in range(extra.least_ships, o.spare_actions + 1):
         sold = min(total, market.room[ships])
@@ -111,6 +112,10 @@ cdef void offer_carried(
         value = min(ceiling, basis.value[ships] + unsold)
         if ships == 0 or (basis.sold[ships] and w.first_release < o.now):
             offer(w, value, basis.sold[ships] + carried, ships, w.first_release, slots)
+        if ships and extra.made and w.first_release < o.now:
+            # Made goods need no transfer, so they may have been sold already.
+            early = min(ceiling, value + min(extra.made, market.room[ships]) * (sale - rest))
+            offer(w, early, basis.sold[ships] + carried, ships, w.first_release, slots)
         if ships and o.now < o.actions:
             value = min(ceiling, value + min(moved, market.room[ships]) * (sale - rest))
             offer(w, value, basis.sold[ships] + carried, ships, o.now, slots)

@@ -93,6 +93,7 @@ class CpSat:
         step = max(3 * self._action, (standing.bound - (standing.floor or 0)) // 8)
         if self.what_if or standing.best is None:
             step //= 3  # the best plan may be far below, and the outlines above it very many
+        first_step = step
         while standing.best or (fruitless < _FRUITLESS_FLOORS and standing.bound >= 0):
             floor = self._at_least(standing.bound - step * 2**fruitless)
             before = kernels.nodes
@@ -103,7 +104,7 @@ class CpSat:
                 standing.close()
                 return
             if kernels.nodes - before > _HEAVY_PASS:
-                step = max(self._action, step // 2)
+                step = max(self._action, step // 2, first_step // 4)
             fruitless += bool(prospects) and standing.best is None
 
     def _at_least(self, floor: int) -> int:
@@ -116,8 +117,8 @@ class CpSat:
             # A small model for each set of purchases is far quicker than one for all, unless they are many.
             taken = 1 if len(prospects) <= _SEPARATE_MODELS else len(prospects)
             shortlist = union([prospect.above(floor) for prospect in prospects[:taken]])
-            if self.what_if:
-                # It can ask for other cards and hexes than those that the kernels would fly by.
+            if self.what_if or any(idea.cards for idea in self.exclude):
+                # These can ask for other cards and hexes than those that the kernels would fly by.
                 shortlist = replace(shortlist, places=None)
             bound, prospects = prospects[0].bound, prospects[taken:]
             if not self._solve(

@@ -1,6 +1,5 @@
 """The kernels' round search in the game's names: a quick plan, a proof, or a shortlist for CP-SAT."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -34,7 +33,6 @@ class KernelSearch:
         self._problem, self._budget, self._standing = problem, budget, standing
         self._finder = "heuristic"
         self._reported: int | None = None
-        self._last_node = math.inf
         bans = [self._ban(idea) for idea in exclude]
         # Just below the plan in hand, so that the search finds a plan of its own.
         floor = None if standing.floor is None else standing.floor - 1
@@ -79,7 +77,7 @@ class KernelSearch:
             self._standing.offer(self._problem.replay(turns), self._finder)
         if kernel.bound is not None:
             self._standing.limit(kernel.bound)
-        return self._budget.spent or kernel.nodes > self._last_node
+        return self._budget.spent
 
     def guess(self, width: int, nodes: int) -> None:
         """Look for a good plan among the ``width`` most promising choices at each step. Proves nothing."""
@@ -107,8 +105,7 @@ class KernelSearch:
 
         None if the budget or the nodes run out.
         """
-        self._last_node = math.inf if nodes is None else self.nodes + nodes
-        programs = None if self._budget.spent else self._kernel.shortlist(floor)
+        programs = None if self._budget.spent else self._kernel.shortlist(floor, nodes)
         if programs is None:
             return None
         prospects = [

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tests.rules.known_cases import ANSWERS
 
+from .corners import corner
 from .positions import CHARACTERS, known, question
 from .referee import compare, read_question, save_question
 
@@ -38,6 +39,8 @@ def _questions(options):
     for size in ("pocket", "table"):
         for seed in range(options.seed, options.seed + getattr(options, size)):
             yield question(size, seed, options.varied), None
+    for seed in range(options.seed, options.seed + options.corners):
+        yield corner(seed), None
 
 
 def _parse(arguments):
@@ -45,14 +48,15 @@ def _parse(arguments):
     parser.add_argument("files", nargs="*", type=Path, help="positions saved by --keep, to compare again")
     parser.add_argument("--pocket", type=int, default=0, metavar="N", help="positions on pocket boards")
     parser.add_argument("--table", type=int, default=0, metavar="N", help="table-sized positions")
+    parser.add_argument("--corners", type=int, default=0, metavar="N", help="positions that need rare plays")
     parser.add_argument("--cases", action="store_true", help="the known cases, against their answers too")
     parser.add_argument("--varied", action="store_true", help="add mid-round, weights and house rules")
     parser.add_argument("--seed", type=int, default=0, help="the first position's; the others count up")
     parser.add_argument("--time-limit", type=float, default=120, metavar="S", help="for each solve")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the positions that fail")
     options = parser.parse_args(arguments)
-    if not (options.files or options.cases or options.pocket > 0 or options.table > 0):
-        parser.error("nothing to compare: give --pocket, --table, --cases or files")
+    if not (options.files or options.cases or max(options.pocket, options.table, options.corners) > 0):
+        parser.error("nothing to compare: give --pocket, --table, --corners, --cases or files")
     return options
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kingsolve._kernels.round_search import RoundSearch
 
+from .corners import corner
 from .positions import question
 from .referee import read_question, round_of, save_question
 
@@ -43,6 +44,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="positions saved by --keep, to audit again")
     parser.add_argument("--positions", type=int, default=0, metavar="N", help="seeded ones, on tiny boards")
+    parser.add_argument("--corners", action="store_true", help="take positions that need rare plays instead")
     parser.add_argument("--seed", type=int, default=0, help="the first position's; the others count up")
     parser.add_argument("--nodes", type=int, default=1_000_000, help="for each seeded position")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the positions that fail")
@@ -51,7 +53,9 @@ def main():
         parser.error("nothing to audit: give --positions or files")
     seeds = range(options.seed, options.seed + options.positions)
     jobs = [(read_question(path), None) for path in options.files]
-    jobs += [(question("tiny", seed, varied=True), options.nodes) for seed in seeds]
+    jobs += [
+        (corner(n) if options.corners else question("tiny", n, varied=True), options.nodes) for n in seeds
+    ]
     for asked, nodes in jobs:
         result = audit(asked, nodes)
         outcome = "too large" if result is None else "unsound" if result[1] else "sound"

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from . import agreement
+from .corners import corner
 from .positions import CHARACTERS, Question, question
 from .referee import compare, disagreements, read_question
 
@@ -23,6 +24,11 @@ def assert_agreement(asked):
 @pytest.mark.parametrize(("size", "seed", "varied"), SAMPLE)
 def test_the_engines_agree(size, seed, varied):
     assert_agreement(question(size, seed, varied))
+
+
+@pytest.mark.parametrize("seed", range(56))
+def test_the_engines_agree_where_rare_plays_decide(seed):
+    assert_agreement(corner(seed))
 
 
 @pytest.mark.parametrize("asked", disagreements(), ids=lambda asked: asked.name)

@@ -6,7 +6,7 @@ import kingsolve
 from kingsolve.search.idea import DIFFERENCES, idea_of
 
 from .positions import Question, known, question
-from .referee import ENGINES, checked, round_of
+from .referee import ENGINES, checked, disagreements, round_of
 
 SOLVERS = [("search", True), ("cpsat", True), ("cpsat", False)]
 
@@ -43,6 +43,16 @@ def test_all_solvers_give_the_same_values(name, differ):
 def test_the_same_values_on_seeded_positions(seed):
     asked, differ = question("tiny", seed, varied=True), DIFFERENCES[seed % 3]
     assert ranking(asked, "search", 4, differ) == ranking(asked, "cpsat", 4, differ, assist=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "differ"),
+    [("card-orders", 42, "cards"), ("bound-load-shared-by-two-factories", 5, "goods")],
+)
+def test_no_plan_is_skipped_where_one_once_was(name, count, differ):
+    (asked,) = disagreements(name)
+    search, assisted, alone = (ranking(asked, engine, count, differ, assist) for engine, assist in SOLVERS)
+    assert search == assisted == alone
 
 
 def test_a_finer_difference_never_lowers_the_runner_up():

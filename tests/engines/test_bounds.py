@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 from .audit import audit
+from .corners import corner
 from .positions import CHARACTERS, Question, planning_position, play_into_round, random_weights
 from .referee import ENGINES, disagreements, enumerated, proved
 
@@ -38,6 +39,12 @@ def test_whole_rounds_on_tiny_boards(character):
     assert len(small) == 2
     for asked, result in small:
         assert result == (proved(asked, "cpsat", assist=False).value, []), asked.name
+
+
+def test_no_bound_is_too_low_where_rare_plays_decide():
+    audits = {seed: result for seed in range(200) if (result := audit(corner(seed), 20_000))}
+    assert len(audits) > 100
+    assert {seed: faults for seed, (_, faults) in audits.items() if faults} == {}
 
 
 @pytest.mark.parametrize("asked", disagreements("bound-*"), ids=lambda asked: asked.name)
