@@ -5,7 +5,7 @@ from kingsolve._kernels.bits cimport bit, i64, lowest, u32, u64
 from kingsolve._kernels.board cimport CLINT, COREY, ELI, GOODS, IMPERIAL, NONE, ROSE_THRONE, Board
 from kingsolve._kernels.round_bound cimport full_bound, set_purchases, value_bound
 from kingsolve._kernels.round_cargo cimport (
-    Cargo, Stock, add_lot, load_depot, load_factory, steal, stored, unload,
+    Cargo, Stock, aboard, add_lot, load_depot, load_factory, steal, stored, unload,
 )
 from kingsolve._kernels.round_flights cimport (
     L_ADJUST, L_CARD, L_EXTRA_CARD, L_FORFEIT, L_ONWARD, has, here, pop, push_move, push_pin,
@@ -28,7 +28,10 @@ ctypedef struct Sketch:
     Outlook outlook
     int airship, bounty
     int builders        # free actions so far, less the new depots that the airship has called at
-    int unsold          # a set: goods from a factory that have not been unloaded since
+    # Sets of goods.
+    int owned           # at the start
+    int unsold          # from a factory, and not unloaded since
+    int displacing      # of those, the ones that may have pushed an owned good over the side
 
 ctypedef struct Option:
     Pick pick
@@ -62,6 +65,7 @@ cdef void begin(Search* s, const Timeline* timeline, const Program* program, Ske
                 add_lot(stock, depot, p.me.depots[depot].goods[good], 0)
                 stock.total += p.me.depots[depot].goods[good]
         stock.charged = stock.total
+        k.owned |= (stock.total > 0) << good
     o.problem, o.cache, o.memory, o.demand = p, s.tolls, s.memory, &p.demand
     o.assets, o.actions = assets(p, timeline, &program.buys), timeline.actions
     o.disguises = p.me.tokens if p.me.character == COREY else 0
@@ -118,8 +122,11 @@ cdef inline int capacity(const Search* s, const Sketch* k) noexcept nogil:
 
 cdef void apply_pick(const Search* s, Sketch* k, int slot, const Pick* pick) noexcept nogil:
     cdef const Slot* at = &s.timeline.slot[slot]
-    cdef int depot
+    cdef int depot, good
     if pick.kind == P_LOAD:
+        for good in range(GOODS):
+            if good != pick.good and k.owned >> good & 1 and aboard(&k.cargo.stock[good], capacity(s, k)):
+                k.displacing |= 1 << pick.good
         load_factory(&s.problem, &k.cargo, pick, capacity(s, k))
         k.unsold |= 1 << pick.good
     elif pick.kind == P_RELOAD or pick.kind == P_UNLOAD:
@@ -130,8 +137,10 @@ cdef void apply_pick(const Search* s, Sketch* k, int slot, const Pick* pick) noe
         if pick.kind == P_UNLOAD:
             unload(&k.cargo, pick.good, depot, at.action, capacity(s, k))
             k.unsold &= ~(1 << pick.good)
+            k.displacing &= k.unsold
         else:
-            k.unsold = 0    # they may have made room for this good to come back and push them out
+            k.unsold &= ~k.displacing   # this load may push them out in turn, for a net loss of goods
+            k.displacing = 0
             depot = -1 if k.outlook.relays else depot
             load_depot(&k.cargo, pick.good, stored(&k.cargo.stock[pick.good], depot), capacity(s, k))
     elif pick.kind == P_STEAL:
@@ -153,12 +162,11 @@ cdef bint has_idle_load(const Frame* f, const Sketch* k) noexcept nogil:
     """Whether a load must stay aboard for nothing, so that the outline without it is as good."""
     cdef const Outlook* o = &k.outlook
     cdef int transfers = open_transfers(o), waiting = 0, good
+    cdef int idle = k.unsold & ~k.displacing if transfers else k.unsold
     if f.how.keep_idle_loads or o.transforms:
         return False
     for good in range(GOODS):
-        if transfers and k.cargo.stock[good].lots:
-            return False
-        waiting += k.unsold >> good & (f.s.problem.weights.hold[good] == 0)
+        waiting += idle >> good & (f.s.problem.weights.hold[good] == 0)
     return waiting > transfers
 
 

@@ -15,7 +15,7 @@ from kingsolve.search.standing import Standing
 from kingsolve.search.what_if import WhatIf
 
 # The width and nodes of a guess, and the nodes of the proof that follows it.
-_EFFORTS = ((3, 6000, 50_000), (6, 100_000, 1_000_000), (10, 1_000_000, 10**17))
+_EFFORTS = ((3, 6000, 50_000), (4, 100_000, 200_000), (4, 600_000, 10**17))
 
 
 class KernelSearch:
@@ -86,7 +86,7 @@ class KernelSearch:
             self._poll()
 
     def prove(self) -> None:
-        """Search to the end. While that drags on, ever wider guesses raise the plan that it must beat."""
+        """Search to the end. While that drags on, ever longer guesses raise the plan that it must beat."""
         self._finder = "search"
         for width, guess_nodes, proof_nodes in _EFFORTS:
             self.guess(width, guess_nodes)
