@@ -42,13 +42,14 @@ cdef inline i64 sale_at(const Trade* t, int tolls) noexcept nogil:
 cdef i64 rest_in_depot(const Trade* t, const Tolls* table, int good) noexcept nogil:
     cdef const Problem* p = t.o.problem
     cdef u64 cities = (t.o.demand.shows[good] | after_flora(t, 1)) if p.final else 0
-    cdef int best = 0
+    # Where cash is worth nothing, a relay's tolls cost nothing, and it may leave none for the end.
+    cdef int toll = 0 if t.relayed and t.rates.cash == 0 and good == t.good else p.toll, best = 0
     if table == NULL:
         best = p.board.money.final_delivery if cities else 0
     else:
         cities &= table.reached
         while cities:
-            best = max(best, p.board.money.final_delivery - p.toll * table.to_city[lowest(cities)])
+            best = max(best, p.board.money.final_delivery - toll * table.to_city[lowest(cities)])
             cities &= cities - 1
     return t.rates.stored[good] + t.rates.final_cash * best
 

@@ -104,10 +104,11 @@ def test_an_error_in_any_call_of_the_callback_comes_out(engine):
     asked, heard = known("example.toml"), []
     asked.solve(engine, on_progress=heard.append)
     assert len(heard) > 2
-    for failing in range(len(heard)):
-        countdown = iter(range(failing, -len(heard), -1))
+    # How often the kernels report depends on the clock, so fail at moments that every run has.
+    moments = [lambda _: True, lambda now: now.value > heard[0].value, lambda now: now.bound < heard[0].bound]
+    for moment in [*moments, lambda now: now.value == now.bound]:
         with pytest.raises(ZeroDivisionError):
-            asked.solve(engine, on_progress=lambda _, countdown=countdown: 1 / next(countdown))
+            asked.solve(engine, on_progress=lambda now, moment=moment: 1 / (not moment(now)))
     assert_no_solver_thread()
 
 
