@@ -166,7 +166,9 @@ cdef u64 outlook_key(const Outlook* o) noexcept nogil:
     cdef int i
     for i in range(o.purchases):
         key = key * 0x9E3779B97F4A7C15ULL + o.spent[i + 1] + 1
-    return scramble(scramble(key + counts) + (<const u64*>&o.action[0])[0])
+    for i in range(o.now):
+        counts |= <u64>o.action[i] << 48 + 2 * i
+    return scramble(scramble(key) + counts)
 
 
 cdef i64 value_bound(const Outlook* o, const Rates* rates, const Cargo* cargo, i64 floor) noexcept nogil:

@@ -1,8 +1,8 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.bits cimport bit, i64, lowest, u16, u32, u64
+from kingsolve._kernels.bits cimport bit, i64, lowest, u16, u64
 from kingsolve._kernels.board cimport CLINT, GOODS
-from kingsolve._kernels.round_cargo cimport Cargo, Stock, aboard, stored
+from kingsolve._kernels.round_cargo cimport Cargo, Lot, Stock, aboard, stored
 from kingsolve._kernels.round_outlets cimport (
     Market, Outlook, Rates, Trade, best_for_made, best_sales, idle_income, open_trade, open_transfers,
     resting_value, survey,
@@ -300,6 +300,7 @@ cdef u64 uses_key(const Outlook* o, const Cargo* cargo, int good, u64 convertibl
     cdef const Problem* p = o.problem
     cdef const Stock* stock = &cargo.stock[good]
     cdef const Tolls* table
+    cdef Lot lot
     cdef u64 key = 1 + good, left = 0
     cdef int transfers = open_transfers(o), other, i
     key |= o.capacity << 4 | o.relays << 12 | o.transforms << 16 | o.disguises << 20 | o.steals << 24
@@ -319,7 +320,8 @@ cdef u64 uses_key(const Outlook* o, const Cargo* cargo, int good, u64 convertibl
         stock = &cargo.stock[other]
         key = mix(key, stock.charged > 0)
         for i in range(stock.lots):
-            key = mix(key, (<const u32*>&stock.lot[i])[0] | <u64>(other + 1) << 32)
+            lot = stock.lot[i]
+            key = mix(key, lot.count | lot.depot << 16 | lot.release << 24 | <u64>(other + 1) << 32)
             table = tolls_from(p, o.cache, o.network, stock.lot[i].depot, o.train, 0)
             key = mix(key, table.digest[good] + 3 * table.digest[other])
             if o.relays:
