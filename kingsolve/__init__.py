@@ -6,6 +6,10 @@ from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError, NoPlan
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
+from kingsolve.lab.arena.match import Match
+from kingsolve.lab.arena.records import replay
+from kingsolve.lab.arena.run import arena
+from kingsolve.lab.bots.protocol import Limits
 from kingsolve.search.check import check_plan
 from kingsolve.search.results import Progress, Solution, Suggestion
 from kingsolve.search.what_if import WhatIf
@@ -15,6 +19,8 @@ __all__ = [
     "BadInput",
     "IllegalMove",
     "KingsolveError",
+    "Limits",
+    "Match",
     "NoPlan",
     "Plan",
     "Progress",
@@ -24,9 +30,11 @@ __all__ = [
     "Suggestion",
     "Turn",
     "WhatIf",
+    "arena",
     "check_plan",
     "load",
     "new_game",
+    "replay",
     "save",
     "solve_round",
     "suggest_plan",

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import click
 
+from kingsolve.cli.arena import arena
 from kingsolve.cli.bench import bench
 from kingsolve.cli.check import check
 from kingsolve.cli.new import new
@@ -17,7 +18,7 @@ from kingsolve.game.errors import KingsolveError
 
 
 @click.group(
-    commands=[new, check, solve, suggest, bench],
+    commands=[new, check, solve, suggest, arena, bench],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         "suggest",

@@ -1,0 +1,148 @@
+"""``kingsolve arena``"""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import click
+
+import kingsolve
+from kingsolve.cli import options
+from kingsolve.cli.output import DONE, INTERRUPTED, answer, complain
+from kingsolve.formats.files import write_file
+from kingsolve.lab.arena.run import GRACE
+from kingsolve.lab.arena.text_files import write_text
+
+MAX_JOBS = 256
+
+
+def _rates(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...] | None:
+    try:
+        return None if text is None else tuple(map(float, text.split(",")))
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not two win rates, as in 0.5,0.6.") from None
+
+
+def _output(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    """Checked now, since a match may take hours."""
+    if name is not None and Path(name).suffix.lower() not in (".json", ".csv"):
+        raise click.BadParameter(f"{name!r} must end in .json or .csv.")
+    if name is not None and (os.path.isdir(name) or not os.path.isdir(Path(name).parent)):
+        raise click.BadParameter(f"{name!r} is not a file in a folder that exists.")
+    return name
+
+
+@click.command(
+    epilog=options.examples(
+        "arena greedy random --games 200 --seed 1",
+        "arena mcts:time=0.1,turn=0.02 greedy --sprt 0.5,0.6 --games 1000 --jobs 2",
+        "arena py=my_bots.Cautious greedy greedy --standard --journal match.jsonl",
+    )
+)
+@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
+@options.count("--games", "The number of games.", 100)
+@click.option("--seed", type=int, metavar="N", help="The same seed deals the same games.")
+@click.option("--standard", is_flag=True, help="Play the standard game with teams dealt at random.")
+@click.option("--characters", metavar="A,B,...", help="Play the standard game with these, in seat order.")
+@options.components
+@click.option(
+    "--sprt",
+    metavar="LOW,HIGH",
+    callback=_rates,
+    help="Stop once the first bot's win rate is shown to be one of these and not the other.",
+)
+@click.option(
+    "--grace",
+    type=float,
+    default=GRACE,
+    show_default=True,
+    metavar="S",
+    help="A bot forfeits when it is this many seconds over a limit.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1, MAX_JOBS), default=1, metavar="N", help="Play N games at a time."
+)
+@click.option("--journal", metavar="FILE", help="Keep finished games in this file, and resume from it.")
+@click.option("--records", metavar="FOLDER", help="Write each game's steps to a file in this folder.")
+@click.option("--output", metavar="FILE", callback=_output, help="Also write the result, as .json or .csv.")
+@options.as_json
+def arena(
+    bots: tuple[str, ...],
+    games: int,
+    characters: str | None,
+    jobs: int,
+    output: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> int:
+    """Play a match between bots, with a seat for each.
+
+    A bot is random, greedy, cpsat, mcts, expectimax or py=module.Class, with options after a colon: time
+    is the most seconds for a round's planning, turn for a turn, and work is a limit that reads no clock.
+    """
+    from tqdm import tqdm
+
+    cast = None if characters is None else [name.strip().lower() for name in characters.split(",")]
+    if any(bot.startswith("py=") for bot in bots):
+        sys.path.insert(0, os.getcwd())  # as under python -m
+    match, status = None, DONE
+
+    def on_progress(so_far: kingsolve.Match) -> None:
+        nonlocal match
+        match = so_far
+        bar.update()
+
+    try:
+        # What a user's bot prints must stay out of the answer.
+        with (
+            redirect_stdout(sys.stderr),
+            _workers(min(jobs, games)) as pool,
+            tqdm(total=games, unit="game", leave=False, disable=None) as bar,
+        ):
+            kingsolve.arena(bots, games, characters=cast, executor=pool, on_progress=on_progress, **settings)
+    except BrokenExecutor:
+        raise click.ClickException("a bot ended the process that was playing its game") from None
+    except KeyboardInterrupt:
+        if match is None:
+            raise
+        complain("Interrupted." + (" The same command resumes the match." if settings["journal"] else ""))
+        status = INTERRUPTED
+    assert match is not None
+    try:
+        if output is not None and output.lower().endswith(".csv"):
+            write_text(match.to_csv(), output)
+        elif output is not None:
+            write_file(match.to_dict(), output)
+    finally:
+        answer(as_json, match.to_dict(), str(match))
+    return status
+
+
+@contextmanager
+def _workers(jobs: int) -> Iterator[Executor | None]:
+    if jobs == 1:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
+
+    others = set(active_children())
+    # Not forked: the threads of a solver or a progress bar would be copied in mid-step.
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker)
+    try:
+        yield pool
+    finally:
+        workers = set(active_children()) - others
+        pool.shutdown(wait=False, cancel_futures=True)
+        for worker in workers:  # games that are still running no longer count
+            worker.terminate()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -1,0 +1,64 @@
+"""The record of a game: its first position and every step, the draws too."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal
+
+from kingsolve.formats.faults import Strict, fault, validate
+from kingsolve.formats.files import write_file
+from kingsolve.formats.sources import Source, open_source
+from kingsolve.formats.states import load
+from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.state import State
+from kingsolve.game.text import plain
+from kingsolve.lab.arena.played import Forfeit, Played
+from kingsolve.lab.arena.table import Table
+
+
+class RecordFile(Strict):
+    format: Literal["kingsolve-record/1"]
+    bots: list[str] | None = None
+    scores: list[int] | None = None
+    forfeits: list[Forfeit | None] | None = None
+    steps: list[dict[str, Any]]
+    start: dict[str, Any]
+
+
+def make_folder(folder: str | os.PathLike[str]) -> None:
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        raise fault(os.fspath(folder), "", f"cannot be made a folder: {reason.lower()}") from None
+
+
+def write_record(table: Table, played: Played, folder: str | os.PathLike[str]) -> None:
+    """The name holds the seed, so that matches can share a folder."""
+    record = RecordFile(
+        format="kingsolve-record/1",
+        bots=[table.entrants[seat.bot].name for seat in played.seats],
+        scores=[seat.score for seat in played.seats],
+        forfeits=[seat.forfeit for seat in played.seats],
+        steps=played.steps,
+        start=table.start().to_dict(),
+    )
+    write_file(record.model_dump(), Path(folder, f"game-{table.seed}-{played.game:04}.json"))
+
+
+def replay(record: Source) -> list[State]:
+    """A game's states, from the first to the one after the last step. Every step is checked."""
+    data, origin, _ = open_source(record, "record")
+    file = validate(RecordFile, data, origin)
+    try:
+        states = [load(file.start)]
+    except BadInput as error:
+        raise BadInput(f"{plain(origin)}: start: {error}") from None
+    for index, step in enumerate(file.steps):
+        states.append(states[-1].copy())
+        try:
+            states[-1].apply(step)
+        except (BadInput, IllegalMove) as error:
+            raise type(error)(f"{plain(origin)}: steps[{index}]: {error}") from None
+    if file.scores not in (None, states[-1].scores()):
+        raise fault(origin, "scores", f"the steps lead to {states[-1].scores()}, not {file.scores}")
+    return states

@@ -1,0 +1,146 @@
+"""Running a match: ``arena``."""
+
+import os
+import secrets
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import closing
+from itertools import islice
+
+from kingsolve.formats.sources import Source
+from kingsolve.formats.states import new_game
+from kingsolve.game.errors import BadInput
+from kingsolve.game.names import SEAT_NAMES
+from kingsolve.game.state import seed_bits
+from kingsolve.game.text import show
+from kingsolve.lab.arena.journal import Journal
+from kingsolve.lab.arena.match import Match
+from kingsolve.lab.arena.played import Played
+from kingsolve.lab.arena.records import make_folder, write_record
+from kingsolve.lab.arena.statistics import Sprt
+from kingsolve.lab.arena.table import Table
+from kingsolve.lab.bots.catalogue import MAX_SECONDS
+from kingsolve.lab.bots.entrant import read_entrant
+from kingsolve.lab.bots.protocol import Bot
+from kingsolve.search.budget import check_count
+
+MAX_GAMES = 1_000_000
+GRACE = 2.0
+_SUBMITTED = 512  # games that an executor has at one time
+
+
+def arena(
+    bots: Sequence[str | type[Bot]],
+    games: int = 100,
+    *,
+    seed: int | None = None,
+    standard: bool = False,
+    characters: Sequence[str] | None = None,
+    map: Source | None = None,
+    edition: Source | None = None,
+    sprt: tuple[float, float] | None = None,
+    grace: float = GRACE,
+    executor: Executor | None = None,
+    journal: str | os.PathLike[str] | None = None,
+    records: str | os.PathLike[str] | None = None,
+    on_progress: Callable[[Match], None] | None = None,
+) -> Match:
+    """Play a match with a seat for each bot: a name with options, or your own class.
+
+    ``sprt=(low, high)`` ends it once the first bot's win rate is shown to be one and not the other.
+    ``journal`` is a file that keeps finished games, to resume from; ``records`` is a folder for their steps.
+    """
+    if isinstance(bots, str) or not isinstance(bots, Sequence) or not 2 <= len(bots) <= len(SEAT_NAMES):
+        raise BadInput(f"bots: a match needs 2 to {len(SEAT_NAMES)} bots, one for each seat")
+    check_count("games", games, MAX_GAMES)
+    if not _is_number(grace) or not 0 <= grace <= MAX_SECONDS:
+        raise BadInput(f"grace: {show(grace)} is not a number of seconds from 0 to {MAX_SECONDS:,}")
+    test = _read_sprt(sprt)
+    start = new_game(
+        len(bots), characters=characters, standard=standard, map=map, edition=edition, setup=False
+    )
+    entrants = tuple(read_entrant(bot) for bot in bots)
+    book = None if journal is None else Journal(journal)
+    if seed is None:
+        seed = book.seed if book and book.seed is not None else secrets.randbits(32)
+    cast = tuple(characters or ())
+    table = Table(entrants, seed_bits(seed), start.edition, start.map, cast, bool(standard or cast), grace)
+    if records is not None:
+        make_folder(records)
+
+    names = tuple(entrant.name for entrant in entrants)
+    counted: list[Played] = []
+    wins = 0.0
+    with closing(_in_order(table, games, executor, book, records)) as results:
+        for played in results:
+            counted.append(played)
+            wins += played.share(0)
+            if on_progress:
+                on_progress(Match(table.seed, names, tuple(counted), test))
+            if test and test.verdict(wins, len(counted), len(names)):
+                break
+    return Match(table.seed, names, tuple(counted), test)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _read_sprt(rates: tuple[float, float] | None) -> Sprt | None:
+    if rates is None:
+        return None
+    is_pair = isinstance(rates, tuple | list) and len(rates) == 2 and all(map(_is_number, rates))
+    if not (is_pair and 0 < rates[0] < rates[1] < 1):
+        raise BadInput("sprt: must be two rising win rates between 0 and 1, such as 0.5 and 0.6")
+    return Sprt(*rates)
+
+
+def _in_order(
+    table: Table,
+    games: int,
+    executor: Executor | None,
+    journal: Journal | None,
+    records: str | os.PathLike[str] | None,
+) -> Generator[Played, None, None]:
+    """The games by number, however they finish, so that no result depends on the executor."""
+    finished: dict[int, Played] = {}
+
+    def keep(played: Played) -> None:
+        if records is not None:
+            write_record(table, played, records)
+        finished[played.game] = played.model_copy(update={"steps": []})
+
+    for played in journal.resume(table) if journal else ():
+        if played.game < games:
+            keep(played)
+    missing = iter([game for game in range(games) if game not in finished])
+    with closing(_as_finished(table, missing, executor)) as results:
+        for game in range(games):
+            while game not in finished:
+                played = next(results)
+                if journal:
+                    journal.add(played)
+                keep(played)
+            yield finished.pop(game)
+
+
+def _as_finished(
+    table: Table, games: Iterator[int], executor: Executor | None
+) -> Generator[Played, None, None]:
+    if executor is None:
+        yield from map(table.play, games)
+        return
+    pending: set[Future[Played]] = set()
+    try:
+        while True:
+            for game in islice(games, _SUBMITTED - len(pending)):
+                pending.add(executor.submit(table.play, game))
+            if not pending:
+                return
+            done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            # Those that failed come last, so that the others are kept.
+            for future in sorted(done, key=lambda future: future.exception() is not None):
+                yield future.result()
+    finally:
+        for future in pending:
+            future.cancel()

@@ -1,0 +1,52 @@
+"""The bots by name, with the options of each. A new bot takes one row of ``KINDS``."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from kingsolve.lab.bots.cpsat import CpSatBot
+from kingsolve.lab.bots.greedy import Greedy
+from kingsolve.lab.bots.protocol import Bot
+from kingsolve.lab.bots.random_bot import RandomBot
+from kingsolve.search.budget import MAX_WORK
+
+Reader = Callable[[str], Any]  # raises ValueError with what the value must be
+
+MAX_SECONDS = 1_000_000
+
+
+def seconds(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 < value <= MAX_SECONDS:
+        raise ValueError(f"a number of seconds above 0 and up to {MAX_SECONDS:,}")
+    return value
+
+
+def count(most: int) -> Reader:
+    def read(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 30 and 1 <= int(text) <= most):
+            raise ValueError(f"a whole number from 1 to {most:,}")
+        return int(text)
+
+    return read
+
+
+@dataclass(frozen=True)
+class Kind:
+    """``make`` gets the options that the user gave, as keywords, but for those of ``LIMITS``."""
+
+    make: Callable[..., Bot]
+    options: Mapping[str, Reader] = field(default_factory=dict)
+
+
+LIMITS: dict[str, Reader] = {"time": seconds, "turn": seconds, "work": count(MAX_WORK)}
+
+KINDS = {
+    "random": Kind(RandomBot),
+    "greedy": Kind(Greedy),
+    "cpsat": Kind(CpSatBot),
+}
