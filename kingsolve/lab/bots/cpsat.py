@@ -25,20 +25,28 @@ class CpSatBot:
         position = view.position
         if position.phase not in ("planning", "turn") or position.pending:
             return self._greedy.choose(view, limits)
-        if self._round != position.round or (position.turn and self._is_spoilt(view, position.turn)):
-            best = solve_round(view, time_limit=limits.seconds, work=limits.work, seed=limits.seed)
-            self._round, self._turns, self._score = position.round, list(best.turns), best.score
+        if self._round != position.round:
+            self._solve(view, limits, None)
+        elif position.turn and ((left := self._rescored(view, position.turn)) is None or left < self._score):
+            self._solve(view, limits, left)
         if position.turn is None:
             return Step("plan", card=self._turns[len(position.players[view.to_plan].cards)].card)
         turn = self._turns[position.turn - 1]
         self._turns[position.turn - 1] = Turn(turn.card, turn.steps[1:])
         return turn.steps[0] if turn.steps else Step("pass")
 
-    def _is_spoilt(self, view: State, turn: int) -> bool:
-        """Whether the rest of the plan has become illegal, or scores less than it did."""
+    def _solve(self, view: State, limits: Limits, to_beat: int | None) -> None:
+        """A short solve may find less than what is left of the old plan, which then stays."""
+        best = solve_round(view, time_limit=limits.seconds, work=limits.work, seed=limits.seed)
+        if to_beat is None or best.score > to_beat:
+            self._turns = list(best.turns)
+        self._round, self._score = view.round, max(best.score, to_beat or 0)
+
+    def _rescored(self, view: State, turn: int) -> int | None:
+        """What the rest of the plan scores now, or None if it has become illegal."""
         problem = Round(view, view.to_plan, make_objective("score", view.edition, view.round))
         rest = [Turn(past.card) for past in self._turns[: turn - 1]] + self._turns[turn - 1 :]
         try:
-            return problem.replay(rest).score < self._score
+            return problem.replay(rest).score
         except IllegalMove:
-            return True
+            return None
