@@ -14,6 +14,8 @@ from setuptools import Extension, find_packages, setup
 SANITIZE = os.environ.get("KINGSOLVE_SANITIZE") == "1"
 BUILD = Path("build", "sanitize" if SANITIZE else "release")
 HEADERS = BUILD / "pxd"
+# Without fused multiply-adds, every processor rounds alike, so searches count the same nodes.
+PORTABLE = ["-fno-strict-aliasing", "-ffp-contract=off"]
 
 
 def stage_headers() -> None:
@@ -37,13 +39,13 @@ def kernels() -> list[Extension]:
         compile_args = [
             "-O1",
             "-g",
-            "-fno-strict-aliasing",
+            *PORTABLE,
             "-fno-wrapv",
             "-fno-sanitize-recover=all",
             *link_args,
         ]
     else:
-        compile_args, link_args = ["-O3", "-g0", "-fno-strict-aliasing"], []
+        compile_args, link_args = ["-O3", "-g0", *PORTABLE], []
     extensions = [
         Extension(
             f"kingsolve._kernels.{source.stem}",

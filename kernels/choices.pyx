@@ -1,7 +1,6 @@
 from kingsolve._kernels.bits cimport bit, lowest, members, u8, u16, u64
 from kingsolve._kernels.board cimport (
-    AURELIA, ELI, GOODS, MAX_DEPOTS, NONE, NO_TEAM, TOP_LEVEL, TURNS, UNKNOWN, Board, Course, Pair, can_land,
-    course_for,
+    AURELIA, ELI, GOODS, MAX_DEPOTS, NONE, NO_TEAM, TURNS, UNKNOWN, Board, Course, Pair, can_land, course_for,
 )
 from kingsolve._kernels.codes cimport (
     COUNTS, C_ADJUST, C_AIRSHIP, C_BUILD, C_CARD, C_CHARACTER, C_CITY, C_COUNT, C_FUNDS, C_GOOD, C_HEX,
@@ -16,7 +15,7 @@ from kingsolve._kernels.state cimport (
     ASK_LANDING, ASK_MARKET, ASK_NEIGHBOUR, ASK_NOTHING, ASK_PLACE, ASK_REVEAL, ASK_RIVAL, ASK_SITE,
     ASK_SITE_LINK, ASK_STEP, ASK_TEAM, ASK_TILE, ASK_TRACK_DEPOT, ASK_TRACK_FROM, ASK_TRACK_HEX, ASK_TRACK_TO,
     ASK_WAGER_RESULT, DO_LOAD, DO_PLACE, DO_STEAL, DO_TRANSFORM, DO_UNLOAD, THEFT, Depot, Player, State,
-    capacity, depot_at, depot_on, depot_price, link_hexes, link_length, unseen_cards,
+    can_upgrade, capacity, depot_at, depot_on, depot_price, link_hexes, link_length, unseen_cards,
 )
 from kingsolve._kernels.tracks cimport can_join, longest_track, track_steps
 
@@ -170,9 +169,9 @@ cdef inline int actions(const State* s, const Board* b, const Player* p, u16* ou
     out[count] = C_BUILD
     count += site_links(s, b, False, 1, scratch)
     out[count] = C_AIRSHIP
-    count += p.airship < TOP_LEVEL and p.cash >= b.airship_price[p.airship + 1]
+    count += can_upgrade(p, p.airship, b.airship_price)
     out[count] = C_TRAIN
-    count += p.train < TOP_LEVEL and p.cash >= b.train_price[p.train + 1]
+    count += can_upgrade(p, p.train, b.train_price)
     out[count] = C_SHIP
     count += p.stored > 0 and can_ship(s, b)
     out[count] = C_ADJUST

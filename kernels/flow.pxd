@@ -20,6 +20,10 @@ cdef void resume(State* s, const Board* b) noexcept nogil
 cdef void go_solo(State* s, const Board* b, int seat) noexcept nogil
 cdef void end_solo(State* s, const Board* b) noexcept nogil
 
+# For looking ahead on a copy: one seat's turns by themselves, with nothing following from them.
+cdef void begin_alone(State* s, const Board* b, int seat) noexcept nogil
+cdef void play_alone(State* s, const Board* b, const Step* step) noexcept nogil
+
 
 cdef inline int seat_to_move(const State* s) noexcept nogil:
     if is_chance(s) or s.ask == ASK_NOTHING:

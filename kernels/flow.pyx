@@ -325,3 +325,13 @@ cdef void go_solo(State* s, const Board* b, int seat) noexcept nogil:
 cdef void end_solo(State* s, const Board* b) noexcept nogil:
     pay_upkeep(s, b)
     advance(s, b)
+
+
+cdef void begin_alone(State* s, const Board* b, int seat) noexcept nogil:
+    s.phase, s.ask, s.place = TURN, ASK_STEP, 0
+    s.order[0] = seat
+    begin_turn(s, b)
+
+
+cdef void play_alone(State* s, const Board* b, const Step* step) noexcept nogil:
+    play(s, b, &s.players[s.mover], step)

@@ -15,6 +15,10 @@ cdef bint spell(State* s, const Board* b, const Step* step) noexcept nogil
 # How likely a choice of chance is, relative to the others on offer.
 cdef int chance_weight(const State* s, int choice) noexcept nogil
 
+# Writes the whole steps that the draft can become, from out[count] and as far as there is room.
+# Returns the new count, which includes those that did not fit.
+cdef int whole_steps(const State* s, const Board* b, Step* out, int count, int room) noexcept nogil
+
 # The number of ways to play `depth` whole steps.
 cdef u64 perft(const State* s, const Board* b, int depth) noexcept nogil
 

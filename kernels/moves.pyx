@@ -271,6 +271,21 @@ cdef int chance_weight(const State* s, int choice) noexcept nogil:
     return 1
 
 
+cdef int whole_steps(const State* s, const Board* b, Step* out, int count, int room) noexcept nogil:
+    cdef u16 choices[MAX_CHOICES]
+    cdef State after
+    cdef int i
+    for i in range(legal_choices(s, b, choices)):
+        copy_state(&after, s)
+        if not note(&after, b, choices[i]):
+            count = whole_steps(&after, b, out, count, room)
+        elif not is_repeat(&after, b):
+            if count < room:
+                out[count] = after.draft
+            count += 1
+    return count
+
+
 cdef u64 perft(const State* s, const Board* b, int depth) noexcept nogil:
     cdef u16 choices[MAX_CHOICES]
     cdef State after

@@ -9,7 +9,6 @@ cdef class Game:
     cdef const Board* board
     cdef readonly Tables tables
 
-    cdef void collect(self, const State* s, list steps) except *
-
 
 cdef dict step_to_dict(const Step* step)
+cdef Step step_from_dict(dict fields) except *

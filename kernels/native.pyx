@@ -10,9 +10,9 @@ from kingsolve._kernels.effects cimport add_depot, add_goods
 from kingsolve._kernels.flow cimport go_solo, perform, resume, seat_to_move
 from kingsolve._kernels.hidden cimport hide_from, random_choice, resample
 from kingsolve._kernels.measure cimport Weights, measure, read_weights, settle
-from kingsolve._kernels.moves cimport chance_weight, choose, is_repeat, note, perft, spell
+from kingsolve._kernels.moves cimport chance_weight, choose, perft, spell, whole_steps
 from kingsolve._kernels.state cimport (
-    Player, State, Step, copy_state, hash_state, is_chance, score, state_size,
+    ASK_CARD, ASK_STEP, Player, State, Step, copy_state, hash_state, is_chance, score, state_size,
 )
 from kingsolve._kernels.tables cimport Tables
 
@@ -137,6 +137,10 @@ cdef class Game:
         return self.state.ask
 
     @property
+    def asks_for_cards_or_turn(self):
+        return self.state.ask == ASK_CARD or self.state.ask == ASK_STEP
+
+    @property
     def phase(self):
         return self.state.phase
 
@@ -197,21 +201,13 @@ cdef class Game:
         if count:
             choose(&self.state, self.board, random_choice(&self.state, choices, count, &seed))
 
-    cdef void collect(self, const State* s, list steps) except *:
-        cdef u16 choices[MAX_CHOICES]
-        cdef State after
-        for i in range(legal_choices(s, self.board, choices)):
-            copy_state(&after, s)
-            if not note(&after, self.board, choices[i]):
-                self.collect(&after, steps)
-            elif not is_repeat(&after, self.board):
-                steps.append(step_to_dict(&after.draft))
-
     def steps(self):
         """Every legal whole step."""
-        steps = []
-        self.collect(&self.state, steps)
-        return steps
+        cdef int count = whole_steps(&self.state, self.board, NULL, 0, 0)
+        room = bytearray(count * sizeof(Step))
+        cdef Step* steps = <Step*><char*>room
+        whole_steps(&self.state, self.board, steps, 0, count)
+        return [step_to_dict(&steps[i]) for i in range(count)]
 
     def play(self, dict fields not None):
         """Play a step and return None, or leave the game as it is and return a copy that asks

@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 from kingsolve._kernels.bits cimport hash_words, i32, i64, u8, u16, u32, u64
 from kingsolve._kernels.board cimport (
     ALL_LINKS, GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES, MAX_PLAYERS, MAX_STOPS, MAX_TRACKS,
-    MAX_TRACK_HEXES, NONE, NO_TEAM, THADDEUS, TURNS, VICTOR, Board,
+    MAX_TRACK_HEXES, NONE, NO_TEAM, THADDEUS, TOP_LEVEL, TURNS, VICTOR, Board,
 )
 
 cdef enum:  # phases
@@ -196,6 +196,10 @@ cdef inline int toll_rate(const Board* b, const Player* p) noexcept nogil:
 cdef inline int depot_price(const Board* b, const Player* p, bint shared) noexcept nogil:
     cdef int full = b.money.shared_depot if shared else b.money.depot
     return max(0, full - b.money.victor_discount) if p.character == VICTOR else full
+
+
+cdef inline bint can_upgrade(const Player* p, int level, const i32* prices) noexcept nogil:
+    return level < TOP_LEVEL and p.cash >= prices[level + 1]
 
 
 cdef inline int tiles_in(const u8* pile) noexcept nogil:

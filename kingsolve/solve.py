@@ -13,7 +13,7 @@ from kingsolve.game.round import Round
 from kingsolve.game.state import State, seed_bits
 from kingsolve.game.text import unknown
 from kingsolve.planner.assisted import CpSat
-from kingsolve.search.budget import Budget, check_count
+from kingsolve.search.budget import MAX_THREADS, Budget, check_count
 from kingsolve.search.idea import DIFFERENCES, Idea, idea_of
 from kingsolve.search.results import Progress, Solution
 from kingsolve.search.round_search import KernelSearch
@@ -22,7 +22,6 @@ from kingsolve.search.standing import Standing, crude_bound, idle_plan
 from kingsolve.search.what_if import WhatIf
 
 ENGINES = ("cpsat", "search")
-MAX_THREADS = 256
 MAX_PLANS = 1000
 
 

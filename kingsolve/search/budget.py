@@ -7,6 +7,7 @@ import time
 from kingsolve.game.errors import BadInput
 
 MAX_WORK = 10**15
+MAX_THREADS = 256
 
 
 def check_count(name: str, value: object, most: int) -> None:

@@ -1,0 +1,20 @@
+# Good ways for one player to play the rest of a round by itself: a beam search over its turns.
+
+from kingsolve._kernels.bits cimport u8
+from kingsolve._kernels.board cimport TURNS
+from kingsolve._kernels.mind cimport Mind
+from kingsolve._kernels.state cimport State
+from kingsolve._kernels.turns cimport Move
+
+cdef enum:
+    MAX_BEAM = 4096
+
+ctypedef struct Line:
+    float value
+    u8 cards[TURNS]
+    int first, last     # it has moves for the turns from `first`, up to but not including `last`
+    Move moves[TURNS]
+
+# Writes up to `most` lines, the best first, that differ in what has to be decided now: the cards, or
+# else the first move. Returns their number: 0 if the mind was stopped, -1 if memory ran out.
+cdef int best_lines(Mind* m, const State* s, int seat, int width, int most, Line* out) noexcept nogil

@@ -1,0 +1,212 @@
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy, memset
+
+from kingsolve._kernels.bits cimport bit, lowest, u32
+from kingsolve._kernels.board cimport GOODS, MAX_COURSES, NONE, TURNS, Board
+from kingsolve._kernels.flow cimport begin_alone
+from kingsolve._kernels.mind cimport Mind, must_stop
+from kingsolve._kernels.outlook cimport Outlook, survey
+from kingsolve._kernels.state cimport (
+    ASK_STEP, DONE, PLANNING, TURN, Player, State, Step, copy_state, unseen_cards,
+)
+from kingsolve._kernels.turns cimport Best, Move, Rank, arrivals, endings, no_moves, offer, ranked, try_move
+from kingsolve._kernels.value cimport worth
+
+cdef enum:
+    ENDINGS = 3         # of one arrival, so that its like do not crowd out the others
+
+# A position that the beam has kept.
+ctypedef struct Entry:
+    State state
+    Outlook outlook
+    float bonus         # what the wagers so far are expected to win
+
+ctypedef struct Beam:
+    Mind* mind
+    int seat, first, sites
+    bint under_way      # the first turn has begun already
+    Entry* entries
+    Entry* spare
+    Best landed
+    Best turns[TURNS]
+
+
+cdef u32 cards_to_try(const Board* b, const Player* p, int turn) noexcept nogil:
+    """The card that is laid, or for each way to fly the cheapest in diamonds, then the earliest."""
+    cdef int choice[MAX_COURSES]
+    cdef int cost[MAX_COURSES]
+    cdef u32 cards = unseen_cards(b, p), courses = 0, chosen = 0
+    cdef int card, course, price
+    if turn < p.laid:
+        return bit(p.cards[turn])
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        course, price = b.course_of[p.character][card], b.diamonds[p.team][card] * 256 + b.order[p.team][card]
+        if p.diamonds + b.diamonds[p.team][card] > b.diamond_limit[p.team][p.airship]:
+            continue
+        if card == b.cards:
+            chosen |= bit(card)
+        elif not courses >> course & 1 or price < cost[course]:
+            choice[course], cost[course] = card, price
+            courses |= bit(course)
+    while courses:
+        chosen |= bit(choice[lowest(courses)])
+        courses &= courses - 1
+    return chosen if chosen else bit(lowest(unseen_cards(b, p)))
+
+
+cdef void open_turn(const Beam* beam, State* s, const Entry* entry, int turn, int card) noexcept nogil:
+    cdef Player* p = &s.players[beam.seat]
+    copy_state(s, &entry.state)
+    if not (beam.under_way and turn == beam.first):
+        s.turn, p.cards[turn], p.laid = turn, card, max(<int>p.laid, turn + 1)
+        begin_alone(s, beam.mind.judge.board, beam.seat)
+
+
+cdef void reach(const Beam* beam, State* s, int turn, const Move* move) noexcept nogil:
+    cdef State opened
+    open_turn(beam, &opened, &beam.entries[move.parent], turn, move.card)
+    try_move(beam.mind, s, &opened, move)
+
+
+cdef void enter(const Beam* beam, Entry* entry, float bonus) noexcept nogil:
+    """Draws are left out, so a line counts only on what is certain."""
+    cdef State* s = &entry.state
+    entry.bonus = bonus
+    if s.mover == beam.seat:
+        entry.bonus += <float>(s.wager * s.winnings * beam.mind.judge.board.dollar_points) / GOODS
+    s.wager = s.winnings = 0
+    s.filled_city = NONE
+    survey(beam.mind.judge, s, beam.seat, &entry.outlook)
+
+
+cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
+    """Fills the turn's list from `count` entries. False if it was stopped."""
+    cdef Mind* m = beam.mind
+    cdef Rank ranks[ENDINGS]
+    cdef Move moves[ENDINGS]
+    cdef Best few = no_moves(ENDINGS, ranks, moves)
+    cdef const Entry* entry
+    cdef Move* arrival
+    cdef Move move
+    cdef State s
+    cdef u32 cards
+    cdef int i, k
+    memset(&move, 0, sizeof(Move))
+    beam.landed.count = 0
+    for i in range(count):
+        entry = &beam.entries[i]
+        cards = cards_to_try(m.judge.board, &entry.state.players[beam.seat], turn)
+        while cards:
+            move.parent, move.card = i, lowest(cards)
+            cards &= cards - 1
+            open_turn(beam, &s, entry, turn, move.card)
+            arrivals(m, &s, &entry.outlook, &move, entry.bonus, &beam.landed)
+        if must_stop(m):
+            return False
+    for i in range(beam.landed.count):
+        arrival = ranked(&beam.landed, i)
+        entry, few.count = &beam.entries[arrival.parent], 0
+        reach(beam, &s, turn, arrival)
+        endings(m, &s, &entry.outlook, arrival, entry.bonus, beam.sites, &few)
+        for k in range(few.count):
+            offer(&beam.turns[turn], ranked(&few, k), ranked(&few, k).value)
+        if must_stop(m):
+            return False
+    return True
+
+
+cdef bint search(Beam* beam) noexcept nogil:
+    cdef const Move* move
+    cdef int count = 1, turn, i
+    for turn in range(beam.first, TURNS):
+        if not play_turn(beam, turn, count):
+            return False
+        count = beam.turns[turn].count if turn + 1 < TURNS else 0
+        for i in range(count):
+            move = ranked(&beam.turns[turn], i)
+            reach(beam, &beam.spare[i].state, turn, move)
+            enter(beam, &beam.spare[i], beam.entries[move.parent].bonus)
+        beam.entries, beam.spare = beam.spare, beam.entries
+    return True
+
+
+cdef int trace(const Beam* beam, int last, int rank, Line* line) noexcept nogil:
+    """Writes the line that ends in an entry, and returns the rank of its first move."""
+    cdef int turn
+    line.first, line.last, line.value = beam.first, last + 1, ranked(&beam.turns[last], rank).value
+    for turn in range(last, beam.first - 1, -1):
+        line.moves[turn] = ranked(&beam.turns[turn], rank)[0]
+        line.cards[turn] = line.moves[turn].card
+        if turn > beam.first:
+            rank = line.moves[turn].parent
+    return rank
+
+
+cdef int harvest(const Beam* beam, const Player* p, int most, Line* out) noexcept nogil:
+    cdef const Board* b = beam.mind.judge.board
+    cdef int keys[64]
+    cdef int count = 0, last, rank, key, i
+    cdef Line line
+    memset(&line, 0, sizeof(Line))
+    memcpy(line.cards, p.cards, TURNS)
+    # With the cards laid, first moves whose lines fell out of the beam are still worth a search.
+    for last in range(TURNS - 1, beam.first - 1 if p.laid == TURNS else TURNS - 2, -1):
+        for rank in range(beam.turns[last].count):
+            key = trace(beam, last, rank, &line)
+            if p.laid < TURNS:
+                key = 0
+                for i in range(TURNS):
+                    key = key * MAX_COURSES + b.course_of[p.character][line.cards[i]]
+            for i in range(count):
+                if keys[i] == key:
+                    break
+            else:
+                if last < TURNS - 1:
+                    line.value = out[count - 1].value
+                keys[count], out[count] = key, line
+                count += 1
+                if count == most:
+                    return count
+    return count
+
+
+cdef void set_out(Beam* beam, const State* s, Entry* entry) noexcept nogil:
+    cdef int place = 0
+    copy_state(&entry.state, s)
+    memset(&entry.state.draft, 0, sizeof(Step))
+    beam.first, beam.under_way = 0 if s.phase == PLANNING else s.turn, False
+    if s.phase == TURN:
+        while s.order[place] != beam.seat:
+            place += 1
+        beam.under_way = place == s.place and s.stage != DONE
+        beam.first += place <= s.place and not beam.under_way
+        entry.state.ask = ASK_STEP
+    enter(beam, entry, 0)
+
+
+cdef int best_lines(Mind* m, const State* s, int seat, int width, int most, Line* out) noexcept nogil:
+    cdef Beam beam
+    cdef int moves = (TURNS + ENDINGS) * width, count = 1, turn
+    cdef Entry* entries = <Entry*>malloc(2 * width * sizeof(Entry) + moves * (sizeof(Move) + sizeof(Rank)))
+    if entries == NULL:
+        return -1
+    cdef Move* pool = <Move*>(entries + 2 * width)
+    cdef Rank* ranks = <Rank*>(pool + moves)
+    beam.mind, beam.seat, beam.sites = m, seat, 3 if width < 16 else 4 if width < 256 else 8
+    beam.entries, beam.spare = entries, entries + width
+    beam.landed = no_moves(width, ranks, pool)
+    for turn in range(TURNS):
+        moves = (turn + 1) * width
+        beam.turns[turn] = no_moves(width, ranks + moves, pool + moves)
+    beam.turns[TURNS - 1].most *= ENDINGS
+    set_out(&beam, s, entries)
+    if beam.first == TURNS:
+        memset(out, 0, sizeof(Line))
+        memcpy(out.cards, s.players[seat].cards, TURNS)
+        out.value = worth(m.judge, s, seat)
+    else:
+        count = harvest(&beam, &s.players[seat], min(most, 64), out) if search(&beam) else 0
+    free(entries)
+    return count

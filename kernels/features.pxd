@@ -1,0 +1,32 @@
+# The features of the long-run value, each measured in points so that they carry over to other editions.
+
+from kingsolve._kernels.bits cimport u32
+from kingsolve._kernels.board cimport GOODS
+from kingsolve._kernels.judge cimport Judge
+from kingsolve._kernels.outlook cimport Outlook
+from kingsolve._kernels.state cimport State
+
+# How far one player has come. Each moment has its own weights.
+ctypedef struct Moment:
+    int turns           # that it has played, of the game's 20
+    bint acting         # it has flown once more, and the action is due
+    bint begun          # the next card's diamonds are counted already
+
+# What a moment implies. It is the same for all the landings and transfers of one card.
+ctypedef struct Setting:
+    int moment
+    int actions         # left in the game
+    bint closing        # upkeep is due, and the state has not paid it
+    bint producing      # the next flight comes after a production that the state has not had
+    u32 next, second    # the courses that the next two flights can take
+    int span            # how far they go together
+    int forfeits
+    float price[GOODS]  # in points, at the next sale
+    float rise[GOODS]   # expected of the market after that
+
+cdef void set_scene(const Judge* j, const State* s, int seat, Moment when, Setting* t) noexcept nogil
+
+# Writes the features, and returns the points that are certain.
+cdef float describe(
+    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, float* features
+) noexcept nogil

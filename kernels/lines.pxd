@@ -1,0 +1,68 @@
+# Walking the game's tree from a player's view: what both game searches do between two decisions.
+
+from kingsolve._kernels.beam cimport Line
+from kingsolve._kernels.bits cimport u8, u16, u64
+from kingsolve._kernels.board cimport MAX_CARDS, Board
+from kingsolve._kernels.mind cimport Mind
+from kingsolve._kernels.state cimport OVER, UPKEEP, State, Step
+from kingsolve._kernels.turns cimport Move
+from kingsolve._kernels.value cimport turns_played
+
+cdef enum:
+    MAX_LINES = 48
+    MAX_TRACE = 512
+    UNIFORM = -1        # as a number of cards: every card that is possible, all equally likely
+
+# What is asked: whose decision, in which view, and the lines to choose from.
+ctypedef struct Root:
+    State state
+    int seat
+    bint single         # the decision is one step outside a turn, and each line is that step
+    int count
+    Line* lines
+
+# The asker's line, for as long as the game has kept to it.
+ctypedef struct Guide:
+    const Line* line    # NULL once it is left
+    int turn            # the first that has not been played
+
+ctypedef struct Odds:
+    int count
+    u16 choices[MAX_CARDS]
+    double chances[MAX_CARDS]
+
+# The steps that were played, and by whom: NONE is chance.
+ctypedef struct Trace:
+    int count
+    u8 seats[MAX_TRACE]
+    Step steps[MAX_TRACE]
+
+# Each of the next three returns the number of steps that it played. `trace` may be NULL.
+
+# Plays a move up to its end, or to a draw, after which the turn is thought out anew.
+cdef int play_move(State* s, const Board* b, const Move* move, Trace* trace) noexcept nogil
+
+# Commits the asker to a line: lays its cards, or plays its first move if that is due now.
+cdef int set_out(State* s, const Board* b, const Root* root, int line, Guide* guide, Trace* trace
+                 ) noexcept nogil
+
+cdef int play_chance(State* s, const Board* b, int choice, Trace* trace) noexcept nogil
+
+# Lays all the cards that are due face down and unknown. Each is drawn when it is revealed.
+cdef void lay_unknown(State* s, const Board* b) noexcept nogil
+
+# Chance's outcomes, the likeliest first. Of the cards to reveal only so many are kept, or with 0 all.
+cdef void list_odds(Mind* m, const State* s, int cards, Odds* odds) noexcept nogil
+
+# The guide's move for this decision, if it has one and that is legal. The guide then moves on or ends.
+cdef const Move* guided(const State* s, const Board* b, const Root* root, Guide* guide) noexcept nogil
+
+# The best moves with the guide's, if there is one, first. `out` has room for one more than `width`.
+cdef int list_moves(Mind* m, const State* s, const Move* advised, int width, Move* out) noexcept nogil
+
+# Tells apart the positions, and what is still to come of a guide.
+cdef u64 guided_key(const State* s, const Guide* guide) noexcept nogil
+
+
+cdef inline bint at_horizon(const State* s, int turns) noexcept nogil:
+    return s.phase == OVER or (turns_played(s) >= turns and s.phase != UPKEEP)

@@ -1,0 +1,204 @@
+from libc.math cimport exp, log
+from libc.string cimport memset
+
+from kingsolve._kernels.beam cimport Line
+from kingsolve._kernels.bits cimport hash_words, lowest, scramble, u16, u32, u64
+from kingsolve._kernels.board cimport GOODS, MAX_COURSES, TURNS, UNKNOWN, Board
+from kingsolve._kernels.choices cimport legal_choices
+from kingsolve._kernels.codes cimport C_CARD, MAX_CHOICES
+from kingsolve._kernels.flow cimport perform, play_alone, seat_to_move
+from kingsolve._kernels.judge cimport Judge, flights_from
+from kingsolve._kernels.mind cimport Mind
+from kingsolve._kernels.moves cimport chance_weight, choose, note, spell
+from kingsolve._kernels.outlook cimport Outlook, survey
+from kingsolve._kernels.state cimport (
+    ASK_CARD, ASK_REVEAL, ASK_STEP, DONE, Player, State, Step, capacity, copy_state, hash_state, price,
+)
+from kingsolve._kernels.turns cimport Move, best_moves, same_steps
+
+# The policy for a card that is revealed, in units of one good's price. docs/game-search.md states it.
+cdef double TEMPERATURE = 0.75
+cdef double PER_DIAMOND = 0.4
+cdef double FOR_THE_SPECIAL = 1
+cdef double SECOND_OF_ITS_SPEED = 0.25
+cdef double FORFEIT = 0.01
+
+
+cdef inline void play_step(State* s, const Board* b, const Step* step, Trace* trace) noexcept nogil:
+    if trace != NULL and trace.count < MAX_TRACE:
+        trace.seats[trace.count], trace.steps[trace.count] = seat_to_move(s), step[0]
+        trace.count += 1
+    perform(s, b, step)
+
+
+cdef int play_move(State* s, const Board* b, const Move* move, Trace* trace) noexcept nogil:
+    cdef int i
+    for i in range(move.count):
+        if i and s.ask != ASK_STEP:
+            return i
+        play_step(s, b, &move.steps[i], trace)
+    return move.count
+
+
+cdef int play_chance(State* s, const Board* b, int choice, Trace* trace) noexcept nogil:
+    cdef int ask = s.ask
+    note(s, b, choice)
+    s.ask = ask
+    play_step(s, b, &s.draft, trace)
+    return 1
+
+
+cdef void lay_unknown(State* s, const Board* b) noexcept nogil:
+    while s.ask == ASK_CARD:
+        choose(s, b, C_CARD + UNKNOWN)
+
+
+cdef int set_out(State* s, const Board* b, const Root* root, int line, Guide* guide, Trace* trace
+                 ) noexcept nogil:
+    cdef const Line* chosen = &root.lines[line]
+    cdef const Player* p = &s.players[root.seat]
+    cdef const Move* move
+    cdef int steps = 0
+    copy_state(s, &root.state)
+    guide.line, guide.turn = chosen, chosen.first
+    if root.single:
+        guide.line = NULL
+        return play_move(s, b, chosen.moves, trace)
+    if s.ask == ASK_CARD:
+        while s.ask == ASK_CARD and p.laid < TURNS:
+            if s.mover == root.seat:
+                note(s, b, C_CARD + chosen.cards[p.laid])
+                play_step(s, b, &s.draft, trace)
+                steps += 1
+            else:
+                choose(s, b, C_CARD + UNKNOWN)
+        return steps
+    move = guided(s, b, root, guide)
+    return 0 if move == NULL else play_move(s, b, move, trace)
+
+
+cdef inline void mark(float* errands, u32 courses, float points) noexcept nogil:
+    while courses and points > 0:
+        errands[lowest(courses)] = max(errands[lowest(courses)], points)
+        courses &= courses - 1
+
+
+cdef void list_errands(const Judge* j, const State* s, float* errands) noexcept nogil:
+    """For each course, the points in the best load or unloading that the mover could fly to."""
+    cdef const Board* b = j.board
+    cdef const Player* p = &s.players[s.mover]
+    cdef const u32* flights = flights_from(j, p.ship)
+    cdef Outlook o
+    cdef int i, good, goods
+    survey(j, s, s.mover, &o)
+    memset(errands, 0, MAX_COURSES * sizeof(float))
+    for i in range(b.factories):
+        good, goods = b.makes[i], min(<int>s.stock[i], capacity(b, p) - p.aboard)
+        goods += min(goods, <int>o.most_room[good])
+        mark(errands, flights[b.factory_hex[i]], goods * price(s, b, good) * b.dollar_points / <float>2)
+    for i in range(p.depot_count if p.aboard else 0):
+        for good in range(GOODS):
+            goods = min(p.hold[good], o.room[i][good]) + (p.hold[good] if o.shown[i] >> good & 1 else 0)
+            mark(errands, flights[p.depots[i].hex], goods * price(s, b, good) * b.dollar_points / <float>2)
+
+
+cdef void weigh_cards(const Judge* j, const State* s, Odds* odds) noexcept nogil:
+    cdef const Board* b = j.board
+    cdef const Player* p = &s.players[s.mover]
+    cdef float errands[MAX_COURSES]
+    cdef double top = -1e300
+    cdef int i, k, card, course
+    list_errands(j, s, errands)
+    for i in range(odds.count):
+        card = odds.choices[i] - C_CARD
+        odds.chances[i] = errands[b.course_of[p.character][card]] / j.unit
+        odds.chances[i] += FOR_THE_SPECIAL * (card == b.cards) - PER_DIAMOND * b.diamonds[p.team][card]
+        if p.diamonds + b.diamonds[p.team][card] > b.diamond_limit[p.team][p.airship]:
+            odds.chances[i] = TEMPERATURE * log(FORFEIT)
+        top = max(top, odds.chances[i])
+    for i in range(odds.count):
+        odds.chances[i] = exp(max(-30.0, (odds.chances[i] - top) / TEMPERATURE))
+    sort_odds(odds)
+    for i in range(odds.count):
+        course = b.course_of[p.character][odds.choices[i] - C_CARD]
+        for k in range(i):
+            if b.course_of[p.character][odds.choices[k] - C_CARD] == course:
+                odds.chances[i] *= SECOND_OF_ITS_SPEED
+
+
+cdef void sort_odds(Odds* odds) noexcept nogil:
+    cdef int i, k
+    for i in range(1, odds.count):
+        k = i
+        while k and odds.chances[k] > odds.chances[k - 1]:
+            odds.chances[k], odds.chances[k - 1] = odds.chances[k - 1], odds.chances[k]
+            odds.choices[k], odds.choices[k - 1] = odds.choices[k - 1], odds.choices[k]
+            k -= 1
+
+
+cdef void list_odds(Mind* m, const State* s, int cards, Odds* odds) noexcept nogil:
+    cdef u16 choices[MAX_CHOICES]
+    cdef double total = 0
+    cdef int i
+    m.work += 1
+    odds.count = legal_choices(s, m.judge.board, choices)
+    for i in range(odds.count):
+        odds.choices[i], odds.chances[i] = choices[i], chance_weight(s, choices[i])
+    if s.ask == ASK_REVEAL and cards != UNIFORM:
+        weigh_cards(m.judge, s, odds)
+    sort_odds(odds)
+    if s.ask == ASK_REVEAL and cards > 0:
+        odds.count = min(odds.count, cards)
+    for i in range(odds.count):
+        total += odds.chances[i]
+    for i in range(odds.count):
+        odds.chances[i] /= total
+
+
+cdef bint is_legal(const State* s, const Board* b, const Move* move) noexcept nogil:
+    cdef State after, draft
+    cdef int i
+    copy_state(&after, s)
+    for i in range(move.count):
+        copy_state(&draft, &after)
+        if after.stage == DONE or not spell(&draft, b, &move.steps[i]):
+            return False
+        play_alone(&after, b, &move.steps[i])
+    return move.count > 0
+
+
+cdef const Move* guided(const State* s, const Board* b, const Root* root, Guide* guide) noexcept nogil:
+    cdef const Move* move
+    if guide.line == NULL or s.ask != ASK_STEP or s.mover != root.seat:
+        return NULL
+    if s.round == root.state.round and s.turn < guide.turn:
+        return NULL
+    move = &guide.line.moves[s.turn]
+    guide.turn = s.turn + 1
+    if s.round != root.state.round or s.turn >= guide.line.last or not is_legal(s, b, move):
+        guide.line = NULL
+        return NULL
+    return move
+
+
+cdef int list_moves(Mind* m, const State* s, const Move* advised, int width, Move* out) noexcept nogil:
+    cdef int count = 1, i
+    if advised == NULL:
+        return best_moves(m, s, width, out)
+    out[0] = advised[0]
+    for i in range(1, 1 + (best_moves(m, s, width, out + 1) if width > 1 else 0)):
+        if i == 1:
+            out[0].value = out[1].value
+        out[count] = out[i]
+        count += count < width and not same_steps(&out[i], advised)
+    return count
+
+
+cdef u64 guided_key(const State* s, const Guide* guide) noexcept nogil:
+    cdef u64 key = hash_state(s)
+    cdef Move move
+    cdef int turn
+    for turn in range(guide.turn, 0 if guide.line == NULL else guide.line.last):
+        move = guide.line.moves[turn]
+        key = scramble(key ^ hash_words(move.steps, move.count * sizeof(Step) >> 3))
+    return key | 1

@@ -1,0 +1,254 @@
+"""Monte Carlo tree search over one player's information sets.
+
+A node is a view of the game. Cards and draws are sampled as they are turned up, so no node knows a
+secret. A new node has only the playouts' move; it is widened once it has been visited a few times.
+"""
+
+from libc.math cimport log, sqrt
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memset
+
+from kingsolve._kernels.bits cimport random_below, scramble, u32, u64
+from kingsolve._kernels.board cimport MAX_PLAYERS, Board
+from kingsolve._kernels.flow cimport seat_to_move
+from kingsolve._kernels.judge cimport Valuer
+from kingsolve._kernels.lines cimport (
+    MAX_LINES, Guide, Odds, Root, Trace, at_horizon, guided, guided_key, lay_unknown, list_moves, list_odds,
+    play_chance, play_move, set_out,
+)
+from kingsolve._kernels.mind cimport must_stop
+from kingsolve._kernels.question cimport Question, Thinker, trace_to_list
+from kingsolve._kernels.state cimport State, is_chance, tiles_in
+from kingsolve._kernels.turns cimport MAX_WIDTH, Move, same_steps
+from kingsolve._kernels.value cimport Result, appraise, slopes, turns_played
+
+cdef enum:
+    WIDEN_AFTER = 6     # visits
+    WIDTH = 6
+    MAX_PATH = 256
+
+# In units of one good's price.
+cdef double EXPLORE = 0.35
+cdef double EXPLORE_AT_ROOT = 1.0
+cdef double PRIOR_VISITS = 1.5
+
+ctypedef struct Tally:
+    double total        # of the mover's utility
+    u64 visits
+    float prior         # in points
+
+ctypedef struct Edge:
+    Tally tally
+    Move move
+
+ctypedef struct Node:
+    u64 key
+    u32 first           # of its edges
+    unsigned short count, wide
+
+# Sums over the simulations of one of the root's lines, for the asker.
+ctypedef struct Sums:
+    double score, score_squared, win, win_squared, lead
+
+
+cdef int select(const Tally* tallies, size_t stride, int count, double slope, double explore) noexcept nogil:
+    """An upper confidence bound in points, with the prior standing in for the first visits."""
+    cdef const Tally* t
+    cdef double total = 0, visits = 0, mean, bound, best = -1e300
+    cdef int choice = 0, i
+    for i in range(count):
+        t = <const Tally*>(<const char*>tallies + i * stride)
+        total += t.total
+        visits += t.visits
+    mean, explore = total / max(1.0, visits), explore * sqrt(log(visits + 1))
+    for i in range(count):
+        t = <const Tally*>(<const char*>tallies + i * stride)
+        bound = (t.total - t.visits * mean) / slope + PRIOR_VISITS * (t.prior - tallies.prior)
+        bound = bound / (t.visits + PRIOR_VISITS) + explore / sqrt(t.visits + 1.0)
+        if bound > best:
+            choice, best = i, bound
+    return choice
+
+
+cdef inline int sample(const Odds* odds, const State* s, u64 luck) noexcept nogil:
+    """The same luck meets the same event in the same way, whatever came before it."""
+    cdef u64 event = (((turns_played(s) * 64 + s.ask) * 256 + s.mover) * 16 + s.stage) * 16
+    cdef u64 seed = scramble(luck + event + tiles_in(s.face_up) + 4 * s.drawn_count)
+    cdef double left = random_below(&seed, 1 << 30) / <double>(1 << 30)
+    cdef int i
+    for i in range(odds.count - 1):
+        left -= odds.chances[i]
+        if left < 0:
+            return odds.choices[i]
+    return odds.choices[odds.count - 1]
+
+
+cdef class Tree(Thinker):
+    """One thread's tree, in about `memory` bytes. When that is full it goes on without growing."""
+
+    cdef Node* nodes
+    cdef Edge* edges
+    cdef size_t slots, room
+    cdef readonly size_t node_count, edge_count
+    cdef readonly int depth, turns
+    cdef readonly u64 simulations
+    cdef Question question
+    cdef const Root* root
+    cdef int horizon
+    cdef u64 seed
+    cdef double slope[MAX_PLAYERS]
+    cdef Tally tallies[MAX_LINES]
+    cdef Sums sums[MAX_LINES]
+
+    def __init__(self, Valuer valuer not None, size_t memory):
+        Thinker.__init__(self, valuer)
+        self.room = memory // (sizeof(Edge) + 2 * sizeof(Node))
+        self.slots = 2 * self.room
+        self.edges = <Edge*>malloc(self.room * sizeof(Edge))
+        self.nodes = <Node*>calloc(self.slots, sizeof(Node))
+        if self.edges == NULL or self.nodes == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.nodes)
+        free(self.edges)
+
+    @property
+    def half_full(self):
+        return 2 * self.edge_count > self.room
+
+    def pose(self, Question question not None, int horizon, u64 seed):
+        """Start on a question. The nodes stay, so the horizon and the asker must be the same as before."""
+        cdef int i
+        self.question, self.root, self.horizon, self.seed = question, &question.root, horizon, seed
+        self.depth = self.turns = self.simulations = 0
+        memset(self.tallies, 0, sizeof(self.tallies))
+        memset(self.sums, 0, sizeof(self.sums))
+        for i in range(self.root.count):
+            self.tallies[i].prior = self.root.lines[i].value
+        slopes(self.mind.judge, &self.root.state, self.slope)
+
+    cdef Node* find(self, u64 key) noexcept nogil:
+        """The key's node, or the empty slot for it. The table is never more than half full."""
+        cdef size_t slot = (key >> 1) % self.slots
+        while self.nodes[slot].key and self.nodes[slot].key != key:
+            slot = slot + 1 if slot + 1 < self.slots else 0
+        return &self.nodes[slot]
+
+    cdef void grow(self, Node* node, u64 key, const State* s, const Move* advised) noexcept nogil:
+        cdef Move moves[MAX_WIDTH + 1]
+        cdef Edge* edges = &self.edges[self.edge_count]
+        cdef bint widening = node.key != 0
+        cdef int count = list_moves(&self.mind, s, advised, WIDTH if widening else 1, moves), i
+        for i in range(count):
+            edges[i].move, edges[i].tally = moves[i], Tally(total=0, visits=0, prior=moves[i].value)
+            if widening and same_steps(&moves[i], &self.edges[node.first].move):
+                edges[i].tally.total = self.edges[node.first].tally.total
+                edges[i].tally.visits = self.edges[node.first].tally.visits
+        node[0] = Node(key=key, first=self.edge_count, count=count, wide=widening)
+        self.node_count += not widening
+        self.edge_count += count
+
+    cdef Edge* choose(self, const State* s, Guide* guide, Edge* spare, bint explore, bint* wide
+                      ) noexcept nogil:
+        """The edge to follow. Where the tree has none and cannot grow, it is `spare`."""
+        cdef Move moves[2]
+        cdef u64 key = guided_key(s, guide)
+        cdef Node* node = self.find(key)
+        cdef const Move* advised = guided(s, self.mind.judge.board, self.root, guide)
+        cdef Edge* edges
+        cdef int choice = 0, i
+        self.mind.work += 1
+        if explore and self.edge_count + WIDTH <= self.room:
+            if not node.key or (not node.wide and self.edges[node.first].tally.visits >= WIDEN_AFTER):
+                self.grow(node, key, s, advised)
+        wide[0] = node.wide
+        if not node.key:
+            list_moves(&self.mind, s, advised, 1, moves)
+            spare.move = moves[0]
+            return spare
+        edges = &self.edges[node.first]
+        if explore and node.count > 1:
+            choice = select(
+                &edges.tally, sizeof(Edge), node.count, self.slope[seat_to_move(s)],
+                EXPLORE * self.mind.judge.unit,
+            )
+        for i in range(0 if explore else node.count):
+            if edges[i].tally.visits > edges[choice].tally.visits:
+                choice = i
+        if advised != NULL and choice > 0:
+            guide.line = NULL
+        return &edges[choice]
+
+    cdef void simulate(self, int line, Trace* trace) noexcept nogil:
+        """With a trace, it only follows the likeliest outcomes and the most visited moves."""
+        cdef const Board* b = self.mind.judge.board
+        cdef Tally* path[MAX_PATH]
+        cdef int movers[MAX_PATH]
+        cdef State s
+        cdef Guide guide
+        cdef Odds odds
+        cdef Result result
+        cdef Edge spare
+        cdef Edge* edge
+        cdef bint wide
+        cdef int steps = set_out(&s, b, self.root, line, &guide, trace), length = 0, i
+        # The nth simulation of every line has the same luck, so that luck cancels when they are compared.
+        cdef u64 luck = scramble(self.seed + self.tallies[line].visits)
+        spare.tally = Tally(total=0, visits=0, prior=0)
+        while not at_horizon(&s, self.horizon):
+            lay_unknown(&s, b)
+            if is_chance(&s):
+                list_odds(&self.mind, &s, 0, &odds)
+                i = sample(&odds, &s, luck) if trace == NULL else odds.choices[0]
+                steps += play_chance(&s, b, i, trace)
+                continue
+            edge = self.choose(&s, &guide, &spare, trace == NULL, &wide)
+            if length < MAX_PATH:
+                path[length], movers[length] = &edge.tally, seat_to_move(&s)
+                length += 1
+            if wide and steps + edge.move.count > self.depth:
+                self.depth = steps + edge.move.count
+                self.turns = max(self.turns, turns_played(&s) + 1 - turns_played(&self.root.state))
+            steps += play_move(&s, b, &edge.move, trace)
+        if trace == NULL:
+            appraise(self.mind.judge, &s, self.root.seat, &result)
+            self.mind.work += s.seats
+            for i in range(length):
+                path[i].total += result.utility[movers[i]]
+                path[i].visits += 1
+            self.count(line, &result)
+
+    cdef void count(self, int line, const Result* result) noexcept nogil:
+        cdef Sums* sums = &self.sums[line]
+        self.simulations += 1
+        self.tallies[line].total += result.utility[self.root.seat]
+        self.tallies[line].visits += 1
+        sums.score += result.score
+        sums.score_squared += result.score * result.score
+        sums.win += result.win
+        sums.win_squared += result.win * result.win
+        sums.lead += result.lead
+
+    def run(self, bint evenly):
+        """Simulate at least once, and then up to the limit: the promising lines most, or all `evenly`."""
+        cdef double explore = EXPLORE_AT_ROOT * self.mind.judge.unit
+        cdef int count = self.root.count, line
+        with nogil:
+            while self.simulations < <u64>(count if evenly else 1) or not must_stop(&self.mind):
+                line = select(self.tallies, sizeof(Tally), count, self.slope[self.root.seat], explore)
+                self.simulate(self.simulations % count if evenly else line, NULL)
+        self.raise_any_error()
+
+    def results(self):
+        """For each line: its visits, and the sums of the asker's utility, score, win and lead."""
+        return [
+            {"visits": self.tallies[i].visits, "utility": self.tallies[i].total} | <object>self.sums[i]
+            for i in range(self.root.count)
+        ]
+
+    def principal_line(self, int line):
+        cdef Trace trace
+        trace.count = 0
+        self.simulate(line, &trace)
+        return trace_to_list(&trace)

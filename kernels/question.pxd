@@ -1,0 +1,23 @@
+from kingsolve._kernels.judge cimport Valuer
+from kingsolve._kernels.lines cimport Root, Trace
+from kingsolve._kernels.mind cimport Mind
+
+
+# A Mind as a Python object.
+cdef class Thinker:
+    cdef Mind mind
+    cdef Valuer valuer
+    cdef object poll, error
+
+    cdef bint should_stop(self) noexcept
+    cdef void raise_any_error(self) except *
+
+
+# A Root as a Python object. The searches only read it, so threads can share one.
+cdef class Question(Thinker):
+    cdef Root root
+
+    cdef void clear_lines(self, int count) except *
+
+
+cdef list trace_to_list(const Trace* trace)

@@ -1,0 +1,74 @@
+# One player's turn as a single move of a search, found in two halves: the arrival (flights and
+# transfers) and the ending (actions and what follows them). Only the best arrivals get endings.
+
+from libc.string cimport memcmp, memmove
+
+from kingsolve._kernels.bits cimport u8, u16
+from kingsolve._kernels.mind cimport Mind
+from kingsolve._kernels.outlook cimport Outlook
+from kingsolve._kernels.state cimport State, Step
+
+cdef enum:
+    MOVE_STEPS = 7
+    MAX_WIDTH = 16      # moves at one decision
+
+ctypedef struct Move:
+    float value         # the mover's, afterwards
+    u16 parent          # in a beam, the entry that it follows
+    u8 card, count
+    Step steps[MOVE_STEPS]
+
+ctypedef struct Rank:
+    float value
+    int slot
+
+# The best moves offered so far. Equal values nearly always mean equal positions, so one is kept.
+ctypedef struct Best:
+    int count, most
+    Rank* ranks         # the best first
+    Move* moves
+
+# `move` holds the steps that led to the state, and `bonus` is added to each value.
+cdef void arrivals(Mind* m, const State* s, const Outlook* o, Move* move, float bonus, Best* best
+                   ) noexcept nogil
+cdef void endings(Mind* m, const State* s, const Outlook* o, Move* move, float bonus, int sites, Best* best
+                  ) noexcept nogil
+
+# Plays a move's steps on a copy, with nothing following from them.
+cdef void try_move(Mind* m, State* into, const State* s, const Move* move) noexcept nogil
+
+# The best moves of whoever decides, the best first: whole turns, or else single steps. At least one.
+cdef int best_moves(Mind* m, const State* s, int width, Move* out) noexcept nogil
+
+
+cdef inline Best no_moves(int most, Rank* ranks, Move* moves) noexcept nogil:
+    return Best(count=0, most=most, ranks=ranks, moves=moves)
+
+
+cdef inline void offer(Best* best, const Move* move, float value) noexcept nogil:
+    cdef int low = 0, high = best.count, middle, slot = best.count
+    if best.count == best.most:
+        if not value > best.ranks[best.count - 1].value:
+            return
+        slot = best.ranks[best.count - 1].slot
+    while low < high:
+        middle = (low + high) >> 1
+        if best.ranks[middle].value > value:
+            low = middle + 1
+        else:
+            high = middle
+    if low < best.count and best.ranks[low].value == value:
+        return
+    best.count += best.count < best.most
+    memmove(&best.ranks[low + 1], &best.ranks[low], (best.count - 1 - low) * sizeof(Rank))
+    best.ranks[low] = Rank(value=value, slot=slot)
+    best.moves[slot] = move[0]
+    best.moves[slot].value = value
+
+
+cdef inline Move* ranked(const Best* best, int rank) noexcept nogil:
+    return &best.moves[best.ranks[rank].slot]
+
+
+cdef inline bint same_steps(const Move* one, const Move* other) noexcept nogil:
+    return one.count == other.count and memcmp(one.steps, other.steps, one.count * sizeof(Step)) == 0

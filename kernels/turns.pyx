@@ -1,0 +1,208 @@
+from libc.string cimport memset
+
+from kingsolve._kernels.bits cimport random_below, u32
+from kingsolve._kernels.board cimport MAX_HEXES, TURNS, Board, Course, course_for
+from kingsolve._kernels.effects cimport can_transfer
+from kingsolve._kernels.features cimport Moment, Setting, set_scene
+from kingsolve._kernels.flow cimport (
+    may_act, may_fly, may_pass, may_transfer, perform, play_alone, seat_to_move, special_in_play,
+)
+from kingsolve._kernels.mind cimport Mind
+from kingsolve._kernels.moves cimport whole_steps
+from kingsolve._kernels.outlook cimport Outlook, changes_outlook, survey
+from kingsolve._kernels.sensible cimport MAX_ACTIONS, MAX_THEFTS, MAX_TRANSFERS, actions, thefts, transfers
+from kingsolve._kernels.state cimport (
+    ACTION, ASK_STEP, DONE, DO_AIRSHIP, DO_FLY, DO_PASS, DO_REFLY, LAST_TRANSFER, SECOND_ACTION, THEFT,
+    Player, State, Step, copy_state,
+)
+from kingsolve._kernels.value cimport worth, worth_at
+
+cdef enum:
+    FIRST_ACTIONS = 3   # that are followed up, where a second action can follow
+
+# One half of a turn, while its moves are listed.
+ctypedef struct Half:
+    Mind* mind
+    Move* move
+    Best* best
+    float bonus
+    int sites
+
+
+cdef inline float blurred(Mind* m, float value) noexcept nogil:
+    m.work += 1
+    if m.noise:
+        value += m.noise * (<float>random_below(&m.stream, 2001) - 1000) / 1000
+    return value
+
+
+cdef inline float rate(Half* h, const State* s, const Outlook* o, const Setting* t) noexcept nogil:
+    return blurred(h.mind, worth_at(h.mind.judge, s, s.mover, o, t) + h.bonus)
+
+
+cdef inline void push(Half* h, State* after, const State* s, const Step* step) noexcept nogil:
+    copy_state(after, s)
+    play_alone(after, h.mind.judge.board, step)
+    h.move.steps[h.move.count] = step[0]
+    h.move.count += 1
+
+
+cdef inline void scene(Mind* m, const State* s, bint acting, Setting* t) noexcept nogil:
+    cdef Moment when = Moment(turns=TURNS * (s.round - 1) + s.turn + (not acting), acting=acting, begun=False)
+    set_scene(m.judge, s, s.mover, when, t)
+
+
+cdef void arrive(Half* h, const State* s, const Outlook* o, const Setting* t) noexcept nogil:
+    cdef const Board* b = h.mind.judge.board
+    cdef const Player* p = &s.players[s.mover]
+    cdef const Course* course
+    cdef Step steps[MAX_TRANSFERS + MAX_THEFTS]
+    cdef State after
+    cdef int count = 0, i
+    cdef u32 end
+    if may_fly(s.stage):
+        course = course_for(b, p.character, p.cards[s.turn])
+        memset(steps, 0, sizeof(Step))
+        steps[0].kind = DO_FLY
+        for end in range(course.first[p.ship], course.first[p.ship + 1]):
+            steps[0].to = course.ends[end]
+            push(h, &after, s, steps)
+            arrive(h, &after, o, t)
+            h.move.count -= 1
+    else:
+        offer(h.best, h.move, rate(h, s, o, t))
+    if s.stage < ACTION and may_transfer(s.stage):
+        count = transfers(h.mind.judge, s, o, steps)
+    if s.stage == THEFT:
+        count += thefts(h.mind.judge, s, steps + count)
+    for i in range(count):
+        push(h, &after, s, &steps[i])
+        arrive(h, &after, o, t)
+        h.move.count -= 1
+
+
+cdef void arrivals(Mind* m, const State* s, const Outlook* o, Move* move, float bonus, Best* best
+                   ) noexcept nogil:
+    cdef Half half = Half(mind=m, move=move, best=best, bonus=bonus, sites=0)
+    cdef Setting setting
+    scene(m, s, s.stage <= ACTION, &setting)
+    arrive(&half, s, o, &setting)
+
+
+cdef void follow(Half* h, const State* s, const Outlook* o, const Setting* t, const Step* step, float* value
+                 ) noexcept nogil:
+    """Plays an action and ends the turn; given `value`, it leaves out a second action and rates the first."""
+    cdef State after
+    cdef Outlook outlook
+    cdef Setting setting
+    push(h, &after, s, step)
+    if changes_outlook(step.kind):
+        survey(h.mind.judge, &after, s.mover, &outlook)
+        o = &outlook
+    if step.kind == DO_AIRSHIP or step.kind == DO_REFLY:
+        scene(h.mind, &after, False, &setting)
+        t = &setting
+    if value != NULL and after.stage == SECOND_ACTION:
+        value[0] = rate(h, &after, o, t)
+    else:
+        end(h, &after, o, t)
+    h.move.count -= 1
+
+
+cdef void act(Half* h, const State* s, const Outlook* o, const Setting* t) noexcept nogil:
+    cdef Step steps[MAX_ACTIONS]
+    cdef float values[MAX_ACTIONS]
+    cdef float ended = -1e30
+    cdef int count = actions(h.mind.judge, s, o, t, h.sites, steps), i, top
+    for i in range(count):
+        values[i] = ended
+        follow(h, s, o, t, &steps[i], &values[i])
+    for _ in range(FIRST_ACTIONS):
+        top = 0
+        for i in range(count):
+            if values[i] > values[top]:
+                top = i
+        if values[top] == ended:
+            break
+        values[top] = ended
+        follow(h, s, o, t, &steps[top], NULL)
+
+
+cdef void end(Half* h, const State* s, const Outlook* o, const Setting* t) noexcept nogil:
+    """All that can follow, once the ordinary transfer has been made or declined."""
+    cdef const Board* b = h.mind.judge.board
+    cdef const Player* p = &s.players[s.mover]
+    cdef Step steps[MAX_TRANSFERS]
+    cdef State after
+    cdef int i
+    if s.stage == DONE or (s.stage == LAST_TRANSFER and not can_transfer(s, b, p)):
+        offer(h.best, h.move, rate(h, s, o, t))
+        return
+    if may_pass(s.stage, special_in_play(s, b, p)):
+        memset(steps, 0, sizeof(Step))
+        steps[0].kind = DO_PASS
+        follow(h, s, o, t, steps, NULL)
+    if s.stage > ACTION and may_transfer(s.stage):
+        for i in range(transfers(h.mind.judge, s, o, steps)):
+            push(h, &after, s, &steps[i])
+            end(h, &after, o, t)
+            h.move.count -= 1
+    if may_act(s.stage):
+        act(h, s, o, t)
+
+
+cdef void endings(Mind* m, const State* s, const Outlook* o, Move* move, float bonus, int sites, Best* best
+                  ) noexcept nogil:
+    cdef Half half = Half(mind=m, move=move, best=best, bonus=bonus, sites=sites)
+    cdef Setting setting
+    scene(m, s, False, &setting)
+    end(&half, s, o, &setting)
+
+
+cdef void try_move(Mind* m, State* into, const State* s, const Move* move) noexcept nogil:
+    cdef int i
+    copy_state(into, s)
+    for i in range(move.count):
+        play_alone(into, m.judge.board, &move.steps[i])
+
+
+cdef void best_turns(Mind* m, const State* s, Move* move, Best* best) noexcept nogil:
+    cdef Rank ranks[MAX_WIDTH]
+    cdef Move moves[MAX_WIDTH]
+    cdef Best first = no_moves(best.most, ranks, moves)
+    cdef Outlook outlook
+    cdef State after
+    cdef int i
+    survey(m.judge, s, s.mover, &outlook)
+    arrivals(m, s, &outlook, move, 0, &first)
+    for i in range(first.count):
+        try_move(m, &after, s, ranked(&first, i))
+        endings(m, &after, &outlook, ranked(&first, i), 0, 2 if best.most == 1 else 3, best)
+
+
+cdef void best_steps(Mind* m, const State* s, Move* move, Best* best) noexcept nogil:
+    cdef Step steps[MAX_HEXES]
+    cdef State after
+    cdef int i
+    move.count = 1
+    for i in range(min(<int>MAX_HEXES, whole_steps(s, m.judge.board, steps, 0, MAX_HEXES))):
+        move.steps[0] = steps[i]
+        copy_state(&after, s)
+        perform(&after, m.judge.board, &steps[i])
+        offer(best, move, blurred(m, worth(m.judge, &after, seat_to_move(s))))
+
+
+cdef int best_moves(Mind* m, const State* s, int width, Move* out) noexcept nogil:
+    cdef Rank ranks[MAX_WIDTH]
+    cdef Move moves[MAX_WIDTH]
+    cdef Best best = no_moves(width, ranks, moves)
+    cdef Move move
+    cdef int i
+    memset(&move, 0, sizeof(Move))
+    if s.ask == ASK_STEP:
+        best_turns(m, s, &move, &best)
+    else:
+        best_steps(m, s, &move, &best)
+    for i in range(best.count):
+        out[i] = ranked(&best, i)[0]
+    return best.count

@@ -1,0 +1,32 @@
+# The long-run value: a player's expected final score, as the score plus weighted features.
+
+from kingsolve._kernels.board cimport MAX_PLAYERS, TURNS
+from kingsolve._kernels.features cimport Moment, Setting
+from kingsolve._kernels.judge cimport Judge
+from kingsolve._kernels.outlook cimport Outlook
+from kingsolve._kernels.state cimport OPENING, UPKEEP, State
+
+# How a game stands or has ended, for all players and for the one who asks.
+ctypedef struct Result:
+    double utility[MAX_PLAYERS]     # they sum to 1
+    double score, lead, win
+
+cdef Moment moment_of(const State* s, int seat) noexcept nogil
+cdef float worth_at(
+    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t
+) noexcept nogil
+
+# The same for a state as the rules leave it.
+cdef float worth(const Judge* j, const State* s, int seat) noexcept nogil
+
+cdef void appraise(const Judge* j, const State* s, int asker, Result* result) noexcept nogil
+
+# For each seat, the utility that one more point would bring.
+cdef void slopes(const Judge* j, const State* s, double* slope) noexcept nogil
+
+
+cdef inline int turns_played(const State* s) noexcept nogil:
+    # By all the players.
+    if s.phase <= OPENING:
+        return 0
+    return TURNS * (s.round - 1) + (TURNS if s.phase >= UPKEEP else s.turn)

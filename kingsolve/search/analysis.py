@@ -1,0 +1,88 @@
+"""The answers of the game searches."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from kingsolve.game.step import Step
+
+Line = tuple[tuple[int | None, Step], ...]
+
+
+@dataclass(frozen=True)
+class Option:
+    """One way to decide, and what the search expects of it for the player.
+
+    ``steps`` are those to play now: the cards, the rest of the turn, or one step. ``value`` is the utility,
+    from 0 to 1; ``score`` is the final score, ``lead`` that less the best rival's, and ``win`` the chance.
+    """
+
+    steps: tuple[Step, ...]
+    value: float
+    score: float
+    lead: float
+    win: float
+    visits: int = 0
+    kernel_line: Any = field(default=None, repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        figures = {key: getattr(self, key) for key in ("value", "score", "lead", "win", "visits")}
+        return {"steps": [step.to_dict() for step in self.steps]} | figures
+
+
+@dataclass(frozen=True)
+class Iteration:
+    """One depth of expectimax. ``nodes`` and ``seconds`` count from the call."""
+
+    turns: int
+    depth: int
+    nodes: int
+    seconds: float = field(compare=False)
+    complete: bool
+    best: Option
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"best": self.best.to_dict()}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """``options`` has the best first. ``line`` is the principal line, as (seat, step); chance is None.
+
+    ``turns`` counts turns of all the players, and ``depth`` whole steps. ``selective`` names each way in
+    which the search left out part of the game's tree.
+    """
+
+    engine: str
+    player: int
+    options: tuple[Option, ...]
+    line: Line
+    turns: int
+    depth: int
+    nodes: int
+    work: int
+    selective: tuple[str, ...]
+    seconds: float = field(compare=False)
+    simulations: int = 0
+    reused: int = 0  # nodes kept from the search before
+    iterations: tuple[Iteration, ...] = ()
+
+    @property
+    def best(self) -> Option:
+        return self.options[0]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.best.steps
+
+    @property
+    def value(self) -> float:
+        return self.best.value
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {
+            "value": self.value,
+            "selective": list(self.selective),
+            "options": [option.to_dict() for option in self.options],
+            "line": [{"seat": seat, "step": step.to_dict()} for seat, step in self.line],
+            "iterations": [iteration.to_dict() for iteration in self.iterations],
+        }

@@ -1,0 +1,110 @@
+"""What both game searches start from: a player's view, the limits, and the lines to choose among."""
+
+import threading
+import time
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from kingsolve._kernels.question import LIMITS, Question, Thinker
+from kingsolve.game.errors import BadInput
+from kingsolve.game.names import TURNS, UNKNOWN
+from kingsolve.game.spelling import decode
+from kingsolve.game.state import State, kernel_of
+from kingsolve.game.value import GAME_TURNS, Value, valuer_for
+from kingsolve.search.analysis import Line, Option
+from kingsolve.search.budget import Budget, check_count
+
+MAX_LINES = LIMITS["lines"]
+MAX_WIDTH = LIMITS["width"]
+MAX_BEAM = LIMITS["beam"]
+DEFAULT_SECONDS = 1.0
+
+_BEAM_WITHOUT_LIMITS = 64
+_WRAP_UP = 0.0005  # seconds kept back for writing the answer
+
+
+def budget_for(
+    time_limit: float | None, work: int | None, depth: int | None, stop: threading.Event | None, ends: bool
+) -> Budget:
+    """``ends`` says that a depth is enough to end this search."""
+    if depth is not None:
+        check_count("depth", depth, GAME_TURNS)
+    if time_limit is None and work is None and not (ends and depth):
+        time_limit = DEFAULT_SECONDS
+    return Budget(time_limit, work, stop)
+
+
+def deciding_seat(state: State, player: int | str | None) -> int:
+    """The player's seat, by default the one to move, if it has something to decide now."""
+    if state.is_over or state.is_chance:
+        cause = "the game is over" if state.is_over else f"chance decides now, in the {state.phase} phase"
+        raise BadInput(f"position: no player has a decision to make: {cause}")
+    planners = [i for i, p in enumerate(state.players) if state.phase == "planning" and len(p.cards) < TURNS]
+    deciding = planners or [state.to_move or 0]
+    seat = state.seat(player)
+    if seat not in deciding and player is not None:
+        raise BadInput(f"player: seat {seat} has nothing to decide now; seat {deciding[0]} has")
+    return seat if seat in deciding else deciding[0]
+
+
+class Decision:
+    """``whole_round`` asks for the rest of the seat's round, whoever is to move."""
+
+    def __init__(
+        self, state: State, seat: int, value: Value, budget: Budget, whole_round: bool = False
+    ) -> None:
+        self.single = not (whole_round or kernel_of(state).asks_for_cards_or_turn)
+        if UNKNOWN in state.players[seat].cards:
+            raise BadInput(f"players[{seat}].cards: the player's own cards must be known to search for it")
+        self.state, self.seat, self.budget = state, seat, budget
+        self.valuer = valuer_for(state.board, value)
+        self.kernel = Question(self.valuer, kernel_of(state), seat, self.single)
+        self.beam = 0
+
+    @property
+    def turns_left(self) -> int:
+        return GAME_TURNS - self.kernel.turns_played
+
+    @property
+    def work_left(self) -> int | None:
+        return None if self.budget.work is None else max(0, self.budget.work - self.kernel.work)
+
+    def horizon(self, turns: int) -> int:
+        return self.kernel.turns_played + min(turns, self.turns_left)
+
+    def bind(self, thinker: Thinker, work: int | None) -> None:
+        """Let a kernel run for the rest of the budget."""
+        budget = self.budget
+        thinker.limit(0 if budget.spent else budget.left - _WRAP_UP, work, budget.stop.is_set)
+
+    def propose(self, most: int, share: float, width: int | None = None) -> None:
+        """Find lines with a beam of this width, or else with ever wider ones in a share of the budget."""
+        kernel, budget = self.kernel, self.budget
+        started = time.monotonic()
+        seconds, work = budget.left * share, None if budget.work is None else int(budget.work * share)
+        if width is None and work is None and seconds == float("inf"):
+            width = _BEAM_WITHOUT_LIMITS
+        kernel.propose(1, most)
+        self.beam, cost, took = 1, kernel.work, time.monotonic() - started
+        while not self.single and not budget.spent:
+            left = seconds - (time.monotonic() - started)
+            room = min(left / max(took, 1e-6), MAX_BEAM if work is None else (work - kernel.work) / cost)
+            wider = width or int(min(MAX_BEAM, self.beam * min(0.9 * room, 12)))
+            if wider < 1.5 * self.beam:
+                return
+            before, began = kernel.work, time.monotonic()
+            self.bind(kernel, self.work_left)
+            if not kernel.propose(wider, most):
+                return
+            self.beam, grew = wider, kernel.work - before > cost
+            cost, took = kernel.work - before, time.monotonic() - began
+            if not grew:  # the beam already held every line
+                return
+
+    def option(self, line: int, figures: Mapping[str, float], kernel_line: object, visits: int = 0) -> Option:
+        steps = tuple(decode(self.state.board, fields) for fields in self.kernel.steps_now(line))
+        value, score, lead, win = (figures[key] for key in ("utility", "score", "lead", "win"))
+        return Option(steps, value, score, lead, win, visits, kernel_line)
+
+    def named(self, line: Iterable[tuple[int | None, dict[str, Any]]]) -> Line:
+        return tuple((seat, decode(self.state.board, fields)) for seat, fields in line)

@@ -1,0 +1,144 @@
+"""Expectimax with iterative deepening: ``Expectimax``."""
+
+import threading
+from dataclasses import KW_ONLY, dataclass
+
+from kingsolve._kernels import expectimax as kernels
+from kingsolve.formats.fitted import read_value
+from kingsolve.formats.sources import Source
+from kingsolve.formats.states import as_state
+from kingsolve.game.errors import BadInput
+from kingsolve.game.names import TURNS
+from kingsolve.game.state import State, seed_bits
+from kingsolve.game.text import unknown
+from kingsolve.game.value import Value
+from kingsolve.search.analysis import Analysis, Iteration, Line
+from kingsolve.search.budget import check_count
+from kingsolve.search.decision import MAX_BEAM, MAX_LINES, MAX_WIDTH, Decision, budget_for, deciding_seat
+
+POLICIES = ("errands", "uniform")
+
+_BEAM_SHARE = 0.4
+_TABLE_SLOTS = 65_521
+_MOST_CARDS = 21
+
+
+@dataclass(frozen=True)
+class Expectimax:
+    """Each of the first four options leaves out part of the tree, and None leaves nothing out.
+
+    ``lines`` is the number of candidates at the root, from a ``beam`` of that width (by default, as wide
+    as the limits allow). ``width`` and ``rival_width`` are the turns tried at a decision, and ``cards``
+    the likeliest cards tried at a reveal. ``policy`` says how likely each card is. ``prune`` and ``table``
+    change the work, never the value.
+    """
+
+    _: KW_ONLY
+    lines: int | None = 6
+    width: int | None = 3
+    rival_width: int | None = 2
+    cards: int | None = 2
+    beam: int | None = None
+    policy: str = "errands"
+    prune: bool = True
+    table: bool = True
+    value: Source | Value | None = None
+
+    def __post_init__(self) -> None:
+        most = {"lines": MAX_LINES, "width": MAX_WIDTH, "rival_width": MAX_WIDTH}
+        for name, limit in (most | {"cards": _MOST_CARDS, "beam": MAX_BEAM}).items():
+            if getattr(self, name) is not None:
+                check_count(name, getattr(self, name), limit)
+        if self.policy not in POLICIES:
+            raise BadInput(f"policy: {unknown(self.policy, 'a policy', POLICIES)}")
+        if self.policy == "uniform" and self.cards is not None:
+            raise BadInput("cards: under the uniform policy no card is likelier, so cards must be None")
+        object.__setattr__(self, "value", read_value(self.value))
+
+    def search(
+        self,
+        state: State | Source,
+        *,
+        player: int | str | None = None,
+        time_limit: float | None = None,
+        work: int | None = None,
+        depth: int | None = None,
+        seed: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> Analysis:
+        """Search one turn deeper at a time until a limit is met; with none given, for a second.
+
+        ``depth`` is in turns of all the players. Nothing is sampled, so ``seed`` changes nothing.
+        """
+        budget = budget_for(time_limit, work, depth, stop, ends=True)
+        seed_bits(seed or 0)
+        state = as_state(state)
+        decision = Decision(state, deciding_seat(state, player), read_value(self.value), budget)
+        every_step = self.lines is None and state.phase != "planning"
+        if every_step:
+            decision.kernel.list_every_step()
+        else:
+            decision.propose(self.lines or MAX_LINES, _BEAM_SHARE, self.beam)
+        kernel = self._kernel(decision)
+        iterations, line = self._deepen(decision, kernel, depth or decision.turns_left)
+        last = next((done for done in reversed(iterations) if done.complete), iterations[0])
+        return Analysis(
+            engine="expectimax",
+            player=decision.seat,
+            options=(iterations[-1].best,),
+            line=line,
+            turns=last.turns,
+            depth=last.depth,
+            nodes=kernel.nodes,
+            work=decision.kernel.work + kernel.work,
+            selective=self._selective(decision, every_step, iterations[-1].turns),
+            iterations=tuple(iterations),
+            seconds=budget.elapsed,
+        )
+
+    def _kernel(self, decision: Decision) -> kernels.Expectimax:
+        widths = self.width or 0, self.rival_width or 0
+        cards = -1 if self.policy == "uniform" else self.cards or 0
+        slots = _TABLE_SLOTS if self.table else 0
+        return kernels.Expectimax(decision.valuer, decision.kernel, *widths, cards, bool(self.prune), slots)
+
+    def _deepen(
+        self, decision: Decision, kernel: kernels.Expectimax, most_turns: int
+    ) -> tuple[list[Iteration], Line]:
+        """A depth that was cut short still counts if it got through the best line of the one before."""
+        lines = decision.kernel.lines
+        order = list(range(len(lines)))
+        decision.bind(kernel, decision.work_left)
+        iterations: list[Iteration] = []
+        for turns in range(1, max(1, min(most_turns, decision.turns_left)) + 1):
+            if (found := kernel.deepen(decision.horizon(turns), order)) is None:
+                break
+            best, figures, complete = found
+            option = decision.option(best, figures, lines[best])
+            iterations.append(
+                Iteration(turns, kernel.depth, kernel.nodes, decision.budget.elapsed, complete, option)
+            )
+            principal = kernel.principal_line(best)
+            order.sort(key=lambda line: line != best)
+            if not complete:
+                break
+        if not iterations:
+            option = decision.option(0, kernel.at_once(0), lines[0])
+            iterations.append(
+                Iteration(0, len(option.steps), kernel.nodes, decision.budget.elapsed, False, option)
+            )
+            return iterations, tuple((decision.seat, step) for step in option.steps)
+        return iterations, decision.named(principal)
+
+    def _selective(self, decision: Decision, every_step: bool, turns: int) -> tuple[str, ...]:
+        source = "by their value" if decision.single else f"from a beam of width {decision.beam}"
+        between_rounds = decision.state.phase not in ("planning", "turn") and decision.turns_left > 0
+        plans_again = between_rounds or decision.kernel.turns_played % TURNS + turns > TURNS
+        named = (
+            not every_step and f"lines={self.lines or MAX_LINES}, {source}",
+            self.width and f"width={self.width}",
+            self.rival_width and f"rival_width={self.rival_width}",
+            self.cards and f"cards={self.cards}",
+            plans_again and "own cards of a later round drawn by the policy",
+        )
+        return tuple(name for name in named if name)

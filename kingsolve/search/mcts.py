@@ -1,0 +1,171 @@
+"""Monte Carlo tree search: ``Mcts``."""
+
+import math
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from kingsolve._kernels.mcts import Tree
+from kingsolve.formats.fitted import read_value
+from kingsolve.formats.sources import Source
+from kingsolve.formats.states import as_state
+from kingsolve.game.names import TURNS
+from kingsolve.game.state import State, seed_bits
+from kingsolve.game.value import Value
+from kingsolve.search.analysis import Analysis, Option
+from kingsolve.search.budget import MAX_THREADS, Budget, check_count
+from kingsolve.search.decision import Decision, budget_for, deciding_seat
+
+MAX_MEMORY = 65_536  # MiB
+SELECTIVE = ("lines from a beam", "the 6 best turns at a decision", "cards drawn by the policy")
+
+_LINES = 12
+_BEAM_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The simulations of one line: their number, and sums of the player's results."""
+
+    line: int
+    sums: Counter[str]
+
+    @property
+    def visits(self) -> int:
+        return self.sums["visits"]
+
+    def mean(self, key: str) -> float:
+        return self.sums[key] / self.visits
+
+    def deviation(self, key: str) -> float:
+        return math.sqrt(max(0.0, self.mean(f"{key}_squared") - self.mean(key) ** 2))
+
+
+class Mcts:
+    """Keep one for a game: it reuses its trees within a round. Each thread grows a tree of its own.
+
+    ``memory`` caps all the trees, in MiB. ``value`` is a fitted value's name, file or dict.
+    """
+
+    def __init__(self, *, threads: int = 1, memory: int = 128, value: Source | Value | None = None) -> None:
+        check_count("threads", threads, MAX_THREADS)
+        check_count("memory", memory, MAX_MEMORY)
+        self._threads, self._memory, self._value = threads, memory, read_value(value)
+        self._trees: list[Tree] = []
+        self._grown_for: object = None
+        self._lock = threading.Lock()
+
+    def __getstate__(self) -> tuple[int, int, Value]:
+        return self._threads, self._memory, self._value
+
+    def __setstate__(self, kept: tuple[int, int, Value]) -> None:
+        Mcts.__init__(self, threads=kept[0], memory=kept[1], value=kept[2].to_dict())
+
+    def search(
+        self,
+        state: State | Source,
+        *,
+        player: int | str | None = None,
+        time_limit: float | None = None,
+        work: int | None = None,
+        depth: int | None = None,
+        seed: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> Analysis:
+        """Search the player's decision until a limit is met; with neither time nor work, for a second.
+
+        Simulations run for ``depth`` turns, or else to the end of the round.
+        """
+        budget = budget_for(time_limit, work, depth, stop, ends=False)
+        state = as_state(state)
+        decision = Decision(state, deciding_seat(state, player), self._value, budget)
+        decision.propose(_LINES, _BEAM_SHARE)
+        with self._lock:
+            trees = self._trees_for(decision, depth)
+            reused = sum(tree.node_count for tree in trees)
+            before = sum(tree.work for tree in trees)
+            tallies = simulate(decision, trees, depth, seed)
+            return Analysis(
+                engine="mcts",
+                player=decision.seat,
+                options=_options(decision, tallies),
+                line=decision.named(trees[0].principal_line(tallies[0].line)),
+                turns=max(tree.turns for tree in trees),
+                depth=max(tree.depth for tree in trees),
+                nodes=sum(tree.node_count for tree in trees),
+                work=decision.kernel.work + sum(tree.work for tree in trees) - before,
+                selective=SELECTIVE,
+                simulations=sum(tree.simulations for tree in trees),
+                reused=reused,
+                seconds=budget.elapsed,
+            )
+
+    def _trees_for(self, decision: Decision, depth: int | None) -> list[Tree]:
+        purpose = (decision.valuer, decision.seat, _horizon(decision, depth))
+        if purpose != self._grown_for or any(tree.half_full for tree in self._trees):
+            self._trees.clear()  # first, so that old and new are never held together
+            self._trees, self._grown_for = new_trees(decision, self._threads, self._memory), purpose
+        return self._trees
+
+
+def new_trees(decision: Decision, threads: int, memory: int = 128) -> list[Tree]:
+    return [Tree(decision.valuer, memory * 2**20 // threads) for _ in range(threads)]
+
+
+def _horizon(decision: Decision, depth: int | None) -> int:
+    return decision.horizon(depth or TURNS - decision.kernel.turns_played % TURNS)
+
+
+def simulate(
+    decision: Decision, trees: Sequence[Tree], depth: int | None, seed: int | None, evenly: bool = False
+) -> list[Tally]:
+    """Spend the rest of the budget on the decision's lines. Returns those tried, the best first."""
+    bits, work = seed_bits(seed), decision.work_left
+    for i, tree in enumerate(trees):
+        tree.pose(decision.kernel, _horizon(decision, depth), (bits + (i << 48)) % 2**64)
+        decision.bind(tree, None if work is None else work // len(trees))
+    _run_together(trees, evenly)
+    tallies = [Tally(line, Counter()) for line in range(len(trees[0].results()))]
+    for tree in trees:
+        for tally, sums in zip(tallies, tree.results(), strict=True):
+            tally.sums.update(sums)
+    # A line that was dropped early has a mean from few simulations, which luck may have raised.
+    enough = max(tally.visits for tally in tallies) / 2
+    tried = [tally for tally in tallies if tally.visits]
+    return sorted(tried, key=lambda tally: (tally.visits < enough, -tally.mean("utility")))
+
+
+def _run_together(trees: Sequence[Tree], evenly: bool) -> None:
+    if len(trees) == 1:
+        trees[0].run(evenly)
+        return
+    with ThreadPoolExecutor(len(trees) - 1, "kingsolve-mcts") as pool:
+        others = [pool.submit(tree.run, evenly) for tree in trees[1:]]
+        try:
+            trees[0].run(evenly)
+        except BaseException:
+            for tree in trees:
+                tree.halt()
+            raise
+        for other in others:
+            other.result()
+
+
+def _options(decision: Decision, tallies: Sequence[Tally]) -> tuple[Option, ...]:
+    lines = decision.kernel.lines
+    return tuple(
+        decision.option(t.line, {key: t.mean(key) for key in t.sums}, lines[t.line], t.visits)
+        for t in tallies
+    )
+
+
+def compare(
+    state: State, player: int, options: Sequence[Option], work: int, seed: int = 0
+) -> tuple[Option, ...]:
+    """Up to 48 options that searches gave for this decision, valued anew with equal effort, in order."""
+    decision = Decision(state, player, read_value(None), Budget(None, work))
+    decision.kernel.set_lines([option.kernel_line for option in options])
+    tallies = simulate(decision, new_trees(decision, 1), None, seed, evenly=True)
+    return _options(decision, sorted(tallies, key=lambda tally: tally.line))
