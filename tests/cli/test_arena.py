@@ -70,6 +70,8 @@ def test_an_interrupted_match_prints_its_games_and_resumes(run, tmp_path, monkey
         (["cpsat:time=nan"], "time: must be a number of seconds"),
         (["cpsat:work=1.5"], "work: must be a whole number"),
         (["cpsat:work=1,work=2"], "work: is given twice"),
+        (["mcts:value=missing.json"], "missing.json"),
+        (["expectimax:value=missing.json"], "missing.json"),
         (["py=Bot"], "py=module.Class"),
         (["py=no_such_module.Bot"], "no_such_module cannot be imported"),
         ([OWN + "Frist"], "did you mean 'First'?"),

@@ -14,6 +14,7 @@ from kingsolve.lab.bots.catalogue import KINDS
 from kingsolve.lab.bots.entrant import read_entrant
 from kingsolve.lab.bots.following import Follower
 from kingsolve.lab.bots.greedy import Greedy
+from kingsolve.search.mcts import Mcts
 
 LIMITS = Limits(work=5000, seed=1)
 
@@ -116,6 +117,25 @@ def test_cpsat_plays_its_best_round_and_solves_again_only_when_it_is_spoilt(monk
 def test_cpsat_copes_with_a_whole_standard_game():
     match = arena(["cpsat:work=20000", "greedy"], 1, seed=1, characters=["flora", "isaac"])
     assert match.to_dict()["forfeits"] == [] and match.bots[0].mean_score > 109
+
+
+@pytest.mark.parametrize("bot", ["mcts:work=2000", "expectimax:work=2000,depth=2"])
+def test_a_search_bot_plays_a_whole_game_and_repeats_it(bot, tmp_path):
+    for folder in "ab":
+        match = arena([bot, "random"], 1, seed=1, standard=True, records=tmp_path / folder)
+        assert match.to_dict()["forfeits"] == [] and match.bots[0].wins == 1
+    assert digest(tmp_path / "a") == digest(tmp_path / "b")
+
+
+def test_a_search_bot_gets_its_options_and_searches_once_for_four_cards(monkeypatch):
+    calls, search = [], Mcts.search
+    monkeypatch.setattr(
+        Mcts, "search", lambda *args, **limits: calls.append(limits) or search(*args, **limits)
+    )
+    state, bot = kingsolve.new_game(2, seed=1), read_entrant("mcts:depth=2,threads=2").make()
+    while state.to_move == 0:
+        state.apply(bot.choose(state.view(0), LIMITS))
+    assert calls == [{"time_limit": None, "work": LIMITS.work, "depth": 2, "seed": LIMITS.seed}]
 
 
 def test_a_follower_thinks_again_only_after_an_illegal_step_or_another_players():

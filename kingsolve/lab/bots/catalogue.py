@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from kingsolve.game.names import ROUNDS, TURNS
+from kingsolve.lab.bots import searchers
 from kingsolve.lab.bots.cpsat import CpSatBot
 from kingsolve.lab.bots.greedy import Greedy
 from kingsolve.lab.bots.protocol import Bot
 from kingsolve.lab.bots.random_bot import RandomBot
-from kingsolve.search.budget import MAX_WORK
+from kingsolve.search.budget import MAX_THREADS, MAX_WORK
 
 Reader = Callable[[str], Any]  # raises ValueError with what the value must be
 
@@ -44,9 +46,12 @@ class Kind:
 
 
 LIMITS: dict[str, Reader] = {"time": seconds, "turn": seconds, "work": count(MAX_WORK)}
+_SEARCH: dict[str, Reader] = {"depth": count(ROUNDS * TURNS), "value": str}
 
 KINDS = {
     "random": Kind(RandomBot),
     "greedy": Kind(Greedy),
     "cpsat": Kind(CpSatBot),
+    "mcts": Kind(searchers.mcts, _SEARCH | {"threads": count(MAX_THREADS)}),
+    "expectimax": Kind(searchers.expectimax, _SEARCH),
 }
