@@ -1,8 +1,8 @@
 # The features of the long-run value, each measured in points so that they carry over to other editions.
 
 from kingsolve._kernels.bits cimport u32
-from kingsolve._kernels.board cimport GOODS
-from kingsolve._kernels.judge cimport Judge
+from kingsolve._kernels.board cimport GOODS, MAX_FACTORIES
+from kingsolve._kernels.judge cimport HOLDING_FEATURES, Judge
 from kingsolve._kernels.outlook cimport Outlook
 from kingsolve._kernels.state cimport State
 
@@ -20,13 +20,21 @@ ctypedef struct Setting:
     bint producing      # the next flight comes after a production that the state has not had
     u32 next, second    # the courses that the next two flights can take
     int span            # how far they go together
-    int forfeits
+    int forfeits, spare_diamonds
     float price[GOODS]  # in points, at the next sale
     float rise[GOODS]   # expected of the market after that
 
+# All that is the same wherever the airship lands.
+ctypedef struct Holdings:
+    float points                    # that are certain
+    float features[HOLDING_FEATURES]
+    float full                      # how full the hold is
+    int unclaimed[GOODS]            # the room in reach that the depots' goods will not fill
+    int stock[MAX_FACTORIES]        # at the next flight, as far as an empty hold takes it
+    float lot[MAX_FACTORIES]        # what some city would pay for that
+
 cdef void set_scene(const Judge* j, const State* s, int seat, Moment when, Setting* t) noexcept nogil
 
-# Writes the features, and returns the points that are certain.
-cdef float describe(
-    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, float* features
+cdef void take_stock(
+    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, Holdings* h
 ) noexcept nogil

@@ -1,47 +1,42 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.bits cimport bit, i32, lowest, members, u32, u64
+from kingsolve._kernels.bits cimport bit, i32, lowest, u32
 from kingsolve._kernels.board cimport (
-    AURELIA, EVA, GOODS, ISAAC, MAX_DEPOTS, NO_CHARACTER, NO_HEX, ROUNDS, TILES_A_ROUND, TOP_LEVEL, TURNS,
-    UNKNOWN, Board, hex_distance,
+    AURELIA, EVA, GOODS, ISAAC, MAX_DEPOTS, NO_CHARACTER, ROUNDS, TILES_A_ROUND, TOP_LEVEL, TURNS, UNKNOWN,
+    Board,
 )
-from kingsolve._kernels.judge cimport FEATURES, GAME_TURNS, NEARBY, Judge, flights_from
-from kingsolve._kernels.outlook cimport Outlook
+from kingsolve._kernels.judge cimport GAME_TURNS, NEARBY, Judge
+from kingsolve._kernels.outlook cimport Outlook, spread
 from kingsolve._kernels.state cimport (
     MARKET, UPKEEP, Depot, Player, State, capacity, depot_price, score, tiles_in, toll_rate, unseen_cards,
 )
 
+# The features that do not depend on where the airship is. Those that do are in place.pyx.
 cdef enum:
     BASE, RIVALS, CASH_FOR_DEPOT, CASH_FOR_TWO, CASH_FOR_FIVE
     DEPOTS_LEFT, DEPOTS_IN_TIME, DEPOTS_PRESSING, DEPOTS_SQUARED
-    HOLD_SIZE, USEFUL_HOLD, HOLD_AT_PRICES, DIAMOND_LIMIT, AIRSHIP_PRIZE, TRAIN_PRIZE, TRAIN_LEVELS
+    HOLD_SIZE, USEFUL_HOLD, HOLD_AT_PRICES, DIAMOND_LIMIT, SPARE_DIAMONDS, FORFEITS
+    AIRSHIP_PRIZE, TRAIN_PRIZE, TRAIN_LEVELS
     FOR_SALE = TRAIN_LEVELS + 5
     BEST_SALE, SECOND_SALE, SALES, STUCK, STUCK_NEARLY, LAST_DELIVERY, STUCK_LAST_DELIVERY, RISING, OWNED
-    CARGO_FOR_SALE, CARGO_WANTED, CARGO, CARGO_KINDS
-    NEXT_UNLOAD, NEXT_LAST_UNLOAD, LATER_UNLOAD, NEXT_LOAD, NEXT_WANTED_LOAD, NEXT_LAST_LOAD, LATER_LOAD
-    NEXT_ERRAND, NO_ERRAND, HAUL, RETURN_HAUL, NEXT_DOOR, CONTESTED, STOCK_AROUND, FORFEITS
-    BEST_ROOM, ALL_ROOM, NEXT_LEVEL_ROOM, CITIES, STOCK_SHARE, STOCK_SERVED, FACTORIES_SERVED
+    CARGO_FOR_SALE, CARGO_WANTED, CARGO, CARGO_KINDS, FULL_HOLD, BEST_CARGO
+    BEST_ROOM, ALL_ROOM, NEXT_LEVEL_ROOM, CITIES, STOCK_SHARE, STOCK_SERVED, FACTORIES_SERVED, KINDS_WITH_OUTLETS
     TOKENS_LEFT
     CHARACTERS = TOKENS_LEFT + 4
 
 NAMES = (
     "base", "rivals", "cash_for_depot", "cash_for_two", "cash_for_five",
     "depots_left", "depots_in_time", "depots_pressing", "depots_squared",
-    "hold_size", "useful_hold", "hold_at_prices", "diamond_limit", "airship_prize", "train_prize",
-    "train_2", "train_3", "train_4", "train_5", "train_6",
+    "hold_size", "useful_hold", "hold_at_prices", "diamond_limit", "spare_diamonds", "forfeits",
+    "airship_prize", "train_prize", "train_2", "train_3", "train_4", "train_5", "train_6",
     "for_sale", "best_sale", "second_sale", "sales", "stuck", "stuck_nearly", "last_delivery",
-    "stuck_last_delivery", "rising", "owned", "cargo_for_sale", "cargo_wanted", "cargo", "cargo_kinds",
-    "next_unload", "next_last_unload", "later_unload", "next_load", "next_wanted_load", "next_last_load",
-    "later_load", "next_errand", "no_errand", "haul", "return_haul", "next_door", "contested",
-    "stock_around", "forfeits", "best_room", "all_room", "next_level_room", "cities", "stock_share",
-    "stock_served", "factories_served", "aurelia_tokens", "isaac_tokens", "eva_tokens", "corey_tokens",
+    "stuck_last_delivery", "rising", "owned",
+    "cargo_for_sale", "cargo_wanted", "cargo", "cargo_kinds", "full_hold", "best_cargo",
+    "best_room", "all_room", "next_level_room", "cities", "stock_share", "stock_served", "factories_served",
+    "kinds_with_outlets", "aurelia_tokens", "isaac_tokens", "eva_tokens", "corey_tokens",
     "harvey", "reginald", "aurelia", "isaac", "victor", "eva", "flora", "bishop", "sebastian", "corey",
-    "clint", "eli", "thaddeus", "ezekiel", "full_hold", "idle_hold",
+    "clint", "eli", "thaddeus", "ezekiel",
 )
-
-cdef enum:
-    FULL_HOLD = CHARACTERS + 14
-    IDLE_HOLD
 
 
 cdef inline float price_after(const State* s, const Board* b, int good, int draws) noexcept nogil:
@@ -84,6 +79,8 @@ cdef void look_at_cards(const Board* b, const Player* p, int turn, bint begun, S
             t.forfeits += 1
         elif card != UNKNOWN:
             diamonds += b.diamonds[p.team][card]
+        if i == TURNS - 1:
+            t.spare_diamonds = min(b.diamond_limit[p.team][p.airship] - diamonds, <int>TURNS - turn)
 
 
 cdef void set_scene(const Judge* j, const State* s, int seat, Moment when, Setting* t) noexcept nogil:
@@ -132,7 +129,7 @@ cdef inline void assets(const Judge* j, const Player* p, const Setting* t, int c
     f[TRAIN_PRIZE] = prize(b, p.train, t.actions, b.train_price, b.train_points)
     for i in range(p.train - 1):
         f[TRAIN_LEVELS + i] = unit
-    f[FORFEITS] = t.forfeits * unit
+    f[FORFEITS], f[SPARE_DIAMONDS] = t.forfeits * unit, t.spare_diamonds * unit
     if p.character != NO_CHARACTER:
         f[CHARACTERS + p.character] = unit
         i = 0 if p.character == AURELIA else 1 if p.character == ISAAC else 2 if p.character == EVA else 3
@@ -162,130 +159,69 @@ cdef inline void stores(
             f[RISING] += sold * t.rise[good]
             stuck = depot.goods[good] - sold
             f[STUCK] += min(stuck, 2 * j.lot) * t.price[good]
-            if o.beyond[i] >> good & 1:
+            if stuck and spread(o.reach[i], j.joined) & ~o.reach[i] & o.wanting[good]:
                 f[STUCK_NEARLY] += min(stuck, j.lot) * t.price[good]
             if o.shown[i] >> good & 1:
                 f[LAST_DELIVERY] += depot.goods[good] * last
                 f[STUCK_LAST_DELIVERY] += stuck * last
 
 
-cdef inline int unloading(
-    const Judge* j, const Player* p, const Outlook* o, const Setting* t, const int* unclaimed, float* f
-) noexcept nogil:
-    """The cargo, and where it can go. Returns the best depot's hex for the next flight, or NO_HEX."""
-    cdef const Board* b = j.board
-    cdef const u32* flights = flights_from(j, p.ship)
-    cdef int best = NO_HEX, good, held, i, at, away
-    cdef float last = b.money.final_delivery * b.dollar_points, sale
+cdef inline void cargo(const Judge* j, const Player* p, const Outlook* o, const Setting* t, Holdings* h
+                       ) noexcept nogil:
+    cdef float* f = h.features
+    cdef int good, held
+    cdef float sale
+    h.full = f[FULL_HOLD] = p.aboard * j.unit * j.lot / max(1, capacity(j.board, p))
     for good in range(GOODS if p.aboard else 0):
         held = p.hold[good]
-        if held == 0:
-            continue
-        f[CARGO_FOR_SALE] += min(held, <int>o.most_room[good], unclaimed[good]) * t.price[good]
+        sale = min(held, <int>o.most_room[good], h.unclaimed[good]) * t.price[good]
+        f[CARGO_FOR_SALE] += sale
+        f[BEST_CARGO] = max(f[BEST_CARGO], sale)
         f[CARGO_WANTED] += min(held, <int>o.open_room[good]) * t.price[good]
         f[CARGO] += held * t.price[good]
-        f[CARGO_KINDS] += j.unit
+        f[CARGO_KINDS] += j.unit * (held > 0)
         f[RISING] += held * t.rise[good]
-        for i in range(p.depot_count):
-            if not o.shown[i] >> good & 1:
-                continue
-            at = p.depots[i].hex
-            away = hex_distance(b, p.ship, at)
-            sale = min(held, <int>o.room[i][good], unclaimed[good]) * t.price[good]
-            if flights[at] & t.next:
-                f[NEXT_LAST_UNLOAD] = max(f[NEXT_LAST_UNLOAD], held * last)
-                if sale > f[NEXT_UNLOAD]:
-                    f[NEXT_UNLOAD], best = sale, at
-            if away <= t.span:
-                f[LATER_UNLOAD] = max(f[LATER_UNLOAD], sale)
-            if away == 1:
-                f[NEXT_DOOR] = max(f[NEXT_DOOR], sale, held * last)
-    return best
 
 
-cdef inline bint is_contested(const State* s, const Board* b, int seat, int at) noexcept nogil:
-    cdef int rival
-    for rival in range(s.seats):
-        if rival != seat and s.players[rival].ship != NO_HEX:
-            if 0 < hex_distance(b, s.players[rival].ship, at) <= NEARBY:
-                return True
-    return False
-
-
-cdef inline void loading(
-    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, const int* unclaimed,
-    int unloaded_at, float* f,
+cdef inline void stocks(
+    const Judge* j, const State* s, int hold, const Outlook* o, const Setting* t, Holdings* h
 ) noexcept nogil:
-    """The stock, and how soon it can be fetched and sold."""
     cdef const Board* b = j.board
-    cdef const Player* p = &s.players[seat]
-    cdef const u32* flights = flights_from(j, p.ship)
-    cdef int hold = capacity(b, p), space = hold - p.aboard, best = NO_HEX
-    cdef int factory, good, stock, at, away, taken, room, depot
-    cdef float last = b.money.final_delivery * b.dollar_points, price, sale, lot
-    cdef u64 outlets
+    cdef int made[GOODS]
+    cdef int factory, good, stock
+    cdef float lot, total = 0, served = 0
+    for good in range(GOODS):
+        made[good] = (1 + s.face_up[good]) * t.producing
     for factory in range(b.factories):
-        good, at = b.makes[factory], b.factory_hex[factory]
-        stock = min(hold, s.stock[factory] + (1 + s.face_up[good] if t.producing else 0))
-        if stock == 0:
-            continue
-        price, away = t.price[good], hex_distance(b, p.ship, at)
-        room = max(0, min(<int>o.most_room[good], unclaimed[good]) - p.hold[good])
-        lot = min(stock, <int>o.open_room[good]) * price
-        f[STOCK_SHARE] += lot
-        f[STOCK_AROUND] += lot * max(0, 2 * NEARBY + 1 - away)
-        f[STOCK_SERVED] += lot * (o.served >> factory & 1)
-        taken = min(stock, space)
-        sale = min(taken, room) * price
-        if away <= t.span:
-            f[LATER_LOAD] = max(f[LATER_LOAD], lot)
-        if away == 1:
-            f[NEXT_DOOR] = max(f[NEXT_DOOR], sale / 2)
-        if unloaded_at != NO_HEX and flights_from(j, unloaded_at)[at] & t.second:
-            f[RETURN_HAUL] = max(f[RETURN_HAUL], lot)
-        if not flights[at] & t.next or taken == 0:
-            continue
-        f[NEXT_LOAD] = max(f[NEXT_LOAD], sale)
-        lot = min(taken, <int>o.open_room[good]) * price
-        if lot > f[NEXT_WANTED_LOAD]:
-            f[NEXT_WANTED_LOAD], best = lot, at
-        f[NEXT_LAST_LOAD] = max(f[NEXT_LAST_LOAD], taken * last)
-        outlets = o.outlets[good]
-        while outlets:
-            depot = lowest(outlets)
-            outlets &= outlets - 1
-            if flights_from(j, at)[p.depots[depot].hex] & t.second:
-                f[HAUL] = max(f[HAUL], min(taken + p.hold[good], <int>o.room[depot][good]) * price)
-    f[STOCK_SHARE] /= s.seats
-    f[STOCK_AROUND] /= 2 * NEARBY
-    f[FULL_HOLD] = p.aboard * j.unit * j.lot / max(1, hold)
-    if best != NO_HEX and is_contested(s, b, seat, best):
-        f[CONTESTED] = f[NEXT_WANTED_LOAD]
+        good = b.makes[factory]
+        stock = min(hold, s.stock[factory] + made[good])
+        lot = min(stock, <int>o.open_room[good]) * t.price[good]
+        h.stock[factory], h.lot[factory] = stock, lot
+        total += lot
+        served += lot * <int>(o.served >> factory & 1)
+    h.features[STOCK_SHARE], h.features[STOCK_SERVED] = total / s.seats, served
 
 
-cdef float describe(
-    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, float* f
+cdef void take_stock(
+    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, Holdings* h
 ) noexcept nogil:
     cdef const Board* b = j.board
     cdef const Player* p = &s.players[seat]
-    cdef int unclaimed[GOODS]
+    cdef float* f = h.features
     cdef int upkeep = (p.aboard + p.stored) * b.money.upkeep, paid = upkeep if t.closing else 0, good
-    cdef float points = score(b, p) - paid * b.dollar_points
-    memset(f, 0, FEATURES * sizeof(float))
+    h.points = score(b, p) - paid * b.dollar_points
+    if s.wager and s.mover == seat:
+        h.points += <float>(s.wager * s.winnings * b.dollar_points) / GOODS
+    memset(f, 0, sizeof(h.features))
     assets(j, p, t, max(0, p.cash - paid), f)
     f[RIVALS], f[OWNED] = (s.seats - 1) * j.unit, upkeep * b.dollar_points
-    f[CITIES], f[FACTORIES_SERVED] = members(o.cities) * j.unit, members(o.served) * j.unit
+    f[CITIES], f[FACTORIES_SERVED] = o.city_count * j.unit, o.served_count * j.unit
     for good in range(GOODS):
-        unclaimed[good] = o.all_room[good]
+        h.unclaimed[good] = o.all_room[good]
         f[BEST_ROOM] += o.most_room[good] * t.price[good]
+        f[KINDS_WITH_OUTLETS] += j.unit * (2 * o.most_room[good] > j.lot)
         f[ALL_ROOM] += min(o.all_room[good], 3 * j.lot) * t.price[good]
         f[NEXT_LEVEL_ROOM] += min(o.next_room[good], 2 * j.lot) * t.price[good]
-    stores(j, p, o, t, unclaimed, f)
-    if p.ship != NO_HEX:
-        loading(j, s, seat, o, t, unclaimed, unloading(j, p, o, t, unclaimed, f), f)
-    f[NEXT_ERRAND] = max(f[NEXT_UNLOAD], f[NEXT_LOAD])
-    f[NO_ERRAND] = j.unit * (f[NEXT_UNLOAD] + f[NEXT_WANTED_LOAD] == 0)
-    f[IDLE_HOLD] = f[FULL_HOLD] * (f[NEXT_UNLOAD] == 0)
-    if s.wager and s.mover == seat:
-        points += <float>(s.wager * s.winnings * b.dollar_points) / GOODS
-    return points
+    stores(j, p, o, t, h.unclaimed, f)
+    cargo(j, p, o, t, h)
+    stocks(j, s, capacity(b, p), o, t, h)

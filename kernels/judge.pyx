@@ -3,7 +3,7 @@
 from libc.stdlib cimport calloc, free
 
 from kingsolve._kernels.bits cimport bit, u32
-from kingsolve._kernels.board cimport Board, Course, hex_distance
+from kingsolve._kernels.board cimport NONE, Board, Course, hex_distance
 from kingsolve._kernels.tables cimport Tables
 
 SHAPE = (MOMENTS, FEATURES)
@@ -18,12 +18,14 @@ cdef class Valuer:
         j.unit = max(1, b.dollar_points * sum([b.price[i] for i in range(b.price_spaces)]) / b.price_spaces)
         j.lot = max([b.tile_demand] + [b.demand[i] for i in range(b.cities)])
         j.courses = <u32*>calloc(b.hexes * b.hexes, sizeof(u32))
-        if j.courses == NULL:
+        j.around = <Hinterland*>calloc(b.hexes, sizeof(Hinterland))
+        if j.courses == NULL or j.around == NULL:
             raise MemoryError
         self.chart()
 
     def __dealloc__(self):
         free(self.judge.courses)
+        free(self.judge.around)
 
     @property
     def unit(self):
@@ -40,9 +42,12 @@ cdef class Valuer:
                 course = &b.course[i]
                 for end in range(course.first[at], course.first[at + 1]):
                     j.courses[at * b.hexes + course.ends[end]] |= bit(i)
+                    if b.factory_at[course.ends[end]] != NONE:
+                        j.around[at].reached[i] |= bit(b.factory_at[course.ends[end]])
             for i in range(b.factories):
-                if hex_distance(b, at, b.factory_hex[i]) <= NEARBY:
-                    j.nearby[at] |= bit(i)
+                j.around[at].away[i] = min(255, hex_distance(b, at, b.factory_hex[i]))
+                j.around[at].nearby |= bit(i) * (j.around[at].away[i] <= NEARBY)
+                j.around[at].next_door |= bit(i) * (j.around[at].away[i] == 1)
         for i in range(b.factories):
             j.makers[b.makes[i]] |= bit(i)
         for i in range(b.links):

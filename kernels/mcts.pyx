@@ -209,7 +209,8 @@ cdef class Tree(Thinker):
                 length += 1
             if wide and steps + edge.move.count > self.depth:
                 self.depth = steps + edge.move.count
-                self.turns = max(self.turns, turns_played(&s) + 1 - turns_played(&self.root.state))
+                i = min(turns_played(&s) + 1, self.horizon) - turns_played(&self.root.state)
+                self.turns = max(self.turns, i)
             steps += play_move(&s, b, &edge.move, trace)
         if trace == NULL:
             appraise(self.mind.judge, &s, self.root.seat, &result)

@@ -1,21 +1,22 @@
 """Games of the long-run value against itself, recorded for the fit."""
 
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.beam cimport Line, best_lines
 from kingsolve._kernels.bits cimport random_below, u16, u64
 from kingsolve._kernels.board cimport MAX_PLAYERS, TURNS, Board
 from kingsolve._kernels.choices cimport legal_choices
 from kingsolve._kernels.codes cimport C_CARD, MAX_CHOICES
-from kingsolve._kernels.features cimport Moment, Setting, describe, set_scene
+from kingsolve._kernels.features cimport Holdings, Moment, Setting, set_scene, take_stock
 from kingsolve._kernels.flow cimport play_alone, seat_to_move
 from kingsolve._kernels.hidden cimport random_choice
-from kingsolve._kernels.judge cimport FEATURES, MOMENTS, Valuer
+from kingsolve._kernels.judge cimport FEATURES, HOLDING_FEATURES, MOMENTS, Valuer
 from kingsolve._kernels.lines cimport play_move
 from kingsolve._kernels.mind cimport Mind, unlimited
 from kingsolve._kernels.moves cimport choose
 from kingsolve._kernels.native cimport Game
 from kingsolve._kernels.outlook cimport Outlook, survey
+from kingsolve._kernels.place cimport describe_place
 from kingsolve._kernels.state cimport (
     ACTION, ASK_CARD, ASK_CHARACTER, ASK_STEP, DO_BUILD, MARKET, OPENING, OVER, State, copy_state, is_chance,
     score, tiles_in,
@@ -41,9 +42,16 @@ cdef void record(Table* t, const State* s, int seat, int turns, bint acting) noe
     cdef Row* row = &t.rows[seat * MOMENTS + 2 * turns + acting]
     cdef Outlook outlook
     cdef Setting setting
+    cdef Holdings holdings
     survey(t.mind.judge, s, seat, &outlook)
     set_scene(t.mind.judge, s, seat, Moment(turns=turns, acting=acting, begun=False), &setting)
-    row.points = describe(t.mind.judge, s, seat, &outlook, &setting, row.features)
+    take_stock(t.mind.judge, s, seat, &outlook, &setting, &holdings)
+    memcpy(row.features, holdings.features, sizeof(holdings.features))
+    describe_place(
+        t.mind.judge, s, seat, &outlook, &setting, &holdings, s.players[seat].ship,
+        &row.features[HOLDING_FEATURES],
+    )
+    row.points = holdings.points
     row.seen, row.strayed = 1, max(row.strayed, <float>t.strayed[seat])
 
 

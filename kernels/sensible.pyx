@@ -1,9 +1,9 @@
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.bits cimport bit, lowest, members, u8, u16, u32, u64
 from kingsolve._kernels.board cimport (
-    AURELIA, BISHOP, COREY, ELI, EVA, EZEKIEL, FLORA, GOODS, MAX_CITIES, MAX_WAGER, NONE, NO_HEX, SEBASTIAN,
-    TURNS, Board, can_land, city_pair,
+    AURELIA, BISHOP, COREY, ELI, EVA, EZEKIEL, FLORA, GOODS, MAX_CITIES, MAX_DEPOTS, MAX_WAGER, NONE, NO_HEX,
+    SEBASTIAN, TURNS, Board, can_land, city_pair,
 )
 from kingsolve._kernels.choices cimport legal_choices
 from kingsolve._kernels.codes cimport (
@@ -239,7 +239,7 @@ cdef inline float site_promise(
     cdef u64 makers
     for i in range(2):
         good, room = wanted(s, b, ends[i]), s.room[ends[i]]
-        goods, makers = 0, j.nearby[at] & j.makers[good]
+        goods, makers = 0, j.around[at].nearby & j.makers[good]
         while makers:
             goods = max(goods, s.stock[lowest(makers)] + 1)
             makers &= makers - 1
@@ -254,6 +254,7 @@ cdef int new_depots(
     cdef const Board* b = j.board
     cdef const Player* p = &s.players[s.mover]
     cdef float appeal[MAX_CITIES]
+    cdef float at_most[MAX_CITIES]
     cdef u16 links[MAX_CHOICES]
     cdef u16 hexes[MAX_CHOICES]
     cdef Step tracks[MANY]
@@ -261,21 +262,30 @@ cdef int new_depots(
     cdef State draft
     cdef Step step
     cdef Picks picks
-    cdef int count = 0, i, k, link
-    cdef float cost
+    cdef int count = 0, i, k, link, good
+    cdef float cost, ceiling
     picks.count, picks.most, picks.steps = 0, sites, out
+    if p.depot_count == MAX_DEPOTS:
+        return 0
     for i in range(b.cities):
-        appeal[i] = s.room[i] * t.price[wanted(s, b, i)] / (32 if o.cities >> i & 1 else 12)
+        good = wanted(s, b, i)
+        appeal[i] = s.room[i] * t.price[good] / (32 if o.cities >> i & 1 else 12)
+        at_most[i] = (min(<int>s.room[i], capacity(b, p)) + 4 * min(p.hold[good], s.room[i])) * t.price[good]
     add(&step, &count, DO_BUILD, 0, 0)
     copy_state(&draft, s)
     note(&draft, b, C_BUILD)
     for i in range(legal_choices(&draft, b, links)):
         draft.ask, link = ASK_SITE_LINK, links[i] - C_LINK
-        note(&draft, b, links[i])
+        memcpy(ends, link_ends(s, b, link), 2)
         cost = depot_price(b, p, s.owners[link] != 0) * b.dollar_points
+        ceiling = (max(at_most[ends[0]], at_most[ends[1]]) + (j.unit if p.aboard else 0)) / 4
+        ceiling += appeal[ends[0]] + appeal[ends[1]] - cost
+        if picks.count == sites and ceiling < picks.promise[sites - 1]:
+            continue
+        note(&draft, b, links[i])
         for k in range(legal_choices(&draft, b, hexes)):
             step.at = hexes[k] - C_HEX
-            pick(&picks, &step, site_promise(j, s, t, appeal, link_ends(s, b, link), step.at) - cost)
+            pick(&picks, &step, site_promise(j, s, t, appeal, ends, step.at) - cost)
     for i in range(steps_from(s, b, C_TRACK, tracks, MANY) if p.character == EVA and p.tokens else 0):
         ends[0], ends[1] = tracks[i].which, tracks[i].city - 1
         cost = tracks[i].stops * (b.money.track_hex * b.dollar_points + j.unit / 4)

@@ -1,21 +1,22 @@
 from libc.string cimport memset
 
 from kingsolve._kernels.bits cimport random_below, u32
-from kingsolve._kernels.board cimport MAX_HEXES, TURNS, Board, Course, course_for
+from kingsolve._kernels.board cimport EZEKIEL, MAX_HEXES, NONE, TURNS, Board, Course, course_for
 from kingsolve._kernels.effects cimport can_transfer
-from kingsolve._kernels.features cimport Moment, Setting, set_scene
+from kingsolve._kernels.features cimport Holdings, Moment, Setting, set_scene
 from kingsolve._kernels.flow cimport (
-    may_act, may_fly, may_pass, may_transfer, perform, play_alone, seat_to_move, special_in_play,
+    after_flight, may_act, may_fly, may_pass, may_transfer, perform, play_alone, seat_to_move, special_in_play,
 )
+from kingsolve._kernels.judge cimport Judge
 from kingsolve._kernels.mind cimport Mind
 from kingsolve._kernels.moves cimport whole_steps
 from kingsolve._kernels.outlook cimport Outlook, changes_outlook, survey
 from kingsolve._kernels.sensible cimport MAX_ACTIONS, MAX_THEFTS, MAX_TRANSFERS, actions, thefts, transfers
 from kingsolve._kernels.state cimport (
     ACTION, ASK_STEP, DONE, DO_AIRSHIP, DO_FLY, DO_PASS, DO_REFLY, LAST_TRANSFER, SECOND_ACTION, THEFT,
-    Player, State, Step, copy_state,
+    TRANSFER, Player, State, Step, copy_state, depot_at,
 )
-from kingsolve._kernels.value cimport worth, worth_at
+from kingsolve._kernels.value cimport holdings_worth, place_worth, worth, worth_at
 
 cdef enum:
     FIRST_ACTIONS = 3   # that are followed up, where a second action can follow
@@ -52,24 +53,41 @@ cdef inline void scene(Mind* m, const State* s, bint acting, Setting* t) noexcep
     set_scene(m.judge, s, s.mover, when, t)
 
 
-cdef void arrive(Half* h, const State* s, const Outlook* o, const Setting* t) noexcept nogil:
-    cdef const Board* b = h.mind.judge.board
+cdef void fly(Half* h, const State* s, const Outlook* o, const Setting* t) noexcept nogil:
+    cdef const Judge* j = h.mind.judge
+    cdef const Board* b = j.board
     cdef const Player* p = &s.players[s.mover]
-    cdef const Course* course
+    cdef const Course* course = course_for(b, p.character, p.cards[s.turn])
+    # Most landings change only where the airship is, and need no state of their own.
+    cdef bint plain = after_flight(s.stage, special_in_play(s, b, p)) == TRANSFER and p.character != EZEKIEL
+    cdef bint has_goods = p.aboard + p.stored > 0
+    cdef Step* step = &h.move.steps[h.move.count]
+    cdef Holdings holdings
+    cdef State after
+    cdef float points = holdings_worth(j, s, s.mover, o, t, &holdings) + h.bonus if plain else 0, value
+    cdef u32 end
+    memset(step, 0, sizeof(Step))
+    step.kind = DO_FLY
+    h.move.count += 1
+    for end in range(course.first[p.ship], course.first[p.ship + 1]):
+        step.to = course.ends[end]
+        if plain:
+            value = points + place_worth(j, s, s.mover, o, t, &holdings, step.to)
+            offer(h.best, h.move, blurred(h.mind, value))
+        if not plain or b.factory_at[step.to] != NONE or (has_goods and depot_at(p, step.to) != NULL):
+            copy_state(&after, s)
+            play_alone(&after, b, step)
+            arrive(h, &after, o, t, plain)
+    h.move.count -= 1
+
+
+cdef void arrive(Half* h, const State* s, const Outlook* o, const Setting* t, bint rated) noexcept nogil:
     cdef Step steps[MAX_TRANSFERS + MAX_THEFTS]
     cdef State after
     cdef int count = 0, i
-    cdef u32 end
     if may_fly(s.stage):
-        course = course_for(b, p.character, p.cards[s.turn])
-        memset(steps, 0, sizeof(Step))
-        steps[0].kind = DO_FLY
-        for end in range(course.first[p.ship], course.first[p.ship + 1]):
-            steps[0].to = course.ends[end]
-            push(h, &after, s, steps)
-            arrive(h, &after, o, t)
-            h.move.count -= 1
-    else:
+        fly(h, s, o, t)
+    elif not rated:
         offer(h.best, h.move, rate(h, s, o, t))
     if s.stage < ACTION and may_transfer(s.stage):
         count = transfers(h.mind.judge, s, o, steps)
@@ -77,7 +95,7 @@ cdef void arrive(Half* h, const State* s, const Outlook* o, const Setting* t) no
         count += thefts(h.mind.judge, s, steps + count)
     for i in range(count):
         push(h, &after, s, &steps[i])
-        arrive(h, &after, o, t)
+        arrive(h, &after, o, t, False)
         h.move.count -= 1
 
 
@@ -86,7 +104,7 @@ cdef void arrivals(Mind* m, const State* s, const Outlook* o, Move* move, float 
     cdef Half half = Half(mind=m, move=move, best=best, bonus=bonus, sites=0)
     cdef Setting setting
     scene(m, s, s.stage <= ACTION, &setting)
-    arrive(&half, s, o, &setting)
+    arrive(&half, s, o, &setting, False)
 
 
 cdef void follow(Half* h, const State* s, const Outlook* o, const Setting* t, const Step* step, float* value

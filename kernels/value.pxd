@@ -1,7 +1,7 @@
 # The long-run value: a player's expected final score, as the score plus weighted features.
 
 from kingsolve._kernels.board cimport MAX_PLAYERS, TURNS
-from kingsolve._kernels.features cimport Moment, Setting
+from kingsolve._kernels.features cimport Holdings, Moment, Setting
 from kingsolve._kernels.judge cimport Judge
 from kingsolve._kernels.outlook cimport Outlook
 from kingsolve._kernels.state cimport OPENING, UPKEEP, State
@@ -12,11 +12,15 @@ ctypedef struct Result:
     double score, lead, win
 
 cdef Moment moment_of(const State* s, int seat) noexcept nogil
-cdef float worth_at(
-    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t
+# The value is the sum of two parts, so that the landings of one card can share the first.
+cdef float holdings_worth(
+    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, Holdings* h
+) noexcept nogil
+cdef float place_worth(
+    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, const Holdings* h, int at
 ) noexcept nogil
 
-# The same for a state as the rules leave it.
+# The value of a state as the rules leave it.
 cdef float worth(const Judge* j, const State* s, int seat) noexcept nogil
 
 cdef void appraise(const Judge* j, const State* s, int asker, Result* result) noexcept nogil
@@ -30,3 +34,11 @@ cdef inline int turns_played(const State* s) noexcept nogil:
     if s.phase <= OPENING:
         return 0
     return TURNS * (s.round - 1) + (TURNS if s.phase >= UPKEEP else s.turn)
+
+
+cdef inline float worth_at(
+    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t
+) noexcept nogil:
+    cdef Holdings holdings
+    cdef float points = holdings_worth(j, s, seat, o, t, &holdings)
+    return points + place_worth(j, s, seat, o, t, &holdings, s.players[seat].ship)

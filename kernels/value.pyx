@@ -1,9 +1,10 @@
 from libc.math cimport exp
 
 from kingsolve._kernels.board cimport MAX_PLAYERS
-from kingsolve._kernels.features cimport Moment, Setting, describe, set_scene
-from kingsolve._kernels.judge cimport FEATURES, GAME_TURNS, Judge
+from kingsolve._kernels.features cimport Holdings, Moment, Setting, set_scene, take_stock
+from kingsolve._kernels.judge cimport FEATURES, GAME_TURNS, HOLDING_FEATURES, Judge
 from kingsolve._kernels.outlook cimport Outlook, survey
+from kingsolve._kernels.place cimport describe_place
 from kingsolve._kernels.state cimport ACTION, FLIGHT, OVER, TURN, State, score
 
 # Utility is mostly the chance of winning. The rest is the same share on a broad scale, so that a
@@ -26,20 +27,30 @@ cdef Moment moment_of(const State* s, int seat) noexcept nogil:
     return when
 
 
-cdef float worth_at(
-    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t
-) noexcept nogil:
-    cdef float features[FEATURES]
-    cdef float lanes[4]
-    cdef const float* weights = j.weights[t.moment]
-    cdef float points = describe(j, s, seat, o, t, features)
-    cdef int i, lane
+cdef inline float weighted(const float* features, const float* weights, int count) noexcept nogil:
     # Four running sums, in a fixed order, are what lets the compiler use vectors.
+    cdef float lanes[4]
+    cdef int i, lane
     lanes[0] = lanes[1] = lanes[2] = lanes[3] = 0
-    for i in range(0, FEATURES, 4):
+    for i in range(0, count, 4):
         for lane in range(4):
             lanes[lane] += features[i + lane] * weights[i + lane]
-    return points + (lanes[0] + lanes[1]) + (lanes[2] + lanes[3])
+    return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3])
+
+
+cdef float holdings_worth(
+    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, Holdings* h
+) noexcept nogil:
+    take_stock(j, s, seat, o, t, h)
+    return h.points + weighted(h.features, j.weights[t.moment], HOLDING_FEATURES)
+
+
+cdef float place_worth(
+    const Judge* j, const State* s, int seat, const Outlook* o, const Setting* t, const Holdings* h, int at
+) noexcept nogil:
+    cdef float features[FEATURES - HOLDING_FEATURES]
+    describe_place(j, s, seat, o, t, h, at, features)
+    return weighted(features, &j.weights[t.moment][HOLDING_FEATURES], FEATURES - HOLDING_FEATURES)
 
 
 cdef float worth(const Judge* j, const State* s, int seat) noexcept nogil:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from kingsolve._kernels.features import NAMES
+from kingsolve._kernels import features, place
 from kingsolve._kernels.judge import SHAPE, Valuer
 from kingsolve.game.board import Board
 from kingsolve.game.names import ROUNDS, TURNS
 
 FORMAT = "kingsolve-value/1"
-FEATURES = NAMES
+FEATURES = features.NAMES + place.NAMES
 MOMENTS = SHAPE[0]  # before each turn, before its action, and at the end
 GAME_TURNS = ROUNDS * TURNS
 
