@@ -10,17 +10,23 @@ from kingsolve.lab.arena.match import Match
 from kingsolve.lab.arena.records import replay
 from kingsolve.lab.arena.run import arena
 from kingsolve.lab.bots.protocol import Limits
+from kingsolve.search.analysis import Analysis
 from kingsolve.search.check import check_plan
+from kingsolve.search.expectimax import Expectimax
+from kingsolve.search.mcts import Mcts
 from kingsolve.search.results import Progress, Solution, Suggestion
 from kingsolve.search.what_if import WhatIf
 from kingsolve.solve import solve_round
 
 __all__ = [
+    "Analysis",
     "BadInput",
+    "Expectimax",
     "IllegalMove",
     "KingsolveError",
     "Limits",
     "Match",
+    "Mcts",
     "NoPlan",
     "Plan",
     "Progress",

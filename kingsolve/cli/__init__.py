@@ -9,6 +9,7 @@ import click
 from kingsolve.cli.arena import arena
 from kingsolve.cli.bench import bench
 from kingsolve.cli.check import check
+from kingsolve.cli.fit import fit
 from kingsolve.cli.new import new
 from kingsolve.cli.options import examples
 from kingsolve.cli.output import BAD_INPUT, INTERRUPTED, complain
@@ -18,7 +19,7 @@ from kingsolve.game.errors import KingsolveError
 
 
 @click.group(
-    commands=[new, check, solve, suggest, arena, bench],
+    commands=[new, check, solve, suggest, arena, bench, fit],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         "suggest",

@@ -1,24 +1,19 @@
 """``kingsolve arena``"""
 
 import os
-import signal
 import sys
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import contextmanager, redirect_stdout
-from pathlib import Path
+from concurrent.futures import BrokenExecutor
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
 
 import kingsolve
-from kingsolve.cli import options
+from kingsolve.cli import options, workers
 from kingsolve.cli.output import DONE, INTERRUPTED, answer, complain
 from kingsolve.formats.files import write_file
 from kingsolve.lab.arena.run import GRACE
 from kingsolve.lab.arena.text_files import write_text
-
-MAX_JOBS = 256
 
 
 def _rates(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...] | None:
@@ -26,15 +21,6 @@ def _rates(context: click.Context, option: click.Parameter, text: str | None) ->
         return None if text is None else tuple(map(float, text.split(",")))
     except ValueError:
         raise click.BadParameter(f"{text!r} is not two win rates, as in 0.5,0.6.") from None
-
-
-def _output(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
-    """Checked now, since a match may take hours."""
-    if name is not None and Path(name).suffix.lower() not in (".json", ".csv"):
-        raise click.BadParameter(f"{name!r} must end in .json or .csv.")
-    if name is not None and (os.path.isdir(name) or not os.path.isdir(Path(name).parent)):
-        raise click.BadParameter(f"{name!r} is not a file in a folder that exists.")
-    return name
 
 
 @click.command(
@@ -64,12 +50,15 @@ def _output(context: click.Context, option: click.Parameter, name: str | None) -
     metavar="S",
     help="A bot forfeits when it is this many seconds over a limit.",
 )
-@click.option(
-    "--jobs", type=click.IntRange(1, MAX_JOBS), default=1, metavar="N", help="Play N games at a time."
-)
+@workers.jobs
 @click.option("--journal", metavar="FILE", help="Keep finished games in this file, and resume from it.")
 @click.option("--records", metavar="FOLDER", help="Write each game's steps to a file in this folder.")
-@click.option("--output", metavar="FILE", callback=_output, help="Also write the result, as .json or .csv.")
+@click.option(
+    "--output",
+    metavar="FILE",
+    callback=options.writable(".json", ".csv"),
+    help="Also write the result, as .json or .csv.",
+)
 @options.as_json
 def arena(
     bots: tuple[str, ...],
@@ -101,7 +90,7 @@ def arena(
         # What a user's bot prints must stay out of the answer.
         with (
             redirect_stdout(sys.stderr),
-            _workers(min(jobs, games)) as pool,
+            workers.pool_of(min(jobs, games)) as pool,
             tqdm(total=games, unit="game", leave=False, disable=None) as bar,
         ):
             kingsolve.arena(bots, games, characters=cast, executor=pool, on_progress=on_progress, **settings)
@@ -121,28 +110,3 @@ def arena(
     finally:
         answer(as_json, match.to_dict(), str(match))
     return status
-
-
-@contextmanager
-def _workers(jobs: int) -> Iterator[Executor | None]:
-    if jobs == 1:
-        yield None
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children, get_context
-
-    others = set(active_children())
-    # Not forked: the threads of a solver or a progress bar would be copied in mid-step.
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker)
-    try:
-        yield pool
-    finally:
-        workers = set(active_children()) - others
-        pool.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:  # games that are still running no longer count
-            worker.terminate()
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -1,7 +1,9 @@
 """The options that several commands share."""
 
 import math
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -45,6 +47,19 @@ def _seconds(context: click.Context, option: click.Parameter, value: float | Non
     if value is not None and not 0 < value < math.inf:
         raise click.BadParameter(f"{value:g} is not a number of seconds above 0.")
     return value
+
+
+def writable(*suffixes: str) -> Callable[..., str | None]:
+    """A callback that checks a file's name at the start, since the work may take hours."""
+
+    def check(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+        if name is not None and Path(name).suffix.lower() not in suffixes:
+            raise click.BadParameter(f"{name!r} must end in {' or '.join(suffixes)}.")
+        if name is not None and (os.path.isdir(name) or not os.path.isdir(Path(name).parent)):
+            raise click.BadParameter(f"{name!r} is not a file in a folder that exists.")
+        return name
+
+    return check
 
 
 def time_limit(default: float | None = None) -> Callable[[Command], Command]:

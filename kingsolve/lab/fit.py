@@ -23,6 +23,7 @@ from kingsolve.search.budget import check_count
 Floats = NDArray[np.float64]
 
 TABLES = (2, 2, 2, 2, 3, 4, 4, 5, 6, 7)  # numbers of players, as often as they are played
+EXTRA_ROUNDS = 2  # of games after the last generation: one for the spreads, one for the errors
 
 _BATCH = 50  # games in one task
 _BEAM = 6
@@ -74,8 +75,8 @@ class Games:
 
 def fit_value(
     *,
-    games: int = 1000,
-    generations: int = 10,
+    games: int = 1500,
+    generations: int = 12,
     seed: int = 0,
     players: Sequence[int] = TABLES,
     map: Source | None = None,

@@ -1,0 +1,51 @@
+"""``kingsolve fit``"""
+
+from typing import Any
+
+import click
+
+from kingsolve.cli import options, workers
+from kingsolve.cli.output import answer
+from kingsolve.formats.files import write_file
+
+
+@click.command(
+    epilog=options.examples(
+        "fit mine.json --edition my-box.toml --start fitted-1 --generations 4 --jobs 2",
+        "fit duel.json --players 2 --seed 7",
+    )
+)
+@click.argument("output", callback=options.writable(".json", ".toml"))
+@options.count("--games", "The games in each generation.", 1500)
+@options.count("--generations", "How often to play and fit anew.", 12)
+@click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same weights.")
+@click.option(
+    "--players",
+    type=click.IntRange(2, 7),
+    multiple=True,
+    metavar="N",
+    help="Play with this many; give it again for a mix.  [default: 2 to 7]",
+)
+@options.components
+@click.option("--start", metavar="NAME|FILE", help="The value to start from.  [default: a rough guess]")
+@click.option("--name", default="refitted", show_default=True, help="The name inside the file.")
+@workers.jobs
+@options.as_json
+def fit(output: str, players: tuple[int, ...], jobs: int, as_json: bool, **settings: Any) -> None:
+    """Fit the long-run value from self-play, and write it to OUTPUT."""
+    from tqdm import tqdm
+
+    from kingsolve.lab.fit import EXTRA_ROUNDS, TABLES, fit_value
+
+    total = settings["games"] * (settings["generations"] + EXTRA_ROUNDS)
+    with workers.pool_of(jobs) as pool, tqdm(total=total, unit="game", leave=False, disable=None) as bar:
+        value = fit_value(players=players or TABLES, executor=pool, on_games=bar.update, **settings)
+    write_file(value, output)
+    how = value["fit"]
+    lines = [
+        f"Wrote {output}. In {how['games']:,} further games the mean score was {how['mean_score']}.",
+        f"{'Error in points, before round':34}" + "".join(f"{round:6}" for round in range(1, 6)),
+        f"{'The fitted value':34}" + "".join(f"{error:6}" for error in how["error"]),
+        f"{'The score so far plus a constant':34}" + "".join(f"{e:6}" for e in how["error_of_score"]),
+    ]
+    answer(as_json, how, "\n".join(lines))
