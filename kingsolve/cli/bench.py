@@ -1,39 +1,91 @@
 """``kingsolve bench``"""
 
+import importlib
+import os
+from pathlib import Path
+from typing import Any
+
 import click
 
 from kingsolve.cli import options
 from kingsolve.cli.output import answer
-from kingsolve.lab.kernel_speed import measure_kernels
+from kingsolve.formats.files import write_file
+from kingsolve.lab import benchmark
+from kingsolve.lab.arena.records import make_folder
+from kingsolve.lab.arena.text_files import write_text
+from kingsolve.lab.bench.run import PARTS, SECONDS
+from kingsolve.lab.bench.tables import to_csv, to_text
 
-# The figure, what it is called, how it is written, and the key of its ratio to a yardstick.
-_ROWS = (
-    ("state_bytes", "State", "{:,} bytes", ""),
-    ("copy_ns", "Copy", "{:.1f} ns", "copy_vs_memcpy"),
-    ("memcpy_ns", "memcpy of that size", "{:.1f} ns", ""),
-    ("hash_ns", "Hash", "{:.1f} ns", ""),
-    ("playout_moves_per_s", "Playouts, basic game", "{:,} moves/s", "playout_vs_hearts"),
-    ("playout_games_per_s", "", "{:,} games/s", ""),
-    ("standard_playout_moves_per_s", "Playouts, standard game", "{:,} moves/s", "standard_playout_vs_hearts"),
-    ("standard_playout_games_per_s", "", "{:,} games/s", ""),
-    ("hearts_moves_per_s", "OpenSpiel's hearts", "{:,} moves/s", ""),
+
+def _outputs(context: click.Context, option: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    for name in names:
+        if Path(name).suffix.lower() not in (".json", ".csv"):
+            raise click.BadParameter(f"{name!r} must end in .json or .csv.")
+        if os.path.isdir(name) or not os.path.isdir(Path(name).parent):
+            raise click.BadParameter(f"{name!r} is not a file in a folder that exists.")
+    return names
+
+
+@click.command(
+    epilog=options.examples(
+        "bench --output before.json --plots plots",
+        "bench --compare before.json",
+        "bench game.json --only expectimax,mcts --seconds 2",
+        "bench --only kernels --players 7 --json",
+    )
 )
-
-
-@click.command(epilog=options.examples("bench", "bench --players 7 --json"))
-@click.option("--players", type=int, metavar="N", default=4, show_default=True, help="2 to 7.")
+@click.argument("positions", nargs=-1, metavar="[POSITION]...")
+@click.option(
+    "--seconds", type=float, metavar="S", default=SECONDS, show_default=True, help="The time of one search."
+)
+@click.option("--only", metavar="PART,...", help=f"Measure only these: {', '.join(PARTS)}.")
+@click.option(
+    "--players", type=int, metavar="N", default=4, show_default=True, help="2 to 7, for the kernels' figures."
+)
 @options.components
+@click.option(
+    "--output",
+    "outputs",
+    multiple=True,
+    metavar="FILE",
+    callback=_outputs,
+    help="Also write the figures, as .json or .csv. Give it once for each file.",
+)
+@click.option("--plots", metavar="FOLDER", help="Draw the plots as PNG files in this folder.")
+@click.option("--compare", metavar="FILE", help="Compare with an earlier run's JSON.")
 @options.as_json
-def bench(players: int, map: str | None, edition: str | None, as_json: bool) -> None:
-    """Measure the kernels' speed on this machine.
+def bench(
+    only: str | None, outputs: tuple[str, ...], plots: str | None, as_json: bool, **settings: Any
+) -> None:
+    """Measure the kernels' speed, and the searches' depth and quality against time.
 
-    It takes a few seconds, on one thread. If OpenSpiel is installed, its hearts is timed in the same run.
+    A POSITION is a file, or a name in the fixed suite; by default the whole suite, in about half a minute.
     """
-    figures = measure_kernels(players, map, edition)
-    lines = [f"{players} players on {figures['map'] or 'a map'}, with {figures['hexes']:,} hexes"]
-    for key, label, form, ratio in _ROWS:
-        if key in figures:
-            number, unit = form.format(figures[key]).split()
-            against = f"{figures[ratio]:.2f} x {ratio.rpartition('_')[2]}" if ratio in figures else ""
-            lines.append(f"{label:24}{number:>12} {unit:9}{against}".rstrip())
-    answer(as_json, figures, "\n".join(lines))
+    from tqdm import tqdm
+
+    if plots is not None:  # checked now, since a run may be long
+        try:
+            importlib.import_module("matplotlib")
+        except ImportError:
+            raise click.UsageError("--plots needs matplotlib, which the extra 'plots' installs.") from None
+        make_folder(plots)
+    parts = PARTS if only is None else [part.strip().lower() for part in only.split(",")]
+
+    def on_progress(done: int, total: int) -> None:
+        bar.total, bar.n = total, done
+        bar.refresh()
+
+    with tqdm(bar_format="{l_bar}{bar}| {elapsed}", total=1, leave=False, disable=None) as bar:
+        run = benchmark(only=parts, on_progress=on_progress, **settings)
+    try:
+        for output in outputs:
+            if output.lower().endswith(".csv"):
+                write_text(to_csv(run), output)
+            else:
+                write_file(run, output)
+        if plots is not None:
+            from kingsolve.lab.bench.plots import write_plots
+
+            write_plots(run, plots)
+    finally:
+        answer(as_json, run, to_text(run))

@@ -1,27 +1,87 @@
-import importlib
-from functools import partial
+import csv
+import json
+import sys
 
 import pytest
 
-from kingsolve.lab.kernel_speed import measure_kernels
+import kingsolve
+from kingsolve.lab.bench.suite import SUITE
 
-
-@pytest.fixture(autouse=True)
-def briefly(monkeypatch):
-    module = importlib.import_module("kingsolve.cli.bench")
-    monkeypatch.setattr(module, "measure_kernels", partial(measure_kernels, laps=2, lap_seconds=0.001))
+BRIEFLY = ("bench", "--seconds", 0.004)
+FIXED_KEYS = {"position", "engine", "depth", "turns", "nodes", "seconds", "value", "complete"}
 
 
 def test_bench_prints_its_figures_as_json(run):
-    result = run("bench", "--json")
+    result = run(*BRIEFLY, "--json")
     figures = result.json
-    assert (result.status, figures["players"], figures["map"]) == (0, 4, "continent-medium-1")
+    assert (result.status, result.err) == (0, "")
+    assert (figures["players"], figures["map"]) == (4, "continent-medium-1")
     assert figures["copy_vs_memcpy"] == pytest.approx(figures["copy_ns"] / figures["memcpy_ns"], rel=0.05)
     # In a basic game each player lays 20 cards, and a turn has at most four steps.
     assert 4 * 20 < figures["playout_moves_per_s"] / figures["playout_games_per_s"] < 4 * 20 * 5
+    ratio = figures["mcts_2_threads_simulations_per_s"] / figures["mcts_simulations_per_s"]
+    assert figures["mcts_2_threads_vs_1"] == pytest.approx(ratio, abs=0.05)
+    assert all(set(row) >= FIXED_KEYS for row in figures["depth_vs_time"])
+    measured = {
+        (row["position"], row["engine"]) for row in figures["depth_vs_time"] + figures["bound_vs_time"]
+    }
+    assert measured == {(name, e) for name in SUITE for e in ("expectimax", "mcts", "search", "cpsat")}
 
 
-def test_bench_prints_a_table_for_the_map_that_is_asked_for(run):
-    result = run("bench", "--players", 2, "--map", "continent-large-1", "--edition", "reconstructed-1")
-    assert result.out.startswith("2 players on continent-large-1")
-    assert all(words in result.out for words in ("bytes", "x memcpy", "Hash", "standard game", "games/s"))
+def test_bench_prints_tables_for_the_map_that_is_asked_for(run, tmp_path):
+    components = ("--map", "continent-large-1", "--edition", "reconstructed-1")
+    only = ("2p-planning", "--only", "kernels,threads,expectimax,mcts,search")
+    out = run(*BRIEFLY, *only, "--players", 2, *components, "--output", tmp_path / "large.json").out
+    assert out.startswith("2 players on continent-large-1")
+    assert all(words in out for words in ("bytes", "x memcpy", "Hash", "standard game", "games/s"))
+    assert all(words in out for words in ("2 threads", "EBF", "Stability", "Bound", "mcts for 0.032 s"))
+    # The suite was on that map too, so a run on the usual one has nothing in common with it.
+    assert "nothing was measured alike" in run(*BRIEFLY, *only, "--compare", tmp_path / "large.json").out
+
+
+def test_bench_writes_files_for_the_users_position_and_compares(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name = "=$^$.json"  # a formula to a spreadsheet, and bad mathematics to matplotlib
+    kingsolve.save(kingsolve.new_game(2, seed=1), name)
+    measure = (*BRIEFLY, name, "--only", "mcts,search")
+    figures = run(*measure, "--output", "a.json", "--output", "a.csv", "--plots", "plots", "--json").json
+    assert json.loads((tmp_path / "a.json").read_text()) == figures
+    rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
+    measured = figures["depth_vs_time"] + figures["bound_vs_time"]
+    assert [float(row["seconds"]) for row in rows] == [row["seconds"] for row in measured]
+    assert {(row["position"], row["cpu"], row["python_version"]) for row in rows} == {
+        (f"'{name}", figures["machine"]["cpu"], figures["versions"]["python"])
+    }
+    pictures = {path.stem: path.read_bytes()[:4] for path in (tmp_path / "plots").iterdir()}
+    assert pictures == dict.fromkeys(("depth", "quality", "round-bounds", "round-quality"), b"\x89PNG")
+    assert "mcts simulations in 0.004 s" in run(*measure, "--compare", "a.json").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--seconds", "0"], "seconds: 0.0 is not"),
+        (["--seconds", "nan"], "seconds: nan is not"),
+        (["--only", "mtcs"], "did you mean 'mcts'"),
+        (["2p-planing"], "did you mean '2p-planning'"),
+        (["--output", "a.txt"], "must end in .json or .csv"),
+        (["--output", "missing/a.csv"], "a folder that exists"),
+        (["--compare", "file.json"], "file.json: 7 faults"),
+        (["--plots", "file.json"], "cannot be made a folder"),
+        (["--map", "missing"], "neither a bundled map nor a file"),
+        (["chance.json"], "chance.json: position: no player has a decision"),
+    ],
+)
+def test_bench_refuses_bad_input(run, file, tmp_path, monkeypatch, arguments, words):
+    monkeypatch.chdir(tmp_path)
+    file({"format": "kingsolve-match/1"})
+    kingsolve.save(kingsolve.new_game(2, setup=False), "chance.json")
+    result = run("bench", *arguments)
+    assert (result.status, result.out) == (2, "")
+    assert words in result.err
+
+
+def test_plots_name_their_extra(run, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    result = run("bench", "--plots", tmp_path)
+    assert (result.status, "the extra 'plots'" in result.err) == (2, True)

@@ -1,0 +1,1 @@
+"""The benchmark of the searches: depth, bounds and quality against time."""

@@ -1,0 +1,153 @@
+"""A run as tables for the terminal, and as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from kingsolve.game.text import plain
+from kingsolve.lab.bench.suite import Row
+
+# The figure, what it is called, how it is written, and the key of its ratio to a yardstick.
+_KERNELS = (
+    ("state_bytes", "State", "{:,} bytes", ""),
+    ("copy_ns", "Copy", "{:.1f} ns", "copy_vs_memcpy"),
+    ("memcpy_ns", "memcpy of that size", "{:.1f} ns", ""),
+    ("hash_ns", "Hash", "{:.1f} ns", ""),
+    ("playout_moves_per_s", "Playouts, basic game", "{:,} moves/s", "playout_vs_hearts"),
+    ("playout_games_per_s", "", "{:,} games/s", ""),
+    ("standard_playout_moves_per_s", "Playouts, standard game", "{:,} moves/s", "standard_playout_vs_hearts"),
+    ("standard_playout_games_per_s", "", "{:,} games/s", ""),
+    ("hearts_moves_per_s", "OpenSpiel's hearts", "{:,} moves/s", ""),
+)
+
+# A column's head, its key, and its format; text has none.
+Column = tuple[str, str, str]
+_POSITION = ("Position", "position", "")
+_REACH = (("Turns", "turns", "d"), ("Decisions", "depth", "d"), ("Seconds", "seconds", ".4f"))
+_QUALITY = (("Value", "value", ".3f"), ("Lost", "points_lost", ".1f"), ("Reference", "reference", ""))
+_EXPECTIMAX = (
+    *_REACH,
+    ("Nodes", "nodes", ","),
+    ("Nodes/s", "nodes_per_s", ","),
+    ("EBF", "branching", ".2f"),
+    ("EBF/turn", "turn_branching", ".1f"),
+    *_QUALITY,
+    ("", "cut", ""),
+)
+_MCTS = (*_REACH, ("Simulations", "simulations", ","), ("Stability", "stability", ".0%"), *_QUALITY)
+_ROUNDS = (
+    ("Engine", "engine", ""),
+    ("Seconds", "seconds", ".4f"),
+    ("Value", "value", "d"),
+    ("Bound", "bound", "d"),
+    ("Lost", "points_lost", "d"),
+    ("Reference", "reference", ""),
+)
+_COMPARISON = (("Figure", "figure", ""), ("Before", "before", ",.8g"), ("Now", "now", ",.8g"))
+_ROUND_SHARES = (1 / 64, 1 / 16, 1 / 4, float("inf"))  # of the time limit
+
+
+def to_text(run: Row) -> str:
+    depths = [row | {"cut": "" if row["complete"] else "cut short"} for row in run["depth_vs_time"]]
+    parts = (
+        _kernels(run),
+        _singles(run),
+        _table("Expectimax", _EXPECTIMAX, [row for row in depths if row["engine"] == "expectimax"]),
+        _table("MCTS", _MCTS, [row for row in depths if row["engine"] == "mcts"]),
+        _table("Round solvers", _ROUNDS, _milestones(run)),
+        [plain(f"Skipped {name}: {cause}") for name, cause in run["skipped"].items()],
+        _comparison(run["comparison"]) if "comparison" in run else [],
+        [setting(run)],
+    )
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def setting(run: Row) -> str:
+    machine, versions = run["machine"], ", ".join(map(" ".join, run["versions"].items()))
+    return f"{machine['cpu']}, {machine['cores']} cores, {machine['system']}; {versions}"
+
+
+def _kernels(run: Row) -> list[str]:
+    if "players" not in run:
+        return []
+    lines = [plain(f"{run['players']} players on {run['map'] or 'a map'}, with {run['hexes']:,} hexes")]
+    for key, label, form, ratio in _KERNELS:
+        if key in run:
+            number, unit = form.format(run[key]).split()
+            against = f"{run[ratio]:.2f} x {ratio.rpartition('_')[2]}" if ratio in run else ""
+            lines.append(f"{label:24}{number:>12} {unit:9}{against}".rstrip())
+    return lines
+
+
+def _singles(run: Row) -> list[str]:
+    lines = []
+    if "mcts_simulations_per_s" in run:
+        one, two = run["mcts_simulations_per_s"], run["mcts_2_threads_simulations_per_s"]
+        lines.append(f"{'MCTS, 1 thread':24}{one:12,} simulations/s")
+        lines.append(f"{'MCTS, 2 threads':24}{two:12,} simulations/s  {run['mcts_2_threads_vs_1']:.2f} x one")
+    if "signature" in run:
+        lines.append(f"{'Signature':24}{run['signature']:12} nodes")
+    return lines
+
+
+def _milestones(run: Row) -> list[Row]:
+    """Where each solve stood at a few times, and at its end."""
+    shown = []
+    for _, solve in groupby(run["bound_vs_time"], itemgetter("position", "engine")):
+        rows = list(solve)
+        counts = {sum(row["seconds"] <= share * run["seconds"] for row in rows) for share in _ROUND_SHARES}
+        shown += [rows[count - 1] for count in sorted(counts) if count]
+    return shown
+
+
+def _comparison(comparison: Row) -> list[str]:
+    title = "Against the earlier run" + ("" if comparison["same_machine"] else ", made on another machine")
+    columns = (*_COMPARISON, ("Ratio", "ratio", ".2f"))
+    return _table(title, columns, comparison["figures"]) or [f"{title}: nothing was measured alike"]
+
+
+def _table(title: str, columns: Sequence[Column], rows: Sequence[Row]) -> list[str]:
+    if not rows:
+        return []
+    columns = (_POSITION, *columns)
+    cells = [[head for head, _, _ in columns]]
+    for above, row in zip([{}, *rows], rows, strict=False):
+        same = above.get("position") == row["position"]
+        told = {"position", "reference"} if same else set()
+        cells.append(["" if key in told else _cell(row[key], form) for _, key, form in columns])
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    layout = "  ".join(
+        f"{{:{'>' if c[2] else '<'}{width}}}" for c, width in zip(columns, widths, strict=True)
+    )
+    return [title, *(layout.format(*line).rstrip() for line in cells)]
+
+
+def _cell(value: object, form: str) -> str:
+    return "" if value is None else plain(format(value, form))
+
+
+def to_csv(run: Row) -> str:
+    """The rows of both lists. Each repeats the run's own figures, so that files can be joined."""
+    shared = {key: value for key, value in run.items() if not isinstance(value, list | dict)}
+    shared["time_limit"] = shared.pop("seconds")
+    shared |= run["machine"] | {f"{name}_version": version for name, version in run["versions"].items()}
+    rows = run["depth_vs_time"] + run["bound_vs_time"] or [{}]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _keys([*rows, shared]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _inert(value) for key, value in (row | shared).items()} for row in rows)
+    return text.getvalue()
+
+
+def _keys(rows: Iterable[Row]) -> list[str]:
+    return list(dict.fromkeys(key for row in rows for key in row))
+
+
+def _inert(value: object) -> object:
+    """A file's or a map's name must not run as a spreadsheet's formula."""
+    if not isinstance(value, str):
+        return value
+    text = plain(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
