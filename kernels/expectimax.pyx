@@ -130,6 +130,15 @@ cdef class Expectimax(Thinker):
                 result.utility[1 - seat] = 1 - result.utility[seat]
                 return
 
+    cdef bint prefers(self, int mover, const Result* one, const Result* other, bint earlier) noexcept nogil:
+        """Neither rounding nor the order of trial may settle a tie, or `prune` and the table would show."""
+        cdef int seat = self.root.seat
+        if self.root.state.seats == 2 and mover != seat:
+            return one.utility[seat] < other.utility[seat]
+        if one.utility[mover] == other.utility[mover]:
+            return earlier and not self.prune
+        return one.utility[mover] > other.utility[mover]
+
     cdef int decide(self, const State* s, Guide guide, int steps, double alpha, double beta, int first,
                     Result* result) noexcept nogil:
         """Returns the best move's number. `first` is tried first."""
@@ -150,7 +159,7 @@ cdef class Expectimax(Thinker):
             self.search(&after, onward, steps + played, alpha, beta, &part)
             if self.mind.stopped:
                 break
-            if best < 0 or part.utility[mover] > result.utility[mover]:
+            if best < 0 or self.prefers(mover, &part, result, i < best):
                 best, result[0] = i, part
             if self.prune:
                 if mover == seat:
@@ -193,7 +202,8 @@ cdef class Expectimax(Thinker):
             best = self.decide(s, guide, steps, alpha, beta, best, result)
         if key and not self.mind.stopped:
             value = result.utility[seat]
-            entry[0] = Entry(key=key, result=result[0], horizon=self.horizon, bound=EXACT, best=best)
+            entry.key, entry.horizon, entry.bound, entry.best = key, self.horizon, EXACT, best
+            entry.result = result[0]
             if self.prune and not alpha < value < beta:
                 entry.bound = AT_MOST if value <= alpha else AT_LEAST
 

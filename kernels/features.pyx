@@ -1,6 +1,6 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.bits cimport bit, i32, lowest, u32
+from kingsolve._kernels.bits cimport bit, i32, i64, lowest, u32
 from kingsolve._kernels.board cimport (
     AURELIA, EVA, GOODS, ISAAC, MAX_DEPOTS, NO_CHARACTER, ROUNDS, TILES_A_ROUND, TOP_LEVEL, TURNS, UNKNOWN,
     Board,
@@ -113,7 +113,7 @@ cdef inline int prize(const Board* b, int level, int actions, const i32* prices,
 
 cdef inline void assets(const Judge* j, const Player* p, const Setting* t, int cash, float* f) noexcept nogil:
     cdef const Board* b = j.board
-    cdef float unit = j.unit, money = cash * b.dollar_points
+    cdef float unit = j.unit, money = <i64>cash * b.dollar_points
     cdef float cost = depot_price(b, p, False) * b.dollar_points, gain = max(<float>0, b.depot_points - cost)
     cdef int left = MAX_DEPOTS - p.depot_count, hold = capacity(b, p), i
     f[BASE] = unit
@@ -209,12 +209,12 @@ cdef void take_stock(
     cdef const Player* p = &s.players[seat]
     cdef float* f = h.features
     cdef int upkeep = (p.aboard + p.stored) * b.money.upkeep, paid = upkeep if t.closing else 0, good
-    h.points = score(b, p) - paid * b.dollar_points
+    h.points = score(b, p) - <i64>paid * b.dollar_points
     if s.wager and s.mover == seat:
         h.points += <float>(s.wager * s.winnings * b.dollar_points) / GOODS
     memset(f, 0, sizeof(h.features))
     assets(j, p, t, max(0, p.cash - paid), f)
-    f[RIVALS], f[OWNED] = (s.seats - 1) * j.unit, upkeep * b.dollar_points
+    f[RIVALS], f[OWNED] = (s.seats - 1) * j.unit, <i64>upkeep * b.dollar_points
     f[CITIES], f[FACTORIES_SERVED] = o.city_count * j.unit, o.served_count * j.unit
     for good in range(GOODS):
         h.unclaimed[good] = o.all_room[good]

@@ -1,6 +1,6 @@
 """The long-run value's weights, and the kernels' tables for them on a board."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -20,8 +20,8 @@ class Value:
     """``weights`` are by moment and feature. ``spread`` turns a lead into a chance, by the turns played."""
 
     name: str
-    weights: tuple[tuple[float, ...], ...]
-    spread: tuple[float, ...]
+    weights: tuple[tuple[float, ...], ...] = field(repr=False)
+    spread: tuple[float, ...] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         by_feature = {name: [row[i] for row in self.weights] for i, name in enumerate(FEATURES)}

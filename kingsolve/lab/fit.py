@@ -15,7 +15,7 @@ from kingsolve.formats.fitted import LARGEST_WEIGHT, read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import new_game
 from kingsolve.game.errors import BadInput
-from kingsolve.game.names import TURNS
+from kingsolve.game.names import SEAT_NAMES, TURNS
 from kingsolve.game.state import State, kernel_of, seed_bits
 from kingsolve.game.value import FEATURES, GAME_TURNS, MOMENTS, Value, valuer_for
 from kingsolve.search.budget import check_count
@@ -112,7 +112,8 @@ def fit_value(
         played = [*played, play(value, _EXPLORE)][-_GENERATIONS_KEPT:]
         value = Value(name, _rounded(_regress(Games.joined(played), np.array(value.weights))), value.spread)
     value = Value(name, value.weights, _spreads(play(value, 0), np.array(value.weights)))
-    how = {"games": games, "generations": generations, "seed": seed, "players": list(players)}
+    seated = [count for count in players if any(len(table.players) == count for table in tables)]
+    how = {"games": games, "generations": generations, "seed": seed, "players": seated}
     return value.to_dict() | {"fit": how | _errors(play(value, 0), np.array(value.weights))}
 
 
@@ -122,6 +123,8 @@ def _tables(players: Sequence[int], map: Source | None, edition: Source | None) 
         raise BadInput("players: give at least one number of players")
     tables, refusal = [], None
     for count in players:
+        if type(count) is not int or not 2 <= count <= len(SEAT_NAMES):
+            raise BadInput(f"players: {count!r} is not a number from 2 to {len(SEAT_NAMES)}")
         for standard in (False, True):
             try:
                 tables.append(new_game(count, standard=standard, map=map, edition=edition, setup=False))

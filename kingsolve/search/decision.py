@@ -35,16 +35,17 @@ def budget_for(
 
 
 def deciding_seat(state: State, player: int | str | None) -> int:
-    """The player's seat, by default the one to move, if it has something to decide now."""
+    """The player's seat, if it has something to decide now; by default the asker's, or else the mover's."""
     if state.is_over or state.is_chance:
         cause = "the game is over" if state.is_over else f"chance decides now, in the {state.phase} phase"
         raise BadInput(f"position: no player has a decision to make: {cause}")
     planners = [i for i, p in enumerate(state.players) if state.phase == "planning" and len(p.cards) < TURNS]
-    deciding = planners or [state.to_move or 0]
-    seat = state.seat(player)
-    if seat not in deciding and player is not None:
-        raise BadInput(f"player: seat {seat} has nothing to decide now; seat {deciding[0]} has")
-    return seat if seat in deciding else deciding[0]
+    seat, mover = state.seat(player), state.to_move or 0
+    if seat == mover or seat in planners:
+        return seat
+    if player is not None:
+        raise BadInput(f"player: seat {seat} has nothing to decide now; seat {mover} has")
+    return mover
 
 
 class Decision:
@@ -85,7 +86,7 @@ class Decision:
         if width is None and work is None and seconds == float("inf"):
             width = _BEAM_WITHOUT_LIMITS
         kernel.propose(1, most)
-        self.beam, cost, took = 1, kernel.work, time.monotonic() - started
+        self.beam, cost, took = 1, max(1, kernel.work), time.monotonic() - started
         while not self.single and not budget.spent:
             left = seconds - (time.monotonic() - started)
             room = min(left / max(took, 1e-6), MAX_BEAM if work is None else (work - kernel.work) / cost)
