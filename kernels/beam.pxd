@@ -3,6 +3,7 @@
 from kingsolve._kernels.bits cimport u8
 from kingsolve._kernels.board cimport TURNS
 from kingsolve._kernels.mind cimport Mind
+from kingsolve._kernels.raids cimport Raids
 from kingsolve._kernels.state cimport State
 from kingsolve._kernels.turns cimport Move
 
@@ -15,6 +16,12 @@ ctypedef struct Line:
     int first, last     # it has moves for the turns from `first`, up to but not including `last`
     Move moves[TURNS]
 
+# What a beam is asked.
+ctypedef struct Brief:
+    int seat, width
+    const Line* start   # NULL, or the cards to play and the steps to begin with, as far as they are legal
+    const Raids* raids  # NULL, or what rivals will load
+
 # Writes up to `most` lines, the best first, that differ in what has to be decided now: the cards, or
 # else the first move. Returns their number: 0 if the mind was stopped, -1 if memory ran out.
-cdef int best_lines(Mind* m, const State* s, int seat, int width, int most, Line* out) noexcept nogil
+cdef int best_lines(Mind* m, const State* s, Brief brief, int most, Line* out) noexcept nogil

@@ -2,27 +2,35 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.bits cimport bit, lowest, u32
-from kingsolve._kernels.board cimport GOODS, MAX_COURSES, NONE, TURNS, Board
-from kingsolve._kernels.flow cimport begin_alone
+from kingsolve._kernels.board cimport GOODS, MAX_COURSES, TURNS, UNKNOWN, Board
+from kingsolve._kernels.flow cimport begin_alone, forget_draw
 from kingsolve._kernels.mind cimport Mind, must_stop
 from kingsolve._kernels.outlook cimport Outlook, survey
+from kingsolve._kernels.raids cimport raid, time_of
 from kingsolve._kernels.state cimport (
-    ASK_STEP, DONE, PLANNING, TURN, Player, State, Step, copy_state, unseen_cards,
+    ACTION, ASK_STEP, DONE, PLANNING, TURN, Player, State, Step, copy_state, unseen_cards,
 )
-from kingsolve._kernels.turns cimport Best, Move, Rank, arrivals, endings, no_moves, offer, ranked, try_move
+from kingsolve._kernels.turns cimport (
+    Best, Move, Rank, arrivals, endings, no_moves, offer, play_if_legal, ranked, try_move,
+)
 from kingsolve._kernels.value cimport worth
 
 cdef enum:
     ENDINGS = 3         # of one arrival, so that its like do not crowd out the others
 
+# The share of their price that a rival loses with goods that it comes too late for.
+cdef float FORESTALLED = 0.4
+
 # A position that the beam has kept.
 ctypedef struct Entry:
     State state
     Outlook outlook
-    float bonus         # what the wagers so far are expected to win
+    float bonus         # what the wagers so far should win, and rivals lose
+    int time            # of its last card
 
 ctypedef struct Beam:
     Mind* mind
+    Brief brief
     int seat, first, sites
     bint under_way      # the first turn has begun already
     Entry* entries
@@ -31,8 +39,8 @@ ctypedef struct Beam:
     Best turns[TURNS]
 
 
-cdef u32 cards_to_try(const Board* b, const Player* p, int turn) noexcept nogil:
-    """The card that is laid, or for each way to fly the cheapest in diamonds, then the earliest."""
+cdef u32 cards_to_try(const Board* b, const Player* p, int turn, int per_diamond) noexcept nogil:
+    """The card that is laid, or for each way to fly the earliest, where a diamond counts as so much later."""
     cdef int choice[MAX_COURSES]
     cdef int cost[MAX_COURSES]
     cdef u32 cards = unseen_cards(b, p), courses = 0, chosen = 0
@@ -42,7 +50,8 @@ cdef u32 cards_to_try(const Board* b, const Player* p, int turn) noexcept nogil:
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        course, price = b.course_of[p.character][card], b.diamonds[p.team][card] * 256 + b.order[p.team][card]
+        course = b.course_of[p.character][card]
+        price = b.diamonds[p.team][card] * per_diamond + b.order[p.team][card]
         if p.diamonds + b.diamonds[p.team][card] > b.diamond_limit[p.team][p.airship]:
             continue
         if card == b.cards:
@@ -56,34 +65,62 @@ cdef u32 cards_to_try(const Board* b, const Player* p, int turn) noexcept nogil:
     return chosen if chosen else bit(lowest(unseen_cards(b, p)))
 
 
-cdef void open_turn(const Beam* beam, State* s, const Entry* entry, int turn, int card) noexcept nogil:
+cdef float open_turn(const Beam* beam, State* s, const Entry* entry, int turn, int card) noexcept nogil:
+    """Returns the bonus from here on."""
+    cdef const Board* b = beam.mind.judge.board
     cdef Player* p = &s.players[beam.seat]
+    cdef int missed = 0
     copy_state(s, &entry.state)
     if not (beam.under_way and turn == beam.first):
         s.turn, p.cards[turn], p.laid = turn, card, max(<int>p.laid, turn + 1)
-        begin_alone(s, beam.mind.judge.board, beam.seat)
+        begin_alone(s, b, beam.seat)
+    if beam.brief.raids != NULL:
+        missed = raid(s, b, beam.brief.raids, entry.time, time_of(s, b, beam.seat, turn, card))
+    return entry.bonus + FORESTALLED * missed * b.dollar_points / (s.seats - 1)
 
 
-cdef void reach(const Beam* beam, State* s, int turn, const Move* move) noexcept nogil:
+cdef float reach(const Beam* beam, State* s, int turn, const Move* move) noexcept nogil:
     cdef State opened
-    open_turn(beam, &opened, &beam.entries[move.parent], turn, move.card)
+    cdef float bonus = open_turn(beam, &opened, &beam.entries[move.parent], turn, move.card)
     try_move(beam.mind, s, &opened, move)
+    return bonus
 
 
-cdef void enter(const Beam* beam, Entry* entry, float bonus) noexcept nogil:
+cdef void enter(const Beam* beam, Entry* entry, float bonus, int time) noexcept nogil:
     """Draws are left out, so a line counts only on what is certain."""
     cdef State* s = &entry.state
-    entry.bonus = bonus
+    entry.bonus, entry.time = bonus, time
     if s.mover == beam.seat:
         entry.bonus += <float>(s.wager * s.winnings * beam.mind.judge.board.dollar_points) / GOODS
     s.wager = s.winnings = 0
-    s.filled_city = NONE
+    forget_draw(s)
     survey(beam.mind.judge, s, beam.seat, &entry.outlook)
+
+
+cdef void follow_start(const Beam* beam, State* s, Move* move) noexcept nogil:
+    cdef const Line* start = beam.brief.start
+    cdef int i
+    move.count = 0
+    if start != NULL and start.first <= s.turn < start.last:
+        for i in range(start.moves[s.turn].count):
+            if not play_if_legal(s, beam.mind.judge.board, &start.moves[s.turn].steps[i]):
+                return
+            move.steps[i], move.count = start.moves[s.turn].steps[i], i + 1
+
+
+cdef inline const Outlook* current(const Beam* beam, const State* s, const Entry* entry, Outlook* fresh
+                                   ) noexcept nogil:
+    """An arrival keeps its entry's outlook, unless it has taken actions from the line to start with."""
+    if beam.brief.start == NULL or s.stage <= ACTION:
+        return &entry.outlook
+    survey(beam.mind.judge, s, beam.seat, fresh)
+    return fresh
 
 
 cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
     """Fills the turn's list from `count` entries. False if it was stopped."""
     cdef Mind* m = beam.mind
+    cdef const Board* b = m.judge.board
     cdef Rank ranks[ENDINGS]
     cdef Move moves[ENDINGS]
     cdef Best few = no_moves(ENDINGS, ranks, moves)
@@ -91,25 +128,30 @@ cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
     cdef Move* arrival
     cdef Move move
     cdef State s
+    cdef Outlook outlook
+    cdef float bonus
     cdef u32 cards
     cdef int i, k
     memset(&move, 0, sizeof(Move))
     beam.landed.count = 0
     for i in range(count):
         entry = &beam.entries[i]
-        cards = cards_to_try(m.judge.board, &entry.state.players[beam.seat], turn)
+        cards = cards_to_try(b, &entry.state.players[beam.seat], turn, 256)
+        if beam.brief.raids != NULL:
+            cards |= cards_to_try(b, &entry.state.players[beam.seat], turn, 0)
         while cards:
             move.parent, move.card = i, lowest(cards)
             cards &= cards - 1
-            open_turn(beam, &s, entry, turn, move.card)
-            arrivals(m, &s, &entry.outlook, &move, entry.bonus, &beam.landed)
+            bonus = open_turn(beam, &s, entry, turn, move.card)
+            follow_start(beam, &s, &move)
+            arrivals(m, &s, current(beam, &s, entry, &outlook), &move, bonus, &beam.landed)
         if must_stop(m):
             return False
     for i in range(beam.landed.count):
         arrival = ranked(&beam.landed, i)
         entry, few.count = &beam.entries[arrival.parent], 0
-        reach(beam, &s, turn, arrival)
-        endings(m, &s, &entry.outlook, arrival, entry.bonus, beam.sites, &few)
+        bonus = reach(beam, &s, turn, arrival)
+        endings(m, &s, current(beam, &s, entry, &outlook), arrival, bonus, beam.sites, &few)
         for k in range(few.count):
             offer(&beam.turns[turn], ranked(&few, k), ranked(&few, k).value)
         if must_stop(m):
@@ -119,6 +161,8 @@ cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
 
 cdef bint search(Beam* beam) noexcept nogil:
     cdef const Move* move
+    cdef State* s
+    cdef float bonus
     cdef int count = 1, turn, i
     for turn in range(beam.first, TURNS):
         if not play_turn(beam, turn, count):
@@ -126,8 +170,9 @@ cdef bint search(Beam* beam) noexcept nogil:
         count = beam.turns[turn].count if turn + 1 < TURNS else 0
         for i in range(count):
             move = ranked(&beam.turns[turn], i)
-            reach(beam, &beam.spare[i].state, turn, move)
-            enter(beam, &beam.spare[i], beam.entries[move.parent].bonus)
+            s = &beam.spare[i].state
+            bonus = reach(beam, s, turn, move)
+            enter(beam, &beam.spare[i], bonus, time_of(s, beam.mind.judge.board, beam.seat, turn, move.card))
         beam.entries, beam.spare = beam.spare, beam.entries
     return True
 
@@ -145,7 +190,6 @@ cdef int trace(const Beam* beam, int last, int rank, Line* line) noexcept nogil:
 
 
 cdef int harvest(const Beam* beam, const Player* p, int most, Line* out) noexcept nogil:
-    cdef const Board* b = beam.mind.judge.board
     cdef int keys[64]
     cdef int count = 0, last, rank, key, i
     cdef Line line
@@ -158,7 +202,7 @@ cdef int harvest(const Beam* beam, const Player* p, int most, Line* out) noexcep
             if p.laid < TURNS:
                 key = 0
                 for i in range(TURNS):
-                    key = key * MAX_COURSES + b.course_of[p.character][line.cards[i]]
+                    key = key * MAX_COURSES + line.cards[i]
             for i in range(count):
                 if keys[i] == key:
                     break
@@ -173,6 +217,7 @@ cdef int harvest(const Beam* beam, const Player* p, int most, Line* out) noexcep
 
 
 cdef void set_out(Beam* beam, const State* s, Entry* entry) noexcept nogil:
+    cdef Player* p = &entry.state.players[beam.seat]
     cdef int place = 0
     copy_state(&entry.state, s)
     memset(&entry.state.draft, 0, sizeof(Step))
@@ -183,11 +228,20 @@ cdef void set_out(Beam* beam, const State* s, Entry* entry) noexcept nogil:
         beam.under_way = place == s.place and s.stage != DONE
         beam.first += place <= s.place and not beam.under_way
         entry.state.ask = ASK_STEP
-    enter(beam, entry, 0)
+    # A rival's cards that the state does not show are still to choose.
+    while p.laid and p.cards[p.laid - 1] == UNKNOWN:
+        p.laid -= 1
+        p.cards[p.laid] = 0
+    if beam.brief.start != NULL:
+        p.laid = TURNS
+        memcpy(p.cards, beam.brief.start.cards, TURNS)
+    enter(beam, entry, 0, -1)
 
 
-cdef int best_lines(Mind* m, const State* s, int seat, int width, int most, Line* out) noexcept nogil:
+cdef int best_lines(Mind* m, const State* s, Brief brief, int most, Line* out) noexcept nogil:
     cdef Beam beam
+    cdef Player player
+    cdef int seat = brief.seat, width = brief.width
     cdef int moves = (TURNS + ENDINGS) * width, count = 1, turn
     cdef Entry* entries = <Entry*>malloc(2 * width * sizeof(Entry) + moves * (sizeof(Move) + sizeof(Rank)))
     if entries == NULL:
@@ -195,7 +249,7 @@ cdef int best_lines(Mind* m, const State* s, int seat, int width, int most, Line
     cdef Move* pool = <Move*>(entries + 2 * width)
     cdef Rank* ranks = <Rank*>(pool + moves)
     beam.mind, beam.seat, beam.sites = m, seat, 3 if width < 16 else 4 if width < 256 else 8
-    beam.entries, beam.spare = entries, entries + width
+    beam.brief, beam.entries, beam.spare = brief, entries, entries + width
     beam.landed = no_moves(width, ranks, pool)
     for turn in range(TURNS):
         moves = (turn + 1) * width
@@ -207,6 +261,7 @@ cdef int best_lines(Mind* m, const State* s, int seat, int width, int most, Line
         memcpy(out.cards, s.players[seat].cards, TURNS)
         out.value = worth(m.judge, s, seat)
     else:
-        count = harvest(&beam, &s.players[seat], min(most, 64), out) if search(&beam) else 0
+        player = entries.state.players[seat]
+        count = harvest(&beam, &player, min(most, 64), out) if search(&beam) else 0
     free(entries)
     return count

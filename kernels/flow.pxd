@@ -22,6 +22,7 @@ cdef void end_solo(State* s, const Board* b) noexcept nogil
 
 # For looking ahead on a copy: one seat's turns by themselves, with nothing following from them.
 cdef void begin_alone(State* s, const Board* b, int seat) noexcept nogil
+cdef void forget_draw(State* s) noexcept nogil
 cdef void play_alone(State* s, const Board* b, const Step* step) noexcept nogil
 
 

@@ -2,7 +2,7 @@
 
 from kingsolve._kernels.beam cimport Line
 from kingsolve._kernels.bits cimport u8, u16, u64
-from kingsolve._kernels.board cimport MAX_CARDS, Board
+from kingsolve._kernels.board cimport MAX_CARDS, MAX_PLAYERS, Board
 from kingsolve._kernels.mind cimport Mind
 from kingsolve._kernels.state cimport OVER, UPKEEP, State, Step
 from kingsolve._kernels.turns cimport Move
@@ -10,7 +10,9 @@ from kingsolve._kernels.value cimport turns_played
 
 cdef enum:
     MAX_LINES = 48
+    FORECASTS = 6
     MAX_TRACE = 512
+    MOST_OWED = 32      # goods: giving up more, one at a time, would outlast the clock and the stack
     UNIFORM = -1        # as a number of cards: every card that is possible, all equally likely
 
 # What is asked: whose decision, in which view, and the lines to choose from.
@@ -20,11 +22,16 @@ ctypedef struct Root:
     bint single         # the decision is one step outside a turn, and each line is that step
     int count
     Line* lines
+    # What each rival may have planned, the likeliest first. A line's value is its chance.
+    int forecast_count[MAX_PLAYERS]
+    Line forecasts[MAX_PLAYERS][FORECASTS]
 
-# The asker's line, for as long as the game has kept to it.
+# A player's line, for as long as the game has kept to it.
 ctypedef struct Guide:
     const Line* line    # NULL once it is left
+    int seat
     int turn            # the first that has not been played
+    int spoiled         # the step that had become illegal, as turn * MOVE_STEPS + its number, or -1
 
 ctypedef struct Odds:
     int count
@@ -64,5 +71,11 @@ cdef int list_moves(Mind* m, const State* s, const Move* advised, int width, Mov
 cdef u64 guided_key(const State* s, const Guide* guide) noexcept nogil
 
 
+cdef inline Guide guide_for(int seat, const Line* line) noexcept nogil:
+    return Guide(line=line, seat=seat, turn=0 if line == NULL else line.first, spoiled=-1)
+
+
 cdef inline bint at_horizon(const State* s, int turns) noexcept nogil:
-    return s.phase == OVER or (turns_played(s) >= turns and s.phase != UPKEEP)
+    if s.phase == UPKEEP:
+        return s.players[s.mover].owes > MOST_OWED
+    return s.phase == OVER or turns_played(s) >= turns

@@ -6,15 +6,15 @@ from kingsolve._kernels.bits cimport hash_words, lowest, scramble, u16, u32, u64
 from kingsolve._kernels.board cimport GOODS, MAX_COURSES, TURNS, UNKNOWN, Board
 from kingsolve._kernels.choices cimport legal_choices
 from kingsolve._kernels.codes cimport C_CARD, MAX_CHOICES
-from kingsolve._kernels.flow cimport perform, play_alone, seat_to_move
+from kingsolve._kernels.flow cimport perform, seat_to_move
 from kingsolve._kernels.judge cimport Judge, flights_from
 from kingsolve._kernels.mind cimport Mind
-from kingsolve._kernels.moves cimport chance_weight, choose, note, spell
+from kingsolve._kernels.moves cimport chance_weight, choose, note
 from kingsolve._kernels.outlook cimport Outlook, survey
 from kingsolve._kernels.state cimport (
-    ASK_CARD, ASK_REVEAL, ASK_STEP, DONE, Player, State, Step, capacity, copy_state, hash_state, price,
+    ASK_CARD, ASK_REVEAL, ASK_STEP, Player, State, Step, capacity, copy_state, hash_state, price,
 )
-from kingsolve._kernels.turns cimport Move, best_moves, same_steps
+from kingsolve._kernels.turns cimport MOVE_STEPS, Move, best_moves, play_if_legal, same_steps
 
 # The policy for a card that is revealed, in units of one good's price. docs/game-search.md states it.
 cdef double TEMPERATURE = 0.75
@@ -60,7 +60,7 @@ cdef int set_out(State* s, const Board* b, const Root* root, int line, Guide* gu
     cdef const Move* move
     cdef int steps = 0
     copy_state(s, &root.state)
-    guide.line, guide.turn = chosen, chosen.first
+    guide[0] = guide_for(root.seat, chosen)
     if root.single:
         guide.line = NULL
         return play_move(s, b, chosen.moves, trace)
@@ -155,30 +155,31 @@ cdef void list_odds(Mind* m, const State* s, int cards, Odds* odds) noexcept nog
         odds.chances[i] /= total
 
 
-cdef bint is_legal(const State* s, const Board* b, const Move* move) noexcept nogil:
-    cdef State after, draft
-    cdef int i
+cdef int legal_steps(const State* s, const Board* b, const Move* move) noexcept nogil:
+    cdef State after
+    cdef int count = 0
     copy_state(&after, s)
-    for i in range(move.count):
-        copy_state(&draft, &after)
-        if after.stage == DONE or not spell(&draft, b, &move.steps[i]):
-            return False
-        play_alone(&after, b, &move.steps[i])
-    return move.count > 0
+    while count < move.count and play_if_legal(&after, b, &move.steps[count]):
+        count += 1
+    return count
 
 
 cdef const Move* guided(const State* s, const Board* b, const Root* root, Guide* guide) noexcept nogil:
     cdef const Move* move
-    if guide.line == NULL or s.ask != ASK_STEP or s.mover != root.seat:
+    cdef int legal
+    if guide.line == NULL or s.ask != ASK_STEP or s.mover != guide.seat:
         return NULL
     if s.round == root.state.round and s.turn < guide.turn:
         return NULL
     move = &guide.line.moves[s.turn]
     guide.turn = s.turn + 1
-    if s.round != root.state.round or s.turn >= guide.line.last or not is_legal(s, b, move):
-        guide.line = NULL
-        return NULL
-    return move
+    if s.round == root.state.round and s.turn < guide.line.last and move.count:
+        legal = legal_steps(s, b, move)
+        if legal == move.count:
+            return move
+        guide.spoiled = s.turn * MOVE_STEPS + legal
+    guide.line = NULL
+    return NULL
 
 
 cdef int list_moves(Mind* m, const State* s, const Move* advised, int width, Move* out) noexcept nogil:

@@ -8,18 +8,20 @@ from libc.math cimport log, sqrt
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
+from kingsolve._kernels.beam cimport Line
 from kingsolve._kernels.bits cimport random_below, scramble, u32, u64
 from kingsolve._kernels.board cimport MAX_PLAYERS, Board
+from kingsolve._kernels.codes cimport C_CARD
 from kingsolve._kernels.flow cimport seat_to_move
 from kingsolve._kernels.judge cimport Valuer
 from kingsolve._kernels.lines cimport (
-    MAX_LINES, Guide, Odds, Root, Trace, at_horizon, guided, guided_key, lay_unknown, list_moves, list_odds,
-    play_chance, play_move, set_out,
+    MAX_LINES, Guide, Odds, Root, Trace, at_horizon, guide_for, guided, guided_key, lay_unknown, list_moves,
+    list_odds, play_chance, play_move, set_out,
 )
 from kingsolve._kernels.mind cimport must_stop
 from kingsolve._kernels.question cimport Question, Thinker, trace_to_list
-from kingsolve._kernels.state cimport State, is_chance, tiles_in
-from kingsolve._kernels.turns cimport MAX_WIDTH, Move, same_steps
+from kingsolve._kernels.state cimport ASK_REVEAL, State, is_chance, tiles_in, unseen_cards
+from kingsolve._kernels.turns cimport MAX_WIDTH, MOVE_STEPS, Move, same_steps
 from kingsolve._kernels.value cimport Result, appraise, slopes, turns_played
 
 cdef enum:
@@ -70,11 +72,23 @@ cdef int select(const Tally* tallies, size_t stride, int count, double slope, do
     return choice
 
 
+cdef inline double share(u64 seed) noexcept nogil:
+    return random_below(&seed, 1 << 30) / <double>(1 << 30)
+
+
+cdef inline const Line* forecast(const Root* root, int seat, double left) noexcept nogil:
+    cdef int i
+    for i in range(root.forecast_count[seat]):
+        left -= root.forecasts[seat][i].value
+        if left < 0:
+            return &root.forecasts[seat][i]
+    return NULL
+
+
 cdef inline int sample(const Odds* odds, const State* s, u64 luck) noexcept nogil:
     """The same luck meets the same event in the same way, whatever came before it."""
     cdef u64 event = (((turns_played(s) * 64 + s.ask) * 256 + s.mover) * 16 + s.stage) * 16
-    cdef u64 seed = scramble(luck + event + tiles_in(s.face_up) + 4 * s.drawn_count)
-    cdef double left = random_below(&seed, 1 << 30) / <double>(1 << 30)
+    cdef double left = share(scramble(luck + event + tiles_in(s.face_up) + 4 * s.drawn_count))
     cdef int i
     for i in range(odds.count - 1):
         left -= odds.chances[i]
@@ -180,30 +194,41 @@ cdef class Tree(Thinker):
             guide.line = NULL
         return &edges[choice]
 
-    cdef void simulate(self, int line, Trace* trace) noexcept nogil:
-        """With a trace, it only follows the likeliest outcomes and the most visited moves."""
+    cdef int draw(self, const State* s, const Line** plans, u64 luck, bint likeliest) noexcept nogil:
+        """Chance's choice. A rival that follows a forecast reveals its card."""
+        cdef Odds odds
+        cdef int card
+        if s.ask == ASK_REVEAL and plans[s.mover] != NULL and s.round == self.root.state.round:
+            card = plans[s.mover].cards[s.turn]
+            if unseen_cards(self.mind.judge.board, &s.players[s.mover]) >> card & 1:
+                return C_CARD + card
+        list_odds(&self.mind, s, 0, &odds)
+        return odds.choices[0] if likeliest else sample(&odds, s, luck)
+
+    cdef int simulate(self, int line, u64 luck, bint likeliest, Trace* trace) noexcept nogil:
+        """With a trace, it takes the most visited moves and counts nothing. Returns the step spoiled."""
         cdef const Board* b = self.mind.judge.board
         cdef Tally* path[MAX_PATH]
         cdef int movers[MAX_PATH]
+        cdef const Line* plans[MAX_PLAYERS]
+        cdef Guide guides[MAX_PLAYERS]
         cdef State s
-        cdef Guide guide
-        cdef Odds odds
         cdef Result result
         cdef Edge spare
         cdef Edge* edge
         cdef bint wide
-        cdef int steps = set_out(&s, b, self.root, line, &guide, trace), length = 0, i
-        # The nth simulation of every line has the same luck, so that luck cancels when they are compared.
-        cdef u64 luck = scramble(self.seed + self.tallies[line].visits)
+        cdef int seat = self.root.seat, length = 0, steps, i
+        for i in range(self.root.state.seats):
+            plans[i] = forecast(self.root, i, 0 if likeliest else share(scramble(~luck + i)))
+            guides[i] = guide_for(i, plans[i])
+        steps = set_out(&s, b, self.root, line, &guides[seat], trace)
         spare.tally = Tally(total=0, visits=0, prior=0)
         while not at_horizon(&s, self.horizon):
             lay_unknown(&s, b)
             if is_chance(&s):
-                list_odds(&self.mind, &s, 0, &odds)
-                i = sample(&odds, &s, luck) if trace == NULL else odds.choices[0]
-                steps += play_chance(&s, b, i, trace)
+                steps += play_chance(&s, b, self.draw(&s, plans, luck, likeliest), trace)
                 continue
-            edge = self.choose(&s, &guide, &spare, trace == NULL, &wide)
+            edge = self.choose(&s, &guides[seat_to_move(&s)], &spare, trace == NULL, &wide)
             if length < MAX_PATH:
                 path[length], movers[length] = &edge.tally, seat_to_move(&s)
                 length += 1
@@ -213,12 +238,17 @@ cdef class Tree(Thinker):
                 self.turns = max(self.turns, i)
             steps += play_move(&s, b, &edge.move, trace)
         if trace == NULL:
-            appraise(self.mind.judge, &s, self.root.seat, &result)
+            appraise(self.mind.judge, &s, seat, &result)
             self.mind.work += s.seats
             for i in range(length):
                 path[i].total += result.utility[movers[i]]
                 path[i].visits += 1
             self.count(line, &result)
+        return guides[seat].spoiled
+
+    cdef inline u64 luck(self, u64 number) noexcept nogil:
+        """The nth simulation of every line has the same luck, so that luck cancels between them."""
+        return scramble(self.seed + number)
 
     cdef void count(self, int line, const Result* result) noexcept nogil:
         cdef Sums* sums = &self.sums[line]
@@ -238,7 +268,8 @@ cdef class Tree(Thinker):
         with nogil:
             while self.simulations < <u64>(count if evenly else 1) or not must_stop(&self.mind):
                 line = select(self.tallies, sizeof(Tally), count, self.slope[self.root.seat], explore)
-                self.simulate(self.simulations % count if evenly else line, NULL)
+                line = self.simulations % count if evenly else line
+                self.simulate(line, self.luck(self.tallies[line].visits), False, NULL)
         self.raise_any_error()
 
     def results(self):
@@ -251,5 +282,26 @@ cdef class Tree(Thinker):
     def principal_line(self, int line):
         cdef Trace trace
         trace.count = 0
-        self.simulate(line, &trace)
+        self.simulate(line, 0, True, &trace)
         return trace_to_list(&trace)
+
+    def likeliest_spoiling(self, int line, int walks):
+        """Of so many games from a line, or fewer by the limit: how often its likeliest step to be made
+        illegal was, that step's turn and number, and one such game. None if none was."""
+        cdef Trace trace
+        cdef int walked = 0, step
+        spoiled = {}
+        while walked < walks and (walked < 2 or not must_stop(&self.mind)):
+            trace.count = 0
+            with nogil:
+                step = self.simulate(line, self.luck(walked), False, &trace)
+            if step >= 0:
+                spoiled.setdefault(step, []).append(walked)
+            walked += 1
+        self.raise_any_error()
+        if not spoiled:
+            return None
+        step, trace.count = max([(len(games), key) for key, games in spoiled.items()])[1], 0
+        self.simulate(line, self.luck(spoiled[step][0]), False, &trace)
+        chance = len(spoiled[step]) / <double>walked
+        return chance, step // MOVE_STEPS, step % MOVE_STEPS, trace_to_list(&trace)

@@ -1,18 +1,20 @@
 """A decision to search, with the lines to choose from. Arguments are checked before they get here."""
 
+from libc.math cimport exp
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from kingsolve._kernels.beam cimport MAX_BEAM, Line, best_lines
+from kingsolve._kernels.beam cimport MAX_BEAM, Brief, Line, best_lines
 from kingsolve._kernels.bits cimport u64
 from kingsolve._kernels.board cimport NONE, TURNS, Board
 from kingsolve._kernels.hidden cimport hide_from
 from kingsolve._kernels.judge cimport Valuer
-from kingsolve._kernels.lines cimport MAX_LINES, Guide, Trace, set_out
-from kingsolve._kernels.mind cimport seconds, unlimited
+from kingsolve._kernels.lines cimport FORECASTS, MAX_LINES, Guide, Root, Trace, set_out
+from kingsolve._kernels.mind cimport Mind, seconds, unlimited
 from kingsolve._kernels.moves cimport whole_steps
 from kingsolve._kernels.native cimport Game, step_from_dict, step_to_dict
-from kingsolve._kernels.state cimport State, Step
+from kingsolve._kernels.raids cimport MAX_RAIDS, Raid, Raids, time_of
+from kingsolve._kernels.state cimport DO_ADJUST, DO_FLY, DO_LOAD, DO_REFLY, State, Step
 from kingsolve._kernels.turns cimport MAX_WIDTH, MOVE_STEPS, Move, best_moves
 from kingsolve._kernels.value cimport turns_played, worth
 
@@ -29,6 +31,48 @@ cdef list trace_to_list(const Trace* trace):
         (None if trace.seats[i] == NONE else trace.seats[i], step_to_dict(&trace.steps[i]))
         for i in range(trace.count)
     ]
+
+
+cdef tuple line_to_tuple(const Line* line):
+    """Its value, its cards, its first turn, and the steps of each turn from there."""
+    moves = [
+        [step_to_dict(&line.moves[turn].steps[i]) for i in range(line.moves[turn].count)]
+        for turn in range(line.first, line.last)
+    ]
+    return line.value, [line.cards[turn] for turn in range(TURNS)], line.first, moves
+
+
+cdef void read_line(tuple fields, Line* line) except *:
+    cdef Move* move
+    memset(line, 0, sizeof(Line))
+    line.value, cards, line.first, moves = fields
+    line.cards = cards
+    line.last = line.first
+    for steps in moves[:TURNS - line.first]:
+        move = &line.moves[line.last]
+        for step in steps[:MOVE_STEPS]:
+            move.steps[move.count] = step_from_dict(step)
+            move.count += 1
+        line.last += 1
+
+
+cdef void list_raids(const Root* root, const Board* b, Raids* raids) noexcept:
+    cdef const Line* line
+    cdef const Step* step
+    cdef int seat, turn, i, at, when
+    raids.count = 0
+    for seat in range(root.state.seats):
+        line = root.forecasts[seat]
+        at = root.state.players[seat].ship
+        for turn in range(line.first, line.last if root.forecast_count[seat] else 0):
+            when = time_of(&root.state, b, seat, turn, line.cards[turn])
+            for i in range(line.moves[turn].count):
+                step = &line.moves[turn].steps[i]
+                if step.kind == DO_FLY or step.kind == DO_ADJUST or step.kind == DO_REFLY:
+                    at = step.to
+                elif step.kind == DO_LOAD and b.factory_at[at] != NONE and raids.count < MAX_RAIDS:
+                    raids.raids[raids.count] = Raid(when=when, factory=b.factory_at[at], count=step.count)
+                    raids.count += 1
 
 
 def worths(Valuer valuer not None, Game game not None):
@@ -91,8 +135,16 @@ cdef class Question(Thinker):
     def turns_played(self):
         return turns_played(&self.root.state)
 
-    def propose(self, int width, int most):
-        """Replace the lines by the best of a beam this wide. False, with no change, if it was stopped."""
+    def propose(self, int width, int most, bint wary=False):
+        """Replace the lines by the best of a beam this wide. False, with no change, if it was stopped.
+
+        A `wary` beam expects the loads of each rival's likeliest forecast.
+        """
+        cdef Raids raids
+        cdef Brief brief = Brief(seat=self.root.seat, width=width, start=NULL, raids=NULL)
+        if wary:
+            list_raids(&self.root, self.mind.judge.board, &raids)
+            brief.raids = &raids
         cdef Line lines[MAX_LINES]
         cdef Move moves[MAX_WIDTH]
         cdef int count, i
@@ -103,7 +155,7 @@ cdef class Question(Thinker):
                 for i in range(count):
                     lines[i].moves[0], lines[i].value, lines[i].last = moves[i], moves[i].value, 1
             else:
-                count = best_lines(&self.mind, &self.root.state, self.root.seat, width, most, lines)
+                count = best_lines(&self.mind, &self.root.state, brief, most, lines)
         self.raise_any_error()
         if count < 0:
             raise MemoryError
@@ -124,39 +176,47 @@ cdef class Question(Thinker):
             self.root.lines[i].moves[0].steps[0] = steps[i]
             self.root.lines[i].moves[0].count = self.root.lines[i].last = 1
 
+    def forecast(self, int seat, int width, double doubt, double spread):
+        """Expect a rival to play the best lines of its own beam, but with a chance of `doubt` none of them.
+
+        A line's chance falls by a factor e with each `spread` of units that it is behind the best.
+        """
+        cdef Line* lines = self.root.forecasts[seat]
+        cdef Brief brief = Brief(seat=seat, width=width, start=NULL, raids=NULL)
+        cdef int count, i
+        with nogil:
+            count = best_lines(&self.mind, &self.root.state, brief, FORECASTS, lines)
+        self.raise_any_error()
+        if count < 0:
+            raise MemoryError
+        odds = [exp((lines[i].value - lines.value) / (spread * self.mind.judge.unit)) for i in range(count)]
+        for i in range(count):
+            lines[i].value = (1 - doubt) * odds[i] / sum(odds)
+        self.root.forecast_count[seat] = count or self.root.forecast_count[seat]
+        return count > 0
+
+    def complete(self, tuple line not None, int width):
+        """The best line with these cards that begins with these steps, as far as they are legal."""
+        cdef Line start, best
+        cdef Brief brief = Brief(seat=self.root.seat, width=width, start=&start, raids=NULL)
+        cdef Mind mind = unlimited(self.mind.judge, 0)
+        cdef int count
+        read_line(line, &start)
+        with nogil:
+            count = best_lines(&mind, &self.root.state, brief, 1, &best)
+        self.mind.work += mind.work
+        if count < 0:
+            raise MemoryError
+        return line_to_tuple(&best)
+
     @property
     def lines(self):
-        """Each is its value, its cards, its first turn, and the steps of each turn from there."""
-        return [
-            (
-                self.root.lines[i].value,
-                [self.root.lines[i].cards[turn] for turn in range(TURNS)],
-                self.root.lines[i].first,
-                [
-                    [
-                        step_to_dict(&self.root.lines[i].moves[turn].steps[k])
-                        for k in range(self.root.lines[i].moves[turn].count)
-                    ]
-                    for turn in range(self.root.lines[i].first, self.root.lines[i].last)
-                ],
-            )
-            for i in range(self.root.count)
-        ]
+        return [line_to_tuple(&self.root.lines[i]) for i in range(self.root.count)]
 
     def set_lines(self, list lines not None):
-        cdef Line* line
-        cdef Move* move
         self.clear_lines(min(len(lines), MAX_LINES))
-        for i, (value, cards, first, moves) in enumerate(lines[:MAX_LINES]):
-            line = &self.root.lines[i]
-            line.value, line.cards, line.first = value, cards, first
-            line.last = first
-            for steps in moves[:TURNS - first]:
-                move = &line.moves[line.last]
-                for step in steps[:MOVE_STEPS]:
-                    move.steps[move.count] = step_from_dict(step)
-                    move.count += 1
-                line.last += 1
+        for i in range(self.root.count):
+            read_line(lines[i], &self.root.lines[i])
 
     def steps_now(self, int line):
         """The steps to which a line commits the asker at once."""

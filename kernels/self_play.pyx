@@ -2,7 +2,7 @@
 
 from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.beam cimport Line, best_lines
+from kingsolve._kernels.beam cimport Brief, Line, best_lines
 from kingsolve._kernels.bits cimport random_below, u16, u64
 from kingsolve._kernels.board cimport MAX_PLAYERS, TURNS, Board
 from kingsolve._kernels.choices cimport legal_choices
@@ -73,6 +73,7 @@ cdef bint decide(Table* t, State* s) noexcept nogil:
     cdef const Board* b = m.judge.board
     cdef int seat = seat_to_move(s), i
     cdef bint explores = <int>random_below(&m.stream, 1000) < t.explore
+    cdef Brief brief = Brief(seat=seat, width=t.width, start=NULL, raids=NULL)
     cdef Line line
     cdef Move* move = &line.moves[s.turn]
     t.strayed[seat] |= explores and s.phase > OPENING
@@ -80,14 +81,14 @@ cdef bint decide(Table* t, State* s) noexcept nogil:
     if s.ask == ASK_CHARACTER:
         m.noise = 100 * m.judge.unit    # so that every character is played
     if s.ask == ASK_CARD:
-        if best_lines(m, s, seat, t.width, 1, &line) < 0:
+        if best_lines(m, s, brief, 1, &line) < 0:
             return False
         for i in range(s.players[seat].laid, TURNS):
             choose(s, b, C_CARD + line.cards[i])
         return True
     if s.ask != ASK_STEP or explores:
         best_moves(m, s, 1, move)
-    elif best_lines(m, s, seat, t.width, 1, &line) < 0:
+    elif best_lines(m, s, brief, 1, &line) < 0:
         return False
     if s.ask == ASK_STEP:
         record_turn(t, s, move)

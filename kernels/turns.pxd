@@ -4,6 +4,7 @@
 from libc.string cimport memcmp, memmove
 
 from kingsolve._kernels.bits cimport u8, u16
+from kingsolve._kernels.board cimport Board
 from kingsolve._kernels.mind cimport Mind
 from kingsolve._kernels.outlook cimport Outlook
 from kingsolve._kernels.state cimport State, Step
@@ -36,6 +37,8 @@ cdef void endings(Mind* m, const State* s, const Outlook* o, Move* move, float b
 
 # Plays a move's steps on a copy, with nothing following from them.
 cdef void try_move(Mind* m, State* into, const State* s, const Move* move) noexcept nogil
+
+cdef bint play_if_legal(State* s, const Board* b, const Step* step) noexcept nogil
 
 # The best moves of whoever decides, the best first: whole turns, or else single steps. At least one.
 cdef int best_moves(Mind* m, const State* s, int width, Move* out) noexcept nogil

@@ -9,7 +9,7 @@ from kingsolve._kernels.flow cimport (
 )
 from kingsolve._kernels.judge cimport Judge
 from kingsolve._kernels.mind cimport Mind
-from kingsolve._kernels.moves cimport whole_steps
+from kingsolve._kernels.moves cimport spell, whole_steps
 from kingsolve._kernels.outlook cimport Outlook, changes_outlook, survey
 from kingsolve._kernels.sensible cimport MAX_ACTIONS, MAX_THEFTS, MAX_TRANSFERS, actions, thefts, transfers
 from kingsolve._kernels.state cimport (
@@ -182,6 +182,15 @@ cdef void try_move(Mind* m, State* into, const State* s, const Move* move) noexc
     copy_state(into, s)
     for i in range(move.count):
         play_alone(into, m.judge.board, &move.steps[i])
+
+
+cdef bint play_if_legal(State* s, const Board* b, const Step* step) noexcept nogil:
+    cdef State draft
+    copy_state(&draft, s)
+    if s.stage == DONE or not spell(&draft, b, step):
+        return False
+    play_alone(s, b, step)
+    return True
 
 
 cdef void best_turns(Mind* m, const State* s, Move* move, Best* best) noexcept nogil:
