@@ -17,7 +17,7 @@ from kingsolve.formats.files import write_file
 )
 @click.argument("output", callback=options.writable(".json", ".toml"))
 @options.count("--games", "The games in each generation.", 1500)
-@options.count("--generations", "How often to play and fit anew.", 12)
+@options.count("--generations", "How often to play and fit anew.", 8)
 @click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same weights.")
 @click.option(
     "--players",

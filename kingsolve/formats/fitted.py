@@ -24,6 +24,7 @@ class ValueFile(Strict):
     format: Literal["kingsolve-value/1"]
     name: Name
     spread: Annotated[list[_Spread], Field(min_length=GAME_TURNS, max_length=GAME_TURNS)]
+    error: Annotated[list[_Spread], Field(min_length=GAME_TURNS, max_length=GAME_TURNS)]
     weights: dict[str, Annotated[list[_Weight], Field(min_length=MOMENTS, max_length=MOMENTS)]]
     fit: dict[str, Any] | None = None  # how it was made, for the reader
 
@@ -55,4 +56,4 @@ def _build(data: dict[str, Any], origin: str) -> Value:
         faults.among("weights", feature, "a feature", FEATURES)
     faults.raise_any()
     columns = [file.weights.get(feature, [0.0] * MOMENTS) for feature in FEATURES]
-    return Value(file.name, tuple(zip(*columns, strict=True)), tuple(file.spread))
+    return Value(file.name, tuple(zip(*columns, strict=True)), tuple(file.spread), tuple(file.error))

@@ -17,15 +17,18 @@ GAME_TURNS = ROUNDS * TURNS
 
 @dataclass(frozen=True, eq=False)
 class Value:
-    """``weights`` are by moment and feature. ``spread`` turns a lead into a chance, by the turns played."""
+    """``weights`` are by moment and feature. The others are in units, by the turns played: ``spread`` turns
+    a lead into a chance, and ``error`` is the deviation of the final score from the value."""
 
     name: str
     weights: tuple[tuple[float, ...], ...] = field(repr=False)
     spread: tuple[float, ...] = field(repr=False)
+    error: tuple[float, ...] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         by_feature = {name: [row[i] for row in self.weights] for i, name in enumerate(FEATURES)}
-        return {"format": FORMAT, "name": self.name, "spread": list(self.spread), "weights": by_feature}
+        by_turn = {"spread": list(self.spread), "error": list(self.error)}
+        return {"format": FORMAT, "name": self.name, **by_turn, "weights": by_feature}
 
 
 @lru_cache(maxsize=8)

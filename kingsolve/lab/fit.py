@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -76,7 +76,7 @@ class Games:
 def fit_value(
     *,
     games: int = 1500,
-    generations: int = 12,
+    generations: int = 8,
     seed: int = 0,
     players: Sequence[int] = TABLES,
     map: Source | None = None,
@@ -110,11 +110,12 @@ def fit_value(
     played: list[Games] = []
     for _ in range(generations):
         played = [*played, play(value, _EXPLORE)][-_GENERATIONS_KEPT:]
-        value = Value(name, _rounded(_regress(Games.joined(played), np.array(value.weights))), value.spread)
-    value = Value(name, value.weights, _spreads(play(value, 0), np.array(value.weights)))
+        value = replace(value, weights=_rounded(_regress(Games.joined(played), np.array(value.weights))))
+    fresh, weights = play(value, 0), np.array(value.weights)
+    value = Value(name, value.weights, _spreads(fresh, weights), _deviations(fresh, weights))
     seated = [count for count in players if any(len(table.players) == count for table in tables)]
     how = {"games": games, "generations": generations, "seed": seed, "players": seated}
-    return value.to_dict() | {"fit": how | _errors(play(value, 0), np.array(value.weights))}
+    return value.to_dict() | {"fit": how | _errors(play(value, 0), weights)}
 
 
 def _tables(players: Sequence[int], map: Source | None, edition: Source | None) -> list[State]:
@@ -138,7 +139,7 @@ def _tables(players: Sequence[int], map: Source | None, edition: Source | None) 
 def _first_guess(name: str) -> Value:
     row = np.array([_FIRST_GUESS.get(feature, 0.0) for feature in FEATURES])
     fading = np.minimum(1, np.arange(MOMENTS)[::-1] / (2 * TURNS))
-    return Value(name, _rounded(np.outer(fading, row)), (2.0,) * GAME_TURNS)
+    return Value(name, _rounded(np.outer(fading, row)), (2.0,) * GAME_TURNS, (4.0,) * GAME_TURNS)
 
 
 def _rounded(weights: Floats) -> tuple[tuple[float, ...], ...]:
@@ -195,12 +196,27 @@ def _spreads(games: Games, weights: Floats) -> tuple[float, ...]:
     return tuple(spreads)
 
 
+def _misses(games: Games, weights: Floats, turn: int) -> Floats:
+    """Final scores less the values before a turn; 0 where the turn before was forfeited."""
+    seen = games.moments[:, 2 * turn, 0] > 0
+    return np.where(seen, games.scores - games.expected(weights[2 * turn], 2 * turn), 0)
+
+
+def _deviations(games: Games, weights: Floats) -> tuple[float, ...]:
+    each = [_size(_misses(games, weights, turn) / games.units) for turn in range(GAME_TURNS)]
+    return tuple(np.clip(each, 0.01, LARGEST_WEIGHT).round(3).tolist())
+
+
+def _size(misses: Floats) -> float:
+    return float(np.sqrt(np.sum(misses**2) / max(1, np.count_nonzero(misses))))
+
+
 def _errors(games: Games, weights: Floats) -> dict[str, Any]:
     """At the start of each round: the root mean square error, and that of the score plus a constant."""
     errors, plain = [], []
     for turn in range(0, GAME_TURNS, TURNS):
-        values, whole = _before_turn(games, weights, turn)
-        rows = whole if whole.any() else ~whole
-        errors.append(round(float(np.sqrt(np.mean((games.scores - values)[rows] ** 2))), 1))
-        plain.append(round(float(np.std((games.scores - games.moments[:, 2 * turn, 2])[rows])), 1))
+        seen = games.moments[:, 2 * turn, 0] > 0
+        to_come = (games.scores - games.moments[:, 2 * turn, 2])[seen]
+        errors.append(round(_size(_misses(games, weights, turn)), 1))
+        plain.append(round(float(np.std(to_come)), 1) if seen.any() else 0.0)
     return {"mean_score": round(float(games.scores.mean()), 1), "error": errors, "error_of_score": plain}
