@@ -19,7 +19,7 @@ ctypedef struct Line:
 # What a beam is asked.
 ctypedef struct Brief:
     int seat, width
-    const Line* start   # NULL, or the cards to play and the steps to begin with, as far as they are legal
+    const Line* start   # NULL, or the cards up to the first UNKNOWN and the steps, as far as they are legal
     const Raids* raids  # NULL, or what rivals will load
 
 # Writes up to `most` lines, the best first, that differ in what has to be decided now: the cards, or

@@ -228,13 +228,13 @@ cdef void set_out(Beam* beam, const State* s, Entry* entry) noexcept nogil:
         beam.under_way = place == s.place and s.stage != DONE
         beam.first += place <= s.place and not beam.under_way
         entry.state.ask = ASK_STEP
-    # A rival's cards that the state does not show are still to choose.
-    while p.laid and p.cards[p.laid - 1] == UNKNOWN:
-        p.laid -= 1
-        p.cards[p.laid] = 0
     if beam.brief.start != NULL:
         p.laid = TURNS
         memcpy(p.cards, beam.brief.start.cards, TURNS)
+    # Cards that are not known are still to choose.
+    while p.laid and p.cards[p.laid - 1] == UNKNOWN:
+        p.laid -= 1
+        p.cards[p.laid] = 0
     enter(beam, entry, 0, -1)
 
 

@@ -42,6 +42,7 @@ ctypedef struct Odds:
 ctypedef struct Trace:
     int count
     u8 seats[MAX_TRACE]
+    u8 turns[MAX_TRACE]
     Step steps[MAX_TRACE]
 
 # Each of the next three returns the number of steps that it played. `trace` may be NULL.

@@ -27,14 +27,16 @@ cdef double FORFEIT = 0.01
 cdef inline void play_step(State* s, const Board* b, const Step* step, Trace* trace) noexcept nogil:
     if trace != NULL and trace.count < MAX_TRACE:
         trace.seats[trace.count], trace.steps[trace.count] = seat_to_move(s), step[0]
+        trace.turns[trace.count] = s.turn
         trace.count += 1
     perform(s, b, step)
 
 
 cdef int play_move(State* s, const Board* b, const Move* move, Trace* trace) noexcept nogil:
-    cdef int i
+    cdef int turn = s.turn, place = s.place, i
     for i in range(move.count):
-        if i and s.ask != ASK_STEP:
+        # A planned pass is left over if a rival has emptied the factory, so that the turn ends by itself.
+        if i and (s.ask != ASK_STEP or s.turn != turn or s.place != place):
             return i
         play_step(s, b, &move.steps[i], trace)
     return move.count

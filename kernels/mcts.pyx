@@ -304,4 +304,5 @@ cdef class Tree(Thinker):
         step, trace.count = max([(len(games), key) for key, games in spoiled.items()])[1], 0
         self.simulate(line, self.luck(spoiled[step][0]), False, &trace)
         chance = len(spoiled[step]) / <double>walked
-        return chance, step // MOVE_STEPS, step % MOVE_STEPS, trace_to_list(&trace)
+        game = [(seat, trace.turns[i], fields) for i, (seat, fields) in enumerate(trace_to_list(&trace))]
+        return chance, step // MOVE_STEPS, step % MOVE_STEPS, game

@@ -1,3 +1,4 @@
+from kingsolve._kernels.beam cimport Line
 from kingsolve._kernels.judge cimport Valuer
 from kingsolve._kernels.lines cimport Root, Trace
 from kingsolve._kernels.mind cimport Mind
@@ -18,6 +19,7 @@ cdef class Question(Thinker):
     cdef Root root
 
     cdef void clear_lines(self, int count) except *
+    cdef tuple best_from(self, const Line* start, int width)
 
 
 cdef list trace_to_list(const Trace* trace)

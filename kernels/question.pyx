@@ -6,7 +6,8 @@ from libc.string cimport memset
 
 from kingsolve._kernels.beam cimport MAX_BEAM, Brief, Line, best_lines
 from kingsolve._kernels.bits cimport u64
-from kingsolve._kernels.board cimport NONE, TURNS, Board
+from kingsolve._kernels.board cimport NONE, TURNS, UNKNOWN, Board
+from kingsolve._kernels.flow cimport perform
 from kingsolve._kernels.hidden cimport hide_from
 from kingsolve._kernels.judge cimport Valuer
 from kingsolve._kernels.lines cimport FORECASTS, MAX_LINES, Guide, Root, Trace, set_out
@@ -14,7 +15,7 @@ from kingsolve._kernels.mind cimport Mind, seconds, unlimited
 from kingsolve._kernels.moves cimport whole_steps
 from kingsolve._kernels.native cimport Game, step_from_dict, step_to_dict
 from kingsolve._kernels.raids cimport MAX_RAIDS, Raid, Raids, time_of
-from kingsolve._kernels.state cimport DO_ADJUST, DO_FLY, DO_LOAD, DO_REFLY, State, Step
+from kingsolve._kernels.state cimport DO_ADJUST, DO_FLY, DO_LOAD, DO_PLAN, DO_REFLY, Player, State, Step
 from kingsolve._kernels.turns cimport MAX_WIDTH, MOVE_STEPS, Move, best_moves
 from kingsolve._kernels.value cimport turns_played, worth
 
@@ -195,19 +196,39 @@ cdef class Question(Thinker):
         self.root.forecast_count[seat] = count or self.root.forecast_count[seat]
         return count > 0
 
-    def complete(self, tuple line not None, int width):
-        """The best line with these cards that begins with these steps, as far as they are legal."""
-        cdef Line start, best
-        cdef Brief brief = Brief(seat=self.root.seat, width=width, start=&start, raids=NULL)
+    cdef tuple best_from(self, const Line* start, int width):
+        cdef Line best
+        cdef Brief brief = Brief(seat=self.root.seat, width=width, start=start, raids=NULL)
         cdef Mind mind = unlimited(self.mind.judge, 0)
         cdef int count
-        read_line(line, &start)
         with nogil:
             count = best_lines(&mind, &self.root.state, brief, 1, &best)
         self.mind.work += mind.work
         if count < 0:
             raise MemoryError
         return line_to_tuple(&best)
+
+    def complete(self, tuple line not None, int width):
+        """The best line with these cards that begins with these steps, as far as they are legal."""
+        cdef Line start
+        read_line(line, &start)
+        return self.best_from(&start, width)
+
+    def begin_with(self, dict fields not None, int width):
+        """The best line that begins with a step which is legal for the asker now."""
+        cdef State s = self.root.state
+        cdef Player* p = &s.players[self.root.seat]
+        cdef Step step = step_from_dict(fields)
+        cdef Line start
+        if self.root.single:
+            perform(&s, self.mind.judge.board, &step)
+            return worth(self.mind.judge, &s, self.root.seat), [0] * TURNS, 0, [[fields]]
+        cards = [p.cards[turn] for turn in range(p.laid)]
+        if step.kind == DO_PLAN:
+            read_line((0, (cards + [step.which] + [UNKNOWN] * TURNS)[:TURNS], 0, []), &start)
+        else:
+            read_line((0, cards, s.turn, [[fields]]), &start)
+        return self.best_from(&start, width)
 
     @property
     def lines(self):

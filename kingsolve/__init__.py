@@ -1,6 +1,7 @@
 """An exact, fast solver for the board game Kings of Air and Steam."""
 
-from kingsolve.advice import suggest_plan
+from kingsolve.advice.move import suggest_move
+from kingsolve.advice.plan import suggest_plan
 from kingsolve.formats.states import load, new_game, save
 from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError, NoPlan
 from kingsolve.game.plan import Plan, Turn
@@ -43,5 +44,6 @@ __all__ = [
     "replay",
     "save",
     "solve_round",
+    "suggest_move",
     "suggest_plan",
 ]

@@ -71,8 +71,8 @@ def arena(
 ) -> int:
     """Play a match between bots, with a seat for each.
 
-    A bot is random, greedy, cpsat, mcts, expectimax or py=module.Class, with options after a colon: time
-    is the most seconds for a round's planning, turn for a turn, and work is a limit that reads no clock.
+    A bot is random, greedy, cpsat, mcts, expectimax, best or py=module.Class, with options after a colon:
+    time is the most seconds for a round's planning, turn for a turn; work is a limit that reads no clock.
     """
     from tqdm import tqdm
 

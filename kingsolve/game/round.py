@@ -1,9 +1,9 @@
 """The best-round problem: one player's round, against rivals who do nothing."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from kingsolve._kernels.native import CODES
+from kingsolve._kernels.native import CODES, Game
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import TURNS, UNKNOWN
 from kingsolve.game.objective import Objective
@@ -24,6 +24,7 @@ class Outcome:
     score: int
     cash: int
     ledger: tuple[tuple[int, ...], ...]  # the cash after each step of each turn
+    end: Game = field(repr=False, compare=False)
 
 
 class Round:
@@ -80,7 +81,7 @@ class Round:
         game = kernel_of(state)
         value = game.settle(self.objective)
         score, cash = game.scores()[self.seat], game.player(self.seat)["cash"]
-        return Outcome(Plan(self.seat, tuple(played)), value, score, cash, tuple(ledger))
+        return Outcome(Plan(self.seat, tuple(played)), value, score, cash, tuple(ledger), game)
 
     def _lay(self, state: State, index: int, card: str) -> None:
         if index < len(self._laid):

@@ -1,8 +1,9 @@
 """What both game searches start from: a player's view, the limits, and the lines to choose among."""
 
+import math
 import threading
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from kingsolve._kernels.question import LIMITS, Question, Thinker
@@ -20,6 +21,7 @@ MAX_BEAM = LIMITS["beam"]
 DEFAULT_SECONDS = 1.0
 
 _BEAM_WITHOUT_LIMITS = 64
+_GROWTH = 16  # of a beam over the one before, at the most
 _WRAP_UP = 0.0005  # seconds kept back for writing the answer
 
 
@@ -61,6 +63,7 @@ class Decision:
         self.valuer = valuer_for(state.board, value)
         self.kernel = Question(self.valuer, kernel_of(state), seat, self.single)
         self.beam = 0
+        self.spent_elsewhere = 0  # work outside this kernel
 
     @property
     def turns_left(self) -> int:
@@ -68,7 +71,8 @@ class Decision:
 
     @property
     def work_left(self) -> int | None:
-        return None if self.budget.work is None else max(0, self.budget.work - self.kernel.work)
+        work = self.budget.work
+        return None if work is None else max(0, work - self.kernel.work - self.spent_elsewhere)
 
     def horizon(self, turns: int) -> int:
         return self.kernel.turns_played + min(turns, self.turns_left)
@@ -78,29 +82,36 @@ class Decision:
         budget = self.budget
         thinker.limit(0 if budget.spent else budget.left - _WRAP_UP, work, budget.stop.is_set)
 
-    def propose(self, most: int, share: float, width: int | None = None) -> None:
+    def propose(self, most: int, share: float, width: int | None = None, wary: bool = False) -> None:
         """Find lines with a beam of this width, or else with ever wider ones in a share of the budget."""
+        self.beam = self.widen(lambda beam: self.kernel.propose(beam, most, wary), share, width)
+
+    def widen(self, run: Callable[[int], bool], share: float, width: int | None = None) -> int:
+        """Run a beam of width 1 whatever the budget, then wider ones. Returns the last that finished."""
         kernel, budget = self.kernel, self.budget
-        started = time.monotonic()
-        seconds, work = budget.left * share, None if budget.work is None else int(budget.work * share)
-        if width is None and work is None and seconds == float("inf"):
+        started, first = time.monotonic(), kernel.work
+        seconds = (budget.deadline - budget.started) * share
+        work = math.inf if budget.work is None else budget.work * share
+        if width is None and work == seconds == math.inf:
             width = _BEAM_WITHOUT_LIMITS
-        kernel.propose(1, most)
-        self.beam, cost, took = 1, max(1, kernel.work), time.monotonic() - started
+        kernel.limit(math.inf, None, bool)
+        run(1)
+        beam, cost, took = 1, max(1, kernel.work - first), time.monotonic() - started
         while not self.single and not budget.spent:
-            left = seconds - (time.monotonic() - started)
-            room = min(left / max(took, 1e-6), MAX_BEAM if work is None else (work - kernel.work) / cost)
-            wider = width or int(min(MAX_BEAM, self.beam * min(0.9 * room, 12)))
-            if wider < 1.5 * self.beam:
-                return
+            left = min(budget.left, seconds - (time.monotonic() - started))
+            room = min(left / max(took, 1e-6), (work - (kernel.work - first)) / cost)
+            wider = width or int(min(MAX_BEAM, beam * min(0.9 * room, _GROWTH)))
+            if wider < 1.5 * beam:
+                break
             before, began = kernel.work, time.monotonic()
             self.bind(kernel, self.work_left)
-            if not kernel.propose(wider, most):
-                return
-            self.beam, grew = wider, kernel.work - before > cost
+            if not run(wider):
+                break
+            beam, grew = wider, kernel.work - before > cost
             cost, took = kernel.work - before, time.monotonic() - began
             if not grew:  # the beam already held every line
-                return
+                break
+        return beam
 
     def option(self, line: int, figures: Mapping[str, float], kernel_line: object, visits: int = 0) -> Option:
         steps = tuple(decode(self.state.board, fields) for fields in self.kernel.steps_now(line))

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from kingsolve.advice.deliberation import TOP_LEVEL
 from kingsolve.game.names import ROUNDS, TURNS
 from kingsolve.lab.bots import searchers
+from kingsolve.lab.bots.best import PARTS, best
 from kingsolve.lab.bots.cpsat import CpSatBot
 from kingsolve.lab.bots.greedy import Greedy
 from kingsolve.lab.bots.protocol import Bot
@@ -37,6 +39,12 @@ def count(most: int) -> Reader:
     return read
 
 
+def _part(text: str) -> str:
+    if text not in PARTS:
+        raise ValueError(f"one of {', '.join(PARTS)}")
+    return text
+
+
 @dataclass(frozen=True)
 class Kind:
     """``make`` gets the options that the user gave, as keywords, but for those of ``LIMITS``."""
@@ -54,4 +62,7 @@ KINDS = {
     "cpsat": Kind(CpSatBot),
     "mcts": Kind(searchers.mcts, _SEARCH | {"threads": count(MAX_THREADS)}),
     "expectimax": Kind(searchers.expectimax, _SEARCH),
+    "best": Kind(
+        best, {"level": count(TOP_LEVEL), "threads": count(MAX_THREADS), "value": str, "without": _part}
+    ),
 }

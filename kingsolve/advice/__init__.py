@@ -1,0 +1,1 @@
+"""Advice for a player: ``suggest_plan`` and ``suggest_move``."""

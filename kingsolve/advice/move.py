@@ -1,0 +1,117 @@
+"""``suggest_move``"""
+
+import random
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from kingsolve.advice.deliberation import HANDICAPS, TOP_LEVEL, Deliberation, Method
+from kingsolve.advice.lines import KernelLine
+from kingsolve.advice.plan import advice_budget
+from kingsolve.formats.fitted import read_value
+from kingsolve.formats.sources import Source
+from kingsolve.formats.states import as_state
+from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.names import UNKNOWN
+from kingsolve.game.spelling import decode, encode
+from kingsolve.game.state import State, kernel_of, seed_bits
+from kingsolve.game.step import Step
+from kingsolve.search.budget import Budget
+from kingsolve.search.decision import Decision, deciding_seat
+
+Move = Step | Mapping[str, Any]
+
+_RANKING_SHARE = 0.4
+_WIDEST = 64
+_FINALISTS = 12
+
+
+def next_steps(state: State, seat: int, method: Method, budget: Budget, seed: int | None) -> list[Step]:
+    """The steps to play in a row now: the cards, the rest of the turn, or one step."""
+    thought = Deliberation(state, seat, method, budget, seed)
+    return [decode(state.board, step) for step in thought.decision.kernel.steps_now(thought.tallies[0].line)]
+
+
+def suggest_move(
+    state: State | Source,
+    *,
+    player: int | str | None = None,
+    allowed: Iterable[Move] | None = None,
+    time_limit: float | None = 1.0,
+    work: int | None = None,
+    seed: int | None = None,
+    threads: int = 1,
+    level: int = TOP_LEVEL,
+    value: Source | None = None,
+    stop: threading.Event | None = None,
+) -> Step:
+    """The best step for any one decision: a character, a depot, a card, a flight, an action, a tile.
+
+    With ``allowed``, the answer is one of those steps, which must all be legal. The other arguments are
+    those of ``suggest_plan``.
+    """
+    budget = advice_budget(time_limit, work, stop)
+    method = Method(level, threads, read_value(value))
+    state = as_state(state)
+    seat, seed = deciding_seat(state, player), seed_bits(seed or 0 if work else seed)
+    if allowed is None:
+        return next_steps(state, seat, method, budget, seed)[0]
+    state = _with_seat_to_move(state, seat)
+    steps = _checked(state, allowed)
+    if len(steps) == 1:
+        return steps[0]
+    if {replace(step, path=None) for step in steps} >= set(state.legal_moves()):
+        best = next_steps(state, seat, method, budget, seed)[0]
+        return next((step for step in steps if replace(step, path=None) == best), best)
+    return _best_of(state, seat, steps, method, budget, seed)
+
+
+def _with_seat_to_move(state: State, seat: int) -> State:
+    """Planning is simultaneous, so the rivals before this seat can as well have laid their cards."""
+    view = state.view(seat)
+    while view.to_move != seat:
+        view.apply(Step("plan", card=UNKNOWN))
+    return view
+
+
+def _checked(state: State, allowed: Iterable[Move]) -> list[Step]:
+    if isinstance(allowed, str | Step | Mapping) or not isinstance(allowed, Iterable):
+        raise BadInput(f"allowed: {allowed!r} is not a list of steps")
+    steps = []
+    for index, move in enumerate(allowed):
+        try:
+            state.copy().apply(move)
+        except (BadInput, IllegalMove) as error:
+            raise type(error)(f"allowed[{index}]: {error}") from None
+        steps.append(move if isinstance(move, Step) else Step.from_dict(move))
+        if steps[-1].card == UNKNOWN:
+            raise BadInput(f"allowed[{index}]: a player knows its own cards, so none is {UNKNOWN!r}")
+    if not steps:
+        raise BadInput("allowed: there must be at least one step")
+    return steps
+
+
+def _best_of(
+    state: State, seat: int, steps: Sequence[Step], method: Method, budget: Budget, seed: int
+) -> Step:
+    """Each step begins a line of its own, and the best of these lines go to the simulations."""
+    decision = Decision(state, seat, method.value, budget)
+    ship = kernel_of(state).player(seat)["ship"]
+    fields = [encode(state.board, ship, step) for step in steps]
+    lines: list[KernelLine] = []
+
+    def run(width: int) -> bool:
+        lines[:] = [KernelLine(*decision.kernel.begin_with(step, width)) for step in fields]
+        return width < _WIDEST
+
+    decision.widen(run, _RANKING_SHARE)
+    dice, noise = random.Random(seed), HANDICAPS.get(method.level, (0, 0))[0] * decision.valuer.unit
+    ranked = sorted(range(len(steps)), key=lambda i: -lines[i].value - noise * dice.uniform(-1, 1))
+    if method.level < TOP_LEVEL:
+        return steps[ranked[0]]
+    if budget.work is not None:
+        budget.work = decision.work_left
+    thought = Deliberation(state, seat, method, budget, seed, starts=[lines[i] for i in ranked[:_FINALISTS]])
+    best = thought.lines[thought.tallies[0].line]
+    return next(steps[i] for i in ranked if (lines[i].cards, lines[i].moves) == (best.cards, best.moves))

@@ -1,0 +1,94 @@
+"""``suggest_plan``"""
+
+import math
+import threading
+from dataclasses import replace
+
+from kingsolve.advice.deliberation import TOP_LEVEL, Deliberation, Method
+from kingsolve.advice.lines import KernelLine, outcome_of
+from kingsolve.advice.risk import main_risk
+from kingsolve.formats.fitted import read_value
+from kingsolve.formats.sources import Source
+from kingsolve.formats.states import as_state
+from kingsolve.game.names import ROUNDS, TURNS
+from kingsolve.game.objective import make_objective
+from kingsolve.game.round import Round
+from kingsolve.game.state import State
+from kingsolve.search.budget import Budget
+from kingsolve.search.decision import DEFAULT_SECONDS
+from kingsolve.search.mcts import Tally
+from kingsolve.search.results import Suggestion
+from kingsolve.search.sheet import sheet
+
+_PLANS = 3
+_WRITING = 0.012  # seconds kept back for the risk and the plans, up to a third of the limit
+_COMPLETING_BEAM = 8
+
+
+def advice_budget(time_limit: float | None, work: int | None, stop: threading.Event | None) -> Budget:
+    """``work`` replaces the time limit, and there is always one of the two."""
+    Budget(time_limit, work)
+    endless = time_limit is None or time_limit == math.inf
+    return Budget(None if work is not None else DEFAULT_SECONDS if endless else time_limit, work, stop)
+
+
+def suggest_plan(
+    state: State | Source,
+    *,
+    player: int | str | None = None,
+    time_limit: float | None = 1.0,
+    work: int | None = None,
+    seed: int | None = None,
+    threads: int = 1,
+    level: int = TOP_LEVEL,
+    value: Source | None = None,
+    stop: threading.Event | None = None,
+) -> Suggestion:
+    """The plan for the rest of this round that is most likely to win the game.
+
+    ``work`` replaces the time limit with one that does not read the clock, so the answer repeats.
+    ``level`` 1 to 3 plays worse on purpose. ``value`` is a fitted value's name, file or dict.
+    """
+    budget = advice_budget(time_limit, work, stop)
+    method = Method(level, threads, read_value(value))
+    state = as_state(state)
+    problem = Round(state, state.seat(player), make_objective("score", state.edition, state.round))
+    writing = min(_WRITING, budget.left / 3)
+    budget.deadline -= writing
+    thought = Deliberation(state, problem.seat, method, budget, seed or 0 if work else seed, whole_round=True)
+    risk = main_risk(thought, writing / 2 if work is None else math.inf)
+    distinct: list[Tally] = []
+    for tally in thought.tallies:
+        decided = thought.decided(thought.lines[tally.line])
+        if all(decided != thought.decided(thought.lines[other.line]) for other in distinct):
+            distinct.append(tally)
+    best, *others = (_suggestion(problem, thought, method, tally, budget) for tally in distinct[:_PLANS])
+    return replace(best, risk=risk, alternatives=tuple(others), seconds=budget.elapsed)
+
+
+def _suggestion(
+    problem: Round, thought: Deliberation, method: Method, tally: Tally, budget: Budget
+) -> Suggestion:
+    decision, line = thought.decision, thought.lines[tally.line]
+    proposers = thought.proposers(line)
+    if line.first + len(line.moves) < TURNS and problem.turn < TURNS:
+        line = KernelLine(*decision.kernel.complete((*line,), _COMPLETING_BEAM))
+    outcome = outcome_of(problem, line)
+    round = problem.position.round
+    beyond = method.value.error[round * TURNS] * decision.valuer.unit if round < ROUNDS else 0
+    return Suggestion(
+        player=problem.seat,
+        turns=outcome.plan.turns,
+        score=outcome.score,
+        cash=outcome.cash,
+        sheet=sheet(problem, outcome),
+        found_by=proposers[-1],
+        proposed_by=proposers,
+        expected_score=tally.mean("score"),
+        score_deviation=math.hypot(tally.deviation("score"), beyond),
+        win_chance=tally.mean("win"),
+        win_error=tally.deviation("win") / math.sqrt(tally.visits - 1) if tally.visits > 1 else 0.5,
+        simulations=tally.visits,
+        engines=tuple(thought.engines),
+        seconds=budget.elapsed,
+    )

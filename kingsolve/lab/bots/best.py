@@ -1,0 +1,33 @@
+"""The bot ``best``: what ``suggest_plan`` and ``suggest_move`` would play."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
+
+from kingsolve.advice.deliberation import TOP_LEVEL, Method
+from kingsolve.advice.move import next_steps
+from kingsolve.formats.fitted import read_value
+from kingsolve.game.state import State
+from kingsolve.game.step import Step
+from kingsolve.lab.bots.following import Follower
+from kingsolve.lab.bots.protocol import Limits
+from kingsolve.search.budget import Budget
+
+PARTS = ("cpsat", "search", "value")
+
+
+def best(
+    level: int = TOP_LEVEL, threads: int = 1, value: str | None = None, without: str | None = None
+) -> Follower:
+    """``without`` leaves out one of ``PARTS``. Without the value, a position is worth its score."""
+    weights = read_value(value)
+    if without == "value":
+        weights = replace(weights, weights=tuple((0.0,) * len(row) for row in weights.weights))
+    method = Method(level, threads, weights, cpsat=without != "cpsat", search=without != "search")
+    if method.cpsat and level == TOP_LEVEL:
+        import_module("kingsolve.planner.solver")  # OR-Tools, before the clock runs
+
+    def think(view: State, limits: Limits) -> Sequence[Step]:
+        return next_steps(view, view.to_plan, method, Budget(limits.seconds, limits.work), limits.seed)
+
+    return Follower(think)
