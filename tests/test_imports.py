@@ -19,6 +19,7 @@ FLOORS = (
     ("solve",),
     ("advice", "puzzles"),
     ("adapters", "lab"),
+    ("table",),
     ("",),
     ("cli",),
     ("__main__",),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import click
 
+from kingsolve.cli.apply import apply
 from kingsolve.cli.arena import arena
 from kingsolve.cli.bench import bench
 from kingsolve.cli.check import check
@@ -13,13 +14,14 @@ from kingsolve.cli.fit import fit
 from kingsolve.cli.new import new
 from kingsolve.cli.options import examples
 from kingsolve.cli.output import BAD_INPUT, INTERRUPTED, complain
+from kingsolve.cli.play import play
 from kingsolve.cli.solve import solve
 from kingsolve.cli.suggest import suggest
 from kingsolve.game.errors import KingsolveError
 
 
 @click.group(
-    commands=[new, check, solve, suggest, arena, bench, fit],
+    commands=[new, check, solve, suggest, apply, play, arena, bench, fit],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         "suggest",

@@ -1,0 +1,84 @@
+"""``kingsolve apply``"""
+
+import sys
+
+import click
+
+import kingsolve
+from kingsolve.cli import options
+from kingsolve.cli.output import DONE, FALLS_SHORT, answer, complain
+from kingsolve.formats import read_plan
+
+
+@click.command(
+    epilog=options.examples(
+        "apply game.json -i --plan plan.json",
+        "apply game.json -i reveal Blue 3b Green 1a",
+        "apply game.json -i Green: fly C5 load 3 food upgrade train",
+        "apply game.json -i ship 3 food A2 Boston draw textiles",
+        "apply game.json --output next.json market food food luxuries",
+    )
+)
+@click.argument("position")
+@click.argument("steps", nargs=-1, metavar="[STEP]...")
+@click.option(
+    "--plan", "plan_file", metavar="FILE", help="Lay this plan's cards and play its turns; - is stdin."
+)
+@options.player("the position's to_plan")
+@click.option(
+    "--output",
+    metavar="FILE",
+    callback=options.writable(".json", ".toml"),
+    help="Write the new position to a .json or .toml file.",
+)
+@click.option("-i", "--in-place", is_flag=True, help="Write the new position over POSITION.")
+@click.option("--show", is_flag=True, help="Also print a summary of the position, and the legal steps.")
+@options.as_json
+def apply(
+    position: str,
+    steps: tuple[str, ...],
+    plan_file: str | None,
+    player: str | None,
+    output: str | None,
+    in_place: bool,
+    show: bool,
+    as_json: bool,
+) -> int:
+    """Advance a position by steps, a plan or the market's tiles.
+
+    Steps are short words, or JSON. With none, it lists those that are legal. Nothing is written without
+    --output or --in-place, nor if a step is illegal, which gives exit status 1.
+    """
+    from kingsolve.formats.step_input import read_arguments, read_piped_plan
+    from kingsolve.table.follow import follow
+    from kingsolve.table.menu import menu
+    from kingsolve.table.overview import overview
+    from kingsolve.table.story import waiting
+
+    if in_place and output is not None:
+        raise click.UsageError("Give --output or --in-place, not both.")
+    state, plan = kingsolve.load(position), None
+    if plan_file is not None:
+        plan = read_piped_plan(sys.stdin.buffer) if plan_file == "-" else read_plan(plan_file)
+        state.seat(plan.player)
+    seat = state.seat(player)
+    try:
+        state, lines = follow(state, seat, read_arguments(state, steps), plan)
+    except kingsolve.IllegalMove as error:
+        if as_json:
+            answer(True, {"legal": False, "reason": str(error)}, "")
+        complain(f"{error}\nNothing was changed.")
+        return FALLS_SHORT
+    target, moved = position if in_place else output, bool(steps or lines)
+    if target is not None and (moved or not in_place):
+        kingsolve.save(state, target)
+    if plan and not moved:
+        lines.append("The plan has nothing to play now.")
+    lines += [*(overview(state, seat) if show else ()), waiting(state)]
+    lines += menu(state) if show or not moved else ()
+    if moved and target is None and not as_json:
+        lines.append("Not saved: add --in-place or --output FILE.")
+    answer(as_json, state.to_dict(), "\n".join(lines))
+    if as_json:
+        complain("\n".join(lines))
+    return DONE

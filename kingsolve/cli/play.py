@@ -1,0 +1,102 @@
+"""``kingsolve play``"""
+
+import io
+import os
+import secrets
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import click
+
+import kingsolve
+from kingsolve.cli import options
+from kingsolve.cli.output import answer
+
+
+@click.command(
+    epilog=options.examples(
+        "play",
+        "play --players 4 --standard --level 2",
+        "play --opponent greedy --opponent mcts:time=0.5 --seed 1",
+        "play kingsolve-game-1.json",
+    )
+)
+@click.argument("saved", required=False, metavar="[SAVED_GAME]")
+@click.option("--players", type=int, metavar="N", help="2 to 7, you included.  [default: as needed, or 2]")
+@click.option(
+    "--opponent",
+    "opponents",
+    multiple=True,
+    metavar="BOT",
+    help="A bot as in the arena: one for all the other seats, or one for each.",
+)
+@click.option(
+    "--level", type=click.IntRange(1, 4), metavar="1-4", help="The opponents' strength.  [default: 4]"
+)
+@options.player("0")
+@click.option("--standard", is_flag=True, help="Play the standard game with teams dealt at random.")
+@click.option("--characters", metavar="A,B,...", help="Play the standard game with these, in seat order.")
+@click.option("--seed", type=int, metavar="N", help="The same seed deals the same game.")
+@options.components
+def play(
+    saved: str | None,
+    players: int | None,
+    opponents: tuple[str, ...],
+    level: int | None,
+    player: str | None,
+    standard: bool,
+    characters: str | None,
+    seed: int | None,
+    map: str | None,
+    edition: str | None,
+) -> None:
+    """Play a whole game against the bots, or go on with a saved one.
+
+    Type help at the prompt. Leaving by quit, Ctrl-C or Ctrl-D saves the game.
+    """
+    from kingsolve.table.console import Console
+    from kingsolve.table.sitting import Sitting
+
+    if level is not None and opponents:
+        raise click.UsageError("Give --level or --opponent, not both.")
+    bots = opponents if level is None else (f"best:level={level}",)
+    if any(bot.startswith("py=") for bot in bots) and os.getcwd() not in sys.path:
+        sys.path.insert(0, os.getcwd())
+    if saved is None:
+        cast = None if characters is None else [name.strip().lower() for name in characters.split(",")]
+        seats = len(cast) if cast else max(2, len(bots) + 1)
+        start = kingsolve.new_game(
+            seats if players is None else players,
+            characters=cast,
+            standard=standard,
+            map=map,
+            edition=edition,
+            setup=False,
+        )
+        seed = secrets.randbelow(10**9) if seed is None else seed
+        sitting = Sitting(start, start.seat(player or 0), bots or ("best",), seed)
+    elif standard or any(given is not None for given in (players, player, characters, seed, map, edition)):
+        raise click.UsageError("A saved game is set up already; only its opponents can be changed.")
+    else:
+        sitting = Sitting.resume(saved, bots)
+    with _terminal():
+        Console(sitting, saved, input, lambda words: answer(False, {}, words)).run()
+
+
+@contextmanager
+def _terminal() -> Iterator[None]:
+    """Line editing, and a closed window or a kill that ends the game as Ctrl-C does, so that it is saved."""
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    endings = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+    handlers = {ending: signal.signal(ending, signal.default_int_handler) for ending in endings}
+    try:
+        yield
+    finally:
+        for ending, handler in handlers.items():
+            signal.signal(ending, handler)

@@ -1,0 +1,1 @@
+"""People at the table: following a real game, and playing against the bots."""

@@ -1,0 +1,130 @@
+"""The dialogue of a game against the bots."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterable
+from itertools import count
+
+from kingsolve.formats.step_match import Ambiguous
+from kingsolve.formats.step_words import VERBS
+from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.text import hint
+from kingsolve.table.hints import hint_lines
+from kingsolve.table.menu import menu, row
+from kingsolve.table.overview import overview
+from kingsolve.table.sitting import Sitting
+from kingsolve.table.story import waiting
+
+_HELP = """\
+Type one step, or a whole turn on a line. What is clear may be left out or cut short.
+  lay 2b 3c 1a 4a
+  fly C5 load 3 food upgrade train
+  fly A2 unload all ship 3 food A2 Boston
+The other commands:
+  hint         what kingsolve would do
+  show         the position
+  links        the rail links, with their hexes
+  moves        the legal steps
+  undo         take back your last step
+  save [FILE]  save the game
+  quit         save the game and leave"""
+_COMMANDS = ("help", "hint", "show", "links", "moves", "undo", "save", "quit")
+
+
+class Console:
+    def __init__(
+        self, sitting: Sitting, file: str | None, read: Callable[[str], str], write: Callable[[str], None]
+    ) -> None:
+        self.sitting, self.file, self._read, self._write = sitting, file, read, write
+        self._saved = sitting.steps if file and os.path.exists(file) else None
+
+    def run(self) -> None:
+        """Play until the game is over or the person leaves. However it ends, the game is kept."""
+        names = [player.name for player in self.sitting.state.players]
+        rivals = ", ".join(f"{names[seat]} ({bot.name})" for seat, bot in self.sitting.opponents.items())
+        try:
+            self._write(f"You are {names[self.sitting.seat]}, against {rivals}. Seed {self.sitting.seed}.")
+            self._write("Type help for the commands.")
+            self._converse()
+        except EOFError:
+            self._write("")
+        finally:
+            self._leave()
+
+    def _converse(self) -> None:
+        shown: object = None
+        while True:
+            self._tell(self.sitting.advance())
+            state = self.sitting.state
+            moment = (state.round, state.phase, state.position.turn)
+            if moment != shown:
+                self._tell(["", *overview(state, self.sitting.seat), ""])
+                shown = moment
+            self._tell([waiting(state), *menu(state)])
+            if state.is_over:
+                return
+            while self.sitting.state is state:
+                try:
+                    if not self._obey(self._read("> ").strip()):
+                        return
+                except (Ambiguous, BadInput) as error:
+                    self._write(str(error))
+                except IllegalMove as error:
+                    self._write(f"Illegal: {error}\nNothing was played. Type moves for the legal steps.")
+
+    def _obey(self, line: str) -> bool:
+        """Whether to go on."""
+        sitting, state = self.sitting, self.sitting.state
+        word, _, rest = line.partition(" ")
+        command = word.lower()
+        if rest and command in _COMMANDS and command != "save":
+            raise BadInput(f"{command} takes nothing after it.")
+        match command:
+            case "help" | "?":
+                self._write(_HELP)
+            case "hint":
+                self._tell(hint_lines(state.view(sitting.seat)))
+            case "show":
+                self._tell(overview(state, sitting.seat))
+            case "links":
+                links = (*state.map.links, *state.position.tracks)
+                self._write(row("Links", (f"{k.cities[0]} {' '.join(k.hexes)} {k.cities[1]}" for k in links)))
+            case "moves" | "":
+                self._tell([waiting(state), *menu(state)])
+            case "undo":
+                self._write("Taken back." if sitting.undo() else "You have made no step yet.")
+            case "save":
+                self._save(os.path.expanduser(rest.strip()) or self.file or _free_name(""))
+            case "quit":
+                return False
+            case _ if command not in VERBS and ":" not in command:
+                advice = hint(word, (*_COMMANDS, *VERBS)) or "; type help"
+                raise BadInput(f"{word!r} is neither a step nor a command{advice}")
+            case _:
+                self._tell(sitting.say(line))
+        return True
+
+    def _tell(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self._write(line)
+
+    def _save(self, file: str) -> None:
+        if os.path.lexists(file) and os.path.realpath(file) != os.path.realpath(self.file or ""):
+            raise BadInput(f"{file} is there already; choose another name.")
+        self.sitting.save(file)
+        self.file, self._saved = file, self.sitting.steps
+        self._write(f"Saved in {file}. To go on: kingsolve play {file}")
+
+    def _leave(self) -> None:
+        if self._saved == self.sitting.steps or (self.sitting.state.is_over and not self.file):
+            return
+        try:
+            self._save(self.file or _free_name(""))
+        except BadInput as error:
+            self._save(_free_name(tempfile.mkdtemp(prefix="kingsolve-")))
+            self._write(f"That is because {error}")
+
+
+def _free_name(folder: str) -> str:
+    names = (os.path.join(folder, f"kingsolve-game-{number}.json") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))

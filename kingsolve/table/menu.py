@@ -1,0 +1,140 @@
+"""The legal steps, grouped, in the words that play them."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from kingsolve.formats.step_match import rival_stops
+from kingsolve.formats.step_words import write_words
+from kingsolve.game.names import SPECIAL
+from kingsolve.game.position import Player
+from kingsolve.game.state import State
+from kingsolve.game.step import Step
+from kingsolve.table.story import actor, goods_words
+
+_WIDTH = 100
+_GLUE = "\0"  # a space at which no line breaks
+_EXTRAS = {
+    "disguise": "disguise GOOD",
+    "withhold": "withhold",
+    "new_demand": "demand GOOD",
+    "wager": "wager N",
+}
+
+
+def row(label: str, items: Iterable[str]) -> str:
+    """A labelled list that wraps between its items."""
+    text = f"{_GLUE}| ".join(item.replace(" ", _GLUE) for item in items)
+    lines = textwrap.wrap(text, _WIDTH - 12, break_long_words=False, break_on_hyphens=False)
+    return (f"  {label:9} " + f"\n{'':12}".join(lines)).replace(_GLUE, " ").rstrip()
+
+
+def menu(state: State) -> list[str]:
+    kinds: dict[str, list[Step]] = {}
+    for step in state.legal_moves():
+        kinds.setdefault(step.do, []).append(step)
+    player = state.players[actor(state) or 0]
+    lines = []
+    for do, steps in kinds.items():
+        verb = write_words(state, steps[0]).partition(" ")[0]
+        if do == "wager":
+            lines += [row(write_words(state, step), ()) for step in steps]
+        else:
+            lines.append(row(verb, _ITEMS.get(do, _plain)(state, player, steps)))
+    return lines
+
+
+def _rest(state: State, step: Step) -> str:
+    return write_words(state, step).partition(" ")[2]
+
+
+def _plain(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+    return [_rest(state, step) for step in steps]
+
+
+def _cards(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+    left = {step.card for step in steps}
+    return [
+        f"{card.id} ({'' if card.id == SPECIAL else f'speed {card.speed}, '}order {card.order}"
+        + (f", {card.diamonds} diamond{'s' * (card.diamonds > 1)})" if card.diamonds else ")")
+        for card in state.board.hand(player.team)
+        if card.id in left
+    ]
+
+
+def _landings(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+    """The hexes with something to load or unload come first."""
+    notes = {f.at: f"{state.factories[f.at]} {f.good}" for f in state.map.factories}
+    notes |= {
+        at: "own depot" + f": {goods_words(goods)}" * bool(goods) for at, goods in player.depots.items()
+    }
+    ends = [step.to or "" for step in steps]
+    others = [at for at in ends if at not in notes]
+    rows = [" ".join(others[start : start + 18]) for start in range(0, len(others), 18)]
+    return [f"{at} ({notes[at]})" for at in ends if at in notes] + rows
+
+
+def _reflights(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+    return [f"{card} HEX" for card in dict.fromkeys(step.card for step in steps)]
+
+
+def _sites(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+    free, money = {step.at for step in steps}, state.edition.money
+    taken = {at for other in state.players for at in other.depots}
+    items = []
+    for link in (*state.map.links, *state.position.tracks):
+        price = money.shared_depot if taken.intersection(link.hexes) else money.depot
+        price = max(0, price - money.victor_discount * (player.character == "victor"))
+        if sites := [at for at in link.hexes if at in free]:
+            cost = f", ${price}" if steps[0].do == "build" else ""
+            items.append(f"{' '.join(sites)} ({'-'.join(link.cities)}{cost})")
+    return items
+
+
+def _upgrades(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+    prices = {"airship": state.edition.airship_prices, "train": state.edition.train_prices}
+    levels = {"airship": player.airship, "train": player.train}
+    kinds = [step.what or "" for step in steps]
+    return [f"{what} (to level {levels[what] + 1}, ${prices[what][levels[what] - 1]})" for what in kinds]
+
+
+def _lots(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+    """Transfers and shipments, with the counts of each as a range."""
+    lots: dict[tuple[Step, bool], list[Step]] = {}
+    for step in steps:
+        bare = Step(step.do, good=step.good, source=step.source, to=step.to)
+        lots.setdefault((bare, bool(step.jettison)), []).append(step)
+    items = []
+    for (bare, overfills), group in lots.items():
+        low, high = (pick(step.count or 0 for step in group) for pick in (min, max))
+        words = f"{low}{f'-{high}' * (high > low)} {_rest(state, bare)}" + " jettison GOOD" * overfills
+        words += "".join(f" [{text}]" for key, text in _EXTRAS.items() if any(getattr(s, key) for s in group))
+        notes = [f"${state.market.prices[bare.good or '']} each"] if bare.to in state.cities else []
+        toll = min(rival_stops(state, step) for step in group) * state.edition.money.toll
+        notes += [f"toll ${toll} each"] if toll and player.character != "thaddeus" else []
+        items.append(words + f" ({', '.join(notes)})" * bool(notes))
+    return items
+
+
+def _transforms(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+    return list(dict.fromkeys(f"{_rest(state, replace(step, into=None))} into GOOD" for step in steps))
+
+
+def _tracks(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+    return list(dict.fromkeys(f"{' '.join(step.cities or ())} at HEX" for step in steps))
+
+
+_ITEMS: dict[str, Callable[[State, Player, Sequence[Step]], list[str]]] = {
+    "plan": _cards,
+    "fly": _landings,
+    "adjust": _landings,
+    "refly": _reflights,
+    "build": _sites,
+    "place": _sites,
+    "upgrade": _upgrades,
+    "load": _lots,
+    "unload": _lots,
+    "ship": _lots,
+    "transform": _transforms,
+    "track": _tracks,
+}

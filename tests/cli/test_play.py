@@ -1,0 +1,199 @@
+import io
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import kingsolve
+from kingsolve.formats.step_words import write_words
+from kingsolve.lab.bots.greedy import Greedy
+from kingsolve.table.console import Console
+from kingsolve.table.sitting import Sitting
+
+GAME = ("--opponent", "random", "--seed", 1)
+OPENING = "place K6\nlay 1a 1b 2b 2c\n"
+SAVED = Path("kingsolve-game-1.json")
+
+
+class Broken:
+    def choose(self, view, limits):
+        raise RuntimeError("out of steam")
+
+
+@pytest.fixture
+def play(run, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def typing(text, *arguments):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(text))
+        return run("play", *arguments)
+
+    return typing
+
+
+def steps(path=SAVED):
+    return json.loads(Path(path).read_text())["steps"]
+
+
+def sit(sitting, stop=None):
+    """Types greedy's steps. Gives each line on the screen with the state behind it."""
+    screen = []
+
+    def read(prompt):
+        if stop is not None and len(sitting.steps) >= stop:
+            raise EOFError
+        return write_words(
+            sitting.state, Greedy().choose(sitting.state.view(sitting.seat), kingsolve.Limits())
+        )
+
+    Console(sitting, None, read, lambda line: screen.append((line, sitting.state))).run()
+    return screen
+
+
+def test_a_whole_game_shows_no_face_down_card(play):
+    sitting = Sitting(kingsolve.new_game(3, standard=True, setup=False), 1, ["random"], 2)
+    screen = sit(sitting)
+    assert re.fullmatch(rf"The game is over: Blue {sitting.state.scores()[1]}, .* Blue wins\.", screen[-1][0])
+    assert not SAVED.exists()
+    hidden = 0
+    for line, state in screen:
+        if not line.startswith(("  lay", "  refly")):
+            seen = {card for p in state.view(1).players for card in (*p.cards, *p.extra_cards)}
+            secret = {card for p in state.players for card in p.cards} - seen
+            assert not secret.intersection(re.findall(r"\w+", line)), line
+            hidden += bool(secret)
+    assert hidden > 100
+
+
+def test_a_resumed_game_is_the_game_that_was_not_stopped(play):
+    whole, part = (Sitting(kingsolve.new_game(2, setup=False), 0, ["random"], 3) for _ in range(2))
+    sit(whole)
+    sit(part, stop=60)
+    resumed = Sitting.resume(str(SAVED))
+    assert 60 <= len(resumed.steps) < len(whole.steps)
+    sit(resumed)
+    assert resumed.steps == whole.steps
+
+
+def test_the_end_of_input_saves_without_replacing_a_file(play):
+    SAVED.write_text("mine")
+    result = play(OPENING, *GAME)
+    assert result.status == 0 and "kingsolve play kingsolve-game-2.json" in result.out
+    assert SAVED.read_text() == "mine"
+    result = play("fly K7\nquit\n", "kingsolve-game-2.json")
+    assert "against Blue (random)" in result.out
+    assert steps("kingsolve-game-2.json")[-1] == {"do": "fly", "to": "K7"}
+
+
+def test_save_takes_a_new_name_only(play):
+    Path("notes.json").write_text("mine")
+    result = play("save notes.json\nsave no/where.json\nsave my game.toml\nplace K6\nquit\n", *GAME)
+    assert "there already" in result.out and "cannot be written" in result.out
+    assert Path("notes.json").read_text() == "mine" and not SAVED.exists()
+    assert Sitting.resume("my game.toml").state.players[0].ship == "K6"
+
+
+def test_a_game_that_cannot_be_saved_in_its_place_is_saved_elsewhere(play, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    play("", *GAME)
+    SAVED.rename("game.txt")
+    result = play("place K6\n", "game.txt")
+    [spare] = tmp_path.glob("kingsolve-*/*.json")
+    assert str(spare) in result.out and {"do": "place", "at": "K6"} in steps(spare)
+
+
+def test_undo_takes_back_a_step_or_all_four_cards(play):
+    play("undo\nplace K6\n", *GAME)
+    planning = steps()
+    play("lay 1a 1b 2b 2c\nfly K7\nundo\nundo\n", SAVED)
+    assert steps() == planning
+
+
+def test_a_bad_line_plays_nothing(play):
+    play(OPENING, *GAME)
+    before = steps()
+    result = play("fly K7 load 9 food\nfly K7 funds fly K6\nBlue: funds\nhnit\nfly \x1b[2J\nshow me\n", SAVED)
+    assert steps() == before and "\x1b" not in result.out
+    assert result.out.count("not yours to make") == 2 and "did you mean 'hint'" in result.out
+
+
+def test_a_hint_can_be_typed_as_it_stands(play):
+    play("", *GAME)
+    for verb in ("place", "lay", "fly"):
+        before = steps()
+        [words] = re.findall(r"Hint: (.*)", play("hint\n", SAVED).out)
+        assert words.startswith(verb) and steps() == before
+        assert "Illegal" not in play(words + "\n", SAVED).out and len(steps()) > len(before)
+
+
+def test_the_options_set_up_the_table(play):
+    bots = ("--opponent", "greedy", "--opponent", "random")
+    result = play("", *bots, "--characters", "Eva,isaac,clint", "--player", "Green")
+    assert "You are Green, against Red (greedy), Blue (random)" in result.out
+    assert "Green (you, Clint)" in result.out
+    assert "against Red (best:level=1), Blue (best:level=1)" in play("", SAVED, "--level", 1).out
+    assert "against Blue (best)" in play("", "--seed", 1).out
+
+
+def test_a_bot_that_fails_does_not_lose_the_game_and_a_file_cannot_name_code(play):
+    bot = f"py={__name__}.Broken"
+    result = play(OPENING, "--opponent", bot, "--seed", 1)
+    assert result.status == 2 and "out of steam" in result.err and steps()
+    result = play("", SAVED)
+    assert result.status == 2 and "name it with --opponent" in result.err
+    assert "against Blue (greedy)" in play("", SAVED, "--opponent", "greedy").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--opponent", "gredy"], "did you mean 'greedy'"),
+        (["--opponent", "greedy", "--level", 1], "not both"),
+        (["--players", 4, "--opponent", "greedy", "--opponent", "random"], "4 players need 3"),
+        (["--player", "Green"], "not in this game"),
+        (["game.json", "--seed", 0], "set up already"),
+        (["game.json"], "cannot be read"),
+    ],
+)
+def test_bad_usage_starts_no_game(play, arguments, message):
+    result = play("", *arguments)
+    assert (result.status, result.out, os.listdir()) == (2, "", []) and message in result.err
+
+
+def test_a_damaged_file_is_refused_by_its_field(play, file):
+    play(OPENING, *GAME)
+    data = json.loads(SAVED.read_text())
+    data["steps"][1] = {"do": "funds"}
+    result = play("", file(data))
+    assert result.status == 2 and "file.json: steps[1]: cannot solicit funds" in result.err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminals of this kind")
+@pytest.mark.parametrize(("ending", "status"), [("\x03", 130), ("\x04", 0), ("SIGHUP", 130)])
+def test_leaving_a_real_terminal_saves(tmp_path, ending, status):
+    ours, theirs = os.openpty()
+    # Ctrl-C reaches only a process whose controlling terminal this is.
+    code = "import os, sys, kingsolve.cli; os.login_tty(os.dup(0)); sys.exit(kingsolve.cli.main())"
+    command = [sys.executable, "-c", code, "play", *map(str, GAME)]
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, cwd=tmp_path) as process:
+        os.close(theirs)
+        try:
+            for keys in ("place K6\n", ending):
+                screen = b""
+                while not screen.endswith(b"> "):
+                    screen += os.read(ours, 4096)
+                if keys == "SIGHUP":
+                    process.send_signal(signal.SIGHUP)
+                else:
+                    os.write(ours, keys.encode())
+            assert process.wait(30) == status
+        finally:
+            process.kill()
+            os.close(ours)
+    assert {"do": "place", "at": "K6"} in steps(tmp_path / SAVED)
