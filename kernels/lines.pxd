@@ -31,7 +31,7 @@ ctypedef struct Guide:
     const Line* line    # NULL once it is left
     int seat
     int turn            # the first that has not been played
-    int spoiled         # the step that had become illegal, as turn * MOVE_STEPS + its number, or -1
+    int spoiled         # the first step made illegal, sites aside: turn * MOVE_STEPS + its number, or -1
 
 ctypedef struct Odds:
     int count
@@ -62,10 +62,10 @@ cdef void lay_unknown(State* s, const Board* b) noexcept nogil
 # Chance's outcomes, the likeliest first. Of the cards to reveal only so many are kept, or with 0 all.
 cdef void list_odds(Mind* m, const State* s, int cards, Odds* odds) noexcept nogil
 
-# The guide's move for this decision, if it has one and that is legal. The guide then moves on or ends.
+# The guide's move for this decision, if it has one that is legal up to an action. It then moves on or ends.
 cdef const Move* guided(const State* s, const Board* b, const Root* root, Guide* guide) noexcept nogil
 
-# The best moves with the guide's, if there is one, first. `out` has room for one more than `width`.
+# The best moves with the guide's first, mended if need be. `out` has room for one more than `width`.
 cdef int list_moves(Mind* m, const State* s, const Move* advised, int width, Move* out) noexcept nogil
 
 # Tells apart the positions, and what is still to come of a guide.

@@ -12,9 +12,10 @@ from kingsolve._kernels.mind cimport Mind
 from kingsolve._kernels.moves cimport chance_weight, choose, note
 from kingsolve._kernels.outlook cimport Outlook, survey
 from kingsolve._kernels.state cimport (
-    ASK_CARD, ASK_REVEAL, ASK_STEP, Player, State, Step, capacity, copy_state, hash_state, price,
+    ASK_CARD, ASK_REVEAL, ASK_STEP, DO_BUILD, DO_TRACK, Player, State, Step, capacity, copy_state,
+    hash_state, price,
 )
-from kingsolve._kernels.turns cimport MOVE_STEPS, Move, best_moves, play_if_legal, same_steps
+from kingsolve._kernels.turns cimport MOVE_STEPS, Move, best_moves, finish_move, play_if_legal, same_steps
 
 # The policy for a card that is revealed, in units of one good's price. docs/game-search.md states it.
 cdef double TEMPERATURE = 0.75
@@ -168,7 +169,7 @@ cdef int legal_steps(const State* s, const Board* b, const Move* move) noexcept 
 
 cdef const Move* guided(const State* s, const Board* b, const Root* root, Guide* guide) noexcept nogil:
     cdef const Move* move
-    cdef int legal
+    cdef int legal, kind
     if guide.line == NULL or s.ask != ASK_STEP or s.mover != guide.seat:
         return NULL
     if s.round == root.state.round and s.turn < guide.turn:
@@ -179,7 +180,11 @@ cdef const Move* guided(const State* s, const Board* b, const Root* root, Guide*
         legal = legal_steps(s, b, move)
         if legal == move.count:
             return move
-        guide.spoiled = s.turn * MOVE_STEPS + legal
+        kind = move.steps[legal].kind
+        if guide.spoiled < 0 and kind != DO_BUILD and kind != DO_TRACK:
+            guide.spoiled = s.turn * MOVE_STEPS + legal
+        if kind >= DO_BUILD:
+            return move
     guide.line = NULL
     return NULL
 
@@ -189,11 +194,14 @@ cdef int list_moves(Mind* m, const State* s, const Move* advised, int width, Mov
     if advised == NULL:
         return best_moves(m, s, width, out)
     out[0] = advised[0]
+    out[0].count = legal_steps(s, m.judge.board, advised)
+    if out[0].count < advised.count:
+        finish_move(m, s, out)
     for i in range(1, 1 + (best_moves(m, s, width, out + 1) if width > 1 else 0)):
         if i == 1:
             out[0].value = out[1].value
         out[count] = out[i]
-        count += count < width and not same_steps(&out[i], advised)
+        count += count < width and not same_steps(&out[i], out)
     return count
 
 

@@ -40,6 +40,9 @@ cdef void try_move(Mind* m, State* into, const State* s, const Move* move) noexc
 
 cdef bint play_if_legal(State* s, const Board* b, const Step* step) noexcept nogil
 
+# Adds the best rest of the turn to the first steps of a move.
+cdef void finish_move(Mind* m, const State* s, Move* move) noexcept nogil
+
 # The best moves of whoever decides, the best first: whole turns, or else single steps. At least one.
 cdef int best_moves(Mind* m, const State* s, int width, Move* out) noexcept nogil
 

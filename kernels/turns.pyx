@@ -200,8 +200,9 @@ cdef void best_turns(Mind* m, const State* s, Move* move, Best* best) noexcept n
     cdef Outlook outlook
     cdef State after
     cdef int i
-    survey(m.judge, s, s.mover, &outlook)
-    arrivals(m, s, &outlook, move, 0, &first)
+    try_move(m, &after, s, move)
+    survey(m.judge, &after, s.mover, &outlook)
+    arrivals(m, &after, &outlook, move, 0, &first)
     for i in range(first.count):
         try_move(m, &after, s, ranked(&first, i))
         endings(m, &after, &outlook, ranked(&first, i), 0, 2 if best.most == 1 else 3, best)
@@ -217,6 +218,14 @@ cdef void best_steps(Mind* m, const State* s, Move* move, Best* best) noexcept n
         copy_state(&after, s)
         perform(&after, m.judge.board, &steps[i])
         offer(best, move, blurred(m, worth(m.judge, &after, seat_to_move(s))))
+
+
+cdef void finish_move(Mind* m, const State* s, Move* move) noexcept nogil:
+    cdef Rank rank
+    cdef Move whole
+    cdef Best best = no_moves(1, &rank, &whole)
+    best_turns(m, s, move, &best)
+    move[0] = whole
 
 
 cdef int best_moves(Mind* m, const State* s, int width, Move* out) noexcept nogil:

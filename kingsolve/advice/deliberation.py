@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kingsolve._kernels.mcts import Tree
-from kingsolve.advice.lines import KernelLine
 from kingsolve.advice.proposals import cpsat_lines
 from kingsolve.formats.fitted import read_value
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import State, seed_bits
+from kingsolve.game.step import Step
 from kingsolve.game.value import Value
 from kingsolve.search.budget import MAX_THREADS, Budget, check_count
 from kingsolve.search.decision import Decision
+from kingsolve.search.lines import KernelLine
 from kingsolve.search.mcts import Tally, new_trees, simulate
 
 # For each level below the top: the error added to every value, in goods' prices, and the beam's width.
@@ -53,8 +54,9 @@ class Deliberation:
         seed: int | None,
         whole_round: bool = False,
         starts: Sequence[KernelLine] = (),
+        earlier: KernelLine | None = None,
     ) -> None:
-        """With ``starts``, those are the only lines."""
+        """With ``starts``, those are the only lines. ``earlier`` is the line that the seat has followed."""
         self.decision = Decision(state, seat, method.value, budget, whole_round)
         self.lines: list[KernelLine] = []
         self.engines = ["beam"]
@@ -66,14 +68,22 @@ class Deliberation:
         elif method.level < TOP_LEVEL:
             self._blunder()
         else:
-            self._gather()
+            self._gather(earlier)
         self.trees: list[Tree] = new_trees(self.decision, method.threads)
         self.tallies = self._weigh()
 
+    @property
+    def best(self) -> KernelLine:
+        return self.lines[self.tallies[0].line]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """Those to play in a row now: the cards, the rest of the turn, or one step."""
+        return self.decision.steps(self.tallies[0].line)
+
     def proposers(self, line: KernelLine) -> tuple[str, ...]:
-        """The engines that came to this line's decision, in the order in which they ran."""
-        decided = self.decided(line)
-        return tuple(dict.fromkeys(by for other, by in self._proposers if self.decided(other) == decided))
+        """The engines that came to this very line, in the order in which they ran."""
+        return tuple(dict.fromkeys(by for other, by in self._proposers if other.plays_as(line)))
 
     def decided(self, line: KernelLine) -> object:
         """The part of a line that binds now: its cards, or its first move."""
@@ -87,25 +97,24 @@ class Deliberation:
         kernel.blur(noise, self._seed)
         kernel.propose(width, 1)
         kernel.blur(0, 0)
-        self._add([KernelLine(*line) for line in kernel.lines], "beam")
+        self._add(self.decision.lines, "beam")
 
-    def _gather(self) -> None:
+    def _gather(self, earlier: KernelLine | None) -> None:
         decision, method = self.decision, self._method
-        alone = self._beam(_LINES_ALONE, _ALONE if method.search else 1 - _CPSAT)
+        decision.propose(_LINES_ALONE * (1 + decision.single), _ALONE if method.search else 1 - _CPSAT)
+        decision.resume(earlier)
+        alone = decision.lines
         self._add(alone, "beam")
         if decision.single:
             return
         if method.search and self._forecast():
-            self._add(self._beam(_LINES_WARY, _WARY, wary=True), "beam")
+            decision.propose(_LINES_WARY, _WARY, wary=True)
+            self._add(decision.lines, "beam")
         if method.cpsat and (
             proposed := cpsat_lines(decision, self.lines, _CPSAT, method.threads, self._seed)
         ):
             self.engines.append("cpsat")
             self._add(proposed, "cpsat", alone[0].value)
-
-    def _beam(self, most: int, share: float, wary: bool = False) -> list[KernelLine]:
-        self.decision.propose(2 * most if self.decision.single else most, share, wary=wary)
-        return [KernelLine(*line) for line in self.decision.kernel.lines]
 
     def _forecast(self) -> bool:
         decision = self.decision
@@ -120,11 +129,11 @@ class Deliberation:
         return True
 
     def _add(self, lines: Sequence[KernelLine], engine: str, par: float | None = None) -> None:
-        """Values from different beams do not compare, so each line keeps its distance from its beam's best."""
+        """Values from different beams do not compare, so a line keeps its distance from its beam's best."""
         par = max(line.value for line in lines) if par is None else par
         for line in lines:
             self._proposers.append((line, engine))
-            if all((line.cards, line.moves) != (other.cards, other.moves) for other in self.lines):
+            if not any(line.plays_as(other) for other in self.lines):
                 self.lines.append(line._replace(value=line.value - par))
 
     def _weigh(self) -> list[Tally]:

@@ -7,30 +7,24 @@ from dataclasses import replace
 from typing import Any
 
 from kingsolve.advice.deliberation import HANDICAPS, TOP_LEVEL, Deliberation, Method
-from kingsolve.advice.lines import KernelLine
 from kingsolve.advice.plan import advice_budget
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import UNKNOWN
-from kingsolve.game.spelling import decode, encode
+from kingsolve.game.spelling import encode
 from kingsolve.game.state import State, kernel_of, seed_bits
 from kingsolve.game.step import Step
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision, deciding_seat
+from kingsolve.search.lines import KernelLine
 
 Move = Step | Mapping[str, Any]
 
 _RANKING_SHARE = 0.4
 _WIDEST = 64
 _FINALISTS = 12
-
-
-def next_steps(state: State, seat: int, method: Method, budget: Budget, seed: int | None) -> list[Step]:
-    """The steps to play in a row now: the cards, the rest of the turn, or one step."""
-    thought = Deliberation(state, seat, method, budget, seed)
-    return [decode(state.board, step) for step in thought.decision.kernel.steps_now(thought.tallies[0].line)]
 
 
 def suggest_move(
@@ -56,13 +50,13 @@ def suggest_move(
     state = as_state(state)
     seat, seed = deciding_seat(state, player), seed_bits(seed or 0 if work else seed)
     if allowed is None:
-        return next_steps(state, seat, method, budget, seed)[0]
+        return Deliberation(state, seat, method, budget, seed).steps[0]
     state = _with_seat_to_move(state, seat)
     steps = _checked(state, allowed)
     if len(steps) == 1:
         return steps[0]
     if {replace(step, path=None) for step in steps} >= set(state.legal_moves()):
-        best = next_steps(state, seat, method, budget, seed)[0]
+        best = Deliberation(state, seat, method, budget, seed).steps[0]
         return next((step for step in steps if replace(step, path=None) == best), best)
     return _best_of(state, seat, steps, method, budget, seed)
 
@@ -113,5 +107,5 @@ def _best_of(
     if budget.work is not None:
         budget.work = decision.work_left
     thought = Deliberation(state, seat, method, budget, seed, starts=[lines[i] for i in ranked[:_FINALISTS]])
-    best = thought.lines[thought.tallies[0].line]
-    return next(steps[i] for i in ranked if (lines[i].cards, lines[i].moves) == (best.cards, best.moves))
+    best = thought.best
+    return next(steps[i] for i in ranked if lines[i].plays_as(best))

@@ -5,7 +5,6 @@ import threading
 from dataclasses import replace
 
 from kingsolve.advice.deliberation import TOP_LEVEL, Deliberation, Method
-from kingsolve.advice.lines import KernelLine, outcome_of
 from kingsolve.advice.risk import main_risk
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.sources import Source
@@ -16,6 +15,7 @@ from kingsolve.game.round import Round
 from kingsolve.game.state import State
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import DEFAULT_SECONDS
+from kingsolve.search.lines import KernelLine, outcome_of
 from kingsolve.search.mcts import Tally
 from kingsolve.search.results import Suggestion
 from kingsolve.search.sheet import sheet

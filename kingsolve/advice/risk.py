@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from kingsolve.advice.deliberation import Deliberation
-from kingsolve.advice.lines import KernelLine
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Turn
 from kingsolve.game.spelling import decode
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain
+from kingsolve.search.lines import KernelLine
 from kingsolve.search.results import Risk
 
 _WALKS = 100
@@ -64,7 +64,7 @@ def _cause(
             cause = f"{name} can reach {at} first"
         elif step.do == spoiled.do == "ship" and step.to == spoiled.to:
             cause = f"{name} can deliver to {step.to} first"
-        elif step.do in ("build", "track") and spoiled.at is not None and step.at == spoiled.at:
+        elif step.do in ("build", "track") and step.at in (at, spoiled.source):
             cause = f"{name} can build on {step.at} first"
         elif step.do == "steal" and step.rival == seat and step.good == spoiled.good:
             cause = f"{name} can steal the {step.good}"

@@ -208,7 +208,7 @@ def _deviations(games: Games, weights: Floats) -> tuple[float, ...]:
 
 
 def _size(misses: Floats) -> float:
-    return float(np.sqrt(np.sum(misses**2) / max(1, np.count_nonzero(misses))))
+    return float(np.sqrt(np.sum(misses**2) / max(1, int(np.count_nonzero(misses)))))
 
 
 def _errors(games: Games, weights: Floats) -> dict[str, Any]:

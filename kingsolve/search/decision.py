@@ -11,9 +11,11 @@ from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS, UNKNOWN
 from kingsolve.game.spelling import decode
 from kingsolve.game.state import State, kernel_of
+from kingsolve.game.step import Step
 from kingsolve.game.value import GAME_TURNS, Value, valuer_for
 from kingsolve.search.analysis import Line, Option
 from kingsolve.search.budget import Budget, check_count
+from kingsolve.search.lines import KernelLine
 
 MAX_LINES = LIMITS["lines"]
 MAX_WIDTH = LIMITS["width"]
@@ -21,8 +23,9 @@ MAX_BEAM = LIMITS["beam"]
 DEFAULT_SECONDS = 1.0
 
 _BEAM_WITHOUT_LIMITS = 64
+_REPAIRING_BEAM = 4
 _GROWTH = 16  # of a beam over the one before, at the most
-_WRAP_UP = 0.0005  # seconds kept back for writing the answer
+_WRAP_UP = 0.001  # seconds kept back for writing the answer
 
 
 def budget_for(
@@ -113,10 +116,28 @@ class Decision:
                 break
         return beam
 
+    @property
+    def lines(self) -> list[KernelLine]:
+        return [KernelLine(*line) for line in self.kernel.lines]
+
+    def resume(self, earlier: KernelLine | None) -> None:
+        """Add what is left of the line that the seat has followed, which a narrower beam might miss."""
+        lines = self.lines
+        if earlier is None or self.single or self.state.phase != "turn" or earlier.cards != lines[0].cards:
+            return
+        first = lines[0].first
+        rest = earlier._replace(first=first, moves=earlier.moves[max(0, first - earlier.first) :])
+        rest = KernelLine(*self.kernel.complete((*rest,), _REPAIRING_BEAM))
+        if all(line.moves[:1] != rest.moves[:1] or line.value < rest.value for line in lines):
+            lines = [rest, *(line for line in lines if line.moves[:1] != rest.moves[:1])]
+            self.kernel.set_lines([(*line,) for line in sorted(lines, key=lambda line: -line.value)])
+
+    def steps(self, line: int) -> tuple[Step, ...]:
+        return tuple(decode(self.state.board, fields) for fields in self.kernel.steps_now(line))
+
     def option(self, line: int, figures: Mapping[str, float], kernel_line: object, visits: int = 0) -> Option:
-        steps = tuple(decode(self.state.board, fields) for fields in self.kernel.steps_now(line))
         value, score, lead, win = (figures[key] for key in ("utility", "score", "lead", "win"))
-        return Option(steps, value, score, lead, win, visits, kernel_line)
+        return Option(self.steps(line), value, score, lead, win, visits, kernel_line)
 
     def named(self, line: Iterable[tuple[int | None, dict[str, Any]]]) -> Line:
         return tuple((seat, decode(self.state.board, fields)) for seat, fields in line)

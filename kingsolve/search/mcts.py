@@ -17,6 +17,7 @@ from kingsolve.game.value import Value
 from kingsolve.search.analysis import Analysis, Option
 from kingsolve.search.budget import MAX_THREADS, Budget, check_count
 from kingsolve.search.decision import Decision, budget_for, deciding_seat
+from kingsolve.search.lines import KernelLine
 
 MAX_MEMORY = 65_536  # MiB
 SELECTIVE = ("lines from a beam", "the 6 best turns at a decision", "cards drawn by the policy")
@@ -54,7 +55,8 @@ class Mcts:
         check_count("memory", memory, MAX_MEMORY)
         self._threads, self._memory, self._value = threads, memory, read_value(value)
         self._trees: list[Tree] = []
-        self._grown_for: object = None
+        self._grown_for: tuple[object, ...] = ()
+        self._earlier: KernelLine | None = None
         self._lock = threading.Lock()
 
     def __getstate__(self) -> tuple[int, int, Value]:
@@ -86,7 +88,9 @@ class Mcts:
             trees = self._trees_for(decision, depth)
             reused = sum(tree.node_count for tree in trees)
             before = sum(tree.work for tree in trees)
+            decision.resume(self._earlier)
             tallies = simulate(decision, trees, depth, seed)
+            self._earlier = self._earlier if decision.single else decision.lines[tallies[0].line]
             return Analysis(
                 engine="mcts",
                 player=decision.seat,
@@ -104,6 +108,8 @@ class Mcts:
 
     def _trees_for(self, decision: Decision, depth: int | None) -> list[Tree]:
         purpose = (decision.valuer, decision.seat, _horizon(decision, depth))
+        if purpose[:2] != self._grown_for[:2]:
+            self._earlier = None
         if purpose != self._grown_for or any(tree.half_full for tree in self._trees):
             self._trees.clear()  # first, so that old and new are never held together
             self._trees, self._grown_for = new_trees(decision, self._threads, self._memory), purpose

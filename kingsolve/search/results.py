@@ -58,7 +58,7 @@ class Risk:
 
 @dataclass(frozen=True)
 class Suggestion(MeasuredPlan):
-    """``score_deviation`` is that of the final score itself; ``win_error`` is the simulations' standard error."""
+    """``score_deviation`` is the final score's own; ``win_error`` is the simulations' standard error."""
 
     found_by: str
     proposed_by: tuple[str, ...]

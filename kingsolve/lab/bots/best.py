@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 
-from kingsolve.advice.deliberation import TOP_LEVEL, Method
-from kingsolve.advice.move import next_steps
+from kingsolve.advice.deliberation import TOP_LEVEL, Deliberation, Method
 from kingsolve.formats.fitted import read_value
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
@@ -27,7 +26,13 @@ def best(
     if method.cpsat and level == TOP_LEVEL:
         import_module("kingsolve.planner.solver")  # OR-Tools, before the clock runs
 
+    earlier = None
+
     def think(view: State, limits: Limits) -> Sequence[Step]:
-        return next_steps(view, view.to_plan, method, Budget(limits.seconds, limits.work), limits.seed)
+        nonlocal earlier
+        budget = Budget(limits.seconds, limits.work)
+        thought = Deliberation(view, view.to_plan, method, budget, limits.seed, earlier=earlier)
+        earlier = earlier if thought.decision.single else thought.best
+        return thought.steps
 
     return Follower(think)

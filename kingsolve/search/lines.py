@@ -16,6 +16,9 @@ class KernelLine(NamedTuple):
     first: int  # the turn of the first move
     moves: list[list[dict[str, Any]]]
 
+    def plays_as(self, other: "KernelLine") -> bool:
+        return (self.cards, self.moves) == (other.cards, other.moves)
+
 
 def outcome_of(problem: Round, line: KernelLine) -> Outcome:
     """A plan counts only on what is certain, so it has no wagers."""
