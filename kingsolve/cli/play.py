@@ -93,8 +93,14 @@ def _terminal() -> Iterator[None]:
             import readline  # noqa: F401
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    endings = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
-    handlers = {ending: signal.signal(ending, signal.default_int_handler) for ending in endings}
+    endings = [getattr(signal, name) for name in ("SIGINT", "SIGHUP", "SIGTERM") if hasattr(signal, name)]
+
+    def leave(*_: object) -> None:
+        for ending in endings:
+            signal.signal(ending, signal.SIG_IGN)  # a second Ctrl-C must not cut the saving short
+        raise KeyboardInterrupt
+
+    handlers = {ending: signal.signal(ending, leave) for ending in endings}
     try:
         yield
     finally:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -178,21 +179,31 @@ def test_a_damaged_file_is_refused_by_its_field(play, file):
 @pytest.mark.parametrize(("ending", "status"), [("\x03", 130), ("\x04", 0), ("SIGHUP", 130)])
 def test_leaving_a_real_terminal_saves(tmp_path, ending, status):
     ours, theirs = os.openpty()
+
+    def until_prompt():
+        screen = b""
+        while not screen.endswith(b"> "):
+            screen += os.read(ours, 4096)
+
     # Ctrl-C reaches only a process whose controlling terminal this is.
     code = "import os, sys, kingsolve.cli; os.login_tty(os.dup(0)); sys.exit(kingsolve.cli.main())"
     command = [sys.executable, "-c", code, "play", *map(str, GAME)]
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, cwd=tmp_path) as process:
         os.close(theirs)
         try:
-            for keys in ("place K6\n", ending):
-                screen = b""
-                while not screen.endswith(b"> "):
-                    screen += os.read(ours, 4096)
-                if keys == "SIGHUP":
+            until_prompt()
+            os.write(ours, b"place K6\n")
+            until_prompt()
+            # Python's readline sleeps through a signal that comes just as it has printed its prompt.
+            for _ in range(10):
+                if ending == "SIGHUP":
                     process.send_signal(signal.SIGHUP)
                 else:
-                    os.write(ours, keys.encode())
-            assert process.wait(30) == status
+                    os.write(ours, ending.encode())
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(3)
+                    break
+            assert process.returncode == status
         finally:
             process.kill()
             os.close(ours)
