@@ -5,7 +5,8 @@ from kingsolve._kernels.board cimport EZEKIEL, MAX_HEXES, NONE, TURNS, Board, Co
 from kingsolve._kernels.effects cimport can_transfer
 from kingsolve._kernels.features cimport Holdings, Moment, Setting, set_scene
 from kingsolve._kernels.flow cimport (
-    after_flight, may_act, may_fly, may_pass, may_transfer, perform, play_alone, seat_to_move, special_in_play,
+    after_flight, may_act, may_fly, may_pass, may_transfer, perform, play_alone, seat_to_move,
+    special_in_play,
 )
 from kingsolve._kernels.judge cimport Judge
 from kingsolve._kernels.mind cimport Mind
