@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kingsolve._kernels.mcts import Tree
+from kingsolve.advice.haste import hastened
 from kingsolve.advice.proposals import cpsat_lines
 from kingsolve.formats.fitted import read_value
 from kingsolve.game.names import TURNS
@@ -103,18 +104,21 @@ class Deliberation:
         decision, method = self.decision, self._method
         decision.propose(_LINES_ALONE * (1 + decision.single), _ALONE if method.search else 1 - _CPSAT)
         decision.resume(earlier)
-        alone = decision.lines
+        alone = self._hastened(decision.lines)
         self._add(alone, "beam")
         if decision.single:
             return
         if method.search and self._forecast():
             decision.propose(_LINES_WARY, _WARY, wary=True)
-            self._add(decision.lines, "beam")
+            self._add(self._hastened(decision.lines), "beam")
         if method.cpsat and (
             proposed := cpsat_lines(decision, self.lines, _CPSAT, method.threads, self._seed)
         ):
             self.engines.append("cpsat")
-            self._add(proposed, "cpsat", alone[0].value)
+            self._add(self._hastened(proposed), "cpsat", alone[0].value)
+
+    def _hastened(self, lines: Sequence[KernelLine]) -> list[KernelLine]:
+        return [line if self.decision.budget.spent else hastened(self.decision, line) for line in lines]
 
     def _forecast(self) -> bool:
         decision = self.decision

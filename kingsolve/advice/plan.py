@@ -23,6 +23,7 @@ from kingsolve.search.sheet import sheet
 _PLANS = 3
 _WRITING = 0.012  # seconds kept back for the risk and the plans, up to a third of the limit
 _COMPLETING_BEAM = 8
+_ERROR_IN_LOG_ODDS = 0.2  # allowed for the value and the forecasts: 5 points at an even chance
 
 
 def advice_budget(time_limit: float | None, work: int | None, stop: threading.Event | None) -> Budget:
@@ -87,8 +88,15 @@ def _suggestion(
         expected_score=tally.mean("score"),
         score_deviation=math.hypot(tally.deviation("score"), beyond),
         win_chance=tally.mean("win"),
-        win_error=tally.deviation("win") / math.sqrt(tally.visits - 1) if tally.visits > 1 else 0.5,
+        win_error=_win_error(tally),
         simulations=tally.visits,
         engines=tuple(thought.engines),
         seconds=budget.elapsed,
     )
+
+
+def _win_error(tally: Tally) -> float:
+    chance = tally.mean("win")
+    # As if there had been one more simulation, of which nothing is known.
+    sampling = math.hypot(tally.deviation("win") / math.sqrt(tally.visits), 0.5 / (tally.visits + 1))
+    return math.hypot(sampling, _ERROR_IN_LOG_ODDS * chance * (1 - chance))

@@ -11,9 +11,8 @@ import click
 import kingsolve
 from kingsolve.cli import options, workers
 from kingsolve.cli.output import DONE, INTERRUPTED, answer, complain
-from kingsolve.formats.files import write_file
+from kingsolve.formats.files import write_file, write_whole
 from kingsolve.lab.arena.run import GRACE
-from kingsolve.lab.arena.text_files import write_text
 
 
 def _rates(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...] | None:
@@ -104,7 +103,7 @@ def arena(
     assert match is not None
     try:
         if output is not None and output.lower().endswith(".csv"):
-            write_text(match.to_csv(), output)
+            write_whole(match.to_csv(), output)
         elif output is not None:
             write_file(match.to_dict(), output)
     finally:

@@ -1,28 +1,22 @@
 """``kingsolve bench``"""
 
 import importlib
-import os
-from pathlib import Path
 from typing import Any
 
 import click
 
 from kingsolve.cli import options
 from kingsolve.cli.output import answer
-from kingsolve.formats.files import write_file
+from kingsolve.formats.files import write_file, write_whole
 from kingsolve.lab import benchmark
 from kingsolve.lab.arena.records import make_folder
-from kingsolve.lab.arena.text_files import write_text
 from kingsolve.lab.bench.run import PARTS, SECONDS
 from kingsolve.lab.bench.tables import to_csv, to_text
 
 
 def _outputs(context: click.Context, option: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
     for name in names:
-        if Path(name).suffix.lower() not in (".json", ".csv"):
-            raise click.BadParameter(f"{name!r} must end in .json or .csv.")
-        if os.path.isdir(name) or not os.path.isdir(Path(name).parent):
-            raise click.BadParameter(f"{name!r} is not a file in a folder that exists.")
+        options.writable(".json", ".csv")(context, option, name)
     return names
 
 
@@ -80,7 +74,7 @@ def bench(
     try:
         for output in outputs:
             if output.lower().endswith(".csv"):
-                write_text(to_csv(run), output)
+                write_whole(to_csv(run), output)
             else:
                 write_file(run, output)
         if plots is not None:

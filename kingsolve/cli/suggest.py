@@ -1,8 +1,11 @@
 """``kingsolve suggest``"""
 
+from typing import Any
+
 import click
 
 import kingsolve
+from kingsolve.advice.deliberation import TOP_LEVEL
 from kingsolve.cli import options
 from kingsolve.cli.output import answer
 from kingsolve.formats.examples import EXAMPLE
@@ -15,29 +18,38 @@ from kingsolve.formats.examples import EXAMPLE
 @options.work
 @options.threads
 @click.option("--seed", type=int, metavar="N", help="The seed of the search's random choices.")
+@click.option(
+    "--level",
+    type=click.IntRange(1, TOP_LEVEL),
+    default=TOP_LEVEL,
+    show_default=True,
+    help="Lower is weaker.",
+)
+@click.option("--value", metavar="NAME|FILE", help="The fitted long-run value.  [default: fitted-1]")
+@click.option("--move", "one_step", is_flag=True, help="Suggest only the next step, at any decision.")
 @options.as_json
-def suggest(
-    position: str | None,
-    player: str | None,
-    time_limit: float,
-    work: int | None,
-    threads: int,
-    seed: int | None,
-    as_json: bool,
-) -> None:
-    """Suggest a plan for the round, with the whole game in mind.
+def suggest(position: str | None, one_step: bool, as_json: bool, **settings: Any) -> None:
+    """Suggest the plan for the round that is most likely to win the game.
 
     Without a POSITION it advises on a bundled example, a game of four players.
     """
     state = kingsolve.load(EXAMPLE if position is None else position)
-    plan = kingsolve.suggest_plan(
-        state, player=player, time_limit=time_limit, work=work, seed=seed, threads=threads
-    )
-    lines = [str(plan), "", f"Found by {plan.found_by} in {plan.seconds:.2f} s."]
-    lines += [
-        f"Alternative: cards {' '.join(other.cards)}, for score {other.score} and ${other.cash}."
-        for other in plan.alternatives
-    ]
+    if one_step:
+        step = kingsolve.suggest_move(state, **settings)
+        answer(as_json, step.to_dict(), str(step))
+        return
+    plan = kingsolve.suggest_plan(state, **settings)
+    lines = [str(plan), ""]
+    lines += [f"Alternative: {_choice(plan, other)}; {other.prospects}." for other in plan.alternatives]
+    lines.append(f"Found by {plan.found_by} in {plan.seconds:.2f} s. Engines: {', '.join(plan.engines)}.")
     if position is None:
         lines.append("This is the bundled example. For your own game: kingsolve suggest POSITION")
     answer(as_json, plan.to_dict(), "\n".join(lines))
+
+
+def _choice(plan: kingsolve.Suggestion, other: kingsolve.Suggestion) -> str:
+    """The cards or, if they are the same, the first turn that differs."""
+    if other.cards != plan.cards:
+        return f"cards {' '.join(other.cards)}"
+    turns = (theirs for ours, theirs in zip(plan.turns, other.turns, strict=True) if ours != theirs)
+    return ", ".join(map(str, next(turns, other.turns[-1]).steps))

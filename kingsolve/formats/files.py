@@ -47,12 +47,20 @@ def write_file(data: dict[str, Any], path: str | os.PathLike[str]) -> None:
         raise fault(origin, "", "the file's name must end in .json or .toml")
     try:
         text = dumps_json(data) + "\n" if suffix == ".json" else _dumps_toml(data)
-        # Through a symbolic link it is the linked file that is meant.
-        _replace(Path(os.path.realpath(origin)), text.encode())
-    except OSError as error:
-        raise fault(origin, "", f"cannot be written: {_reason(error)}") from None
     except (TypeError, ValueError) as error:
         raise fault(origin, "", f"cannot be written: {error}") from None
+    write_whole(text, path)
+
+
+def write_whole(content: str | bytes, path: str | os.PathLike[str]) -> None:
+    """If writing fails, a file that was there stays as it was."""
+    try:
+        # Through a symbolic link it is the linked file that is meant.
+        _replace(Path(os.path.realpath(path)), content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise fault(os.fspath(path), "", f"cannot be written: {_reason(error)}") from None
+    except ValueError as error:
+        raise fault(os.fspath(path), "", f"cannot be written: {error}") from None
 
 
 def dumps_json(data: Any) -> str:

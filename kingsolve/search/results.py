@@ -58,7 +58,7 @@ class Risk:
 
 @dataclass(frozen=True)
 class Suggestion(MeasuredPlan):
-    """``score_deviation`` is the final score's own; ``win_error`` is the simulations' standard error."""
+    """``score_deviation`` is how far the final score may stray, ``win_error`` how far the chance is off."""
 
     found_by: str
     proposed_by: tuple[str, ...]
@@ -75,7 +75,7 @@ class Suggestion(MeasuredPlan):
     @property
     def prospects(self) -> str:
         score = f"final score {self.expected_score:.0f} +/- {self.score_deviation:.0f}"
-        return f"{score}, chance of winning {self.win_chance:.0%} +/- {self.win_error:.1%}"
+        return f"{score}, chance of winning {self.win_chance:.0%} +/- {max(0.01, self.win_error):.0%}"
 
     def __str__(self) -> str:
         risk = [f"Main risk: {self.risk}"] if self.risk else []

@@ -20,3 +20,10 @@ def test_suggest_prints_a_list_for_the_player_who_asks(run):
     result = run("suggest", SMALL, "--player", "Blue", "--time-limit", 0.3, "--threads", 2)
     assert result.status == 0 and result.out.startswith("Blue, round 2")
     assert "4. Card " in result.out and "Found by " in result.out
+
+
+def test_suggest_gives_one_step_at_any_decision(run, tmp_path):
+    path = tmp_path / "game.json"
+    assert run("new", "--players", 2, "--characters", "eva,eli", "--no-setup", "--output", path).status == 0
+    step = run("suggest", path, "--move", "--level", 3, "--json").json
+    assert kingsolve.Step.from_dict(step) in kingsolve.load(path).legal_moves() and step["do"] == "place"

@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from kingsolve.formats.faults import fault, validate
-from kingsolve.formats.files import MOST_BYTES
+from kingsolve.formats.files import MOST_BYTES, write_whole
 from kingsolve.game.text import show
 from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.table import Table
-from kingsolve.lab.arena.text_files import write_text
 
 JOURNAL_FORMAT = "kingsolve-journal/1"
 
@@ -31,7 +30,7 @@ class Journal:
         """Its games. Once they are all read, it is ready for more."""
         header = {"format": JOURNAL_FORMAT, **table.to_dict()}
         if self._header is None:
-            write_text(json.dumps(header) + "\n", self._path)
+            write_whole(json.dumps(header) + "\n", self._path)
             return
         for key, value in header.items():
             if (kept := self._header.get(key)) != value:

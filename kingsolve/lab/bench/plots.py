@@ -10,8 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from kingsolve.formats.faults import fault
-from kingsolve.formats.files import _reason, _replace
+from kingsolve.formats.files import write_whole
 from kingsolve.game.text import plain
 from kingsolve.lab.bench.suite import Row
 from kingsolve.lab.bench.tables import setting
@@ -32,10 +31,7 @@ def write_plots(run: Row, folder: str | os.PathLike[str]) -> None:
         for name, figure in draw(run).items():
             picture, path = io.BytesIO(), Path(folder, f"{name}.png")
             figure.savefig(picture, format="png", dpi=110)
-            try:
-                _replace(Path(os.path.realpath(path)), picture.getvalue())
-            except OSError as error:
-                raise fault(os.fspath(path), "", f"cannot be written: {_reason(error)}") from None
+            write_whole(picture.getvalue(), path)
 
 
 def draw(run: Row) -> dict[str, Figure]:
