@@ -3,7 +3,6 @@
 The kernels shortlist the stops of each idea, and CP-SAT chooses the cards, amounts, actions and routes.
 """
 
-import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -38,7 +37,8 @@ def cpsat_lines(
     whole, state = decision.budget, decision.state
     seconds = min(whole.left, (whole.deadline - whole.started) * share)
     work = None if whole.work is None else int(whole.work * share)
-    if whole.spent or seconds < _LEAST_SECONDS or (work or math.inf) < _LEAST_WORK or not lines[0].moves:
+    too_little = seconds < _LEAST_SECONDS or (work is not None and work < _LEAST_WORK)
+    if whole.spent or too_little or not lines[0].moves:
         return []
     started = time.monotonic()
     from kingsolve.planner.solver import solve_model

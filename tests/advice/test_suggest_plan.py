@@ -37,6 +37,11 @@ def test_legal_with_no_time_and_for_another_player():
     assert kingsolve.suggest_plan(asked.position, player="Blue", work=WORK).player == 1
 
 
+def test_legal_with_the_least_work():
+    plan = kingsolve.suggest_plan(EXAMPLE, work=1)
+    assert kingsolve.check_plan(EXAMPLE, plan).legal and "cpsat" not in plan.engines
+
+
 def test_a_state_a_dict_and_a_path_give_the_same_plan():
     path = CASES / "example.toml"
     sources = (kingsolve.load(path), known("example.toml").position, path, str(path))
