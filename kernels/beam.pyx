@@ -110,8 +110,8 @@ cdef void follow_start(const Beam* beam, State* s, Move* move) noexcept nogil:
 
 cdef inline const Outlook* current(const Beam* beam, const State* s, const Entry* entry, Outlook* fresh
                                    ) noexcept nogil:
-    """An arrival keeps its entry's outlook, unless it has taken actions from the line to start with."""
-    if beam.brief.start == NULL or s.stage <= ACTION:
+    """An arrival keeps its entry's outlook, unless rivals sell or a line to start with has had its action."""
+    if beam.brief.raids == NULL and (beam.brief.start == NULL or s.stage <= ACTION):
         return &entry.outlook
     survey(beam.mind.judge, s, beam.seat, fresh)
     return fresh

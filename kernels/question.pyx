@@ -15,7 +15,7 @@ from kingsolve._kernels.mind cimport Mind, seconds, unlimited
 from kingsolve._kernels.moves cimport whole_steps
 from kingsolve._kernels.native cimport Game, step_from_dict, step_to_dict
 from kingsolve._kernels.raids cimport MAX_RAIDS, Raid, Raids, time_of
-from kingsolve._kernels.state cimport DO_ADJUST, DO_FLY, DO_LOAD, DO_PLAN, DO_REFLY, Player, State, Step
+from kingsolve._kernels.state cimport DO_ADJUST, DO_FLY, DO_LOAD, DO_PLAN, DO_REFLY, DO_SHIP, Player, State, Step
 from kingsolve._kernels.turns cimport MAX_WIDTH, MOVE_STEPS, Move, best_moves
 from kingsolve._kernels.value cimport turns_played, worth
 
@@ -60,6 +60,7 @@ cdef void read_line(tuple fields, Line* line) except *:
 cdef void list_raids(const Root* root, const Board* b, Raids* raids) noexcept:
     cdef const Line* line
     cdef const Step* step
+    cdef Raid raid
     cdef int seat, turn, i, at, when
     raids.count = 0
     for seat in range(root.state.seats):
@@ -71,9 +72,22 @@ cdef void list_raids(const Root* root, const Board* b, Raids* raids) noexcept:
                 step = &line.moves[turn].steps[i]
                 if step.kind == DO_FLY or step.kind == DO_ADJUST or step.kind == DO_REFLY:
                     at = step.to
-                elif step.kind == DO_LOAD and b.factory_at[at] != NONE and raids.count < MAX_RAIDS:
-                    raids.raids[raids.count] = Raid(when=when, factory=b.factory_at[at], count=step.count)
+                raid = Raid(when=when, count=step.count, factory=b.factory_at[at], city=NONE)
+                if step.kind == DO_SHIP and step.city:
+                    raid.factory, raid.city = NONE, step.city - 1
+                elif step.kind != DO_LOAD or raid.factory == NONE:
+                    continue
+                if raids.count < MAX_RAIDS:
+                    raids.raids[raids.count] = raid
                     raids.count += 1
+
+
+cdef void make_legal(const Mind* m, const Root* root, Line* line) noexcept nogil:
+    """A line that expects rivals' raids must also be one that can be played without them."""
+    cdef Mind mind = unlimited(m.judge, 0)
+    cdef Line start = line[0]
+    best_lines(&mind, &root.state, Brief(seat=root.seat, width=1, start=&start, raids=NULL), 1, line)
+    line.value = start.value
 
 
 def worths(Valuer valuer not None, Game game not None):
@@ -157,6 +171,8 @@ cdef class Question(Thinker):
                     lines[i].moves[0], lines[i].value, lines[i].last = moves[i], moves[i].value, 1
             else:
                 count = best_lines(&self.mind, &self.root.state, brief, most, lines)
+            for i in range(count if wary else 0):
+                make_legal(&self.mind, &self.root, &lines[i])
         self.raise_any_error()
         if count < 0:
             raise MemoryError

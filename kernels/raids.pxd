@@ -1,13 +1,14 @@
-# The loads that rivals are expected to make, for a beam to plan around or to forestall.
+# The loads and sales that rivals are expected to make, for a beam to plan around or to forestall.
 
-from kingsolve._kernels.board cimport MAX_PLAYERS, TURNS, Board
-from kingsolve._kernels.state cimport State, rank
+from kingsolve._kernels.board cimport MAX_PLAYERS, NONE, TURNS, Board
+from kingsolve._kernels.state cimport State, price, rank, wanted
 
 cdef enum:
-    MAX_RAIDS = 2 * TURNS * MAX_PLAYERS
+    MAX_RAIDS = 4 * TURNS * MAX_PLAYERS
 
 ctypedef struct Raid:
-    int when, factory, count
+    int when, count
+    int factory, city   # one of them is NONE
 
 ctypedef struct Raids:
     int count
@@ -20,13 +21,19 @@ cdef inline int time_of(const State* s, const Board* b, int seat, int turn, int 
 
 
 cdef inline int raid(State* s, const Board* b, const Raids* raids, int since, int until) noexcept nogil:
-    # Makes the loads between two times, and returns the price of the goods that were no longer there.
+    # Makes those between two times, and returns the price of the goods or the room that was no longer there.
     cdef int missed = 0, taken, i
     cdef const Raid* one
     for i in range(raids.count):
         one = &raids.raids[i]
-        if since < one.when < until:
+        if not since < one.when < until:
+            continue
+        if one.city == NONE:
             taken = min(one.count, <int>s.stock[one.factory])
             s.stock[one.factory] -= taken
-            missed += (one.count - taken) * b.price[s.price_space[b.makes[one.factory]]]
+            missed += (one.count - taken) * price(s, b, b.makes[one.factory])
+        else:
+            taken = min(one.count, <int>s.room[one.city])
+            s.room[one.city] -= taken
+            missed += (one.count - taken) * price(s, b, wanted(s, b, one.city))
     return missed
