@@ -96,12 +96,18 @@ def _best_of(
     lines: list[KernelLine] = []
 
     def run(width: int) -> bool:
-        lines[:] = [KernelLine(*decision.kernel.begin_with(step, width)) for step in fields]
+        found: list[KernelLine] = []
+        for step in fields:
+            if budget.spent and (found or lines):
+                lines[:] = lines or found  # values from different widths do not compare
+                return False
+            found.append(KernelLine(*decision.kernel.begin_with(step, width)))
+        lines[:] = found
         return width < _WIDEST
 
     decision.widen(run, _RANKING_SHARE)
     dice, noise = random.Random(seed), HANDICAPS.get(method.level, (0, 0))[0] * decision.valuer.unit
-    ranked = sorted(range(len(steps)), key=lambda i: -lines[i].value - noise * dice.uniform(-1, 1))
+    ranked = sorted(range(len(lines)), key=lambda i: -lines[i].value - noise * dice.uniform(-1, 1))
     if method.level < TOP_LEVEL:
         return steps[ranked[0]]
     if budget.work is not None:

@@ -1,4 +1,5 @@
 import random
+import threading
 
 import pytest
 
@@ -64,3 +65,12 @@ def test_a_higher_level_scores_more(level):
     match = kingsolve.arena([f"best:work=1000,level={n}" for n in (level + 1, level)], 12, seed=1)
     stronger, weaker = (bot["mean_score"] for bot in match.to_dict()["bots"])
     assert stronger > weaker
+
+
+def test_a_stop_cuts_the_ranking_of_allowed_steps_short():
+    state, stop = kingsolve.new_game(2, 1), threading.Event()
+    offered = state.legal_moves()[1:]
+    best = kingsolve.suggest_move(state, allowed=offered, work=3000)
+    offered.sort(key=lambda step: step == best)
+    stop.set()
+    assert kingsolve.suggest_move(state, allowed=offered, work=3000, stop=stop) == offered[0]
