@@ -2,8 +2,8 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.bits cimport bit, lowest, u32
-from kingsolve._kernels.board cimport GOODS, MAX_COURSES, TURNS, UNKNOWN, Board
-from kingsolve._kernels.flow cimport begin_alone, forget_draw
+from kingsolve._kernels.board cimport GOODS, IMPERIAL, MAX_COURSES, SPHINX, TURNS, UNKNOWN, Board
+from kingsolve._kernels.flow cimport begin_alone, forget_draw, special_in_play
 from kingsolve._kernels.mind cimport Mind, must_stop
 from kingsolve._kernels.outlook cimport Outlook, survey
 from kingsolve._kernels.raids cimport raid, time_of
@@ -17,6 +17,10 @@ from kingsolve._kernels.value cimport worth
 
 cdef enum:
     ENDINGS = 3         # of one arrival, so that its like do not crowd out the others
+    WIDE = 16           # a beam with room for long shots
+
+# In units: what an arrival's value does not know of a special card that gives a second action.
+cdef float EXTRA_ACTION = 1.2
 
 # The share of their price that a rival loses with goods that it comes too late for.
 cdef float FORESTALLED = 0.4
@@ -117,6 +121,12 @@ cdef inline const Outlook* current(const Beam* beam, const State* s, const Entry
     return fresh
 
 
+cdef inline bint has_extra_action(const Board* b, const State* s) noexcept nogil:
+    cdef const Player* p = &s.players[s.mover]
+    cdef int special = special_in_play(s, b, p)
+    return special == IMPERIAL or (special == SPHINX and p.aboard + p.stored > 0)
+
+
 cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
     """Fills the turn's list from `count` entries. False if it was stopped."""
     cdef Mind* m = beam.mind
@@ -144,6 +154,8 @@ cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
             cards &= cards - 1
             bonus = open_turn(beam, &s, entry, turn, move.card)
             follow_start(beam, &s, &move)
+            if beam.brief.width >= WIDE and has_extra_action(b, &s):
+                bonus += EXTRA_ACTION * m.judge.unit
             arrivals(m, &s, current(beam, &s, entry, &outlook), &move, bonus, &beam.landed)
         if must_stop(m):
             return False
@@ -248,7 +260,7 @@ cdef int best_lines(Mind* m, const State* s, Brief brief, int most, Line* out) n
         return -1
     cdef Move* pool = <Move*>(entries + 2 * width)
     cdef Rank* ranks = <Rank*>(pool + moves)
-    beam.mind, beam.seat, beam.sites = m, seat, 3 if width < 16 else 4 if width < 256 else 8
+    beam.mind, beam.seat, beam.sites = m, seat, 3 if width < WIDE else 4 if width < 256 else 8
     beam.brief, beam.entries, beam.spare = brief, entries, entries + width
     beam.landed = no_moves(width, ranks, pool)
     for turn in range(TURNS):

@@ -6,17 +6,19 @@ The kernels shortlist the stops of each idea, and CP-SAT chooses the cards, amou
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 
 from kingsolve.advice.linear import linear_objective
 from kingsolve.game.names import ROUNDS, TURNS
 from kingsolve.game.objective import make_objective
+from kingsolve.game.plan import Plan
 from kingsolve.game.round import Outcome, Round
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision
 from kingsolve.search.idea import idea_of
 from kingsolve.search.lines import KernelLine, line_of, outcome_of
 from kingsolve.search.round_search import KernelSearch
-from kingsolve.search.shortlist import around
+from kingsolve.search.shortlist import Shortlist, around
 from kingsolve.search.standing import Standing, crude_bound
 
 # With less than this, a model is hardly built.
@@ -54,7 +56,7 @@ def cpsat_lines(
         answer = solve_model(
             problem,
             budget if found else patient,
-            shortlist=around(problem, idea.plan),
+            shortlist=_shortlist(problem, idea.plan),
             at_least=idea.value,
             hint=idea.plan,
             threads=threads,
@@ -65,6 +67,13 @@ def cpsat_lines(
         if budget.spent:
             break
     return found
+
+
+def _shortlist(problem: Round, plan: Plan) -> Shortlist:
+    """The plan's hexes and relays. The other purchases stay open: several upgrades that pay only together
+    are what a beam misses most."""
+    hexes = around(problem, plan)
+    return replace(hexes, purchases=tuple(count for count in hexes.purchases if count[0] == "relay"))
 
 
 def _ideas(problem: Round, lines: Sequence[KernelLine], budget: Budget) -> Iterator[Outcome]:
