@@ -19,7 +19,7 @@ _WIDTH = 110
 def read_file(path: str | os.PathLike[str]) -> dict[str, Any]:
     """The table of keys in a file. Without a known suffix, a file that opens with a bracket is JSON."""
     origin = os.fspath(path)
-    text = _read_text(origin)
+    text = read_text(origin)
     if not text.strip():
         raise fault(origin, "", "the file is empty")
     suffix = Path(origin).suffix.lower()
@@ -68,7 +68,7 @@ def dumps_json(data: Any) -> str:
     return _lay_out(data, "", 0)
 
 
-def _read_text(origin: str) -> str:
+def read_text(origin: str) -> str:
     try:
         with open(origin, "rb") as file:
             raw = file.read(MOST_BYTES + 1)

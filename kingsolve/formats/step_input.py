@@ -20,7 +20,7 @@ def read_arguments(state: State, arguments: Iterable[str]) -> list[Phrase | Step
     said: list[Phrase | Step] = []
     for is_json, texts in groupby(arguments, lambda text: text.lstrip().startswith("{")):
         if is_json:
-            said += [read_step(_table(text, show(text))) for text in texts]
+            said += [read_step(json_table(text, show(text))) for text in texts]
         else:
             said += read_phrases(state, " ".join(texts))
     return said
@@ -32,10 +32,10 @@ def read_piped_plan(stream: BinaryIO) -> Plan:
         raise fault(origin, "", f"is larger than {MOST_BYTES >> 20} MiB")
     if not raw.strip():
         raise fault(origin, "", "is empty, where a plan was expected")
-    return read_plan(_table(raw, origin))
+    return read_plan(json_table(raw, origin))
 
 
-def _table(text: str | bytes, origin: str) -> dict[str, Any]:
+def json_table(text: str | bytes, origin: str) -> dict[str, Any]:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from kingsolve.formats.step_words import ALL, Phrase, write_words
+from kingsolve.formats.step_names import ALL
+from kingsolve.formats.step_words import Phrase, write_words
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import UNKNOWN
 from kingsolve.game.state import State
@@ -19,8 +20,11 @@ class Ambiguous(IllegalMove):
     """The words fit several legal steps, which the message lists."""
 
 
-def match_step(state: State, phrase: Phrase) -> Step:
-    """Raises IllegalMove, with the rule that is broken where the words say enough to tell."""
+def match_step(state: State, phrase: Phrase, alone: bool = False) -> Step:
+    """Raises IllegalMove, with the rule that is broken where the words say enough to tell.
+
+    ``alone`` is for a best round, in which it does not matter which rival gets a toll.
+    """
     if phrase.verb == "market" and state.phase != "market":
         raise IllegalMove(plain(f"{phrase.text}: no market tile is due"))
     if phrase.do == "plan" and state.phase == "planning" and phrase.fields.get("card") == UNKNOWN:
@@ -28,7 +32,9 @@ def match_step(state: State, phrase: Phrase) -> Step:
     steps = [step for step in state.legal_moves() if _fits(step, phrase)]
     if phrase.fields.get("count") == ALL:
         steps = _largest([step for step in steps if bool(step.jettison) <= ("jettison" in phrase.fields)])
-    steps = cheapest(state, steps)
+    steps = cheapest(state, [step for step in steps if step.via == phrase.fields.get("via", ...)] or steps)
+    if alone:
+        steps = list({replace(step, via=None): step for step in reversed(steps)}.values())[::-1]
     if not steps:
         raise IllegalMove(plain(_refusal(state, phrase)))
     if len(steps) > 1:

@@ -1,18 +1,15 @@
 """Steps in short words, such as ``fly C5 load 3 food funds``. ``step_match`` fills in the rest."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from kingsolve.formats.faults import fault
-from kingsolve.game.hexes import is_label
-from kingsolve.game.names import CHARACTERS, GOODS, HOLD, TEAMS, UNKNOWN
+from kingsolve.formats.step_names import Names, meaning, names_of, own_names, quoted, split_words
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import hint, show, unknown
-
-ALL = "all"
 
 # Each verb's kind of step, and its slots as "field:kinds" or "label=field:kinds". A word fills the first
 # empty slot that it fits. Slots after the bar need their label, and a kind in the plural takes many words.
@@ -50,14 +47,6 @@ _GRAMMAR = {
 VERBS = tuple(_GRAMMAR)
 _REPEATING = ("lay", "reveal", "market", "deal")
 _PLURALS = {"hexes": ("hex",), "cities": ("city",), "goods": ("number", "good")}
-_FIXED = {
-    "good": GOODS,
-    "machine": ("airship", "train"),
-    "store": (HOLD, "depot"),
-    "hold": (HOLD,),
-    "team": TEAMS,
-    "character": CHARACTERS,
-}
 
 
 @dataclass(frozen=True)
@@ -87,13 +76,17 @@ def _slots(verb: str) -> Iterator[_Slot]:
 
 def read_phrases(state: State, text: str) -> list[Phrase]:
     """The steps in a text. Each begins at its verb, and ``Blue:`` claims them up to the next reveal."""
-    names = _names(state)
-    own = {name for kind in ("city", "card", "player") for name in names[kind]}
+    names = names_of(state)
+    return phrases_in(split_words(text, names), names)
+
+
+def phrases_in(words: Iterable[str], names: Names) -> list[Phrase]:
+    own = own_names(names)
     groups: list[tuple[int | None, list[str]]] = []
     player, is_open = None, False
-    for word in _words(text, own):
+    for word in words:
         if word.endswith(":") and word not in own:
-            player, is_open = _value(word[:-1], ("player",), names), False
+            player, is_open = meaning(word[:-1], ("player",), names), False
             if player is None:
                 raise fault(word, "", unknown(word[:-1], "a player", names["player"]))
         elif word.lower() in _GRAMMAR and not (is_open and word in own):
@@ -105,44 +98,10 @@ def read_phrases(state: State, text: str) -> list[Phrase]:
             groups[-1][1].append(word)
         else:
             raise fault("", "", unknown(word, "a step", VERBS))
-    return [phrase for player, words in groups for phrase in _phrases(words, player, names)]
+    return [phrase for player, group in groups for phrase in _phrases(group, player, names)]
 
 
-def _names(state: State) -> dict[str, Sequence[str]]:
-    players = [player.name for player in state.players]
-    return {**_FIXED, "city": state.board.cities, "card": (*state.board.cards, UNKNOWN), "player": players}
-
-
-def _words(text: str, names: Iterable[str]) -> list[str]:
-    """A name stays one word, whatever spaces and commas it has."""
-    whole = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
-    return re.findall(rf"(?:{whole})(?::|(?![^\s,;]))|[^\s,;:]+:?", text, re.IGNORECASE)
-
-
-def _value(word: str, kinds: Sequence[str], names: Mapping[str, Sequence[str]]) -> Any:
-    """What a word means as one of these kinds, or None. A name may be cut short while it stays clear."""
-    folded = word.casefold()
-    for kind in kinds:
-        if kind == "hex" and is_label(word.upper()):
-            return word.upper()
-        if kind in ("count", "number") and word.isdecimal() and len(word) < 10:
-            return int(word)
-        if kind == "count" and folded == ALL:
-            return ALL
-        choices = names.get(kind, ())
-        found = (
-            [name for name in choices if name == word]
-            or [name for name in choices if name.casefold() == folded]
-            or [name for name in choices if name.casefold().startswith(folded) and not word.isdecimal()]
-        )
-        if len(found) == 1:
-            return choices.index(found[0]) if kind == "player" else found[0]
-        if kind == "player" and word in map(str, range(len(choices))):
-            return int(word)
-    return None
-
-
-def _phrases(words: list[str], player: int | None, names: Mapping[str, Sequence[str]]) -> Iterator[Phrase]:
+def _phrases(words: list[str], player: int | None, names: Names) -> Iterator[Phrase]:
     verb, text = words[0], " ".join(words)
     slots, do = list(_slots(verb)), _GRAMMAR[verb][0]
     labels = {slot.label: slot for slot in slots if slot.label}
@@ -151,7 +110,7 @@ def _phrases(words: list[str], player: int | None, names: Mapping[str, Sequence[
 
     def fill(slot: _Slot, word: str) -> bool:
         plural = _PLURALS.get(slot.kinds[0])
-        value = _value(word, plural or slot.kinds, names)
+        value = meaning(word, plural or slot.kinds, names)
         if value is None or (slot.field in fields and not plural):
             return False
         fields[slot.field] = (*fields.get(slot.field, ()), value) if plural else value
@@ -194,8 +153,9 @@ def _kinds(slot: _Slot) -> tuple[str, ...]:
     return _PLURALS.get(slot.kinds[0], slot.kinds)
 
 
-def write_words(state: State, step: Step) -> str:
-    """The words that say this step in full, but for a flight's path."""
+def write_words(state: State, step: Step, quote: bool = False) -> str:
+    """The words that say this step in full, but for a flight's path. ``quote`` puts own names in quotes."""
+    spelt = quoted if quote else str
     if step.do == "wager":
         return "won" if step.won else "lost"
     verbs = [verb for verb, (do, _) in _GRAMMAR.items() if do == step.do]
@@ -207,9 +167,13 @@ def write_words(state: State, step: Step) -> str:
         if slot.needs_label or slot.label == "into" or (slot.label and step.do == "track"):
             words.append(slot.label)
         if slot.kinds == ("player",):
-            words.append(state.players[value].name)
+            words.append(spelt(state.players[value].name))
         elif slot.kinds == ("goods",):
             words += [f"{count} {good}" for good, count in value]
+        elif slot.kinds == ("cities",):
+            words += map(spelt, value)
+        elif slot.kinds == ("card",) or ("city" in slot.kinds and value in state.board.cities):
+            words.append(spelt(value))
         elif value is not True:
             words += value if isinstance(value, tuple) else [str(value)]
     return " ".join(words)

@@ -27,6 +27,17 @@ class Outcome:
     end: Game = field(repr=False, compare=False)
 
 
+class IllegalTurn(IllegalMove):
+    """A plan breaks a rule in this turn, from 1. ``state`` is the decision at which it does, if any."""
+
+    def __init__(self, turn: int, cause: str, state: State | None = None) -> None:
+        super().__init__(turn, cause)
+        self.turn, self.cause, self.state = turn, cause, state
+
+    def __str__(self) -> str:
+        return f"turn {self.turn}: {self.cause}"
+
+
 class Round:
     """The rest of a round for one seat, from planning or from any later decision."""
 
@@ -70,12 +81,13 @@ class Round:
         state = self.start()
         played, ledger = [], []
         for index, turn in enumerate(turns):
-            self._lay(state, index, turn.card)
+            self.lay(state, index, turn.card)
         for index, turn in enumerate(turns):
             try:
-                entries = list(self._play(state, index, turn))
+                entries = list(self.play_turn(state, index, turn))
             except IllegalMove as error:
-                raise IllegalMove(f"turn {index + 1}: {error}") from None
+                stuck = state if self.turn_of(state) == index else None
+                raise IllegalTurn(index + 1, str(error), stuck) from None
             played.append(Turn(turn.card, tuple(step for step, _ in entries)))
             ledger.append(tuple(cash for _, cash in entries))
         game = kernel_of(state)
@@ -83,23 +95,23 @@ class Round:
         score, cash = game.scores()[self.seat], game.player(self.seat)["cash"]
         return Outcome(Plan(self.seat, tuple(played)), value, score, cash, tuple(ledger), game)
 
-    def _lay(self, state: State, index: int, card: str) -> None:
+    def lay(self, state: State, index: int, card: str) -> None:
         if index < len(self._laid):
             if card != self._laid[index]:
-                raise IllegalMove(plain(f"turn {index + 1}: card {self._laid[index]} is already laid"))
+                raise IllegalTurn(index + 1, plain(f"card {self._laid[index]} is already laid"))
         elif card == UNKNOWN:
-            raise IllegalMove(f"turn {index + 1}: a plan names all four of its cards")
+            raise IllegalTurn(index + 1, "a plan names all four of its cards", state)
         else:
             try:
                 state.apply(Step("plan", card=card))
             except IllegalMove as error:
-                raise IllegalMove(f"turn {index + 1}: {error}") from None
+                raise IllegalTurn(index + 1, str(error), state) from None
 
-    def _play(self, state: State, index: int, turn: Turn) -> Iterator[tuple[Step, int]]:
+    def play_turn(self, state: State, index: int, turn: Turn) -> Iterator[tuple[Step, int]]:
         """Each step as it is written in a plan, with the cash after it."""
         for number, step in enumerate(turn.steps):
             if self.turn_of(state) != index:
-                raise IllegalMove(f"cannot {step}: {self._why_over(index, number)}")
+                raise IllegalMove(f"cannot {step}: {self.why_over(index, number)}")
             if step.wager:
                 raise IllegalMove(f"cannot {step}: in a best round Sebastian does not wager")
             before = self._player(state)
@@ -116,7 +128,7 @@ class Round:
             except IllegalMove:
                 raise IllegalMove("the turn is incomplete: it must have its flight and its action") from None
 
-    def _why_over(self, index: int, number: int) -> str:
+    def why_over(self, index: int, number: int) -> str:
         if number:
             return "the turn has had its action, and no transfer or further action can follow"
         if index < self.turn:

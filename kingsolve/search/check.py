@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from kingsolve.formats import read_plan
+from kingsolve.formats.plan_input import open_plan
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
 from kingsolve.game.errors import IllegalMove
@@ -36,11 +36,11 @@ def check_plan(
     player: int | str | None = None,
 ) -> Verdict:
     """Play a plan as a best round is measured. It is the plan's own player's, unless ``player`` is given."""
-    state, plan = as_state(state), read_plan(plan)
-    seat = state.seat(plan.player if player is None else player)
+    state, given = as_state(state), open_plan(plan)
+    seat = state.seat(given.player(state) if player is None else player)
     problem = Round(state, seat, make_objective(objective, state.edition, state.round))
     try:
-        outcome = problem.replay(plan.turns)
+        outcome = problem.replay(given.plan(problem).turns)
     except IllegalMove as error:
         return Verdict(False, reason=str(error))
     return Verdict(True, outcome.score, outcome.cash, outcome.value)

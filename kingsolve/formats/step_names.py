@@ -1,0 +1,91 @@
+"""The names in a step's words: where each ends, and what it means."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from kingsolve.game.hexes import is_label
+from kingsolve.game.names import CHARACTERS, GOODS, HOLD, TEAMS, UNKNOWN
+from kingsolve.game.state import State
+
+ALL = "all"
+Names = Mapping[str, Sequence[str]]
+
+_FIXED = {
+    "good": GOODS,
+    "machine": ("airship", "train"),
+    "store": (HOLD, "depot"),
+    "hold": (HOLD,),
+    "team": TEAMS,
+    "character": CHARACTERS,
+}
+_QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\])*"'
+
+
+def names_of(state: State) -> Names:
+    players = [player.name for player in state.players]
+    return {**_FIXED, "city": state.board.cities, "card": (*state.board.cards, UNKNOWN), "player": players}
+
+
+def own_names(names: Names) -> set[str]:
+    """Those that a user chose, and that may therefore look like anything."""
+    return {name for kind in ("city", "card", "player") for name in names[kind]}
+
+
+def quoted(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False)
+
+
+def name_pattern(names: Names) -> str:
+    """Matches anything in quotes, and each own name with or without its accents."""
+    spellings = {
+        spelling
+        for name in own_names(names)
+        for spelling in (name, _folded(name), *(unicodedata.normalize(form, name) for form in ("NFC", "NFD")))
+        if spelling and spelling == spelling.strip()
+    }
+    return "|".join([_QUOTED, *map(re.escape, sorted(spellings, key=len, reverse=True))])
+
+
+def split_words(text: str, names: Names) -> list[str]:
+    """A name stays one word, whatever spaces and commas it has."""
+    return re.findall(rf"(?:{name_pattern(names)})(?::|(?![^\s,;]))|[^\s,;:]+:?", text, re.IGNORECASE)
+
+
+def _folded(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(c))
+
+
+def named(word: str, choices: Iterable[str]) -> list[str]:
+    """The choices that a word spells out. Case and accents count only where they tell two apart."""
+    if re.fullmatch(_QUOTED, word):
+        word = json.loads(word)
+    alike = [name for name in choices if _folded(name) == _folded(word)]
+    return (
+        [name for name in alike if name == word]
+        or [name for name in alike if name.casefold() == word.casefold()]
+        or alike
+    )
+
+
+def meaning(word: str, kinds: Sequence[str], names: Names) -> Any:
+    """What a word means as one of these kinds, or None. A name may be cut short while it stays clear."""
+    folded = _folded(word)
+    for kind in kinds:
+        if kind == "hex" and is_label(word.upper()):
+            return word.upper()
+        if kind in ("count", "number") and word.isdecimal() and len(word) < 10:
+            return int(word)
+        if kind == "count" and folded == ALL:
+            return ALL
+        choices = names.get(kind, ())
+        found = named(word, choices) or [
+            name for name in choices if folded and _folded(name).startswith(folded) and not word.isdecimal()
+        ]
+        if len(found) == 1:
+            return choices.index(found[0]) if kind == "player" else found[0]
+        if kind == "player" and word in map(str, range(len(choices))):
+            return int(word)
+    return None
