@@ -49,10 +49,10 @@ def apply(
     Steps are short words, or JSON. With none, it lists those that are legal. Nothing is written without
     --output or --in-place, nor if a step is illegal, which gives exit status 1.
     """
+    from kingsolve.draw.overview import overview
     from kingsolve.formats.step_input import read_arguments, read_piped_plan
     from kingsolve.table.follow import follow
     from kingsolve.table.menu import menu
-    from kingsolve.table.overview import overview
     from kingsolve.table.story import waiting
 
     if in_place and output is not None:

@@ -88,6 +88,12 @@ def player(default: str) -> Callable[[Command], Command]:
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 work = count("--work", "A limit that does not read the clock, so that a run on one thread repeats.")
+svg = click.option(
+    "--svg",
+    metavar="FILE",
+    callback=writable(".svg"),
+    help="Also draw the board, with any plan, in a .svg file.",
+)
 threads = count("--threads", "The number of threads to search with.", 1)
 
 components = together(

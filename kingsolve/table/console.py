@@ -5,13 +5,13 @@ import tempfile
 from collections.abc import Callable, Iterable
 from itertools import count
 
+from kingsolve.draw.overview import overview, row
 from kingsolve.formats.step_match import Ambiguous
 from kingsolve.formats.step_words import VERBS
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.text import hint
 from kingsolve.table.hints import hint_lines
-from kingsolve.table.menu import menu, row
-from kingsolve.table.overview import overview
+from kingsolve.table.menu import menu
 from kingsolve.table.sitting import Sitting
 from kingsolve.table.story import waiting
 

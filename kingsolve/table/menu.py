@@ -1,32 +1,23 @@
 """The legal steps, grouped, in the words that play them."""
 
-import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from kingsolve.draw.overview import goods_words, row
 from kingsolve.formats.step_match import rival_stops
 from kingsolve.formats.step_words import write_words
 from kingsolve.game.names import SPECIAL
 from kingsolve.game.position import Player
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.table.story import actor, goods_words
+from kingsolve.table.story import actor
 
-_WIDTH = 100
-_GLUE = "\0"  # a space at which no line breaks
 _EXTRAS = {
     "disguise": "disguise GOOD",
     "withhold": "withhold",
     "new_demand": "demand GOOD",
     "wager": "wager N",
 }
-
-
-def row(label: str, items: Iterable[str]) -> str:
-    """A labelled list that wraps between its items."""
-    text = f"{_GLUE}| ".join(item.replace(" ", _GLUE) for item in items)
-    lines = textwrap.wrap(text, _WIDTH - 12, break_long_words=False, break_on_hyphens=False)
-    return (f"  {label:9} " + f"\n{'':12}".join(lines)).replace(_GLUE, " ").rstrip()
 
 
 def menu(state: State) -> list[str]:

@@ -1,7 +1,7 @@
 """What a step brought about, and what the game waits for, in words. No face-down card is told."""
 
 from kingsolve.game.names import ROUNDS, TEAMS, TILES_A_ROUND, TURNS, UNKNOWN
-from kingsolve.game.position import Goods, Position
+from kingsolve.game.position import Position
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 
@@ -18,10 +18,6 @@ _DUE = {
     "second_action": "a second action",
     "last_transfer": "a transfer",
 }
-
-
-def goods_words(goods: Goods) -> str:
-    return ", ".join(f"{count} {good}" for good, count in goods.items())
 
 
 def actor(state: State) -> int | None:

@@ -1,10 +1,26 @@
 """A position as text, as one player sees it."""
 
+import textwrap
+from collections.abc import Iterable
+
 from kingsolve.game.names import ROUNDS
-from kingsolve.game.position import Player
+from kingsolve.game.position import Goods, Player
 from kingsolve.game.state import State
-from kingsolve.table.menu import row
-from kingsolve.table.story import goods_words
+from kingsolve.game.text import plain
+
+_WIDTH = 100
+_GLUE = "\0"  # a space at which no line breaks
+
+
+def row(label: str, items: Iterable[str]) -> str:
+    """A labelled list that wraps between its items."""
+    text = f"{_GLUE}| ".join(item.replace(" ", _GLUE) for item in items)
+    lines = textwrap.wrap(text, _WIDTH - 12, break_long_words=False, break_on_hyphens=False)
+    return (f"  {label:9} " + f"\n{'':12}".join(lines)).replace(_GLUE, " ").rstrip()
+
+
+def goods_words(goods: Goods) -> str:
+    return ", ".join(f"{count} {good}" for good, count in goods.items())
 
 
 def overview(state: State, seat: int) -> list[str]:
@@ -23,7 +39,7 @@ def overview(state: State, seat: int) -> list[str]:
     lines += [row("Factories", stocked or ["all empty"]), row("Cities", cities or ["all closed"])]
     for index, (player, score) in enumerate(zip(view.players, view.scores(), strict=True)):
         who = ["you"] * (index == seat) + [name.title() for name in [player.character or player.team] if name]
-        title = player.name + f" ({', '.join(who)})" * bool(who)
+        title = plain(player.name) + f" ({', '.join(who)})" * bool(who)
         lines += [f"{title}: score {score}, ${player.cash}", *_figures(view, player)]
     return lines
 

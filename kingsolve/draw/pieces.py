@@ -1,0 +1,112 @@
+"""What stands on the hexes.
+
+Each kind of thing has its own part of a hex, so that nothing can overlap. From the top: the hex's label; the
+airships or the city's name; the factory, depot or demand; a depot's goods. A plan's stops are down the left
+side, and its deliveries down the right.
+"""
+
+from collections.abc import Sequence
+
+from kingsolve.draw.canvas import Canvas, Point, text_width, wrap
+from kingsolve.draw.ground import centre
+from kingsolve.draw.palette import FAINT, FLIGHT, GOOD_LOOKS, INK, WHITE, Look, seat_letters, seat_looks
+from kingsolve.draw.trace import Trace, turns_ending
+from kingsolve.game.map import City
+from kingsolve.game.position import Demand, Goods
+from kingsolve.game.state import State
+
+_NAME_ROOM = 63
+_SMALLEST_NAME = 7
+
+
+def draw_pieces(canvas: Canvas, state: State, seat: int, found: Trace) -> None:
+    looks, letters = seat_looks(state), seat_letters(state)
+    for at in state.map.hexes:
+        canvas.text(_in(at, 0, -28), at, 9, fill=FAINT, room=25)
+    for city in state.map.cities:
+        _city(canvas, city, state.cities[city.name])
+    for factory in state.map.factories:
+        draw_factory(canvas, _in(factory.at, 0, 4), factory.good, state.factories[factory.at])
+    owned = set()
+    for player, look, letter in zip(state.players, looks, letters, strict=True):
+        for at, goods in player.depots.items():
+            canvas.depot(_in(at, 0, 2), look, letter)
+            _store(canvas, _in(at, 0, 21), goods)
+            owned.add(at)
+    for at in sorted(found.depots.keys() - owned):
+        canvas.depot(_in(at, 0, 2), looks[seat], f"+{found.depots[at]}", planned=True)
+    for at in sorted({player.ship for player in state.players if player.ship}):
+        here = [(looks[n], letters[n]) for n, player in enumerate(state.players) if player.ship == at]
+        _airships(canvas, at, here)
+    for legs, side, fill in ((found.flights, -1, FLIGHT), (found.deliveries, 1, INK)):
+        for at in sorted({leg.hexes[-1] for leg in legs}):
+            turns = turns_ending(legs, at)
+            size = min(15, 28 / len(turns))
+            for index, turn in enumerate(turns):
+                down = 6 + size * (index - (len(turns) - 1) / 2)
+                canvas.badge(_in(at, 26 * side, down), str(turn), fill, size, square=side > 0)
+
+
+def _in(at: str, right: float, down: float) -> Point:
+    x, y = centre(at)
+    return x + right, y + down
+
+
+def name_lines(name: str) -> list[str] | None:
+    """A city's name as it stands in its hex, or None if it is too long to be read there."""
+    if text_width(name, _SMALLEST_NAME + 1, bold=True) <= _NAME_ROOM:
+        return [name]
+    lines = wrap(name, _SMALLEST_NAME, _NAME_ROOM, bold=True)
+    return lines if (len(lines) <= 2 and " ".join(lines) == name) or len(lines) == 1 else None
+
+
+def _city(canvas: Canvas, city: City, demand: Demand) -> None:
+    lines = name_lines(city.name) or ["(see key)"]
+    for index, line in enumerate(lines):
+        down, size = (-14, 10) if len(lines) == 1 else (-19 + 7.5 * index, _SMALLEST_NAME)
+        canvas.text(_in(city.at, 0, down), line, size, bold=True, room=_NAME_ROOM)
+    good = demand.tile or city.wants
+    if demand.room:
+        canvas.good(_in(city.at, -8, 5), good, 19)
+        canvas.text(_in(city.at, 10, 5), str(demand.room), 15, bold=True, room=15)
+    else:
+        canvas.good(_in(city.at, 0, 1), good, 14, FAINT)
+        canvas.text(_in(city.at, 0, 14), "closed", 9, fill=FAINT)
+    if demand.tile:  # the printed good counts again in the final delivery
+        canvas.text(_in(city.at, -6, 26), "was", 7, fill=FAINT)
+        canvas.good(_in(city.at, 7, 26), city.wants, 9, FAINT)
+
+
+def draw_factory(canvas: Canvas, at: Point, good: str, stock: int) -> None:
+    x, y = at
+    fill, ink = (GOOD_LOOKS[good].fill, WHITE) if stock else (WHITE, GOOD_LOOKS[good].fill)
+    roof = f"M{x - 18:g} {y + 13:g}v-20l9-4v4l9-4v4l9-4v4h3v-5h6v25z"
+    canvas.add("path", d=roof, fill=fill, stroke=GOOD_LOOKS[good].fill)
+    canvas.good((x - 8, y + 3), good, 15, ink)
+    canvas.text((x + 9, y + 3), str(stock), 13, fill=ink, bold=True, room=16)
+
+
+def _store(canvas: Canvas, at: Point, goods: Goods) -> None:
+    """Up to two kinds have their counts here; the player's card has them all."""
+    if not goods:
+        return
+    x, y = at
+    counted = len(goods) <= 2
+    each = 18 if counted else min(10, 36 / len(goods))
+    canvas.box(at, each * len(goods) + 2, 13, rx=4, fill=WHITE, stroke=FAINT, stroke_width=0.5)
+    for index, (good, count) in enumerate(goods.items()):
+        middle = x + each * (index - (len(goods) - 1) / 2)
+        canvas.good((middle - 4 * counted, y), good, min(9.5, each - 0.5))
+        if counted:
+            canvas.text((middle + 5, y), str(count), 9, bold=True, room=8)
+
+
+def _airships(canvas: Canvas, at: str, here: Sequence[tuple[Look, str]]) -> None:
+    each = min(30, 64 / len(here))
+    for index, (look, letter) in enumerate(here):
+        place = _in(at, each * (index - (len(here) - 1) / 2), -16)
+        if len(here) <= 3:
+            canvas.airship(place, look, letter, each)
+        else:  # a crowd of airships would be too small to tell apart
+            canvas.box(place, each, 12, rx=4, fill=look.fill, stroke=INK, stroke_width=0.6)
+            canvas.text(place, letter, 9, fill=look.second, bold=True, room=each - 1)

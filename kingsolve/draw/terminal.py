@@ -1,0 +1,155 @@
+"""The board in characters."""
+
+from itertools import pairwise
+
+from kingsolve.draw.overview import overview, row
+from kingsolve.draw.palette import GOOD_LOOKS, seat_letters, seat_looks
+from kingsolve.draw.trace import Trace, city_hexes, rail_line, trace, turns_ending
+from kingsolve.game.hexes import axial, row_letters
+from kingsolve.game.names import GOODS
+from kingsolve.game.plan import Plan
+from kingsolve.game.state import State
+from kingsolve.game.text import plain
+
+_CELL = 4
+_PITCH = _CELL + 1
+_MARGIN = 3
+_DIM, _PLAN = "2", "1;7"
+
+Ink = tuple[str, str]  # text, and its ANSI style
+Grid = dict[tuple[int, int], Ink]  # a character by line and column
+
+
+def board_text(
+    state: State, plan: Plan | None = None, *, colour: bool = False, width: int | None = None
+) -> str:
+    """The map, the figures and the plan. A map of more than ``width`` characters comes in strips."""
+    seat = state.seat(None if plan is None else plan.player)
+    lines = overview(state, seat)
+    for number, turn in enumerate(plan.turns if plan else (), 1):
+        steps = [str(step) for step in turn.steps] or ["no steps"]
+        lines += [""] * (number == 1) + [row(f"{number}: {turn.card}", steps)]
+    words = [plain(line) for line in "\n".join(lines).split("\n")]
+    return "\n".join([*map_lines(state, plan, colour=colour, width=width), "", *words])
+
+
+def map_lines(
+    state: State, plan: Plan | None = None, *, colour: bool = False, width: int | None = None
+) -> list[str]:
+    """The map and its key. The lines are safe to print as they are."""
+    found, grid = trace(state, plan), Grid()
+    cells = _cells(state, found)
+    for at, parts in cells.items():
+        line, column = _place(at)
+        letters = [(letter, style) for text, style in parts for letter in text]
+        for offset, ink in enumerate(letters, column + (_CELL - len(letters)) // 2):
+            grid[line, offset] = ink
+    cities = city_hexes(state)
+    for link in (*state.map.links, *state.position.tracks, *found.tracks):
+        _join(grid, rail_line(link, cities), "-", "")
+    for leg in found.deliveries:
+        _join(grid, leg.hexes, "=", _PLAN)
+    first = min(start for _, start, _ in state.map.rows)
+    last = max(end for _, _, end in state.map.rows)
+    most = last - first + 1 if width is None else max(4, (width - _MARGIN - 2) // _PITCH)
+    strips = -(-(last - first + 1) // most)
+    each = -(-(last - first + 1) // strips)
+    lines = []
+    for start in range(first, last + 1, each):
+        lines += [*_strip(grid, range(start, min(start + each, last + 1)), colour), ""]
+    return [*lines, *_key(state, plan is not None, colour)]
+
+
+def _place(at: str) -> tuple[int, int]:
+    q, r = axial(at)
+    return 2 * r, _PITCH * (q + r // 2) + 2 * (r % 2)
+
+
+def _tint(number: int, bold: bool = False) -> str:
+    return "1;" * bold + f"38;5;{number}"
+
+
+def _cells(state: State, found: Trace) -> dict[str, list[Ink]]:
+    letters, looks = seat_letters(state), seat_looks(state)
+    ground: dict[str, Ink] = dict.fromkeys(state.map.hexes, (".", _DIM))
+    for link in (*state.map.links, *state.position.tracks, *found.tracks):
+        ground |= {at: (at, _DIM) for at in link.hexes}
+    for factory in state.map.factories:
+        stock = state.factories[factory.at]
+        text = f"{factory.good[0]}{stock if stock < 100 else '+'}"
+        ground[factory.at] = text, _tint(GOOD_LOOKS[factory.good].terminal)
+    for city in state.map.cities:
+        demand = state.cities[city.name]
+        good = demand.tile or city.wants
+        text = f"[{good[0]}{demand.room if demand.room < 10 else '+'}]"
+        ground[city.at] = text, _tint(GOOD_LOOKS[good].terminal, bold=True) if demand.room else _DIM
+    ground |= dict.fromkeys(found.depots, ("#+", _PLAN))
+    marks: dict[str, Ink] = {at: (f"~{leg.turn}", "1") for leg in found.flights for at in leg.hexes[1:-1]}
+    marks = {at: mark for at, mark in marks.items() if ground[at][0] == "."}
+    for seat, player in enumerate(state.players):
+        style = _tint(looks[seat].terminal, bold=True)
+        ground |= dict.fromkeys(player.depots, (f"#{letters[seat]}", style))
+        if player.ship:
+            alone = sum(other.ship == player.ship for other in state.players) == 1
+            marks[player.ship] = (f"@{letters[seat]}", style) if alone else ("@@", "1")
+    for at in {leg.hexes[-1] for leg in found.flights}:
+        marks[at] = (">" + "".join(map(str, turns_ending(found.flights, at))))[-_CELL:], _PLAN
+    cells = {at: [ink] for at, ink in ground.items()}
+    for at, mark in marks.items():
+        (text, style), room = ground[at], _CELL - len(mark[0])
+        # Half a number would mislead, so what does not fit shrinks to its first sign.
+        kept = "" if text in (".", at) else text if len(text) <= room else text[: min(1, room)]
+        cells[at] = [(kept, style), mark]
+    return cells
+
+
+def _join(grid: Grid, hexes: tuple[str, ...], level: str, style: str) -> None:
+    for pair in pairwise(hexes):
+        (line, column), (other_line, other_column) = sorted(map(_place, pair))
+        if (other_line, other_column) == (line, column + _PITCH):
+            for between in range(column + 2, other_column + 2):
+                if grid.get((line, between), ("-", ""))[0] == "-":
+                    grid[line, between] = level, style
+        elif other_line == line + 2 and abs(other_column - column) < _PITCH:
+            right = other_column > column
+            grid[line + 1, column + 3 * right] = "\\" if right else "/", style
+
+
+def _strip(grid: Grid, columns: range, colour: bool) -> list[str]:
+    def span(line: int) -> range:
+        # Shifted rows are cut further right, so that no cell is cut in two.
+        shift = 2 * (line // 2 % 2)
+        return range(_PITCH * columns.start + shift, _PITCH * columns.stop + shift)
+
+    used = [line for line, column in grid if column in span(line)]
+    if not used:
+        return []
+    numbers = "".join(f"{column:^{_CELL}} " for column in columns).rstrip()
+    lines = [_paint([(" " * _MARGIN + numbers, _DIM)], colour)]
+    for line in range(min(used), max(used) + 1):
+        name = "" if line % 2 else row_letters(line // 2)
+        inks = [(name.ljust(_MARGIN + span(line).start % _PITCH), "")]
+        inks += [grid.get((line, column), (" ", "")) for column in span(line)]
+        lines.append(_paint(inks, colour).rstrip())
+    return [*lines, _paint([(" " * (_MARGIN + 2) + numbers, _DIM)], colour)]
+
+
+def _paint(inks: list[Ink], colour: bool) -> str:
+    runs: list[Ink] = []
+    for text, style in inks:
+        if runs and runs[-1][1] == style:
+            text = runs.pop()[0] + text
+        runs.append((text, style))
+    return "".join(f"\x1b[{style}m{text}\x1b[0m" if colour and style else text for text, style in runs)
+
+
+def _key(state: State, planned: bool, colour: bool) -> list[str]:
+    goods = [(f"{good[0]} {good}  ", _tint(GOOD_LOOKS[good].terminal)) for good in GOODS]
+    goods[-1] = goods[-1][0].rstrip(), goods[-1][1]
+    letter = seat_letters(state)[0]
+    owner = "by seat" if letter.isdigit() else "by initial"
+    lines = [
+        _paint(goods, colour),
+        f"[f5] city, room  f3 factory, stock  #{letter} depot  @{letter} airship ({owner})  @@ several",
+    ]
+    return lines + ["~1 flight of turn 1  >1 its stop  #+ new depot  == delivery"] * planned
