@@ -15,13 +15,14 @@ from kingsolve.cli.new import new
 from kingsolve.cli.options import examples
 from kingsolve.cli.output import BAD_INPUT, INTERRUPTED, complain
 from kingsolve.cli.play import play
+from kingsolve.cli.puzzle import puzzle
 from kingsolve.cli.solve import solve
 from kingsolve.cli.suggest import suggest
 from kingsolve.game.errors import KingsolveError
 
 
 @click.group(
-    commands=[new, check, solve, suggest, apply, play, arena, bench, fit],
+    commands=[new, check, solve, suggest, apply, play, puzzle, arena, bench, fit],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         "suggest",

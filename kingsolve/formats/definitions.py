@@ -205,7 +205,22 @@ ObjectiveEntry = Annotated[
 ]
 
 
+class LesserEntry(Strict):
+    value: int
+    deliveries: list[Annotated[list[Name], Field(min_length=2, max_length=2)]]  # city and good
+
+
+class StudyEntry(Strict):
+    id: Name
+    difficulty: Annotated[int, Field(ge=1, le=5)]
+    themes: list[Name]
+    obvious: LesserEntry
+    runner_up: LesserEntry
+    solution: Annotated[list[dict[str, Any]], Field(min_length=TURNS, max_length=TURNS)]
+
+
 class PuzzleFile(PositionFile):
     objective: ObjectiveEntry | None = None
     optimum: Annotated[int, Field(ge=0)] | None = None
     about: dict[str, Any] | None = None
+    puzzle: StudyEntry | None = None

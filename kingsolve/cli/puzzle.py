@@ -1,0 +1,138 @@
+"""``kingsolve puzzle``: finding and solving puzzles."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kingsolve.cli import options
+from kingsolve.cli.output import DONE, FALLS_SHORT, answer
+from kingsolve.cli.puzzle_mining import generate, prove
+from kingsolve.formats.files import write_whole
+from kingsolve.game.plan import Plan
+
+if TYPE_CHECKING:  # the package loads on first use, so that the command starts quickly
+    from kingsolve.puzzles import Puzzle
+
+which = options.together(
+    click.argument("source", metavar="ID|FILE"),
+    options.player("the position's to_plan"),
+    click.option(
+        "--objective",
+        type=click.Choice(["score", "cash"]),
+        help="What the round is measured by.  [default: the puzzle's, or else score]",
+    ),
+)
+
+
+def open_puzzle(source: str, player: str | None, objective: str | None) -> "Puzzle":
+    from kingsolve.puzzles import load_puzzle
+
+    return load_puzzle(source, objective=objective, player=player)
+
+
+def _draw(name: str | None, puzzle: "Puzzle", plan: Plan | None = None) -> None:
+    if name is not None:
+        from kingsolve.draw import svg
+
+        write_whole(svg(puzzle.state, plan), name)
+
+
+@click.group(
+    commands=[generate, prove], epilog=options.examples("puzzle list --difficulty 1", "puzzle show game.json")
+)
+def puzzle() -> None:
+    """Solve best-round puzzles, or mine more.
+
+    A puzzle is named by its id. Any position's file will do in its place, and is solved on the spot.
+    """
+
+
+@puzzle.command("list", epilog=options.examples("puzzle list --theme toll-route --difficulty 2"))
+@click.option(
+    "--theme", "themes", multiple=True, metavar="NAME", help="Only with this theme; may be repeated."
+)
+@click.option(
+    "--difficulty", type=click.IntRange(1, 5), metavar="N", help="Only of this computed difficulty."
+)
+@click.option("--character", metavar="NAME", help="Only for this character; none is the basic game.")
+@click.option("--folder", metavar="DIR", help="List a folder that generate has filled.")
+@options.as_json
+def list_(as_json: bool, character: str | None, **traits: Any) -> None:
+    """List the puzzles, easiest first."""
+    from kingsolve.puzzles import list_puzzles
+
+    found = list_puzzles(character=character and character.lower(), **traits)
+    rows = [("Id", "Difficulty", "Round", "Players", "Goal", "Character", "Themes")]
+    for one in found:
+        goal = one.objective if isinstance(one.objective, str) else "weights"
+        figures = str(one.difficulty), str(one.round), str(one.players)
+        rows.append((one.id, *figures, goal, one.character or "none", ", ".join(one.themes)))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    answer(as_json, {"puzzles": [one.to_dict() for one in found]}, table if found else "No puzzle matches.")
+
+
+@puzzle.command(epilog=options.examples("puzzle show game.json --svg board.svg"))
+@which
+@click.option("--colour/--no-colour", default=None, help="[default: on a terminal, unless NO_COLOR is set]")
+@options.svg
+@options.as_json
+def show(colour: bool | None, svg: str | None, as_json: bool, **asked: Any) -> None:
+    """Show a puzzle's board and its goal."""
+    from kingsolve.draw import board_text
+
+    shown = open_puzzle(**asked)
+    _draw(svg, shown)
+    if colour is None:
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    if not as_json:
+        click.echo(board_text(shown.state, colour=colour) + "\n", color=colour)
+    answer(as_json, shown.to_dict(), str(shown))
+
+
+@puzzle.command(epilog=options.examples("puzzle hint game.json --level 2"))
+@which
+@click.option("--level", type=click.IntRange(1, 4), default=1, metavar="N", help="The first N of 4 hints.")
+@options.svg
+@options.as_json
+def hint(level: int, svg: str | None, as_json: bool, **asked: Any) -> None:
+    """Give hints: the idea, then the deliveries, the stops and the cards."""
+    hinted = open_puzzle(**asked)
+    _draw(svg, hinted)
+    hints, total = hinted.hints[:level], len(hinted.hints)
+    lines = [f"Hint {number} of {total}: {words}" for number, words in enumerate(hints, 1)]
+    if level < total:
+        lines.append(f"For the next, add --level {level + 1}.")
+    answer(as_json, {"id": hinted.id, "hints": list(hints), "total": total}, "\n".join(lines))
+
+
+@puzzle.command(epilog=options.examples("puzzle check game.json plan.txt"))
+@which
+@click.argument("plan", metavar="PLAN")
+@options.svg
+@options.as_json
+def check(plan: str, svg: str | None, as_json: bool, **asked: Any) -> int:
+    """Say whether a plan solves a puzzle.
+
+    Any plan that reaches the optimum is right. The exit status is 1 if it is illegal or falls short.
+    """
+    checked = open_puzzle(**asked)
+    grade = checked.check(plan)
+    _draw(svg, checked, grade.plan)
+    answer(as_json, {"id": checked.id} | grade.to_dict(), str(grade))
+    return DONE if grade.solved else FALLS_SHORT
+
+
+@puzzle.command(epilog=options.examples("puzzle solve game.json --svg solution.svg"))
+@which
+@options.svg
+@options.as_json
+def solve(svg: str | None, as_json: bool, **asked: Any) -> None:
+    """Show a puzzle's solution, and explain it."""
+    solved = open_puzzle(**asked)
+    _draw(svg, solved, solved.solution)
+    keys = {key: getattr(solved, key) for key in ("id", "objective", "optimum", "notation", "explanation")}
+    words = [str(solved), str(solved.solution), solved.explanation, f"In notation:\n{solved.notation}"]
+    answer(as_json, solved.solution.to_dict() | keys, "\n\n".join(words))

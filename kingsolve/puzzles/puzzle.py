@@ -1,0 +1,133 @@
+"""A puzzle, and the checking of an answer to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from kingsolve.formats.notation import write_notation
+from kingsolve.formats.plan_input import open_plan
+from kingsolve.formats.sources import Source
+from kingsolve.game.errors import IllegalMove
+from kingsolve.game.plan import Plan
+from kingsolve.game.state import State
+from kingsolve.game.text import plain
+from kingsolve.puzzles import hints
+from kingsolve.puzzles.hints import Lesser
+from kingsolve.puzzles.line import Line
+from kingsolve.search.check import Verdict
+from kingsolve.search.results import MeasuredPlan
+from kingsolve.search.sheet import sheet
+
+_GOALS = {"score": "the highest score", "cash": "the most cash"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade(Verdict):
+    """A verdict against the optimum. Any legal plan that reaches it has ``solved`` the puzzle."""
+
+    optimum: int
+    solved: bool
+    plan: Plan | None = field(repr=False)  # written out in full, if it is legal
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in super().to_dict().items() if key != "plan"}
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"Illegal: {self.reason}"
+        if self.value > self.optimum:
+            return f"Solved: {self.value} beats the stated optimum, {self.optimum}, so the puzzle is wrong."
+        if self.solved:
+            return f"Solved: {self.value} is the optimum."
+        return f"Legal, but {self.value} is {self.optimum - self.value} short of the optimum, {self.optimum}."
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Puzzle:
+    """Get one from ``load_puzzle`` or ``generate_puzzles``. A user's own position has no ``runner_up``."""
+
+    id: str
+    objective: str | Mapping[str, int]
+    difficulty: int
+    themes: tuple[str, ...]
+    obvious: Lesser
+    runner_up: Lesser | None
+    _start: State = field(repr=False)
+    _line: Line = field(repr=False)
+
+    @property
+    def state(self) -> State:
+        """A copy of the position, to play on."""
+        return self._start.copy()
+
+    @property
+    def seat(self) -> int:
+        return self._line.problem.seat
+
+    @property
+    def optimum(self) -> int:
+        return self._line.outcome.value
+
+    @cached_property
+    def solution(self) -> MeasuredPlan:
+        problem, best = self._line.problem, self._line.outcome
+        return MeasuredPlan(self.seat, best.plan.turns, best.score, best.cash, sheet(problem, best))
+
+    @property
+    def notation(self) -> str:
+        """The solution, a line for each turn."""
+        return write_notation(self._line.problem, self._line.outcome.plan)
+
+    @cached_property
+    def hints(self) -> tuple[str, ...]:
+        return hints.hints(self._line)
+
+    @cached_property
+    def explanation(self) -> str:
+        return hints.explanation(self._line, self.obvious, self.runner_up)
+
+    def check(self, plan: Plan | Source) -> Grade:
+        """Grade a plan, a plan's file or its notation as the puzzle's own player's."""
+        problem, given = self._line.problem, open_plan(plan)
+        try:
+            outcome = problem.replay(given.plan(problem).turns)
+        except IllegalMove as error:
+            return Grade(False, reason=str(error), optimum=self.optimum, solved=False, plan=None)
+        figures = outcome.score, outcome.cash, outcome.value
+        return Grade(
+            True, *figures, optimum=self.optimum, solved=outcome.value >= self.optimum, plan=outcome.plan
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The question, with nothing of the solution but its themes."""
+        return {
+            "id": self.id,
+            "difficulty": self.difficulty,
+            "themes": list(self.themes),
+            "objective": self.objective,
+            "optimum": self.optimum,
+            "position": self._start.to_dict(),
+        }
+
+    def __str__(self) -> str:
+        player = self._line.problem.player
+        who = player.name + (f" ({player.character.title()})" if player.character else "")
+        goal = _GOALS.get(str(self.objective), "the highest value by the weights")
+        return plain(
+            f"Puzzle {self.id}, difficulty {self.difficulty} of 5. You are {who}, in round "
+            f"{self._start.round}: find {goal}, which is {self.optimum}."
+        )
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+    def _repr_svg_(self) -> str:
+        from kingsolve.draw import svg
+
+        return svg(self._start)
+
+
+def line_of(puzzle: Puzzle) -> Line:
+    """The solution, for the other stages."""
+    return puzzle._line

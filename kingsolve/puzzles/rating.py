@@ -1,0 +1,43 @@
+"""Rating: the obvious plan, and a difficulty computed from the solution. No person's solving is behind it."""
+
+import math
+from bisect import bisect
+from contextlib import closing
+
+from kingsolve.game.round import Outcome, Round
+from kingsolve.puzzles.line import Line
+from kingsolve.puzzles.themes import themes_of
+from kingsolve.search.budget import Budget
+from kingsolve.search.round_search import KernelSearch
+from kingsolve.search.standing import Standing, crude_bound, idle_plan
+
+_GUESS_NODES = 20_000
+_SMALLEST_BOARD = 20  # hexes
+_LEVELS_FROM = (11, 14, 17, 20)  # the points at which difficulties 2 to 5 begin
+
+
+def guess(problem: Round, width: int, nodes: int = _GUESS_NODES) -> Outcome:
+    """The best plan among the ``width`` most promising choices at each step."""
+    budget = Budget()
+    standing = Standing(budget, crude_bound(problem))
+    with closing(KernelSearch(problem, budget, standing)) as kernels:
+        kernels.guess(width, nodes)
+    return standing.best or idle_plan(problem)
+
+
+def obvious_plan(problem: Round) -> Outcome:
+    """What comes of taking the most promising choice at each step, and never a second."""
+    return guess(problem, 1)
+
+
+def points(line: Line) -> float:
+    """More for a longer solution, more themes, a larger board, and a solution that looks unpromising."""
+    problem = line.problem
+    steps = sum(move.step.do not in ("fly", "funds") for move in line.moves)
+    board = 1.5 * max(0.0, math.log2(len(problem.board.hexes) / _SMALLEST_BOARD))
+    misses = sum(guess(problem, width).value < line.outcome.value for width in (2, 4))
+    return steps + len(themes_of(line)) + board + 2 * misses
+
+
+def difficulty(line: Line) -> int:
+    return 1 + bisect(_LEVELS_FROM, points(line))
