@@ -13,10 +13,11 @@ PACKAGE = Path(__file__).parents[1] / "kingsolve"
 FLOORS = (
     ("_kernels",),
     ("game",),
-    ("formats", "draw"),
+    ("formats",),
+    ("draw",),
     ("search",),
     ("planner",),
-    ("solve",),
+    ("solve", "picture"),
     ("advice", "puzzles"),
     ("adapters", "lab"),
     ("table",),
@@ -33,8 +34,13 @@ def part_of(module):
 
 
 def imports(path):
-    """Every module of the package that a file imports, inside functions too."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    """Every module of the package that a file imports, inside functions too, but for Jupyter's hook."""
+    nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+    hooks = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == "_repr_svg_"]
+    allowed = [
+        node for hook in hooks for node in hook.body if getattr(node, "module", "") == "kingsolve.draw"
+    ]
+    for node in (node for node in nodes if node not in allowed):
         if isinstance(node, ast.ImportFrom):
             assert not node.level, f"{path} has a relative import"
             names = [f"{node.module}.{alias.name}" for alias in node.names]

@@ -1,13 +1,12 @@
 """``kingsolve apply``"""
 
-import sys
-
 import click
 
 import kingsolve
 from kingsolve.cli import options
 from kingsolve.cli.output import DONE, FALLS_SHORT, answer, complain
-from kingsolve.formats import read_plan
+from kingsolve.cli.pictures import print_map
+from kingsolve.cli.question import given_plan
 
 
 @click.command(
@@ -22,7 +21,7 @@ from kingsolve.formats import read_plan
 @click.argument("position")
 @click.argument("steps", nargs=-1, metavar="[STEP]...")
 @click.option(
-    "--plan", "plan_file", metavar="FILE", help="Lay this plan's cards and play its turns; - is stdin."
+    "--plan", "plan_file", metavar="PLAN", help="Lay and play this plan: a file, notation, or - for stdin."
 )
 @options.player("the position's to_plan")
 @click.option(
@@ -32,7 +31,7 @@ from kingsolve.formats import read_plan
     help="Write the new position to a .json or .toml file.",
 )
 @click.option("-i", "--in-place", is_flag=True, help="Write the new position over POSITION.")
-@click.option("--show", is_flag=True, help="Also print a summary of the position, and the legal steps.")
+@click.option("--show", is_flag=True, help="Also print the board, a summary, and the legal steps.")
 @options.as_json
 def apply(
     position: str,
@@ -50,19 +49,18 @@ def apply(
     --output or --in-place, nor if a step is illegal, which gives exit status 1.
     """
     from kingsolve.draw.overview import overview
-    from kingsolve.formats.step_input import read_arguments, read_piped_plan
+    from kingsolve.draw.step_menu import menu
+    from kingsolve.formats.step_input import read_arguments
     from kingsolve.table.follow import follow
-    from kingsolve.table.menu import menu
+    from kingsolve.table.script import script_of
     from kingsolve.table.story import waiting
 
     if in_place and output is not None:
         raise click.UsageError("Give --output or --in-place, not both.")
-    state, plan = kingsolve.load(position), None
-    if plan_file is not None:
-        plan = read_piped_plan(sys.stdin.buffer) if plan_file == "-" else read_plan(plan_file)
-        state.seat(plan.player)
+    state = kingsolve.load(position)
     seat = state.seat(player)
     try:
+        plan = None if plan_file is None else script_of(state, given_plan(plan_file), seat)
         state, lines = follow(state, seat, read_arguments(state, steps), plan)
     except kingsolve.IllegalMove as error:
         if as_json:
@@ -78,6 +76,8 @@ def apply(
     lines += menu(state) if show or not moved else ()
     if moved and target is None and not as_json:
         lines.append("Not saved: add --in-place or --output FILE.")
+    if show and not as_json:
+        print_map(state)
     answer(as_json, state.to_dict(), "\n".join(lines))
     if as_json:
         complain("\n".join(lines))

@@ -4,16 +4,23 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.output import DONE, FALLS_SHORT, answer
-from kingsolve.cli.question import read_question
-from kingsolve.formats import read_plan
+from kingsolve.cli.output import DONE, FALLS_SHORT, answer, commented
+from kingsolve.cli.question import given_plan, read_question
 
 
-@click.command(epilog=options.examples("check game.json plan.json"))
+@click.command(
+    epilog=options.examples(
+        "check game.json plan.json",
+        "check game.json plan.json --notation > plan.txt",
+        "check game.json plan.txt --json > plan.json",
+        'check game.json "A4 load all build D4 / D4 unload all funds / B2 funds / C2 funds"',
+    )
+)
 @click.argument("position")
 @click.argument("plan_file", metavar="PLAN")
 @options.player("the plan's player")
 @options.objective
+@options.notation
 @options.as_json
 def check(
     position: str,
@@ -21,20 +28,23 @@ def check(
     player: str | None,
     objective: str | None,
     weights: dict[str, int],
+    notation: bool,
     as_json: bool,
 ) -> int:
     """Say whether a plan is legal, and what it is worth.
 
-    The plan is measured after upkeep, with rivals doing nothing. The exit status is 1 if it is illegal, or
-    falls short of the optimum that a puzzle states.
+    PLAN is a file in JSON or notation, the notation itself, or - for standard input. It is measured after
+    upkeep, with rivals doing nothing. The exit status is 1 if it is illegal, or falls short of the optimum
+    that a puzzle states.
     """
-    plan = read_plan(plan_file)
-    asked = read_question(position, plan.player if player is None else player, objective, weights)
+    plan = given_plan(plan_file)
+    asked = read_question(position, plan if player is None else player, objective, weights)
     verdict = kingsolve.check_plan(asked.state, plan, objective=asked.objective, player=asked.seat)
     if verdict.value is None:
-        answer(as_json, verdict.to_dict(), f"Illegal: {verdict.reason}")
+        answer(as_json, verdict.to_dict(), f"Illegal: {verdict.reason}\nPossible there:\n{verdict.possible}")
         return FALLS_SHORT
     weighted = "" if isinstance(asked.objective, str) else f", value {verdict.value} by the weights"
     lines = [f"Legal: score {verdict.score}, cash ${verdict.cash}{weighted}.", *asked.grade(verdict.value)]
-    answer(as_json, verdict.to_dict() | asked.keys(), "\n".join(lines))
+    words = commented(verdict.notation, *lines) if notation else "\n".join(lines)
+    answer(as_json, verdict.to_dict() | asked.keys(), words)
     return FALLS_SHORT if asked.falls_short(verdict.value) else DONE

@@ -87,6 +87,9 @@ def player(default: str) -> Callable[[Command], Command]:
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+notation = click.option(
+    "--notation", is_flag=True, help="Print the plan in notation, one line a turn, and all else as comments."
+)
 work = count("--work", "A limit that does not read the clock, so that a run on one thread repeats.")
 svg = click.option(
     "--svg",

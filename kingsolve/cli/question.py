@@ -1,10 +1,12 @@
 """What ``solve`` and ``check`` are asked: a file's position, with the objective that the options select."""
 
+import sys
 from dataclasses import dataclass
 
 import click
 
 from kingsolve.formats import read_puzzle
+from kingsolve.formats.plan_input import GivenPlan, open_piped_plan, open_plan
 from kingsolve.game.state import State, state_at
 
 
@@ -29,13 +31,17 @@ class Question:
         return {} if self.optimum is None else {"optimum": self.optimum}
 
 
+def given_plan(argument: str) -> GivenPlan:
+    return open_piped_plan(sys.stdin.buffer) if argument == "-" else open_plan(argument)
+
+
 def read_question(
-    path: str, player: int | str | None, objective: str | None, weights: dict[str, int]
+    path: str, player: int | str | GivenPlan | None, objective: str | None, weights: dict[str, int]
 ) -> Question:
     if objective and weights:
         raise click.UsageError("Give --objective or --weight, not both.")
     position, stated, optimum = read_puzzle(path)
     state = state_at(position)
-    seat = state.seat(player)
+    seat = state.seat(player.player(state) if isinstance(player, GivenPlan) else player)
     chosen = weights or objective or ("score" if stated is None else stated)
     return Question(state, seat, chosen, optimum if (seat, chosen) == (state.to_plan, stated) else None)

@@ -7,7 +7,8 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.output import DONE, FALLS_SHORT, INTERRUPTED, answer, complain
+from kingsolve.cli.output import DONE, FALLS_SHORT, INTERRUPTED, answer, commented, complain
+from kingsolve.cli.pictures import save_svg
 from kingsolve.cli.question import read_question
 from kingsolve.cli.waiting import Waiter
 from kingsolve.cli.what_if import read_what_if, what_if_options
@@ -47,6 +48,8 @@ from kingsolve.search.results import Solution
 )
 @what_if_options
 @click.option("--no-assist", is_flag=True, help="Let CP-SAT work without the kernels' help, which is slower.")
+@options.notation
+@options.svg
 @options.as_json
 def solve(
     position: str,
@@ -61,6 +64,8 @@ def solve(
     best: int,
     differ: Any,
     no_assist: bool,
+    notation: bool,
+    svg: str | None,
     as_json: bool,
     **wishes: Any,
 ) -> int:
@@ -100,7 +105,15 @@ def solve(
         falls_short = True
     else:
         lines = [_words(solution, best), *asked.grade(solution.value)]
-        answer(as_json, solution.to_dict() | asked.keys(), "\n".join(lines))
+        keys, words = solution.to_dict() | asked.keys(), "\n".join(lines)
+        if notation:
+            first, *rest = (
+                kingsolve.check_plan(asked.state, p).notation for p in (solution, *solution.alternatives)
+            )
+            others = (f"\n{text}\n{_worth(p)}" for text, p in zip(rest, solution.alternatives, strict=True))
+            keys["notation"], words = first, commented(first, _worth(solution), *lines[1:], *others)
+        answer(as_json, keys, words)
+        save_svg(svg, asked.state, solution)
         falls_short = asked.falls_short(solution.value)
     if waiter.interrupted:
         complain("Interrupted.")

@@ -7,8 +7,9 @@ import click
 import kingsolve
 from kingsolve.advice.deliberation import TOP_LEVEL
 from kingsolve.cli import options
-from kingsolve.cli.output import answer
+from kingsolve.cli.output import answer, commented
 from kingsolve.formats.examples import EXAMPLE
+from kingsolve.formats.step_words import write_words
 
 
 @click.command(epilog=options.examples("suggest", "suggest game.json --player Blue --time-limit 5"))
@@ -27,8 +28,12 @@ from kingsolve.formats.examples import EXAMPLE
 )
 @click.option("--value", metavar="NAME|FILE", help="The fitted long-run value.  [default: fitted-1]")
 @click.option("--move", "one_step", is_flag=True, help="Suggest only the next step, at any decision.")
+@options.notation
+@options.svg
 @options.as_json
-def suggest(position: str | None, one_step: bool, as_json: bool, **settings: Any) -> None:
+def suggest(
+    position: str | None, one_step: bool, notation: bool, svg: str | None, as_json: bool, **settings: Any
+) -> None:
     """Suggest the plan for the round that is most likely to win the game.
 
     Without a POSITION it advises on a bundled example, a game of four players.
@@ -36,7 +41,8 @@ def suggest(position: str | None, one_step: bool, as_json: bool, **settings: Any
     state = kingsolve.load(EXAMPLE if position is None else position)
     if one_step:
         step = kingsolve.suggest_move(state, **settings)
-        answer(as_json, step.to_dict(), str(step))
+        words = write_words(state, step) if notation else str(step)
+        answer(as_json, step.to_dict(), words)
         return
     plan = kingsolve.suggest_plan(state, **settings)
     lines = [str(plan), ""]
@@ -44,7 +50,11 @@ def suggest(position: str | None, one_step: bool, as_json: bool, **settings: Any
     lines.append(f"Found by {plan.found_by} in {plan.seconds:.2f} s. Engines: {', '.join(plan.engines)}.")
     if position is None:
         lines.append("This is the bundled example. For your own game: kingsolve suggest POSITION")
-    answer(as_json, plan.to_dict(), "\n".join(lines))
+    keys, words = plan.to_dict(), "\n".join(lines)
+    if notation:
+        keys["notation"] = kingsolve.check_plan(state, plan).notation
+        words = commented(keys["notation"], f"Expected {plan.prospects}.")
+    answer(as_json, keys, words)
 
 
 def _choice(plan: kingsolve.Suggestion, other: kingsolve.Suggestion) -> str:

@@ -19,7 +19,7 @@ from kingsolve.game.step import Step
 
 def read_notation(problem: Round, text: str) -> Plan:
     """The legal plan that a text means. Raises BadInput if it is unclear, IllegalMove if it breaks a rule."""
-    lines = _in_order(problem, read_lines(problem.start(), text)[1])
+    lines = in_order(read_lines(problem.start(), text)[1], turns_over(problem))
     return Plan(problem.seat, match_lines(problem, (), lines))
 
 
@@ -30,7 +30,7 @@ def match_lines(problem: Round, turns: Sequence[Turn], lines: Sequence[Line]) ->
         if not isinstance(found, Stuck):
             return found
         failures.append(found)
-    furthest = max(failures, key=lambda stuck: stuck.depth)
+    furthest = max(failures, key=lambda stuck: (stuck.turn, stuck.depth))
     raise BadInput(str(furthest)) if furthest.is_unclear else furthest
 
 
@@ -52,9 +52,9 @@ def turns_over(problem: Round) -> int:
     return min(problem.turn, TURNS) if len(problem.player.cards) == TURNS else 0
 
 
-def _in_order(problem: Round, lines: list[Line]) -> list[Line]:
-    """All four turns. Those that are over may be left out."""
-    missing, over = TURNS - len(lines), turns_over(problem)
+def in_order(lines: list[Line], over: int) -> list[Line]:
+    """All four turns. The first ``over`` may be left out."""
+    missing = TURNS - len(lines)
     if not 0 <= missing <= over:
         wanted = f"{TURNS - over} of its {TURNS} turns left" if over else f"{TURNS} turns"
         raise BadInput(f"the round has {wanted}, not {len(lines)}; put each on a line, or a / between them")
@@ -80,7 +80,7 @@ def write_turn(problem: Round, before: Sequence[Turn], turn: Turn) -> str:
         short.append(_short(state, step))
         state.apply(step)
     number = len(before) + 1
-    idle = DONE if number < (problem.position.turn or 0) and number <= turns_over(problem) else FORFEIT
+    idle = DONE if number <= turns_over(problem) or problem.turn_of(start) == len(before) else FORFEIT
 
     def line(quote: bool) -> str:
         words = ", ".join(write_words(start, step, quote) for step in short)

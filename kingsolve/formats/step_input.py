@@ -1,15 +1,13 @@
-"""Steps as a command's arguments give them, and a plan from a stream."""
+"""Steps as a command's arguments give them."""
 
 import json
 from collections.abc import Iterable
 from itertools import groupby
-from typing import Any, BinaryIO
+from typing import Any
 
 from kingsolve.formats.faults import fault
-from kingsolve.formats.files import MOST_BYTES
-from kingsolve.formats.plans import read_plan, read_step
+from kingsolve.formats.plans import read_step
 from kingsolve.formats.step_words import Phrase, read_phrases
-from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import show
@@ -24,15 +22,6 @@ def read_arguments(state: State, arguments: Iterable[str]) -> list[Phrase | Step
         else:
             said += read_phrases(state, " ".join(texts))
     return said
-
-
-def read_piped_plan(stream: BinaryIO) -> Plan:
-    origin, raw = "standard input", stream.read(MOST_BYTES + 1)
-    if len(raw) > MOST_BYTES:
-        raise fault(origin, "", f"is larger than {MOST_BYTES >> 20} MiB")
-    if not raw.strip():
-        raise fault(origin, "", "is empty, where a plan was expected")
-    return read_plan(json_table(raw, origin))
 
 
 def json_table(text: str | bytes, origin: str) -> dict[str, Any]:

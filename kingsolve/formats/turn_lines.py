@@ -26,6 +26,7 @@ class Line:
     card: str | None = None
     speed: int | None = None
     phrases: tuple[Phrase, ...] = ()
+    is_idle: bool = False  # it says that the turn has no steps
 
 
 def read_lines(state: State, text: str) -> tuple[int | None, list[Line]]:
@@ -37,7 +38,7 @@ def read_lines(state: State, text: str) -> tuple[int | None, list[Line]]:
     seat = None
     if rows and (first := rows[0][0]).endswith(":") and not named(first, names["card"]):
         is_turn = first[:-1].isdecimal() or named(first[:-1], names["card"])
-        if not is_turn:
+        if not is_turn or (len(rows[0]) == 1 and named(first[:-1], names["player"])):
             seat = meaning(first[:-1], ("player",), names)
             if seat is None:
                 raise BadInput(unknown(first[:-1], "a player", names["player"]))
@@ -80,8 +81,8 @@ def _line(words: list[str], names: Names) -> Line:
         elif re.fullmatch("[0-9]{1,3}", first):
             speed, words = int(first), words[1:]
     if [word.lower() for word in words] in ([FORFEIT], [DONE]):
-        words = []
-    elif words and is_label(words[0].upper()):
+        return Line(turn, card, speed, is_idle=True)
+    if words and is_label(words[0].upper()):
         words = ["fly", *words]
     elif words and words[0].lower() not in VERBS:
         is_first = card is None and speed is None

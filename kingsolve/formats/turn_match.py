@@ -13,16 +13,18 @@ from kingsolve.game.plan import Turn
 from kingsolve.game.round import IllegalTurn, Round
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
+from kingsolve.game.text import plain
 
 
 class Stuck(IllegalTurn):
     """``depth`` tells how far a reading got: of several that fail, the one that got furthest was meant."""
 
-    depth: tuple[int, int] = (0, 0)
+    depth = -1
     is_unclear = False
+    is_incomplete = False  # all that was said is legal
 
 
-def spent(problem: Round, turns: Sequence[Turn]) -> set[str]:
+def _spent(problem: Round, turns: Sequence[Turn]) -> set[str]:
     """The cards that are laid or played, Eli's extra ones included."""
     extra = (step.card for turn in turns for step in turn.steps if step.card)
     return {*problem.player.cards, *problem.player.extra_cards, *(turn.card for turn in turns), *extra}
@@ -30,7 +32,7 @@ def spent(problem: Round, turns: Sequence[Turn]) -> set[str]:
 
 def free_cards(problem: Round, turns: Sequence[Turn]) -> list[Card]:
     """The cards in the hand, the least valuable first."""
-    gone = spent(problem, turns)
+    gone = _spent(problem, turns)
     cards = [card for card in problem.board.hand(problem.player.team) if card.id not in gone]
     return sorted(cards, key=lambda card: (card.id == SPECIAL, card.diamonds, card.speed, card.order))
 
@@ -39,7 +41,9 @@ def state_after(problem: Round, turns: Sequence[Turn], card: str | None = None, 
     """The state after these turns with ``card`` next. Any cards but ``keep`` stand in for the later ones."""
     cards = [turn.card for turn in turns] + ([] if card is None else [card])
     cards += problem.player.cards[len(cards) :]
-    cards += sorted((c.id for c in free_cards(problem, turns) if c.id not in cards), key=lambda c: c == keep)
+    # The cards with few diamonds stay in the hand, where Eli can play them.
+    spare = [other.id for other in reversed(free_cards(problem, turns)) if other.id not in cards]
+    cards += sorted(spare, key=lambda other: other == keep)
     state = problem.start()
     for index, laid in enumerate(cards[:TURNS]):
         problem.lay(state, index, laid)
@@ -66,15 +70,15 @@ def readings(
         cards = [card for card in cards if speeds[card] == line.speed]
     if not cards:
         cause = "no card is left" if line.speed is None else f"no card of speed {line.speed} is left"
-        yield _stuck(index, -1, f"{cause} for this turn", None)
+        yield Stuck(index + 1, f"{cause} for this turn", before=turns)
     refly = next((phrase for phrase in line.phrases if phrase.do == "refly"), None)
     for card in cards:
         extras = [refly.fields["card"]] if refly and "card" in refly.fields else [""]
         if refly and extras == [""] and problem.player.character == "eli":
             extras = _distinct([other for other in free if other.id != card]) or extras
         found = [_reading(problem, turns, line, card, extra) for extra in extras]
-        if len(cards) > 1:
-            found = [_without_card(problem, line, reading) for reading in found]
+        if line.card is None and index >= len(problem.player.cards):
+            found = [_without_card(problem, turns, line, reading) for reading in found]
         yield from found
 
 
@@ -90,18 +94,14 @@ def _distinct(cards: Sequence[Card]) -> list[str]:
     return list(kinds.values())
 
 
-def _stuck(index: int, number: int, cause: str, state: State | None) -> Stuck:
-    stuck = Stuck(index + 1, cause, state)
-    stuck.depth = (index, number)
-    return stuck
-
-
 def _reading(problem: Round, turns: Sequence[Turn], line: Line, card: str, extra: str) -> Turn | Stuck:
     index = len(turns)
     try:
         state = state_after(problem, turns, card, extra)
     except IllegalTurn as error:
-        return _stuck(index, -1, error.cause, error.state)
+        return Stuck(index + 1, error.cause, before=turns)
+    if problem.turn_of(state) != index:
+        return _idle(problem, turns, line, card)
     start, steps = state.copy(), list[Step]()
     try:
         for phrase in line.phrases:
@@ -114,37 +114,46 @@ def _reading(problem: Round, turns: Sequence[Turn], line: Line, card: str, extra
             steps.append(step)
         return Turn(card, tuple(step for step, _ in problem.play_turn(start, index, Turn(card, (*steps,)))))
     except IllegalMove as error:
-        is_open, is_unclear = problem.turn_of(state) == index, isinstance(error, Ambiguous)
-        # A card that can fly there but is forfeited says more than one that cannot fly there.
-        reaches = not is_open and not steps and _reaches(problem, state_after(problem, turns), line, card)
-        stuck = _stuck(
-            index, 2 * len(steps) + (is_unclear or reaches), str(error), state if is_open else None
-        )
-        stuck.is_unclear = is_unclear
+        cause = str(error)
+        if line.is_idle:
+            cause = "a turn is forfeited only if its card takes the diamonds over the airship's limit"
+        stuck = Stuck(index + 1, cause, state if problem.turn_of(state) == index else None)
+        stuck.is_unclear = isinstance(error, Ambiguous)
+        stuck.is_incomplete = len(steps) == len(line.phrases) and not line.is_idle
+        stuck.depth = 2 * len(steps) + stuck.is_unclear
         return stuck
 
 
 def _with_card(phrase: Phrase, card: str) -> Phrase:
-    return (
-        replace(phrase, fields={**phrase.fields, "card": card}) if card and phrase.do == "refly" else phrase
-    )
+    is_open = card and phrase.do == "refly"
+    return replace(phrase, fields={**phrase.fields, "card": card}) if is_open else phrase
 
 
-def _reaches(problem: Round, state: State, line: Line, card: str) -> bool:
-    player = state.players[problem.seat]
+def _idle(problem: Round, turns: Sequence[Turn], line: Line, card: str) -> Turn | Stuck:
+    """A turn that is over or forfeited. No card is picked to be forfeited unless the line says so."""
+    index = len(turns)
+    if not line.phrases and (line.is_idle or line.card or index < len(problem.player.cards)):
+        return Turn(card)
+    said = line.phrases[0] if line.phrases else Phrase("fly", "fly", "fly")
+    cause = f"cannot {said.text} with card {card}: {problem.why_over(index, 0)}"
+    stuck = Stuck(index + 1, plain(cause), before=turns)
+    # A card that would fly there, but for its diamonds, tells more than one that would not.
+    player = state_after(problem, turns).players[problem.seat]
     ends = problem.board.flights(player.character, card, player.ship or "")
-    return bool(line.phrases) and line.phrases[0].fields.get("to") in ends
+    stuck.depth = 1 if said.fields.get("to") in ends else -1
+    return stuck
 
 
-def _without_card(problem: Round, line: Line, reading: Turn | Stuck) -> Turn | Stuck:
+def _without_card(problem: Round, turns: Sequence[Turn], line: Line, reading: Turn | Stuck) -> Turn | Stuck:
     """Where no card was named, a flight that fails is not the fault of one card."""
-    if isinstance(reading, Turn) or reading.depth[1] or not line.phrases:
+    if isinstance(reading, Turn) or reading.depth > 0 or not line.phrases:
         return reading
-    to = line.phrases[0].fields.get("to")
-    cities = {city.at for city in problem.board.map.cities}
-    if line.phrases[0].do != "fly" or to in cities or to not in problem.board.hex_number:
-        return reading
-    which = "" if line.speed is None else f" of speed {line.speed}"
-    rule = "a flight goes exactly as far as its card's speed, within the bends allowed"
-    cause = f"cannot fly to {to}: {rule}, and no card{which} that is left ends there"
-    return _stuck(reading.turn - 1, 0, cause, reading.state)
+    to, cause = line.phrases[0].fields.get("to"), reading.cause
+    is_land = to in problem.board.hex_number and all(city.at != to for city in problem.board.map.cities)
+    if line.phrases[0].do == "fly" and is_land:
+        which = "" if line.speed is None else f" of speed {line.speed}"
+        rule = "a flight goes exactly as far as its card's speed, within the bends allowed"
+        cause = f"cannot fly to {to}: {rule}, and no card{which} that is left ends there"
+    stuck = Stuck(reading.turn, cause, before=turns)
+    stuck.depth = reading.depth
+    return stuck

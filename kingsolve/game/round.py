@@ -28,11 +28,19 @@ class Outcome:
 
 
 class IllegalTurn(IllegalMove):
-    """A plan breaks a rule in this turn, from 1. ``state`` is the decision at which it does, if any."""
+    """A plan breaks a rule in this turn, from 1.
 
-    def __init__(self, turn: int, cause: str, state: State | None = None) -> None:
+    ``state`` is the decision at which it does. If the card is at fault, ``before`` has the earlier turns.
+    """
+
+    def __init__(
+        self, turn: int, cause: str, state: State | None = None, before: Sequence[Turn] | None = None
+    ) -> None:
         super().__init__(turn, cause)
-        self.turn, self.cause, self.state = turn, cause, state
+        self.turn, self.cause, self.state, self.before = turn, cause, state, before
+
+    def __reduce__(self) -> tuple[type, tuple[int, str]]:
+        return IllegalTurn, (self.turn, self.cause)  # a state cannot go to another process
 
     def __str__(self) -> str:
         return f"turn {self.turn}: {self.cause}"
@@ -49,7 +57,8 @@ class Round:
         self.seat, self.objective, self.board = seat, objective, state.board
         self._names = [player.name for player in state.players]
         self._laid = state.players[seat].cards
-        self.game = kernel_of(state.view(seat))
+        self.view = state.view(seat)
+        self.game = kernel_of(self.view).copy()
         self.game.go_solo(seat)
         start = self.start()
         self.position = start.position
@@ -79,15 +88,16 @@ class Round:
         if len(turns) != TURNS:
             raise IllegalMove(f"a plan has {TURNS} turns, not {len(turns)}")
         state = self.start()
-        played, ledger = [], []
+        played, ledger = list[Turn](), []
         for index, turn in enumerate(turns):
             self.lay(state, index, turn.card)
         for index, turn in enumerate(turns):
+            before = None if self.turn_of(state) == index else tuple(played)
             try:
                 entries = list(self.play_turn(state, index, turn))
             except IllegalMove as error:
                 stuck = state if self.turn_of(state) == index else None
-                raise IllegalTurn(index + 1, str(error), stuck) from None
+                raise IllegalTurn(index + 1, str(error), stuck, before) from None
             played.append(Turn(turn.card, tuple(step for step, _ in entries)))
             ledger.append(tuple(cash for _, cash in entries))
         game = kernel_of(state)
@@ -98,7 +108,7 @@ class Round:
     def lay(self, state: State, index: int, card: str) -> None:
         if index < len(self._laid):
             if card != self._laid[index]:
-                raise IllegalTurn(index + 1, plain(f"card {self._laid[index]} is already laid"))
+                raise IllegalTurn(index + 1, plain(f"card {self._laid[index]} is already laid"), state)
         elif card == UNKNOWN:
             raise IllegalTurn(index + 1, "a plan names all four of its cards", state)
         else:

@@ -1,46 +1,66 @@
 """Checking a plan against the rules of a best round."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from kingsolve.formats.plan_input import open_plan
+from kingsolve.draw.turn_menu import possible
+from kingsolve.formats.notation import write_notation
+from kingsolve.formats.plan_input import GivenPlan, open_plan
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
-from kingsolve.game.errors import IllegalMove
+from kingsolve.formats.step_names import quoted
 from kingsolve.game.objective import make_objective
 from kingsolve.game.plan import Plan
-from kingsolve.game.round import Round
+from kingsolve.game.round import IllegalTurn, Round
 from kingsolve.game.state import State
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """A legal plan's score, cash and value after upkeep, or the reason why the plan is illegal."""
+    """A legal plan's score, cash and value after upkeep, or the reason why the plan is illegal.
+
+    A legal plan comes back in both forms, as ``plan`` and ``notation``. Of an illegal one, ``turn`` counts
+    from 1, and ``possible`` lists what was legal at that point.
+    """
 
     legal: bool
     score: int | None = None
     cash: int | None = None
     value: int | None = None
     reason: str | None = None
+    turn: int | None = None
+    possible: str | None = field(default=None, repr=False)
+    notation: str | None = field(default=None, repr=False)
+    plan: Plan | None = field(default=None, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if value is not None}
+        keys = {key: value for key, value in vars(self).items() if value is not None and key != "plan"}
+        return keys | (self.plan.to_dict() if self.plan else {})
 
 
 def check_plan(
     state: State | Source,
-    plan: Plan | Source,
+    plan: Plan | Source | GivenPlan,
     *,
     objective: str | Mapping[str, int] = "score",
     player: int | str | None = None,
 ) -> Verdict:
-    """Play a plan as a best round is measured. It is the plan's own player's, unless ``player`` is given."""
+    """Play a plan as a best round is measured. It is the plan's own player's, unless ``player`` is given.
+
+    ``plan`` is a ``Plan``, a dict, a text in notation, or the path of a file with either form.
+    """
     state, given = as_state(state), open_plan(plan)
     seat = state.seat(given.player(state) if player is None else player)
     problem = Round(state, seat, make_objective(objective, state.edition, state.round))
     try:
         outcome = problem.replay(given.plan(problem).turns)
-    except IllegalMove as error:
-        return Verdict(False, reason=str(error))
-    return Verdict(True, outcome.score, outcome.cash, outcome.value)
+    except IllegalTurn as error:
+        return Verdict(
+            False, reason=str(error), turn=error.turn, possible="\n".join(possible(problem, error))
+        )
+    notation = write_notation(problem, outcome.plan)
+    if seat != state.to_plan:
+        name = state.players[seat].name
+        notation = f"{name if name.isalpha() else quoted(name)}:\n{notation}"
+    return Verdict(True, outcome.score, outcome.cash, outcome.value, notation=notation, plan=outcome.plan)

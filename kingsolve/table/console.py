@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable
 from itertools import count
 
 from kingsolve.draw.overview import overview, row
+from kingsolve.draw.step_menu import menu
 from kingsolve.formats.step_match import Ambiguous
 from kingsolve.formats.step_words import VERBS
 from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.state import State
 from kingsolve.game.text import hint
 from kingsolve.table.hints import hint_lines
-from kingsolve.table.menu import menu
 from kingsolve.table.sitting import Sitting
 from kingsolve.table.story import waiting
 
@@ -22,7 +23,7 @@ Type one step, or a whole turn on a line. What is clear may be left out or cut s
   fly A2 unload all ship 3 food A2 Boston
 The other commands:
   hint         what kingsolve would do
-  show         the position
+  show         the board and the position
   links        the rail links, with their hexes
   moves        the legal steps
   undo         take back your last step
@@ -33,8 +34,14 @@ _COMMANDS = ("help", "hint", "show", "links", "moves", "undo", "save", "quit")
 
 class Console:
     def __init__(
-        self, sitting: Sitting, file: str | None, read: Callable[[str], str], write: Callable[[str], None]
+        self,
+        sitting: Sitting,
+        file: str | None,
+        read: Callable[[str], str],
+        write: Callable[[str], None],
+        draw: Callable[[State], None] = lambda state: None,
     ) -> None:
+        self._draw = draw
         self.sitting, self.file, self._read, self._write = sitting, file, read, write
         self._saved = sitting.steps if file and os.path.exists(file) else None
 
@@ -58,7 +65,10 @@ class Console:
             state = self.sitting.state
             moment = (state.round, state.phase, state.position.turn)
             if moment != shown:
-                self._tell(["", *overview(state, self.sitting.seat), ""])
+                self._write("")
+                if state.phase in ("opening", "planning"):  # within a turn the menu names the places
+                    self._draw(state)
+                self._tell([*overview(state, self.sitting.seat), ""])
                 shown = moment
             self._tell([waiting(state), *menu(state)])
             if state.is_over:
@@ -85,6 +95,7 @@ class Console:
             case "hint":
                 self._tell(hint_lines(state.view(sitting.seat)))
             case "show":
+                self._draw(state)
                 self._tell(overview(state, sitting.seat))
             case "links":
                 links = (*state.map.links, *state.position.tracks)

@@ -3,24 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from kingsolve.draw.step_menu import actor, menu
 from kingsolve.formats.step_match import Ambiguous, match_step
 from kingsolve.formats.step_words import Phrase
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import TURNS, UNKNOWN
-from kingsolve.game.plan import Plan
 from kingsolve.game.state import State, state_at
 from kingsolve.game.step import Step
 from kingsolve.lab.bots.following import after
-from kingsolve.table.menu import menu
 from kingsolve.table.plan_steps import remaining
-from kingsolve.table.story import actor, tell, waiting
+from kingsolve.table.script import Script
+from kingsolve.table.story import tell, waiting
 
 _PASS = Step("pass")
 _AFTER_A_TURN = ("fly", "reveal", "market", "discard")  # none can be part of a turn that may end
 
 
 def follow(
-    state: State, seat: int, said: Iterable[Phrase | Step], plan: Plan | None = None
+    state: State, seat: int, said: Iterable[Phrase | Step], plan: Script | None = None
 ) -> tuple[State, list[str]]:
     """The state after these steps, with ``seat`` asking, and what happened. The plan plays in between."""
     table = _Table(state, seat, plan)
@@ -44,7 +44,7 @@ def _lays(entry: Phrase | Step) -> bool:
 
 
 class _Table:
-    def __init__(self, state: State, seat: int, plan: Plan | None) -> None:
+    def __init__(self, state: State, seat: int, plan: Script | None) -> None:
         self.state, self.seat, self.plan = state, seat, plan
         self.round = state.round  # the plan is for this round alone
         self.lines: list[str] = []
@@ -128,13 +128,13 @@ class _Table:
             except IllegalMove as error:
                 raise IllegalMove(f"turn {turn} of the plan: {error}") from None
 
-    def _play_turn(self, plan: Plan, turn: int) -> None:
-        for step in remaining(self.state, plan.turns[turn - 1].steps):
+    def _play_turn(self, plan: Script, turn: int) -> None:
+        for step in remaining(self.state, plan.turns[turn - 1]):
             if self.state.position.pending:
                 return
             if self._turn_of(plan.player) != turn:
-                raise IllegalMove(f"cannot {step}: the turn is over")
-            self.play(step)
+                raise IllegalMove(f"cannot {step if isinstance(step, Step) else step.text}: the turn is over")
+            self.play(step if isinstance(step, Step) else match_step(self.state, step, alone=True))
         if self._turn_of(plan.player) == turn:
             if not after(self.state, _PASS):
                 raise IllegalMove("the turn is incomplete: it must have its flight and its action")

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from kingsolve.formats.step_match import match_step
+from kingsolve.formats.step_words import Phrase
+from kingsolve.game.errors import IllegalMove
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.lab.bots.following import after
@@ -9,7 +12,7 @@ from kingsolve.lab.bots.following import after
 _NO_ACTIONS = ("fly", "load", "unload", "steal")
 
 
-def remaining(state: State, steps: Sequence[Step]) -> Sequence[Step]:
+def remaining(state: State, steps: Sequence[Phrase | Step]) -> Sequence[Phrase | Step]:
     """A plan that was made in the middle of this turn has only the steps from there on."""
     flights = [index for index, step in enumerate(steps) if step.do == "fly"]
     actions = [index for index, step in enumerate(steps) if step.do not in _NO_ACTIONS]
@@ -36,8 +39,16 @@ def remaining(state: State, steps: Sequence[Step]) -> Sequence[Step]:
     return steps
 
 
-def _was_first(state: State, steps: Sequence[Step], index: int) -> bool:
+def _was_first(state: State, steps: Sequence[Phrase | Step], index: int) -> bool:
     """Whether a lone action was the first, cut off from the end of its turn by the draw of a city's tile."""
     step = steps[index]
-    city = state.cities.get(step.to or "")
-    return state.position.stage == "second_action" and bool(city and city.tile) and not after(state, step)
+    to = step.to if isinstance(step, Step) else step.fields.get("to")
+    drew = step.do == "ship" and any(city.tile for name, city in state.cities.items() if to in (name, None))
+    return state.position.stage == "second_action" and drew and not _is_legal(state, step)
+
+
+def _is_legal(state: State, step: Phrase | Step) -> bool:
+    try:
+        return bool(after(state, step if isinstance(step, Step) else match_step(state, step, alone=True)))
+    except IllegalMove:
+        return False

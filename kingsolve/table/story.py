@@ -1,5 +1,6 @@
 """What a step brought about, and what the game waits for, in words. No face-down card is told."""
 
+from kingsolve.draw.step_menu import actor
 from kingsolve.game.names import ROUNDS, TEAMS, TILES_A_ROUND, TURNS, UNKNOWN
 from kingsolve.game.position import Position
 from kingsolve.game.state import State
@@ -18,16 +19,6 @@ _DUE = {
     "second_action": "a second action",
     "last_transfer": "a transfer",
 }
-
-
-def actor(state: State) -> int | None:
-    """The seat that the next step concerns, even when the step is chance's."""
-    position = state.position
-    if position.phase == "reveal":
-        return next(s for s, p in enumerate(position.players) if p.cards[(position.turn or 1) - 1] == UNKNOWN)
-    if position.phase == "teams":
-        return next(seat for seat, player in enumerate(position.players) if not player.team)
-    return position.to_move if state.to_move is None else state.to_move
 
 
 def waiting(state: State) -> str:

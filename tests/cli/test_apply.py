@@ -12,12 +12,12 @@ from pathlib import Path
 import pytest
 
 import kingsolve
+from kingsolve.draw.step_menu import menu
 from kingsolve.formats.step_match import match_step
 from kingsolve.formats.step_words import read_phrases, write_words
 from kingsolve.game.names import CHARACTERS
 from kingsolve.lab.bots.greedy import Greedy
 from kingsolve.table.follow import follow
-from kingsolve.table.menu import menu
 from kingsolve.table.plan_steps import remaining
 from tests.formats.samples import EXAMPLE, TURN, changed
 from tests.game.games import EXAMPLE as EXAMPLE_FILE

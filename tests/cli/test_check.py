@@ -10,7 +10,8 @@ SHIPMENT = "turns.1.steps.2"
 
 def test_a_legal_plan_is_measured(run, file):
     result = run("check", EXAMPLE_FILE, file(BEST_SCORE), "--json")
-    assert (result.status, result.json) == (0, {"legal": True, "score": 56, "cash": 36, "value": 56})
+    assert result.status == 0
+    assert result.json.items() >= {"legal": True, "score": 56, "cash": 36, "value": 56}.items()
     assert run("check", EXAMPLE_FILE, file(BEST_SCORE)) == (0, "Legal: score 56, cash $36.\n", "")
 
 
@@ -32,9 +33,11 @@ def test_an_illegal_plan_is_status_1_with_the_reason(run, file, changes, reason)
     position = file(changed(EXAMPLE, cast("sebastian", "eva")), "position.json")
     plan = file(changed(BEST_SCORE, changes))
     result = run("check", position, plan, "--json")
-    assert (result.status, result.err, set(result.json)) == (1, "", {"legal", "reason"})
+    assert (result.status, result.err, set(result.json)) == (1, "", {"legal", "reason", "turn", "possible"})
     assert result.json["legal"] is False and reason in result.json["reason"]
-    assert run("check", position, plan) == (1, f"Illegal: {result.json['reason']}\n", "")
+    assert result.json["reason"].startswith(f"turn {result.json['turn']}: ") and result.json["possible"]
+    words = "Illegal: {reason}\nPossible there:\n{possible}\n".format_map(result.json)
+    assert run("check", position, plan) == (1, words, "")
 
 
 @pytest.mark.parametrize("changes", [{f"{SHIPMENT}.count": "2"}, {f"{SHIPMENT}.good": GONE}, {"player": 5}])

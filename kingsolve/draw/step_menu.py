@@ -6,11 +6,10 @@ from dataclasses import replace
 from kingsolve.draw.overview import goods_words, row
 from kingsolve.formats.step_match import rival_stops
 from kingsolve.formats.step_words import write_words
-from kingsolve.game.names import SPECIAL
+from kingsolve.game.names import SPECIAL, UNKNOWN
 from kingsolve.game.position import Player
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.table.story import actor
 
 _EXTRAS = {
     "disguise": "disguise GOOD",
@@ -20,16 +19,30 @@ _EXTRAS = {
 }
 
 
-def menu(state: State) -> list[str]:
+def actor(state: State) -> int | None:
+    """The seat that the next step concerns, even when the step is chance's."""
+    position = state.position
+    if position.phase == "reveal":
+        return next(s for s, p in enumerate(position.players) if p.cards[(position.turn or 1) - 1] == UNKNOWN)
+    if position.phase == "teams":
+        return next(seat for seat, player in enumerate(position.players) if not player.team)
+    return position.to_move if state.to_move is None else state.to_move
+
+
+def menu(state: State, alone: bool = False) -> list[str]:
+    """``alone`` is for a best round, which has no wagers and whose later cards may still be open."""
     kinds: dict[str, list[Step]] = {}
     for step in state.legal_moves():
-        kinds.setdefault(step.do, []).append(step)
+        if not (alone and step.wager):
+            kinds.setdefault(step.do, []).append(step)
     player = state.players[actor(state) or 0]
     lines = []
     for do, steps in kinds.items():
         verb = write_words(state, steps[0]).partition(" ")[0]
         if do == "wager":
             lines += [row(write_words(state, step), ()) for step in steps]
+        elif do == "refly" and alone:
+            lines.append(row(verb, ["[CARD] HEX"]))
         else:
             lines.append(row(verb, _ITEMS.get(do, _plain)(state, player, steps)))
     return lines
@@ -53,7 +66,7 @@ def _cards(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
     ]
 
 
-def _landings(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
+def landings(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
     """The hexes with something to load or unload come first."""
     notes = {f.at: f"{state.factories[f.at]} {f.good}" for f in state.map.factories}
     notes |= {
@@ -117,8 +130,8 @@ def _tracks(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
 
 _ITEMS: dict[str, Callable[[State, Player, Sequence[Step]], list[str]]] = {
     "plan": _cards,
-    "fly": _landings,
-    "adjust": _landings,
+    "fly": landings,
+    "adjust": landings,
     "refly": _reflights,
     "build": _sites,
     "place": _sites,
