@@ -11,6 +11,7 @@ from kingsolve.lab.arena.match import Match
 from kingsolve.lab.arena.records import replay
 from kingsolve.lab.arena.run import arena
 from kingsolve.lab.bots.protocol import Limits
+from kingsolve.picture import to_svg
 from kingsolve.search.analysis import Analysis
 from kingsolve.search.check import check_plan
 from kingsolve.search.expectimax import Expectimax
@@ -46,4 +47,5 @@ __all__ = [
     "solve_round",
     "suggest_move",
     "suggest_plan",
+    "to_svg",
 ]

@@ -127,6 +127,7 @@ def _solution(problem: Round, standing: Standing, engine: str, seconds: float) -
         score=outcome.score,
         cash=outcome.cash,
         sheet=sheet(problem, outcome),
+        _start=problem.view,
         objective=problem.objective.name,
         value=outcome.value,
         bound=standing.bound,

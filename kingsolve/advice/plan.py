@@ -83,6 +83,7 @@ def _suggestion(
         score=outcome.score,
         cash=outcome.cash,
         sheet=sheet(problem, outcome),
+        _start=problem.view,
         found_by=proposers[-1],
         proposed_by=proposers,
         expected_score=tally.mean("score"),

@@ -13,6 +13,7 @@ import click
 import kingsolve
 from kingsolve.cli import options
 from kingsolve.cli.output import answer
+from kingsolve.cli.pictures import print_map
 
 
 @click.command(
@@ -81,12 +82,12 @@ def play(
         raise click.UsageError("A saved game is set up already; only its opponents can be changed.")
     else:
         sitting = Sitting.resume(saved, bots)
-    with _terminal():
-        Console(sitting, saved, input, lambda words: answer(False, {}, words)).run()
+    with terminal():
+        Console(sitting, saved, input, lambda words: answer(False, {}, words), print_map).run()
 
 
 @contextmanager
-def _terminal() -> Iterator[None]:
+def terminal() -> Iterator[None]:
     """Line editing, and a closed window or a kill that ends the game as Ctrl-C does, so that it is saved."""
     if sys.stdin.isatty():
         with suppress(ImportError):

@@ -8,6 +8,7 @@ import kingsolve
 from kingsolve.advice.deliberation import TOP_LEVEL
 from kingsolve.cli import options
 from kingsolve.cli.output import answer, commented
+from kingsolve.cli.pictures import save_svg
 from kingsolve.formats.examples import EXAMPLE
 from kingsolve.formats.step_words import write_words
 
@@ -43,6 +44,7 @@ def suggest(
         step = kingsolve.suggest_move(state, **settings)
         words = write_words(state, step) if notation else str(step)
         answer(as_json, step.to_dict(), words)
+        save_svg(svg, state.view(state.seat(settings["player"])))
         return
     plan = kingsolve.suggest_plan(state, **settings)
     lines = [str(plan), ""]
@@ -55,6 +57,7 @@ def suggest(
         keys["notation"] = kingsolve.check_plan(state, plan).notation
         words = commented(keys["notation"], f"Expected {plan.prospects}.")
     answer(as_json, keys, words)
+    save_svg(svg, state, plan)
 
 
 def _choice(plan: kingsolve.Suggestion, other: kingsolve.Suggestion) -> str:

@@ -139,8 +139,8 @@ class Canvas:
         self.box(at, size, size, rx=size / (6 if square else 2), fill=fill, stroke=WHITE)
         self.text(at, text, size * 0.7, fill=WHITE, bold=True, room=size - 2)
 
-    def place(self, other: "Canvas", at: Point) -> None:
-        self.parts += [f'<g transform="translate({number(at[0])} {number(at[1])})">', *other.parts, "</g>"]
+    def place(self, other: "Canvas", at: Point, scale: float = 1) -> None:
+        self.parts += [f'<g transform="{_moved(at, scale)}">', *other.parts, "</g>"]
 
 
 def _moved(at: Point, scale: float) -> str:

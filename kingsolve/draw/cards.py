@@ -1,6 +1,6 @@
 """The cards below the map: the plan's turns, the players, the market and the key."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 from kingsolve.draw.canvas import Canvas, Point, text_width, wrap
@@ -29,7 +29,7 @@ class Card(Canvas):
         return self._y - _LINE / 2 + _PAD - 2
 
     def write(self, text: str, icon: Icon | None = None, *, bold: bool = False, fill: str = INK) -> None:
-        x = _PAD + (_ICON + 4 if icon else 0)
+        x = _PAD + (_ICON + 8 if icon else 0)
         if icon:
             icon((_PAD + _ICON / 2, self._y))
         for line in wrap(text, _SIZE, self.width - _PAD - x, bold):
@@ -39,19 +39,17 @@ class Card(Canvas):
     def skip(self, height: float) -> None:
         self._y += height
 
-    def stores(self, places: Iterable[tuple[str, Goods]]) -> None:
-        """Labels, each followed by its goods as symbols with counts."""
-        x: float = _PAD
-        for label, goods in places:
-            items = [(None, label), *((good, str(count)) for good, count in goods.items())]
-            widths = [text_width(text, _SIZE) + (21 if good else 6) for good, text in items]
-            for index, ((good, text), width) in enumerate(zip(items, widths, strict=True)):
-                if x > _PAD and x + (width if index else sum(widths)) > self.width - _PAD:
-                    x, self._y = _PAD, self._y + _LINE
-                if good:
-                    self.good((x + 6, self._y), good, 13)
-                self.text((x + 15 * bool(good), self._y), text, _SIZE, left=True)
-                x += width
+    def store(self, label: str, goods: Goods) -> None:
+        """A label, followed by goods as symbols with counts."""
+        self.text((_PAD, self._y), label, _SIZE, left=True)
+        x = _PAD + text_width(label, _SIZE) + 6
+        for good, count in goods.items():
+            width = 15 + text_width(str(count), _SIZE)
+            if x + width > self.width - _PAD:
+                x, self._y = 2 * _PAD, self._y + _LINE
+            self.good((x + 6, self._y), good, 13)
+            self.text((x + 15, self._y), str(count), _SIZE, left=True)
+            x += width + 6
         self._y += _LINE
 
 
@@ -85,11 +83,12 @@ def player_cards(state: State, width: float) -> list[Card]:
         card.write(f"Airship {player.airship}, train {player.train}")
         if ship := state.edition.ship(player.team):
             card.write(f"Diamonds {player.diamonds} of {ship.diamonds[player.airship - 1]}")
-            card.stores(
-                [(f"Hold {sum(player.hold.values())} of {ship.hold[player.airship - 1]}", player.hold)]
-            )
+            card.store(f"Hold {sum(player.hold.values())} of {ship.hold[player.airship - 1]}", player.hold)
         if player.depots:
-            card.stores([("Depots", {}), *player.depots.items()])
+            card.write(f"Depots {' '.join(player.depots)}")
+        for at, goods in player.depots.items():
+            if goods:
+                card.store(f"At {at}", goods)
         if player.cards:
             extra = f", also {' '.join(player.extra_cards)}" * bool(player.extra_cards)
             card.write(f"Cards {' '.join(player.cards)}{extra}")
@@ -117,6 +116,7 @@ def key_cards(state: State, planned: bool, width: float) -> list[Card]:
         card.good(at, "food", 13)
 
     card.write("Key", bold=True)
+    card.skip(3)
     pieces: list[tuple[str, Icon]] = [
         ("city, with its room", city),
         ("factory, with stock", partial(draw_factory, card, good="food", stock=3)),
@@ -126,13 +126,14 @@ def key_cards(state: State, planned: bool, width: float) -> list[Card]:
     for words, icon in pieces:
         card.skip(3)
         card.write(words, icon)
-        card.skip(5)
+        card.skip(6)
     for long in (city for city in state.map.cities if name_lines(city.name) is None):
         card.write(f"{long.at}: {long.name}")
     if not planned:
         return [card]
     marks = Card(width)
     marks.write("Key to the plan", bold=True)
+    marks.skip(3)
     for words, icon in (
         ("stop in turn 1", partial(marks.badge, text="1", fill=FLIGHT)),
         ("delivery in turn 2", partial(marks.badge, text="2", fill=INK, square=True)),
@@ -141,7 +142,7 @@ def key_cards(state: State, planned: bool, width: float) -> list[Card]:
     ):
         marks.skip(3)
         marks.write(words, icon)
-        marks.skip(5)
+        marks.skip(6)
     return [card, marks]
 
 

@@ -11,6 +11,7 @@ from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 
 _MARGIN, _GAP, _CARD = 16, 10, 200
+_MOST_ZOOM = 1.6  # a small map grows towards the width of the cards
 _SET_UP = ("start", "teams", "characters", "opening")
 
 
@@ -29,8 +30,10 @@ def svg(state: State, plan: Plan | None = None) -> str:
     for line in wrap(title, 17, width, bold=True):
         page.text((_MARGIN, y + 9), line, 17, bold=True, left=True)
         y += 24
-    page.place(board, (_MARGIN + (width - max(xs) - min(xs)) / 2, y + _GAP + HEX_HEIGHT / 2 - min(ys)))
-    y += max(ys) - min(ys) + HEX_HEIGHT + _GAP + _MARGIN
+    zoom = min(_MOST_ZOOM, 10 * width // (max(xs) - min(xs) + HEX_WIDTH) / 10)
+    left = _MARGIN + (width - zoom * (max(xs) + min(xs))) / 2
+    page.place(board, (left, y + _GAP + zoom * (HEX_HEIGHT / 2 - min(ys))), zoom)
+    y += zoom * (max(ys) - min(ys) + HEX_HEIGHT) + _GAP + _MARGIN
     if plan is not None:
         y = _lay_out(page, turn_cards(view, plan, _share(width, TURNS)), TURNS, y)
     count = len(view.players) + 2 + (plan is not None)

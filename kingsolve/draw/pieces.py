@@ -22,19 +22,19 @@ _SMALLEST_NAME = 7
 def draw_pieces(canvas: Canvas, state: State, seat: int, found: Trace) -> None:
     looks, letters = seat_looks(state), seat_letters(state)
     for at in state.map.hexes:
-        canvas.text(_in(at, 0, -28), at, 9, fill=FAINT, room=25)
+        canvas.text(_in(at, 0, -27.5), at, 9, fill=FAINT, room=25)
     for city in state.map.cities:
         _city(canvas, city, state.cities[city.name])
     for factory in state.map.factories:
-        draw_factory(canvas, _in(factory.at, 0, 4), factory.good, state.factories[factory.at])
+        draw_factory(canvas, _in(factory.at, 0, 7), factory.good, state.factories[factory.at])
     owned = set()
     for player, look, letter in zip(state.players, looks, letters, strict=True):
         for at, goods in player.depots.items():
-            canvas.depot(_in(at, 0, 2), look, letter)
+            canvas.depot(_in(at, 0, 3), look, letter)
             _store(canvas, _in(at, 0, 21), goods)
             owned.add(at)
     for at in sorted(found.depots.keys() - owned):
-        canvas.depot(_in(at, 0, 2), looks[seat], f"+{found.depots[at]}", planned=True)
+        canvas.depot(_in(at, 0, 3), looks[seat], f"+{found.depots[at]}", planned=True)
     for at in sorted({player.ship for player in state.players if player.ship}):
         here = [(looks[n], letters[n]) for n, player in enumerate(state.players) if player.ship == at]
         _airships(canvas, at, here)
@@ -57,7 +57,8 @@ def name_lines(name: str) -> list[str] | None:
     if text_width(name, _SMALLEST_NAME + 1, bold=True) <= _NAME_ROOM:
         return [name]
     lines = wrap(name, _SMALLEST_NAME, _NAME_ROOM, bold=True)
-    return lines if (len(lines) <= 2 and " ".join(lines) == name) or len(lines) == 1 else None
+    whole_words = " ".join(lines).split() == name.split()
+    return lines if len(lines) <= 2 and whole_words else None
 
 
 def _city(canvas: Canvas, city: City, demand: Demand) -> None:
@@ -104,7 +105,7 @@ def _store(canvas: Canvas, at: Point, goods: Goods) -> None:
 def _airships(canvas: Canvas, at: str, here: Sequence[tuple[Look, str]]) -> None:
     each = min(30, 64 / len(here))
     for index, (look, letter) in enumerate(here):
-        place = _in(at, each * (index - (len(here) - 1) / 2), -16)
+        place = _in(at, each * (index - (len(here) - 1) / 2), -15.5)
         if len(here) <= 3:
             canvas.airship(place, look, letter, each)
         else:  # a crowd of airships would be too small to tell apart

@@ -147,9 +147,10 @@ def _key(state: State, planned: bool, colour: bool) -> list[str]:
     goods = [(f"{good[0]} {good}  ", _tint(GOOD_LOOKS[good].terminal)) for good in GOODS]
     goods[-1] = goods[-1][0].rstrip(), goods[-1][1]
     letter = seat_letters(state)[0]
-    owner = "by seat" if letter.isdigit() else "by initial"
     lines = [
         _paint(goods, colour),
-        f"[f5] city, room  f3 factory, stock  #{letter} depot  @{letter} airship ({owner})  @@ several",
+        f"[f5] city, room  f3 factory, stock  #{letter} depot  @{letter} airship  @@ several airships",
     ]
+    if letter.isdigit():
+        lines.append(plain("  ".join(f"{seat} {player.name}" for seat, player in enumerate(state.players))))
     return lines + ["~1 flight of turn 1  >1 its stop  #+ new depot  == delivery"] * planned

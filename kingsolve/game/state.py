@@ -203,6 +203,11 @@ class State:
         scores = ", ".join(f"{name} {score}" for name, score in zip(self._names, self.scores(), strict=True))
         return plain(f"<State round {position.round}, {when}{who}; {scores}>")
 
+    def _repr_svg_(self) -> str:
+        from kingsolve.draw import svg
+
+        return svg(self)
+
 
 def _attempt(step: Step) -> str:
     words = str(step)

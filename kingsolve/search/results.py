@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from kingsolve.game.plan import Plan, Turn
+from kingsolve.game.state import State
 
 
 @dataclass(frozen=True)
@@ -13,9 +14,15 @@ class MeasuredPlan(Plan):
     score: int
     cash: int
     sheet: str = field(repr=False, compare=False)
+    _start: State | None = field(default=None, repr=False, compare=False, kw_only=True)  # the player's view
 
     def __str__(self) -> str:
         return self.sheet
+
+    def _repr_svg_(self) -> str | None:
+        from kingsolve.draw import svg
+
+        return None if self._start is None else svg(self._start, self)
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"score": self.score, "cash": self.cash}

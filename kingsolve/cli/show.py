@@ -1,0 +1,38 @@
+"""``kingsolve show``"""
+
+import sys
+
+import click
+
+import kingsolve
+from kingsolve.cli import options
+from kingsolve.cli.output import DONE, FALLS_SHORT, complain, emit
+from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
+from kingsolve.formats.plan_input import open_piped_plan
+from kingsolve.picture import played
+
+
+@click.command(epilog=options.examples("show game.json", "show game.json --plan plan.json --svg board.svg"))
+@click.argument("position")
+@click.option("--plan", "plan_file", metavar="FILE", help="Draw this plan too; - is stdin.")
+@options.svg
+@click.option(
+    "--color/--no-color", default=None, help="[default: colour on a terminal, unless NO_COLOR is set]"
+)
+def show(position: str, plan_file: str | None, svg: str | None, color: bool | None) -> int:
+    """Print the board, the market and the players' figures.
+
+    The exit status is 1 if the plan is illegal, and nothing is drawn.
+    """
+    from kingsolve.draw import board_text
+
+    state, plan = kingsolve.load(position), None
+    if plan_file is not None:
+        try:
+            plan = played(state, open_piped_plan(sys.stdin.buffer) if plan_file == "-" else plan_file)
+        except kingsolve.IllegalMove as error:
+            complain(f"Illegal: {error}")
+            return FALLS_SHORT
+    save_svg(svg, state, plan)
+    emit(board_text(state, plan, colour=in_colour(color), width=terminal_width()))
+    return DONE
