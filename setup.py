@@ -14,6 +14,7 @@ from setuptools import Extension, find_packages, setup
 SANITIZE = os.environ.get("KINGSOLVE_SANITIZE") == "1"
 BUILD = Path("build", "sanitize" if SANITIZE else "release")
 HEADERS = BUILD / "pxd"
+COLLECTION = "kingsolve.puzzles.data"  # where a wheel has puzzles/
 # Without fused multiply-adds, every processor rounds alike, so searches count the same nodes.
 PORTABLE = ["-fno-strict-aliasing", "-ffp-contract=off"]
 
@@ -69,8 +70,9 @@ def kernels() -> list[Extension]:
 
 stage_headers()
 setup(
-    packages=find_packages(include=["kingsolve", "kingsolve.*"]),
-    package_data={"kingsolve": ["py.typed", "_kernels/*.pyi", "game/data/*/*"]},
+    packages=[*find_packages(include=["kingsolve", "kingsolve.*"]), COLLECTION],
+    package_dir={"kingsolve": "kingsolve", COLLECTION: "puzzles"},
+    package_data={"kingsolve": ["py.typed", "_kernels/*.pyi", "game/data/*/*"], COLLECTION: ["*.json"]},
     include_package_data=False,
     ext_modules=kernels(),
     options={"build": {"build_base": str(BUILD)}, "build_ext": {"parallel": os.cpu_count()}},

@@ -1,16 +1,14 @@
 """``kingsolve puzzle``: finding and solving puzzles."""
 
-import os
-import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from kingsolve.cli import options
-from kingsolve.cli.output import DONE, FALLS_SHORT, answer
+from kingsolve.cli.output import DONE, FALLS_SHORT, answer, emit
+from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
 from kingsolve.cli.puzzle_mining import generate, prove
-from kingsolve.formats.files import write_whole
-from kingsolve.game.plan import Plan
+from kingsolve.cli.question import given_plan
 
 if TYPE_CHECKING:  # the package loads on first use, so that the command starts quickly
     from kingsolve.puzzles import Puzzle
@@ -30,13 +28,6 @@ def open_puzzle(source: str, player: str | None, objective: str | None) -> "Puzz
     from kingsolve.puzzles import load_puzzle
 
     return load_puzzle(source, objective=objective, player=player)
-
-
-def _draw(name: str | None, puzzle: "Puzzle", plan: Plan | None = None) -> None:
-    if name is not None:
-        from kingsolve.draw import svg
-
-        write_whole(svg(puzzle.state, plan), name)
 
 
 @click.group(
@@ -76,19 +67,19 @@ def list_(as_json: bool, character: str | None, **traits: Any) -> None:
 
 @puzzle.command(epilog=options.examples("puzzle show game.json --svg board.svg"))
 @which
-@click.option("--colour/--no-colour", default=None, help="[default: on a terminal, unless NO_COLOR is set]")
+@click.option(
+    "--color/--no-color", default=None, help="[default: colour on a terminal, unless NO_COLOR is set]"
+)
 @options.svg
 @options.as_json
-def show(colour: bool | None, svg: str | None, as_json: bool, **asked: Any) -> None:
+def show(color: bool | None, svg: str | None, as_json: bool, **asked: Any) -> None:
     """Show a puzzle's board and its goal."""
     from kingsolve.draw import board_text
 
     shown = open_puzzle(**asked)
-    _draw(svg, shown)
-    if colour is None:
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    save_svg(svg, shown.state)
     if not as_json:
-        click.echo(board_text(shown.state, colour=colour) + "\n", color=colour)
+        emit(board_text(shown.state, colour=in_colour(color), width=terminal_width()) + "\n")
     answer(as_json, shown.to_dict(), str(shown))
 
 
@@ -100,7 +91,7 @@ def show(colour: bool | None, svg: str | None, as_json: bool, **asked: Any) -> N
 def hint(level: int, svg: str | None, as_json: bool, **asked: Any) -> None:
     """Give hints: the idea, then the deliveries, the stops and the cards."""
     hinted = open_puzzle(**asked)
-    _draw(svg, hinted)
+    save_svg(svg, hinted.state)
     hints, total = hinted.hints[:level], len(hinted.hints)
     lines = [f"Hint {number} of {total}: {words}" for number, words in enumerate(hints, 1)]
     if level < total:
@@ -116,11 +107,12 @@ def hint(level: int, svg: str | None, as_json: bool, **asked: Any) -> None:
 def check(plan: str, svg: str | None, as_json: bool, **asked: Any) -> int:
     """Say whether a plan solves a puzzle.
 
-    Any plan that reaches the optimum is right. The exit status is 1 if it is illegal or falls short.
+    PLAN is a file in JSON or notation, the notation itself, or - for standard input. Any plan that reaches
+    the optimum is right. The exit status is 1 if it is illegal or falls short.
     """
     checked = open_puzzle(**asked)
-    grade = checked.check(plan)
-    _draw(svg, checked, grade.plan)
+    grade = checked.check(given_plan(plan))
+    save_svg(svg, checked.state, grade.plan)
     answer(as_json, {"id": checked.id} | grade.to_dict(), str(grade))
     return DONE if grade.solved else FALLS_SHORT
 
@@ -132,7 +124,7 @@ def check(plan: str, svg: str | None, as_json: bool, **asked: Any) -> int:
 def solve(svg: str | None, as_json: bool, **asked: Any) -> None:
     """Show a puzzle's solution, and explain it."""
     solved = open_puzzle(**asked)
-    _draw(svg, solved, solved.solution)
+    save_svg(svg, solved.state, solved.solution)
     keys = {key: getattr(solved, key) for key in ("id", "objective", "optimum", "notation", "explanation")}
     words = [str(solved), str(solved.solution), solved.explanation, f"In notation:\n{solved.notation}"]
     answer(as_json, solved.solution.to_dict() | keys, "\n\n".join(words))

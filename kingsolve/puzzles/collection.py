@@ -13,12 +13,10 @@ from kingsolve.formats.files import read_file
 from kingsolve.formats.sources import Source, open_source
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import CHARACTERS
-from kingsolve.game.objective import make_objective
-from kingsolve.game.round import Round
 from kingsolve.game.state import State, state_at
 from kingsolve.game.text import hint, show, unknown
 from kingsolve.puzzles.hints import Lesser
-from kingsolve.puzzles.line import Line, tidy
+from kingsolve.puzzles.line import Line, problem_of, tidy
 from kingsolve.puzzles.puzzle import Puzzle
 from kingsolve.puzzles.rating import difficulty, obvious_plan
 from kingsolve.puzzles.themes import THEMES, tags
@@ -98,7 +96,7 @@ def load_puzzle(
     """A puzzle by its id, or from any position. One with no stored solution is solved here."""
     if isinstance(source, State):
         state = source.view(source.seat(player)) if player is not None else source.copy()
-        return solved("position", state, "score" if objective is None else objective)
+        return _solved("position", state, "score" if objective is None else objective)
     source = _located(source)
     position, stated, optimum = read_puzzle(source)
     data, origin, _ = open_source(source, "position")
@@ -110,7 +108,7 @@ def load_puzzle(
     else:
         mover = seat if position.phase == "planning" and position.to_move == position.to_plan else None
         position = replace(position, to_plan=seat, to_move=position.to_move if mover is None else mover)
-        puzzle = solved(Path(origin).stem, state_at(position), chosen)
+        puzzle = _solved(Path(origin).stem, state_at(position), chosen)
     if as_stated and optimum not in (None, puzzle.optimum):
         raise fault(origin, "optimum", f"is {optimum}, but the solution reaches {puzzle.optimum}")
     return puzzle
@@ -142,11 +140,7 @@ def _stored(study: StudyEntry, state: State, objective: str | Mapping[str, int],
     return Puzzle(study.id, objective, study.difficulty, tuple(study.themes), *lessers, state, line)
 
 
-def problem_of(state: State, objective: str | Mapping[str, int]) -> Round:
-    return Round(state, state.to_plan, make_objective(objective, state.edition, state.round))
-
-
-def solved(name: str, state: State, objective: str | Mapping[str, int]) -> Puzzle:
+def _solved(name: str, state: State, objective: str | Mapping[str, int]) -> Puzzle:
     problem = problem_of(state, objective)
     line = Line(problem, tidy(problem, problem.replay(solve_round(state, objective, "search").turns)))
     obvious = Line(problem, obvious_plan(problem))

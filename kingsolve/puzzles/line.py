@@ -1,14 +1,16 @@
 """A plan, read for what it does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import SPECIAL
+from kingsolve.game.objective import make_objective
 from kingsolve.game.plan import Turn
 from kingsolve.game.round import Outcome, Round
+from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.search.idea import idea_of, whereabouts
 
@@ -43,6 +45,10 @@ class Line:
     @property
     def deliveries(self) -> tuple[Delivery, ...]:
         return tuple(sorted(idea_of(self.problem, self.outcome.plan).deliveries))
+
+
+def problem_of(state: State, objective: str | Mapping[str, int]) -> Round:
+    return Round(state, state.to_plan, make_objective(objective, state.edition, state.round))
 
 
 def try_turns(problem: Round, turns: Sequence[Turn]) -> Outcome | None:

@@ -6,16 +6,15 @@ from functools import cached_property
 from typing import Any
 
 from kingsolve.formats.notation import write_notation
-from kingsolve.formats.plan_input import open_plan
+from kingsolve.formats.plan_input import GivenPlan
 from kingsolve.formats.sources import Source
-from kingsolve.game.errors import IllegalMove
-from kingsolve.game.plan import Plan
+from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.text import plain
 from kingsolve.puzzles import hints
 from kingsolve.puzzles.hints import Lesser
-from kingsolve.puzzles.line import Line
-from kingsolve.search.check import Verdict
+from kingsolve.puzzles.line import Line, problem_of
+from kingsolve.search.check import Verdict, check_plan
 from kingsolve.search.results import MeasuredPlan
 from kingsolve.search.sheet import sheet
 
@@ -28,14 +27,10 @@ class Grade(Verdict):
 
     optimum: int
     solved: bool
-    plan: Plan | None = field(repr=False)  # written out in full, if it is legal
-
-    def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in super().to_dict().items() if key != "plan"}
 
     def __str__(self) -> str:
         if self.value is None:
-            return f"Illegal: {self.reason}"
+            return f"Illegal: {self.reason}\nPossible there:\n{self.possible}"
         if self.value > self.optimum:
             return f"Solved: {self.value} beats the stated optimum, {self.optimum}, so the puzzle is wrong."
         if self.solved:
@@ -87,17 +82,11 @@ class Puzzle:
     def explanation(self) -> str:
         return hints.explanation(self._line, self.obvious, self.runner_up)
 
-    def check(self, plan: Plan | Source) -> Grade:
+    def check(self, plan: Plan | Source | GivenPlan) -> Grade:
         """Grade a plan, a plan's file or its notation as the puzzle's own player's."""
-        problem, given = self._line.problem, open_plan(plan)
-        try:
-            outcome = problem.replay(given.plan(problem).turns)
-        except IllegalMove as error:
-            return Grade(False, reason=str(error), optimum=self.optimum, solved=False, plan=None)
-        figures = outcome.score, outcome.cash, outcome.value
-        return Grade(
-            True, *figures, optimum=self.optimum, solved=outcome.value >= self.optimum, plan=outcome.plan
-        )
+        verdict = check_plan(self._start, plan, objective=self.objective, player=self.seat)
+        solved = verdict.value is not None and verdict.value >= self.optimum
+        return Grade(**vars(verdict), optimum=self.optimum, solved=solved)
 
     def to_dict(self) -> dict[str, Any]:
         """The question, with nothing of the solution but its themes."""
@@ -122,10 +111,21 @@ class Puzzle:
     def __repr__(self) -> str:
         return f"<{self}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        keys = {key: getattr(self, key) for key in ("id", "difficulty", "themes", "obvious", "runner_up")}
+        return _unpickled, (self._start, self.objective, self._line.outcome.plan.turns, keys)
+
     def _repr_svg_(self) -> str:
         from kingsolve.draw import svg
 
         return svg(self._start)
+
+
+def _unpickled(
+    state: State, objective: str | Mapping[str, int], turns: tuple[Turn, ...], keys: dict[str, Any]
+) -> Puzzle:
+    problem = problem_of(state, objective)
+    return Puzzle(objective=objective, _start=state, _line=Line(problem, problem.replay(turns)), **keys)
 
 
 def line_of(puzzle: Puzzle) -> Line:

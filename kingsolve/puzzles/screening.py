@@ -1,9 +1,8 @@
 """The three conditions that a position has to meet to be kept, cheapest test first."""
 
 from kingsolve.game.state import State
-from kingsolve.puzzles.collection import problem_of
 from kingsolve.puzzles.hints import Lesser
-from kingsolve.puzzles.line import Line, tidy
+from kingsolve.puzzles.line import Line, problem_of, tidy
 from kingsolve.puzzles.puzzle import Puzzle, line_of
 from kingsolve.puzzles.rating import difficulty, obvious_plan
 from kingsolve.puzzles.themes import tags

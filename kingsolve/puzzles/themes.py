@@ -195,7 +195,9 @@ _THEMES = {
         "an action buys one more hex, and the chance of a further transfer",
     ),
     "special-card": Theme(
-        _special_cards, "Look at your special card.", "no ordinary card can play this turn"
+        _special_cards,
+        "Look at your special card.",
+        "the special card does what no card left in the hand can",
     ),
     "final-delivery": Theme(
         _final_deliveries,
