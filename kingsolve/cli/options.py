@@ -62,7 +62,9 @@ def writable(*suffixes: str) -> Callable[..., str | None]:
     return check
 
 
-def time_limit(default: float | None = None) -> Callable[[Command], Command]:
+def time_limit(
+    default: float | None = None, help: str = "Answer after S seconds with the best plan so far."
+) -> Callable[[Command], Command]:
     return click.option(
         "--time-limit",
         type=float,
@@ -70,7 +72,7 @@ def time_limit(default: float | None = None) -> Callable[[Command], Command]:
         default=default,
         show_default=True,
         callback=_seconds,
-        help="Answer after S seconds with the best plan so far.",
+        help=help,
     )
 
 

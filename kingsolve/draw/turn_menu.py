@@ -43,5 +43,5 @@ def card_menu(problem: Round, turns: Sequence[Turn]) -> list[str]:
         lines.append(
             row(label, [", ".join(notes)] * bool(notes) + (["as above"] if items == above else items))
         )
-        above = items
+        above = items if problem.turn_of(state) == len(turns) else []
     return lines + others

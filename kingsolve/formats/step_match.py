@@ -1,13 +1,13 @@
 """The one legal step that a phrase means."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from kingsolve.formats.step_names import ALL
 from kingsolve.formats.step_words import Phrase, write_words
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.names import UNKNOWN
+from kingsolve.game.names import GOODS, UNKNOWN
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain
@@ -102,8 +102,35 @@ def _largest(steps: Sequence[Step]) -> list[Step]:
     return [step for step in steps if step.count == most[step.good, step.source, step.to]]
 
 
+def _likeliest(state: State, do: str, said: Mapping[str, Any]) -> dict[str, Any]:
+    """What a transfer or a shipment most likely meant by the parts left out, so that its rule can be told."""
+    player = state.players[state.position.to_move or 0]
+    if do != "ship":
+        made = [factory.good for factory in state.map.factories if factory.at == player.ship]
+        there = player.hold if do == "unload" else made or player.depots.get(player.ship or "", ())
+        return {"count": 1, "good": next(iter(there), GOODS[0])}
+    wants = [state.cities[c.name].tile or c.wants for c in state.map.cities if c.name == said.get("to")]
+    lots = [(at, good) for at, goods in player.depots.items() for good in goods or wants or GOODS[:1]]
+
+    def fit(lot: tuple[str, str]) -> tuple[bool, ...]:
+        at, good = lot
+        is_stored = good in player.depots[at]
+        return (
+            at == said.get("source"),
+            is_stored,
+            good == said.get("good"),
+            at != said.get("to"),
+            good in wants,
+        )
+
+    return {"count": 1} | dict(zip(("source", "good"), max(lots, key=fit, default=()), strict=False))
+
+
 def _refusal(state: State, phrase: Phrase) -> str:
     fields = {key: value for key, value in phrase.fields.items() if key != "jettison"}
+    if phrase.do in ("load", "unload", "ship") and state.phase == "turn":
+        fields = _likeliest(state, phrase.do, fields) | fields
+        fields["count"] = 1 if fields["count"] == ALL else fields["count"]
     if phrase.do == "ship" and "via" not in fields:
         # With a route that is open, the rule that the rest breaks can be told.
         ends = (fields.get("source"), fields.get("to"))

@@ -89,7 +89,7 @@ def phrases_in(words: Iterable[str], names: Names) -> list[Phrase]:
             player, is_open = meaning(word[:-1], ("player",), names), False
             if player is None:
                 raise fault(word, "", unknown(word[:-1], "a player", names["player"]))
-        elif word.lower() in _GRAMMAR and not (is_open and word in own):
+        elif word in _GRAMMAR or (word.lower() in _GRAMMAR and not (is_open and word in own)):
             if is_open and word.lower() in ("reveal", "market"):
                 player = None
             groups.append((player, [word.lower()]))
@@ -155,7 +155,10 @@ def _kinds(slot: _Slot) -> tuple[str, ...]:
 
 def write_words(state: State, step: Step, quote: bool = False) -> str:
     """The words that say this step in full, but for a flight's path. ``quote`` puts own names in quotes."""
-    spelt = quoted if quote else str
+
+    def spelt(name: str) -> str:
+        return quoted(name) if quote or name in _GRAMMAR or name.startswith('"') else name
+
     if step.do == "wager":
         return "won" if step.won else "lost"
     verbs = [verb for verb, (do, _) in _GRAMMAR.items() if do == step.do]

@@ -22,6 +22,7 @@ class Stuck(IllegalTurn):
     depth = -1
     is_unclear = False
     is_incomplete = False  # all that was said is legal
+    played: tuple[Turn, ...] = ()
 
 
 def _spent(problem: Round, turns: Sequence[Turn]) -> set[str]:
@@ -120,7 +121,7 @@ def _reading(problem: Round, turns: Sequence[Turn], line: Line, card: str, extra
         stuck = Stuck(index + 1, cause, state if problem.turn_of(state) == index else None)
         stuck.is_unclear = isinstance(error, Ambiguous)
         stuck.is_incomplete = len(steps) == len(line.phrases) and not line.is_idle
-        stuck.depth = 2 * len(steps) + stuck.is_unclear
+        stuck.depth, stuck.played = 2 * len(steps) + stuck.is_unclear, tuple(turns)
         return stuck
 
 

@@ -98,8 +98,7 @@ class Console:
                 self._draw(state)
                 self._tell(overview(state, sitting.seat))
             case "links":
-                links = (*state.map.links, *state.position.tracks)
-                self._write(row("Links", (f"{k.cities[0]} {' '.join(k.hexes)} {k.cities[1]}" for k in links)))
+                self._write(links_row(state))
             case "moves" | "":
                 self._tell([waiting(state), *menu(state)])
             case "undo":
@@ -134,6 +133,11 @@ class Console:
         except BadInput as error:
             self._save(_free_name(tempfile.mkdtemp(prefix="kingsolve-")))
             self._write(f"That is because {error}")
+
+
+def links_row(state: State) -> str:
+    links = (*state.map.links, *state.position.tracks)
+    return row("Links", (f"{k.cities[0]} {' '.join(k.hexes)} {k.cities[1]}" for k in links))
 
 
 def _free_name(folder: str) -> str:
