@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+from kingsolve.puzzles import list_puzzles
+from kingsolve.puzzles.boards import TEACHING
+from tests.puzzles.test_solving import FIRST, FULL_HOLD, best
+
+
+def test_list_filters(run):
+    found = run("puzzle", "list", "--theme", "ability", "--character", "Eva", "--json").json["puzzles"]
+    assert [one["id"] for one in found] == [x.id for x in list_puzzles(themes=["ability"], character="eva")]
+    assert found[0].keys() >= {"id", "difficulty", "themes"}
+    assert FIRST.id in run("puzzle", "list", "--difficulty", 1).out
+
+
+def test_show_gives_a_position_that_solve_and_check_take(run, file, tmp_path):
+    shown = run("puzzle", "show", FIRST.id, "--json", "--svg", tmp_path / "board.svg").json
+    assert "<svg" in (tmp_path / "board.svg").read_text()
+    assert "rows" in shown["position"]["map"] and "cards" in shown["position"]["edition"]
+    solved = run("solve", file(shown["position"]), "--objective", shown["objective"], "--json").json
+    assert solved["value"] == shown["optimum"]
+    assert run("puzzle", "check", FIRST.id, file(solved, "plan.json")).status == 0
+    assert run("check", FIRST.path, file(run("puzzle", "solve", FIRST.id, "--json").json)).status == 0
+    assert f"which is {shown['optimum']}." in run("puzzle", "show", FIRST.id).out
+
+
+def test_hints_come_by_level(run):
+    assert len(run("puzzle", "hint", FULL_HOLD, "--json").json["hints"]) == 1
+    assert "Hint 2 of 4: A best plan ships" in run("puzzle", "hint", FULL_HOLD, "--level", 2).out
+
+
+def test_check_says_how_far_a_plan_falls_short(run):
+    short = run("puzzle", "check", FULL_HOLD, best("3c fly B4, funds\n1b fly C5, load 3, funds"), "--json")
+    assert (short.status, short.json["solved"], short.json["value"], short.json["optimum"]) == (
+        1,
+        False,
+        44,
+        45,
+    )
+    illegal = run("puzzle", "check", FULL_HOLD, best("3c fly B4, funds\n1b fly C5, load 9, funds"))
+    assert (illegal.status, illegal.out[:16]) == (1, "Illegal: turn 3:")
+
+
+def test_generate_on_a_users_map_then_prove(run, file, tmp_path):
+    folder = tmp_path / "mine"
+    made = run("puzzle", "generate", "--output", folder, "--count", 1, "--map", file(TEACHING[1]), "--json")
+    [name] = [one["id"] for one in made.json["puzzles"]]
+    assert (made.status, made.err.startswith(f"1 of 1: {name}")) == (0, True)
+    assert json.loads((folder / f"{name}.json").read_text())["map"]["name"] == "Long line"
+    proved = run("puzzle", "prove", "--folder", folder, "--json")
+    assert (proved.status, proved.json["proved"]) == (0, 1)
+    assert run("puzzle", "prove", FULL_HOLD).status == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["show", FIRST.id[:-1]], f"did you mean '{FIRST.id}'"),
+        (["list", "--theme", "jetison"], "did you mean 'jettison'"),
+        (["list", "--character", "eve"], "did you mean 'eva'"),
+        (["list", "--folder", FULL_HOLD], "is not a folder"),
+        (["prove", "--folder", FULL_HOLD.parent], "has no puzzles"),
+        (["generate", "--output", FULL_HOLD], "cannot be made a folder"),
+        (["generate", "--output", FULL_HOLD, "--players", 9], "players: 9"),
+    ],
+)
+def test_bad_input_is_named(run, arguments, cause):
+    refused = run("puzzle", *arguments)
+    assert (refused.status, refused.out) == (2, "")
+    assert cause in refused.err
