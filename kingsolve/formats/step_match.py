@@ -107,7 +107,9 @@ def _likeliest(state: State, do: str, said: Mapping[str, Any]) -> dict[str, Any]
     player = state.players[state.position.to_move or 0]
     if do != "ship":
         made = [factory.good for factory in state.map.factories if factory.at == player.ship]
-        there = player.hold if do == "unload" else made or player.depots.get(player.ship or "", ())
+        there = (
+            list(player.hold) if do == "unload" else made or list(player.depots.get(player.ship or "", {}))
+        )
         return {"count": 1, "good": next(iter(there), GOODS[0])}
     wants = [state.cities[c.name].tile or c.wants for c in state.map.cities if c.name == said.get("to")]
     lots = [(at, good) for at, goods in player.depots.items() for good in goods or wants or GOODS[:1]]
@@ -139,6 +141,9 @@ def _refusal(state: State, phrase: Phrase) -> str:
     try:
         state.copy().apply(Step(phrase.do, **fields))
     except IllegalMove as error:
+        if "good" in fields and "good" not in phrase.fields:  # a guess must not be told as what was said
+            rule = str(error).partition(": ")[2].replace(f"no {fields['good']}", "nothing")
+            return f"cannot {phrase.text}: {rule}"
         return str(error)
     except BadInput:
         pass  # too little was said to make a whole step

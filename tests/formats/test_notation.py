@@ -163,7 +163,7 @@ def test_an_open_card_gives_way_to_one_that_is_named_later():
         ("3c fly", "3a fly", 3, "forfeited", "3a        speed 3, 1 diamond | forfeit"),
         ("D4 Albany", "D4 Camden", 2, "Camden wants food", "textiles D4 Albany"),
         ("2 textiles D4 Albany", "all Camden", 2, "Camden wants food", "textiles D4 Albany"),
-        ("unload 2 textiles", "load all", 2, "to load on D4", "unload"),
+        ("unload 2 textiles", "load all", 2, "cannot load all: there is nothing to load on D4", "unload"),
         (", build D4", "", 1, "incomplete", "funds"),
         ("build D4", "build D4 funds", 1, "has had its action", "the turn is over"),
         ("fly B2, unload 3 food, ship 4 food B2 Camden", "forfeit", 4, "forfeited only if", "fly "),
