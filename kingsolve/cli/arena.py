@@ -4,6 +4,7 @@ import os
 import sys
 from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stdout
+from functools import partial
 from typing import Any
 
 import click
@@ -13,6 +14,7 @@ from kingsolve.cli import options, workers
 from kingsolve.cli.output import DONE, INTERRUPTED, answer, complain
 from kingsolve.formats.files import write_file, write_whole
 from kingsolve.lab.arena.run import GRACE
+from kingsolve.lab.bots.entrant import read_entrant
 
 
 def _rates(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...] | None:
@@ -20,6 +22,12 @@ def _rates(context: click.Context, option: click.Parameter, text: str | None) ->
         return None if text is None else tuple(map(float, text.split(",")))
     except ValueError:
         raise click.BadParameter(f"{text!r} is not two win rates, as in 0.5,0.6.") from None
+
+
+def _find_bots(bots: tuple[str, ...]) -> None:
+    """Where a bot's module or value file is missing, it would forfeit every game."""
+    for bot in bots:
+        read_entrant(bot)
 
 
 @click.command(
@@ -50,6 +58,7 @@ def _rates(context: click.Context, option: click.Parameter, text: str | None) ->
     help="A bot forfeits when it is this many seconds over a limit.",
 )
 @workers.jobs
+@workers.scheduler
 @click.option("--journal", metavar="FILE", help="Keep finished games in this file, and resume from it.")
 @click.option("--records", metavar="FOLDER", help="Write each game's steps to a file in this folder.")
 @click.option(
@@ -64,6 +73,7 @@ def arena(
     games: int,
     characters: str | None,
     jobs: int,
+    scheduler: str | None,
     output: str | None,
     as_json: bool,
     **settings: Any,
@@ -89,7 +99,7 @@ def arena(
         # What a user's bot prints must stay out of the answer.
         with (
             redirect_stdout(sys.stderr),
-            workers.pool_of(min(jobs, games)) as pool,
+            workers.pool_of(min(jobs, games), scheduler, partial(_find_bots, bots)) as pool,
             tqdm(total=games, unit="game", leave=False, disable=None) as bar,
         ):
             kingsolve.arena(bots, games, characters=cast, executor=pool, on_progress=on_progress, **settings)

@@ -8,6 +8,7 @@ import click
 from kingsolve.cli import options
 from kingsolve.cli.output import answer
 from kingsolve.formats.files import write_file, write_whole
+from kingsolve.game.extras import needs_extra
 from kingsolve.lab import benchmark
 from kingsolve.lab.arena.records import make_folder
 from kingsolve.lab.bench.run import PARTS, SECONDS
@@ -58,10 +59,8 @@ def bench(
     from tqdm import tqdm
 
     if plots is not None:  # checked now, since a run may be long
-        try:
+        with needs_extra("plots", "--plots"):
             importlib.import_module("matplotlib")
-        except ImportError:
-            raise click.UsageError("--plots needs matplotlib, which the extra 'plots' installs.") from None
         make_folder(plots)
     parts = PARTS if only is None else [part.strip().lower() for part in only.split(",")]
 

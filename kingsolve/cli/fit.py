@@ -1,5 +1,6 @@
 """``kingsolve fit``"""
 
+from concurrent.futures import BrokenExecutor
 from typing import Any
 
 import click
@@ -30,16 +31,25 @@ from kingsolve.formats.files import write_file
 @click.option("--start", metavar="NAME|FILE", help="The value to start from.  [default: a rough guess]")
 @click.option("--name", default="refitted", show_default=True, help="The name inside the file.")
 @workers.jobs
+@workers.scheduler
 @options.as_json
-def fit(output: str, players: tuple[int, ...], jobs: int, as_json: bool, **settings: Any) -> None:
+def fit(
+    output: str, players: tuple[int, ...], jobs: int, scheduler: str | None, as_json: bool, **settings: Any
+) -> None:
     """Fit the long-run value from self-play, and write it to OUTPUT."""
     from tqdm import tqdm
 
     from kingsolve.lab.fit import EXTRA_ROUNDS, TABLES, fit_value
 
     total = settings["games"] * (settings["generations"] + EXTRA_ROUNDS)
-    with workers.pool_of(jobs) as pool, tqdm(total=total, unit="game", leave=False, disable=None) as bar:
-        value = fit_value(players=players or TABLES, executor=pool, on_games=bar.update, **settings)
+    try:
+        with (
+            workers.pool_of(jobs, scheduler) as pool,
+            tqdm(total=total, unit="game", leave=False, disable=None) as bar,
+        ):
+            value = fit_value(players=players or TABLES, executor=pool, on_games=bar.update, **settings)
+    except BrokenExecutor:
+        raise click.ClickException("a worker process ended before its games were played") from None
     write_file(value, output)
     how = value["fit"]
     lines = [

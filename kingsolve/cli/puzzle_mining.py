@@ -26,8 +26,9 @@ _LOST_WORKER = "a worker process ended before its work was done"
 @click.option("--map", metavar="NAME|FILE", help="The map.  [default: from teaching boards to the largest]")
 @click.option("--edition", metavar="NAME|FILE", help="The edition.  [default: reconstructed-1]")
 @_jobs
+@workers.scheduler
 @options.as_json
-def generate(count: int, jobs: int, as_json: bool, **settings: Any) -> int:
+def generate(count: int, jobs: int, scheduler: str | None, as_json: bool, **settings: Any) -> int:
     """Mine puzzles from played games and composed positions.
 
     Each is written as it is found, so Ctrl-C loses none. The exit status is 1 if the map runs dry first.
@@ -48,7 +49,7 @@ def generate(count: int, jobs: int, as_json: bool, **settings: Any) -> int:
 
     try:
         with (
-            workers.pool_of(jobs) as pool,
+            workers.pool_of(jobs, scheduler) as pool,
             tqdm(total=count, unit="puzzle", leave=False, disable=None) as bar,
         ):
             generate_puzzles(count, executor=pool, on_progress=on_progress, **settings)

@@ -1,12 +1,12 @@
-"""Worker processes for the commands that take ``--jobs``."""
+"""Where a command's work runs: in the processes of ``--jobs``, or on the cluster of ``--scheduler``."""
 
 import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import click
 
@@ -17,10 +17,24 @@ _PATIENCE = 2.0  # seconds
 jobs = click.option(
     "--jobs", type=click.IntRange(1, MAX_JOBS), default=1, metavar="N", help="Play N games at a time."
 )
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address.")
+
+
+def pool_of(
+    jobs: int, scheduler: str | None = None, check: Callable[[], object] | None = None
+) -> AbstractContextManager[Executor | None]:
+    """``check`` raises if another machine lacks something that the work needs."""
+    if scheduler is None:
+        return _processes(jobs)
+    if jobs > 1:
+        raise click.UsageError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
+    from kingsolve.cli.cluster import cluster_at
+
+    return cluster_at(scheduler, check)
 
 
 @contextmanager
-def pool_of(jobs: int) -> Iterator[Executor | None]:
+def _processes(jobs: int) -> Iterator[Executor | None]:
     if jobs == 1:
         yield None
         return

@@ -22,6 +22,7 @@ from kingsolve.search.budget import check_count
 MAX_PUZZLES = 100_000
 
 _PATIENCE = 60  # trials in a row that find nothing new
+_SUBMITTED = 512  # the most trials that an executor has at one time
 
 
 def generate_puzzles(
@@ -89,7 +90,9 @@ def _results(trials: Trials, executor: Executor | None) -> Generator[dict[str, A
     try:
         while True:
             yield queue.popleft().result()
-            queue.append(executor.submit(trials.run, next(upcoming)))
+            # The queue grows, since a cluster may have many more cores than this machine.
+            for _ in range(2 if len(queue) + 1 < _SUBMITTED else 1):
+                queue.append(executor.submit(trials.run, next(upcoming)))
     finally:
         for future in queue:
             future.cancel()
