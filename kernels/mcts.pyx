@@ -2,23 +2,27 @@
 
 A node is a view of the game. Cards and draws are sampled as they are turned up, so no node knows a
 secret. A new node has only the playouts' move; it is widened once it has been visited a few times.
+With `at_random`, a simulation that leaves the tree goes on by uniform choices to the game's end.
 """
 
-from libc.math cimport log, sqrt
+from libc.math cimport exp, hypot, log, sqrt
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
 from kingsolve._kernels.beam cimport Line
-from kingsolve._kernels.bits cimport random_below, scramble, u32, u64
+from kingsolve._kernels.bits cimport random_below, scramble, u16, u32, u64
 from kingsolve._kernels.board cimport MAX_PLAYERS, Board
-from kingsolve._kernels.codes cimport C_CARD
+from kingsolve._kernels.choices cimport legal_choices
+from kingsolve._kernels.codes cimport C_CARD, MAX_CHOICES
 from kingsolve._kernels.flow cimport seat_to_move
-from kingsolve._kernels.judge cimport Valuer
+from kingsolve._kernels.hidden cimport random_choice
+from kingsolve._kernels.judge cimport GAME_TURNS, Judge, Valuer
 from kingsolve._kernels.lines cimport (
     MAX_LINES, Guide, Odds, Root, Trace, at_horizon, guide_for, guided, guided_key, lay_unknown, list_moves,
     list_odds, play_chance, play_move, set_out,
 )
 from kingsolve._kernels.mind cimport must_stop
+from kingsolve._kernels.moves cimport choose as make_choice
 from kingsolve._kernels.question cimport Question, Thinker, trace_to_list
 from kingsolve._kernels.state cimport ASK_REVEAL, State, is_chance, tiles_in, unseen_cards
 from kingsolve._kernels.turns cimport MAX_WIDTH, MOVE_STEPS, Move, same_steps
@@ -51,6 +55,7 @@ ctypedef struct Node:
 # Sums over the simulations of one of the root's lines, for the asker.
 ctypedef struct Sums:
     double score, score_squared, win, win_squared, lead
+    double sober, sober_squared     # the chance of winning, less the optimism
 
 
 cdef int select(const Tally* tallies, size_t stride, int count, double slope, double explore) noexcept nogil:
@@ -97,6 +102,17 @@ cdef inline int sample(const Odds* odds, const State* s, u64 luck) noexcept nogi
     return odds.choices[odds.count - 1]
 
 
+cdef int play_at_random(State* s, const Board* b, u64 stream) noexcept nogil:
+    """To the end of the game. Returns the number of choices."""
+    cdef u16 choices[MAX_CHOICES]
+    cdef int count = legal_choices(s, b, choices), made = 0
+    while count:
+        make_choice(s, b, random_choice(s, choices, count, &stream))
+        count = legal_choices(s, b, choices)
+        made += 1
+    return made
+
+
 cdef class Tree(Thinker):
     """One thread's tree, in about `memory` bytes. When that is full it goes on without growing."""
 
@@ -109,13 +125,16 @@ cdef class Tree(Thinker):
     cdef Question question
     cdef const Root* root
     cdef int horizon
+    cdef bint at_random
+    cdef public double optimism, surprise   # in units: a simulated lead is too high, and too certain
     cdef u64 seed
     cdef double slope[MAX_PLAYERS]
     cdef Tally tallies[MAX_LINES]
     cdef Sums sums[MAX_LINES]
 
-    def __init__(self, Valuer valuer not None, size_t memory):
+    def __init__(self, Valuer valuer not None, size_t memory, bint at_random=False):
         Thinker.__init__(self, valuer)
+        self.at_random = at_random
         self.room = memory // (sizeof(Edge) + 2 * sizeof(Node))
         self.slots = 2 * self.room
         self.edges = <Edge*>malloc(self.room * sizeof(Edge))
@@ -228,6 +247,9 @@ cdef class Tree(Thinker):
             if is_chance(&s):
                 steps += play_chance(&s, b, self.draw(&s, plans, luck, likeliest), trace)
                 continue
+            # A node costs more than a random playout, so the tree grows only below a much-used edge.
+            if self.at_random and trace == NULL and length and path[length - 1].visits < WIDEN_AFTER:
+                break
             edge = self.choose(&s, &guides[seat_to_move(&s)], &spare, trace == NULL, &wide)
             if length < MAX_PATH:
                 path[length], movers[length] = &edge.tally, seat_to_move(&s)
@@ -238,6 +260,8 @@ cdef class Tree(Thinker):
                 self.turns = max(self.turns, i)
             steps += play_move(&s, b, &edge.move, trace)
         if trace == NULL:
+            if self.at_random:
+                self.mind.work += play_at_random(&s, b, scramble(luck))
             appraise(self.mind.judge, &s, seat, &result)
             self.mind.work += s.seats
             for i in range(length):
@@ -250,8 +274,21 @@ cdef class Tree(Thinker):
         """The nth simulation of every line has the same luck, so that luck cancels between them."""
         return scramble(self.seed + number)
 
+    cdef double sobered(self, const Result* result) noexcept nogil:
+        cdef const Judge* j = self.mind.judge
+        cdef double spread = j.spread[self.horizon] if self.horizon < GAME_TURNS else 0
+        cdef double lead = result.lead / j.unit
+        if self.surprise == 0:
+            return result.win
+        if spread and 0 < result.win < 1:
+            lead = spread * log(result.win / (1 - result.win))
+        return 1 / (1 + exp(min(700.0, (self.optimism - lead) / hypot(spread, self.surprise))))
+
     cdef void count(self, int line, const Result* result) noexcept nogil:
         cdef Sums* sums = &self.sums[line]
+        cdef double sober = self.sobered(result)
+        sums.sober += sober
+        sums.sober_squared += sober * sober
         self.simulations += 1
         self.tallies[line].total += result.utility[self.root.seat]
         self.tallies[line].visits += 1

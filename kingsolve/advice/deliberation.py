@@ -25,6 +25,9 @@ _FORECASTS, _ALONE, _WARY, _CPSAT = 0.12, 0.12, 0.18, 0.3
 _LINES_ALONE, _LINES_WARY = 6, 8
 _DOUBT = 0.15  # that a rival plays none of the lines that are forecast
 _FORECAST_SPREAD = 0.4
+# In goods' prices, measured in self-play. A rival that also plans around the player's line is not what the
+# forecasts expect, so a simulated lead is too high by the first, and strays by the second.
+_OPTIMISM, _SURPRISE = 1.3, 1.0
 _WORK_AT_LOWER_LEVELS = 5000  # for the estimates
 
 
@@ -71,7 +74,15 @@ class Deliberation:
         else:
             self._gather(earlier)
         self.trees: list[Tree] = new_trees(self.decision, method.threads)
+        self.optimism = _OPTIMISM * self._exposure
+        for tree in self.trees:
+            tree.optimism, tree.surprise = self.optimism, _SURPRISE * self._exposure
         self.tallies = self._weigh()
+
+    @property
+    def _exposure(self) -> float:
+        """How much of the round rivals still have for surprises: 1 at planning, 0 in the last turn."""
+        return 1 - self.decision.kernel.turns_played % TURNS / (TURNS - 1)
 
     @property
     def best(self) -> KernelLine:

@@ -23,6 +23,7 @@ from kingsolve.search.sheet import sheet
 _PLANS = 3
 _WRITING = 0.012  # seconds kept back for the risk and the plans, up to a third of the limit
 _COMPLETING_BEAM = 8
+_OWN_PART = 0.7  # of the optimism in a lead; the rest is in the rivals' scores
 _ERROR_IN_LOG_ODDS = 0.2  # allowed for the value and the forecasts: 5 points at an even chance
 
 
@@ -86,9 +87,9 @@ def _suggestion(
         _start=problem.view,
         found_by=proposers[-1],
         proposed_by=proposers,
-        expected_score=tally.mean("score"),
+        expected_score=tally.mean("score") - _OWN_PART * thought.optimism * decision.valuer.unit,
         score_deviation=math.hypot(tally.deviation("score"), beyond),
-        win_chance=tally.mean("win"),
+        win_chance=tally.mean("sober"),
         win_error=_win_error(tally),
         simulations=tally.visits,
         engines=tuple(thought.engines),
@@ -97,7 +98,7 @@ def _suggestion(
 
 
 def _win_error(tally: Tally) -> float:
-    chance = tally.mean("win")
+    chance = tally.mean("sober")
     # As if there had been one more simulation, of which nothing is known.
-    sampling = math.hypot(tally.deviation("win") / math.sqrt(tally.visits), 0.5 / (tally.visits + 1))
+    sampling = math.hypot(tally.deviation("sober") / math.sqrt(tally.visits), 0.5 / (tally.visits + 1))
     return math.hypot(sampling, _ERROR_IN_LOG_ODDS * chance * (1 - chance))
