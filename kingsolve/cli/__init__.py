@@ -10,19 +10,25 @@ from kingsolve.cli.apply import apply
 from kingsolve.cli.arena import arena
 from kingsolve.cli.bench import bench
 from kingsolve.cli.check import check
+from kingsolve.cli.engine import engine
 from kingsolve.cli.fit import fit
 from kingsolve.cli.new import new
 from kingsolve.cli.options import examples
 from kingsolve.cli.output import BAD_INPUT, INTERRUPTED, complain
 from kingsolve.cli.play import play
 from kingsolve.cli.puzzle import puzzle
+from kingsolve.cli.puzzle_play import puzzle_play
+from kingsolve.cli.schema import schema
+from kingsolve.cli.show import show
 from kingsolve.cli.solve import solve
 from kingsolve.cli.suggest import suggest
 from kingsolve.game.errors import KingsolveError
 
+puzzle.add_command(puzzle_play)
+
 
 @click.group(
-    commands=[new, check, solve, suggest, apply, play, puzzle, arena, bench, fit],
+    commands=[new, show, check, solve, suggest, apply, play, puzzle, arena, bench, fit, engine, schema],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         "suggest",

@@ -1,0 +1,1 @@
+"""kingsolve inside other tools."""

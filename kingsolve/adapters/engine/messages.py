@@ -1,0 +1,116 @@
+"""JSON-RPC 2.0's messages, one to a line. Nothing here knows the game."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+from kingsolve.formats.files import MOST_BYTES
+from kingsolve.game.text import show
+
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
+
+Id = str | int | float | None
+Message = dict[str, Any]
+
+
+class Refusal(Exception):
+    """What the client is told in place of a result."""
+
+    def __init__(self, code: int, message: str, data: Message | None = None) -> None:
+        super().__init__(message)
+        self.error = {"code": code, "message": message} | ({"data": data} if data else {})
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    params: Message | list[Any]
+    id: Id
+    is_notification: bool  # it has no id, which is not the same as the id null
+
+
+def lines(stream: BinaryIO) -> Iterator[bytes]:
+    """The lines that are not blank. Of one that is too long only enough is kept for ``parse`` to tell."""
+    while line := stream.readline(MOST_BYTES + 1):
+        line = line.removesuffix(b"\n")
+        too_long = len(line) > MOST_BYTES
+        while too_long and (rest := stream.readline(MOST_BYTES)) and not rest.endswith(b"\n"):
+            pass
+        if too_long or line.strip():
+            yield line
+
+
+def parse(line: bytes) -> object:
+    if len(line) > MOST_BYTES:
+        raise Refusal(PARSE_ERROR, f"the line is longer than {MOST_BYTES >> 20} MiB")
+    try:
+        text = line.decode("utf-8-sig")  # some languages' writers open with a byte order mark
+        return json.loads(text, object_pairs_hook=_table, parse_float=_finite, parse_constant=_finite)
+    except UnicodeDecodeError:
+        raise Refusal(PARSE_ERROR, "the line is not UTF-8 text") from None
+    except RecursionError:
+        raise Refusal(PARSE_ERROR, "not valid JSON: nested too deeply") from None
+    except ValueError as error:
+        raise Refusal(PARSE_ERROR, f"not valid JSON: {str(error).partition('; use sys.')[0]}") from None
+
+
+def is_id(value: object) -> bool:
+    return value is None or type(value) in (str, int, float)
+
+
+def id_of(data: object) -> Id:
+    """The id to answer to, even if the request is otherwise invalid."""
+    return data.get("id") if isinstance(data, dict) and is_id(data.get("id")) else None
+
+
+def read_request(data: object) -> Request:
+    if not isinstance(data, dict):
+        raise Refusal(INVALID_REQUEST, f"a request must be an object, not {show(data)}")
+    for key, fits, wanted in (
+        ("jsonrpc", data.get("jsonrpc") == "2.0", '"2.0"'),
+        ("method", isinstance(data.get("method"), str), "text"),
+        ("params", isinstance(data.get("params", {}), dict | list), "an object or a list"),
+        ("id", is_id(data.get("id")), "text, a number or null"),
+    ):
+        if not fits:
+            found = f"not {show(data[key])}" if key in data else "and is missing"
+            raise Refusal(INVALID_REQUEST, f"{key}: must be {wanted}, {found}")
+    return Request(data["method"], data.get("params", {}), data.get("id"), "id" not in data)
+
+
+def success(id: Id, result: object) -> str:
+    return _text(id=id, result=result)
+
+
+def failure(id: Id, refusal: Refusal) -> str:
+    return _text(id=id, error=refusal.error)
+
+
+def notification(method: str, params: Message) -> str:
+    return _text(method=method, params=params)
+
+
+def _text(**members: object) -> str:
+    """Only ASCII, so that no client's idea of an encoding or of a line break matters."""
+    return json.dumps({"jsonrpc": "2.0", **members}, separators=(",", ":"), allow_nan=False)
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{show(text)} is not a finite number")
+    return number
+
+
+def _table(pairs: list[tuple[str, Any]]) -> Message:
+    table: Message = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {show(key)} is repeated in one object")
+        table[key] = value
+    return table

@@ -1,0 +1,164 @@
+"""The engine's methods. None keeps a game: a position comes in, and a position or an answer goes out."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from kingsolve.adapters.engine import params
+from kingsolve.adapters.engine.messages import INVALID_PARAMS, Message, Refusal
+from kingsolve.adapters.engine.positions import read_given
+from kingsolve.adapters.engine.server import Call, Method
+from kingsolve.advice.move import suggest_move
+from kingsolve.advice.plan import suggest_plan
+from kingsolve.draw import board_text, svg
+from kingsolve.formats.faults import validate
+from kingsolve.formats.plan_input import open_plan
+from kingsolve.formats.states import new_game
+from kingsolve.game.errors import BadInput, IllegalMove, NoPlan
+from kingsolve.game.state import State
+from kingsolve.picture import played
+from kingsolve.search.check import check_plan
+from kingsolve.search.decision import deciding_seat
+from kingsolve.search.results import MeasuredPlan, Progress
+from kingsolve.search.what_if import WhatIf
+from kingsolve.solve import solve_round
+
+PROTOCOL = "kingsolve-engine/1"
+ILLEGAL_MOVE = 1
+NO_PLAN = 2
+
+Asked = TypeVar("Asked", bound=params.Params)
+
+
+def _version(asked: params.Params, call: Call) -> Message:
+    from importlib.metadata import version
+
+    return {"protocol": PROTOCOL, "version": version("kingsolve")}
+
+
+def _new_game(asked: params.NewGame, call: Call) -> Message:
+    return _game(new_game(**asked.given()))
+
+
+def _legal_moves(asked: params.At, call: Call) -> Message:
+    state = read_given(asked.position).state
+    odds = {"chances": [chance for _, chance in state.chances()]} if state.is_chance else {}
+    return _standing(state) | {"steps": [step.to_dict() for step in state.legal_moves()]} | odds
+
+
+def _apply(asked: params.Apply, call: Call) -> Message:
+    state = read_given(asked.position).state
+    for index, step in enumerate(asked.steps):
+        try:
+            state.apply(step)
+        except (BadInput, IllegalMove) as error:
+            code = ILLEGAL_MOVE if isinstance(error, IllegalMove) else INVALID_PARAMS
+            raise Refusal(code, f"steps[{index}]: {error}", {"step": index}) from None
+    return _game(state)
+
+
+def _view(asked: params.Seen, call: Call) -> Message:
+    state = read_given(asked.position).state
+    return _game(state.view(state.seat(asked.player)))
+
+
+def _check(asked: params.Check, call: Call) -> Message:
+    given, plan = read_given(asked.position), open_plan(asked.plan)
+    seat = given.state.seat(plan.player(given.state) if asked.player is None else asked.player)
+    objective = given.objective(asked.objective)
+    verdict = check_plan(given.state, plan, objective=objective, player=seat)
+    return verdict.to_dict() | (given.keys(seat, objective) if verdict.legal else {})
+
+
+def _draw(asked: params.Draw, call: Call) -> Message:
+    state = read_given(asked.position).state
+    plan = None if asked.plan is None else played(state, asked.plan)
+    seat = state.seat(plan.player if plan and asked.player is None else asked.player)
+    if plan and plan.player != seat:
+        raise BadInput(f"player: the plan is for seat {plan.player}, not seat {seat}")
+    view = state.view(seat)
+    return {"text": board_text(view, plan)} if asked.format == "text" else {"svg": svg(view, plan)}
+
+
+def _solve(asked: params.Solve, call: Call) -> Message:
+    def tell(found: Progress) -> None:
+        call.progress(vars(found) | {"plan": found.plan.to_dict()})
+
+    given = read_given(asked.position)
+    seat, objective = given.state.seat(asked.player), given.objective(asked.objective)
+    view, what_if = given.state.view(seat), _what_if(asked.what_if)
+    solution = solve_round(
+        view,
+        objective,
+        what_if=what_if,
+        stop=call.stop,
+        on_progress=tell if asked.progress else None,
+        **asked.given("position", "player", "objective", "what_if", "progress", "notation"),
+    )
+    return _answer(given.state, solution, asked.notation) | ({} if what_if else given.keys(seat, objective))
+
+
+def _suggest(asked: params.Suggest, call: Call) -> Message:
+    state = read_given(asked.position).state
+    view = state.view(state.seat(asked.player))
+    plan = suggest_plan(view, stop=call.stop, **asked.given("position", "player", "notation"))
+    return _answer(state, plan, asked.notation)
+
+
+def _suggest_move(asked: params.SuggestMove, call: Call) -> Message:
+    state = read_given(asked.position).state
+    view = state.view(deciding_seat(state, asked.player))
+    return suggest_move(view, stop=call.stop, **asked.given("position", "player")).to_dict()
+
+
+def _what_if(wishes: params.Wishes | None) -> WhatIf | None:
+    if wishes is None:
+        return None
+    cards = {int(turn): card for turn, card in wishes.fix_cards.items()}
+    what_if = WhatIf(fix_cards=cards, **{key: v for key, v in wishes.given("fix_cards").items() if v != []})
+    return None if what_if == WhatIf() else what_if
+
+
+def _standing(state: State) -> Message:
+    return {
+        "to_move": state.to_move,
+        "is_chance": state.is_chance,
+        "is_over": state.is_over,
+        "scores": state.scores(),
+        "winners": state.winners(),
+    }
+
+
+def _game(state: State) -> Message:
+    return _standing(state) | {"position": state.to_dict()}
+
+
+def _answer(state: State, plan: MeasuredPlan, notation: bool | None) -> Message:
+    return plan.to_dict() | ({"notation": check_plan(state, plan).notation} if notation else {})
+
+
+def _method(model: type[Asked], answer: Callable[[Asked, Call], Message]) -> Method:
+    def run(keys: Message, call: Call) -> Message:
+        try:
+            return answer(validate(model, keys, "params"), call)
+        except BadInput as error:
+            raise Refusal(INVALID_PARAMS, str(error)) from None
+        except IllegalMove as error:
+            raise Refusal(ILLEGAL_MOVE, str(error)) from None
+        except NoPlan as error:
+            raise Refusal(NO_PLAN, str(error), {"impossible": error.impossible}) from None
+
+    return Method(run, is_search=issubclass(model, params.Search))
+
+
+METHODS = {
+    "version": _method(params.Params, _version),
+    "new_game": _method(params.NewGame, _new_game),
+    "legal_moves": _method(params.At, _legal_moves),
+    "apply": _method(params.Apply, _apply),
+    "view": _method(params.Seen, _view),
+    "check": _method(params.Check, _check),
+    "draw": _method(params.Draw, _draw),
+    "solve": _method(params.Solve, _solve),
+    "suggest": _method(params.Suggest, _suggest),
+    "suggest_move": _method(params.SuggestMove, _suggest_move),
+}

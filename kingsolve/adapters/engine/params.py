@@ -1,0 +1,88 @@
+"""The parameters of the engine's methods. The library checks their values, and has the defaults."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from kingsolve.formats.faults import Strict
+
+
+class Params(Strict):
+    def given(self, *but: str) -> dict[str, Any]:
+        """The parameters that are neither left out nor null, as keywords."""
+        return {key: value for key, value in vars(self).items() if value is not None and key not in but}
+
+
+class NewGame(Params):
+    players: int | None = None
+    seed: int | None = None
+    characters: list[str] | None = None
+    standard: bool | None = None
+    map: Any = None
+    edition: Any = None
+    setup: bool | None = None
+
+
+class At(Params):
+    position: Any
+
+
+class Apply(At):
+    steps: list[dict[str, Any]]
+
+
+class Seen(At):
+    player: Any = None
+
+
+class Check(Seen):
+    plan: Any
+    objective: Any = None
+
+
+class Draw(Seen):
+    plan: Any = None
+    format: Literal["svg", "text"] | None = None
+
+
+class Search(Seen):
+    time_limit: float | None = None
+    work: int | None = None
+    seed: int | None = None
+    threads: int | None = None
+
+
+class Wishes(Params):
+    fix_cards: dict[Literal["1", "2", "3", "4"], str] = Field(default_factory=dict)
+    require_cards: list[str] | None = None
+    forbid_cards: list[str] | None = None
+    require_deliveries: list[Any] | None = None
+    forbid_deliveries: list[Any] | None = None
+    require_stops: list[str] | None = None
+    forbid_stops: list[str] | None = None
+    keep_cash: int | None = None
+    no_building: bool | None = None
+
+
+class Solve(Search):
+    objective: Any = None
+    engine: str | None = None
+    best: int | None = None
+    differ: str | None = None
+    what_if: Wishes | None = None
+    assist: bool | None = None
+    progress: bool | None = None
+    notation: bool | None = None
+
+
+class Advice(Search):
+    level: int | None = None
+    value: Any = None
+
+
+class Suggest(Advice):
+    notation: bool | None = None
+
+
+class SuggestMove(Advice):
+    allowed: list[dict[str, Any]] | None = None

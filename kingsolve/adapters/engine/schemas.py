@@ -1,0 +1,112 @@
+"""JSON Schemas, made from the definitions that read the files and from the classes of the results."""
+
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import core_schema
+
+from kingsolve.formats.definitions import EditionFile, MapFile, PuzzleFile
+from kingsolve.formats.layout import _Layout
+from kingsolve.formats.plans import PlanFile
+from kingsolve.game.plan import Turn
+from kingsolve.game.step_keys import STEPS, step_schema
+from kingsolve.search.check import Verdict
+from kingsolve.search.results import Solution, Suggestion
+
+Schema = dict[str, Any]
+
+
+class _Generator(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def normalize_name(self, name: str) -> str:
+        return super().normalize_name(name).lstrip("_")
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> Schema:
+        return {key: value for key, value in super().model_schema(schema).items() if key != "title"}
+
+    def dict_schema(self, schema: core_schema.DictSchema) -> Schema:
+        made = super().dict_schema(schema)
+        # A pattern alone lets through every key that does not match it.
+        return made | {"additionalProperties": False} if "patternProperties" in made else made
+
+
+def schema(name: str) -> Schema:
+    return {"$schema": _Generator.schema_dialect, "title": f"kingsolve {name}", **_MAKERS[name]()}
+
+
+def _of(kind: Any) -> Schema:
+    return TypeAdapter(kind).json_schema(schema_generator=_Generator)
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _map() -> Schema:
+    made = _of(MapFile | _Layout)
+    boards = made["$defs"]["Layout"]["properties"]["boards"]
+    boards["items"] = {"anyOf": [{"type": "string"}, boards["items"]]}  # a name alone is short for an entry
+    return made
+
+
+def _position() -> Schema:
+    made, map = _of(PuzzleFile), _map()
+    made["properties"]["map"] = {"anyOf": [{"type": "string"}, *map["anyOf"]]}
+    made["$defs"] |= map["$defs"]
+    return made
+
+
+def _result() -> Schema:
+    plan = _of(PlanFile)
+    known: dict[str, Schema] = plan["$defs"]
+    answers = [_part(kind, known) for kind in (Solution, Suggestion, Verdict)]
+    turns = {key: plan["properties"][key] for key in ("player", "turns")}
+    for name in ("Solution", "Suggestion", "Verdict"):
+        known[name]["properties"] |= turns | {"notation": _of(str)}
+    for name in ("Solution", "Verdict"):
+        known[name]["properties"]["optimum"] = _of(int)
+    # What `kingsolve solve --json` prints when no plan meets its what-ifs.
+    known["NoPlan"] = {
+        "type": "object",
+        "properties": {"status": {"enum": ["impossible", "unknown"]}, "reason": _of(str)},
+        "required": ["status", "reason"],
+    }
+    return {"anyOf": [*answers, _ref("NoPlan")], "$defs": known}
+
+
+def _part(kind: Any, known: dict[str, Schema]) -> Schema:
+    """A type as ``to_dict`` writes it. A class's own schema goes into ``known``."""
+    if kind is Turn:
+        return _ref("TurnEntry")
+    if get_origin(kind) is tuple:
+        return {"type": "array", "items": _part(get_args(kind)[0], known)}
+    if get_origin(kind) is UnionType:
+        return {"anyOf": [_part(option, known) for option in get_args(kind)]}
+    if not (isinstance(kind, type) and is_dataclass(kind)):
+        return _of(kind)
+    if kind.__name__ not in known:
+        made = known[kind.__name__] = {"type": "object"}  # at once, because alternatives refer back to it
+        hints = get_type_hints(kind)
+        # A verdict's plan is written as its player and its turns.
+        written = [field.name for field in fields(kind) if field.compare and field.name != "plan"]
+        known[kind.__name__] = made | {
+            "properties": {name: _part(hints[name], known) for name in written},
+            "required": [name for name in written if not hasattr(kind, name)],  # those without a default
+        }
+    return _ref(kind.__name__)
+
+
+_MAKERS: dict[str, Callable[[], Schema]] = {
+    "edition": lambda: _of(EditionFile),
+    "map": _map,
+    "position": _position,
+    "plan": lambda: _of(PlanFile),
+    "step": lambda: {"oneOf": [step_schema(do) for do in STEPS]},
+    "result": _result,
+}

@@ -1,0 +1,174 @@
+"""Reading requests, running them and answering. Nothing here knows the game."""
+
+import threading
+import traceback
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import BinaryIO
+
+from kingsolve.adapters.engine import messages
+from kingsolve.adapters.engine.messages import Id, Message, Refusal, Request
+from kingsolve.game.text import unknown
+
+Reply = Callable[[str | None], None]  # takes a request's one response, or None for a notification
+
+
+@dataclass(frozen=True)
+class Call:
+    """What a method has besides its parameters."""
+
+    progress: Callable[[Message], None]
+    stop: threading.Event = field(default_factory=threading.Event)
+
+
+@dataclass(frozen=True)
+class Method:
+    """It must change nothing. A search leaves the reading thread, and ends soon after ``stop`` is set."""
+
+    run: Callable[[Message, Call], object]
+    is_search: bool = False
+
+
+@dataclass(eq=False)
+class _Search:
+    id: Id
+    stop: threading.Event
+    run: Callable[[], None]
+    future: Future[None] = field(default_factory=Future)
+
+
+class Server:
+    """Quick methods are answered in order, as they are read. Up to ``jobs`` searches run beside them."""
+
+    def __init__(self, methods: Mapping[str, Method], sink: BinaryIO, jobs: int = 1) -> None:
+        self._methods = {**methods, "cancel": Method(self._cancel)}
+        self._sink = sink
+        self._workers = ThreadPoolExecutor(jobs, "kingsolve-engine")
+        self._express = ThreadPoolExecutor(1, "kingsolve-cancelled")
+        self._searches: set[_Search] = set()
+        self._changed = threading.Condition()
+        self._writing = threading.Lock()
+        self._write_error: OSError | None = None
+
+    def serve(self, source: BinaryIO) -> None:
+        """Until the input ends and all is answered. Raises ``OSError`` if the answers cannot be written."""
+        try:
+            for line in messages.lines(source):
+                self._take_line(line)
+                if self._write_error:
+                    break
+            with self._changed:
+                self._changed.wait_for(lambda: not self._searches or self._write_error)
+        finally:
+            self._stop_all()
+            self._workers.shutdown(cancel_futures=True)
+            self._express.shutdown(cancel_futures=True)
+        if self._write_error:
+            raise self._write_error
+
+    def _take_line(self, line: bytes) -> None:
+        try:
+            data = messages.parse(line)
+            if data == []:
+                raise Refusal(messages.INVALID_REQUEST, "a batch must have at least one request")
+        except Refusal as refusal:
+            self._send(messages.failure(None, refusal))
+            return
+        if isinstance(data, list):
+            batch = _Batch(len(data), self._send)
+            for index, item in enumerate(data):
+                self._take(item, partial(batch.fill, index))
+        else:
+            self._take(data, self._send)
+
+    def _take(self, data: object, reply: Reply) -> None:
+        try:
+            request = messages.read_request(data)
+        except Refusal as refusal:
+            reply(messages.failure(messages.id_of(data), refusal))
+            return
+        call = Call(lambda keys: self._send(messages.notification("progress", {"id": request.id, **keys})))
+        if request.method not in self._methods or not self._methods[request.method].is_search:
+            response = self._respond(request, call)
+            reply(None if request.is_notification else response)
+        elif request.is_notification:
+            reply(None)  # nobody could read this search's answer, or cancel it
+        else:
+            self._start(request, call, reply)
+
+    def _start(self, request: Request, call: Call, reply: Reply) -> None:
+        def run() -> None:
+            response = self._respond(request, call)
+            # First, so that a client who has the answer never finds it still there to cancel.
+            with self._changed:
+                self._searches.remove(search)
+                self._changed.notify_all()
+            reply(response)
+
+        search = _Search(request.id, call.stop, run)
+        with self._changed:
+            self._searches.add(search)
+        search.future = self._workers.submit(run)
+
+    def _respond(self, request: Request, call: Call) -> str:
+        try:
+            if request.method not in self._methods:
+                raise Refusal(messages.METHOD_NOT_FOUND, unknown(request.method, "a method", self._methods))
+            if request.params and isinstance(request.params, list):
+                raise Refusal(messages.INVALID_PARAMS, "params: give them by name, in an object")
+            result = self._methods[request.method].run(dict(request.params), call)
+            return messages.success(request.id, result)
+        except Refusal as refusal:
+            return messages.failure(request.id, refusal)
+        except Exception as error:
+            with suppress(OSError):
+                traceback.print_exc()
+            cause = f"a fault in kingsolve: {type(error).__name__}: {error}"
+            return messages.failure(request.id, Refusal(messages.INTERNAL_ERROR, cause))
+
+    def _cancel(self, params: Message, call: Call) -> Message:
+        if list(params) != ["id"] or not messages.is_id(params["id"]):
+            raise Refusal(messages.INVALID_PARAMS, "params: must have only id, the id of a request")
+        with self._changed:
+            found = [search for search in self._searches if search.id == params["id"]]
+        for search in found:
+            search.stop.set()
+            if search.future.cancel():  # it was waiting, perhaps behind a search with no limit
+                search.future = self._express.submit(search.run)
+        return {"cancelled": bool(found)}
+
+    def _stop_all(self) -> None:
+        with self._changed:
+            for search in self._searches:
+                search.stop.set()
+            self._changed.notify_all()
+
+    def _send(self, text: str | None) -> None:
+        with self._writing:
+            if text is None or self._write_error:
+                return
+            try:
+                self._sink.write(text.encode() + b"\n")
+                self._sink.flush()
+            except OSError as error:
+                self._write_error = error
+                self._stop_all()
+
+
+class _Batch:
+    """Gathers a batch's responses, from any thread, and sends them as one list when the last has come."""
+
+    def __init__(self, size: int, send: Reply) -> None:
+        self._responses: list[str | None] = [None] * size
+        self._missing, self._send = size, send
+        self._lock = threading.Lock()
+
+    def fill(self, index: int, response: str | None) -> None:
+        with self._lock:
+            self._responses[index] = response
+            self._missing -= 1
+            if not self._missing and any(self._responses):
+                self._send(f"[{','.join(filter(None, self._responses))}]")

@@ -1,0 +1,144 @@
+"""The engine's methods against the library, whose answers they must give."""
+
+import json
+import random
+
+import pytest
+
+import kingsolve
+from kingsolve.adapters.engine import methods, positions
+from kingsolve.draw import board_text
+from tests.adapters.engine_client import ask, exchange, request
+from tests.game.games import EXAMPLE
+
+STATE = kingsolve.load(EXAMPLE)
+POSITION = STATE.to_dict()
+
+
+def gist(answer):
+    return {key: answer[key] for key in ("player", "turns", "score", "cash")}
+
+
+def test_a_whole_game_runs_as_in_the_library():
+    options = {"players": 2, "standard": True, "setup": False}
+    state, game, dice = kingsolve.new_game(**options), ask("new_game", **options), random.Random(3)
+    while not game["is_over"]:
+        legal = ask("legal_moves", position=game["position"])
+        assert legal["steps"] == [step.to_dict() for step in state.legal_moves()]
+        assert legal.get("chances", []) == [chance for _, chance in state.chances()]
+        state.apply(step := dice.choice(legal["steps"]))
+        game = ask("apply", position=game["position"], steps=[step])
+        assert (game["position"], game["to_move"]) == (state.to_dict(), state.to_move)
+    assert (game["scores"], game["winners"]) == (state.scores(), state.winners())
+
+
+def test_solve_check_and_draw():
+    best = kingsolve.solve_round(STATE, "cash", "search", player=1)
+    solved = ask(
+        "solve", position=POSITION, objective="cash", engine="search", player="Blue", work=None, notation=True
+    )
+    assert gist(solved) == gist(best.to_dict()) and solved["status"] == "optimal"
+    for plan in (solved, solved["notation"]):
+        assert gist(ask("check", position=POSITION, plan=plan)) == gist(solved)
+        assert ask("draw", position=POSITION, plan=plan) == {"svg": kingsolve.to_svg(STATE, best)}
+    assert ask("check", position=POSITION, plan=solved, player=0)["legal"] is False
+    assert ask("draw", position=POSITION, player=1, format="text") == {"text": board_text(STATE.view(1))}
+    assert ask("draw", position=POSITION, plan=solved, player=0)["code"] == -32602
+
+
+def test_a_puzzle_gives_the_objective():
+    puzzle = POSITION | {"objective": "cash", "optimum": 999}
+    solved = ask("solve", position=puzzle, engine="search")
+    assert (solved["objective"], solved["optimum"]) == ("cash", 999)
+    assert ask("check", position=puzzle, plan=solved)["value"] == solved["cash"]
+    assert "optimum" not in ask("check", position=puzzle, plan=solved, objective="score")
+
+
+def test_what_ifs():
+    solved = ask("solve", position=POSITION, what_if={"fix_cards": {"2": "4a"}}, work=2000)
+    assert solved["turns"][1]["card"] == "4a"
+    refused = ask("solve", position=POSITION, what_if={"require_cards": ["4a"], "forbid_cards": ["4a"]})
+    assert (refused["code"], refused["data"]) == (2, {"impossible": True})
+
+
+def test_progress_comes_before_the_answer():
+    *notices, answer = exchange(request("a", "solve", position=POSITION, engine="search", progress=True))
+    assert {(n["method"], n["params"]["id"], "id" in n) for n in notices} == {("progress", "a", False)}
+    last = notices[-1]["params"]
+    assert last["value"] == answer["result"]["value"] == kingsolve.check_plan(STATE, last["plan"]).value
+
+
+@pytest.mark.parametrize(
+    ("method", "function"),
+    [("solve", "solve_round"), ("suggest", "suggest_plan"), ("suggest_move", "suggest_move")],
+)
+def test_no_search_sees_a_rivals_cards(method, function, monkeypatch):
+    real, seen = getattr(methods, function), []
+    monkeypatch.setattr(methods, function, lambda s, *a, **k: seen.append(s) or real(s, *a, **k))
+    steps = [{"do": "plan", "card": card} for card in ("1a", "2a", "3a", "4a")]
+    position = ask("apply", position=POSITION, steps=steps)["position"] | {"to_plan": 0, "to_move": 1}
+    options = {"engine": "search"} if method == "solve" else {}
+    assert "code" not in ask(method, position=position, player="Blue", work=2000, **options)
+    assert [(state.to_plan, state.players[0].cards) for state in seen] == [(1, ("?",) * 4)]
+    assert ask("view", position=position, player=1)["position"] == seen[0].to_dict()
+
+
+def test_advice_is_the_librarys():
+    options = {"work": 5000, "seed": 2}
+    plan = kingsolve.suggest_plan(STATE, **options)
+    assert gist(ask("suggest", position=POSITION, **options)) == gist(plan.to_dict())
+    allowed = [{"do": "plan", "card": "4a"}, {"do": "plan", "card": "3a"}]
+    step = kingsolve.suggest_move(STATE, allowed=allowed, **options)
+    assert ask("suggest_move", position=POSITION, allowed=allowed, **options) == step.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "code", "words"),
+    [
+        ("solve", {"timelimit": 1}, -32602, "did you mean 'time_limit'"),
+        ("solve", {"time_limit": "1"}, -32602, "time_limit: must be a number"),
+        ("solve", {"what_if": {"fix_cards": {"5": "1a"}}}, -32602, "fix_cards"),
+        ("suggest", {"player": "Mauve"}, -32602, "is not in this game"),
+        ("legal_moves", {"position": POSITION | {"round": 9}}, -32602, "round: must be at most 5"),
+        ("legal_moves", {"position": POSITION | {"map": {}}}, -32602, "position: map"),
+        ("apply", {}, -32602, "steps: is missing"),
+        ("apply", {"steps": [{"do": "flee"}]}, -32602, "steps[0]"),
+        ("apply", {"steps": [{"do": "plan", "card": "1a"}] * 2}, 1, "steps[1]: cannot lay card 1a"),
+        ("draw", {"plan": {"turns": [{"card": "1a"}] * 4}}, 1, "turn 2"),
+    ],
+)
+def test_errors_name_the_field(method, params, code, words):
+    error = ask(method, **{"position": POSITION} | params)
+    assert error["code"] == code and words in error["message"]
+
+
+@pytest.mark.parametrize(
+    ("method", "keys"),
+    [
+        ("new_game", "players seed characters standard map edition setup"),
+        ("check", "position player plan objective"),
+        ("draw", "position player plan format"),
+        ("solve", "player objective engine time_limit work seed threads best differ what_if assist progress"),
+        ("suggest_move", "player level value allowed time_limit work seed threads"),
+    ],
+)
+def test_no_value_of_a_wrong_kind_gets_past_the_checks(method, keys):
+    plan = {"plan": {"turns": [{"card": "1a"}] * 4}} if method == "check" else {}
+    base = {} if method == "new_game" else {"position": POSITION} | plan
+    for key in keys.split():
+        for value in ("", [[]], {"x": []}, -0.5):
+            assert ask(method, **base | {key: value})["code"] == -32602, (key, value)
+
+
+def test_a_written_out_board_is_read_once(monkeypatch):
+    board = positions.read_given(POSITION).state.board
+    for reader in ("map_from", "edition_from"):
+        monkeypatch.setattr(positions, reader, None)
+    assert positions.read_given(json.loads(json.dumps(POSITION))).state.board is board
+
+
+def test_a_map_file_is_read_each_time(tmp_path):
+    for name in ("First", "Second"):
+        (tmp_path / "map.json").write_text(json.dumps(POSITION["map"] | {"name": name}))
+        game = ask("view", position=POSITION | {"map": str(tmp_path / "map.json")})
+        assert game["position"]["map"]["name"] == name
