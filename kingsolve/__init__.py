@@ -2,6 +2,7 @@
 
 from kingsolve.advice.move import suggest_move
 from kingsolve.advice.plan import suggest_plan
+from kingsolve.formats.editing import edit, edit_player
 from kingsolve.formats.states import load, new_game, save
 from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError, NoPlan
 from kingsolve.game.plan import Plan, Turn
@@ -13,7 +14,7 @@ from kingsolve.lab.arena.run import arena
 from kingsolve.lab.bots.protocol import Limits
 from kingsolve.picture import to_svg
 from kingsolve.search.analysis import Analysis
-from kingsolve.search.check import check_plan
+from kingsolve.search.check import Verdict, check_plan
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
 from kingsolve.search.results import Progress, Solution, Suggestion
@@ -37,9 +38,12 @@ __all__ = [
     "Step",
     "Suggestion",
     "Turn",
+    "Verdict",
     "WhatIf",
     "arena",
     "check_plan",
+    "edit",
+    "edit_player",
     "load",
     "new_game",
     "replay",

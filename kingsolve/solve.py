@@ -13,7 +13,7 @@ from kingsolve.game.round import Round
 from kingsolve.game.state import State, seed_bits
 from kingsolve.game.text import unknown
 from kingsolve.planner.assisted import CpSat
-from kingsolve.search.budget import MAX_THREADS, Budget, check_count
+from kingsolve.search.budget import MAX_THREADS, Budget, check_callback, check_count
 from kingsolve.search.idea import DIFFERENCES, Idea, idea_of
 from kingsolve.search.results import Progress, Solution
 from kingsolve.search.round_search import KernelSearch
@@ -104,6 +104,7 @@ def solve_round(
         engine, threads, seed_bits(seed), differ, None if what_if == WhatIf() else what_if, assist
     )
     check_count("best", best, MAX_PLANS)
+    check_callback("on_progress", on_progress)
     state = as_state(state)
     problem = Round(state, state.seat(player), make_objective(objective, state.edition, state.round))
     if solver.what_if:

@@ -32,6 +32,11 @@ def open_source(source: object, origin: str, folder: Path | None = None) -> Open
     return Opened(read_file(path), path, Path(path).parent)
 
 
+def check_path(name: str, path: object) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise fault(name, "", f"must be a path, not {show(path)}")
+
+
 def open_part(source: object, origin: str, folder: Path | None, what: str, bundled: Iterable[str]) -> Opened:
     """An edition or a map that is not bundled; a missing file may be a misspelt bundled name."""
     if isinstance(source, str) and not os.path.exists(path := os.path.join(folder or "", source)):

@@ -3,14 +3,14 @@
 import copyreg
 import os
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from kingsolve.formats.boards import DEFAULT_MAP
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.files import write_file
 from kingsolve.formats.maps import read_map
 from kingsolve.formats.positions import check_position, read_position
-from kingsolve.formats.sources import Source
+from kingsolve.formats.sources import Source, check_path
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map
@@ -32,9 +32,10 @@ def as_state(source: State | Source | Position) -> State:
     return source if isinstance(source, State) else load(source)
 
 
-def save(state: State, path: str | os.PathLike[str]) -> None:
+def save(state: State | Source, path: str | os.PathLike[str]) -> None:
     """Write a state to a ``.json`` or ``.toml`` file, whole or not at all."""
-    write_file(state.to_dict(), path)
+    check_path("path", path)
+    write_file(as_state(state).to_dict(), path)
 
 
 def new_game(
@@ -53,7 +54,9 @@ def new_game(
     """
     if type(players) is not int or not 2 <= players <= len(SEAT_NAMES):
         raise BadInput(f"players: {players!r} is not a number from 2 to {len(SEAT_NAMES)}")
-    if characters is not None and (isinstance(characters, str) or len(characters) != players):
+    if characters is not None and (
+        isinstance(characters, str) or not isinstance(characters, Collection) or len(characters) != players
+    ):
         raise BadInput(f"characters: {players} players need a list of {players} characters")
     for character in characters or ():
         if character not in CHARACTERS:

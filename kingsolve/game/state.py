@@ -183,7 +183,7 @@ class State:
 
     def perft(self, depth: int) -> int:
         """The number of ways to play ``depth`` whole steps, chance's outcomes included."""
-        if not 0 <= depth <= 20:
+        if not isinstance(depth, int) or not 0 <= depth <= 20:
             raise BadInput(f"depth: {depth!r} is not from 0 to 20")
         return self._game.perft(depth)
 

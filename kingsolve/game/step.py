@@ -7,7 +7,7 @@ from typing import Any
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import HOLD
 from kingsolve.game.step_keys import read_keys
-from kingsolve.game.text import plain
+from kingsolve.game.text import plain, show
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,6 +50,8 @@ class Step:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Step":
+        if not isinstance(data, Mapping):
+            raise BadInput(f"step: must be a table of keys, not {show(data)}")
         return cls(**_checked(data))
 
     def check_shape(self) -> None:

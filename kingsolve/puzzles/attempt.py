@@ -22,6 +22,7 @@ _PASS = Phrase("pass", "pass", "pass")
 class _Moment:
     turns: tuple[Turn, ...] = ()
     begun: tuple[Line, State] | None = None  # what was said of a turn that is not over, and where that leads
+    said: str = ""  # the text that led here
 
 
 class Attempt:
@@ -32,6 +33,16 @@ class Attempt:
         self._problem = line_of(puzzle).problem
         self._moments = [self._skip_idle(())]
         self._hints = 0
+
+    def __getstate__(self) -> tuple[Puzzle, list[str], int]:
+        """A state within a best round has no file form, so a pickle holds what was said."""
+        return self.puzzle, [moment.said for moment in self._moments[1:]], self._hints
+
+    def __setstate__(self, kept: tuple[Puzzle, list[str], int]) -> None:
+        Attempt.__init__(self, kept[0])
+        for text in kept[1]:
+            self.say(text)
+        self._hints = kept[2]
 
     @property
     def turns(self) -> tuple[Turn, ...]:
@@ -77,7 +88,8 @@ class Attempt:
                 raise BadInput(f"turn {line.turn} stands where turn {number} is due")
         if moment.begun:
             lines[0] = _joined(moment.begun[0], lines[0])
-        self._moments.append(self._after(moment.turns, lines, moment.begun is not None and len(lines) == 1))
+        after = self._after(moment.turns, lines, moment.begun is not None and len(lines) == 1)
+        self._moments.append(replace(after, said=text))
 
     def _after(self, turns: tuple[Turn, ...], lines: list[Line], in_parts: bool) -> _Moment:
         problem, line = self._problem, lines[-1]

@@ -15,6 +15,11 @@ def check_count(name: str, value: object, most: int) -> None:
         raise BadInput(f"{name}: {value!r} is not a whole number from 1 to {most:,}")
 
 
+def check_callback(name: str, value: object) -> None:
+    if value is not None and not callable(value):
+        raise BadInput(f"{name}: {value!r} is not a function")
+
+
 class Budget:
     """The clock starts when the budget is made."""
 
@@ -28,6 +33,8 @@ class Budget:
             raise BadInput(f"time_limit: {time_limit!r} is not a number of seconds from 0 up")
         if work is not None:
             check_count("work", work, MAX_WORK)
+        if stop is not None and not hasattr(stop, "is_set"):
+            raise BadInput(f"stop: {stop!r} is not a threading.Event")
         self.deadline = math.inf if time_limit is None else self.started + time_limit
         self.work = work
         self.stop = stop or threading.Event()

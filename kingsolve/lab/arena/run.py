@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
 from itertools import islice
 
-from kingsolve.formats.sources import Source
+from kingsolve.formats.sources import Source, check_path
 from kingsolve.formats.states import new_game
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import SEAT_NAMES
@@ -22,7 +22,7 @@ from kingsolve.lab.arena.table import Table
 from kingsolve.lab.bots.catalogue import MAX_SECONDS
 from kingsolve.lab.bots.entrant import read_entrant
 from kingsolve.lab.bots.protocol import Bot
-from kingsolve.search.budget import check_count
+from kingsolve.search.budget import check_callback, check_count
 
 MAX_GAMES = 1_000_000
 GRACE = 2.0
@@ -55,6 +55,12 @@ def arena(
     check_count("games", games, MAX_GAMES)
     if not _is_number(grace) or not 0 <= grace <= MAX_SECONDS:
         raise BadInput(f"grace: {show(grace)} is not a number of seconds from 0 to {MAX_SECONDS:,}")
+    check_callback("on_progress", on_progress)
+    if executor is not None and not hasattr(executor, "submit"):
+        raise BadInput(f"executor: {show(executor)} is not a concurrent.futures.Executor")
+    for name, path in (("journal", journal), ("records", records)):
+        if path is not None:
+            check_path(name, path)
     test = _read_sprt(sprt)
     start = new_game(
         len(bots), characters=characters, standard=standard, map=map, edition=edition, setup=False
