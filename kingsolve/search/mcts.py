@@ -11,6 +11,7 @@ from kingsolve._kernels.mcts import Tree
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
+from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import State, seed_bits
 from kingsolve.game.value import Value
@@ -23,7 +24,7 @@ MAX_MEMORY = 65_536  # MiB
 SELECTIVE = ("lines from a beam", "the 6 best turns at a decision", "cards drawn by the policy")
 
 _LINES = 12
-_BEAM_SHARE = 0.5
+_BEAM_SHARE = {"purposeful": 0.5, "random": 0.05}  # by the kind of playouts
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,20 @@ class Mcts:
     """Keep one for a game: it reuses its trees within a round. Each thread grows a tree of its own.
 
     ``memory`` caps all the trees, in MiB. ``value`` is a fitted value's name, file or dict.
+    ``playouts="random"`` plays by uniform choices from the tree's edge to the end of the game: a baseline.
     """
 
-    def __init__(self, *, threads: int = 1, memory: int = 128, value: Source | Value | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        threads: int = 1,
+        memory: int = 128,
+        value: Source | Value | None = None,
+        playouts: str = "purposeful",
+    ) -> None:
+        if playouts not in tuple(_BEAM_SHARE):
+            raise BadInput(f"playouts: {playouts!r} is neither 'purposeful' nor 'random'")
+        self._playouts = playouts
         check_count("threads", threads, MAX_THREADS)
         check_count("memory", memory, MAX_MEMORY)
         self._threads, self._memory, self._value = threads, memory, read_value(value)
@@ -59,11 +71,11 @@ class Mcts:
         self._earlier: KernelLine | None = None
         self._lock = threading.Lock()
 
-    def __getstate__(self) -> tuple[int, int, Value]:
-        return self._threads, self._memory, self._value
+    def __getstate__(self) -> tuple[int, int, Value, str]:
+        return self._threads, self._memory, self._value, self._playouts
 
-    def __setstate__(self, kept: tuple[int, int, Value]) -> None:
-        Mcts.__init__(self, threads=kept[0], memory=kept[1], value=kept[2].to_dict())
+    def __setstate__(self, kept: tuple[int, int, Value, str]) -> None:
+        Mcts.__init__(self, threads=kept[0], memory=kept[1], value=kept[2].to_dict(), playouts=kept[3])
 
     def search(
         self,
@@ -83,7 +95,7 @@ class Mcts:
         budget = budget_for(time_limit, work, depth, stop, ends=False)
         state = as_state(state)
         decision = Decision(state, deciding_seat(state, player), self._value, budget)
-        decision.propose(_LINES, _BEAM_SHARE)
+        decision.propose(_LINES, _BEAM_SHARE[self._playouts])
         with self._lock:
             trees = self._trees_for(decision, depth)
             reused = sum(tree.node_count for tree in trees)
@@ -112,12 +124,13 @@ class Mcts:
             self._earlier = None
         if purpose != self._grown_for or any(tree.half_full for tree in self._trees):
             self._trees.clear()  # first, so that old and new are never held together
-            self._trees, self._grown_for = new_trees(decision, self._threads, self._memory), purpose
+            self._trees = new_trees(decision, self._threads, self._memory, self._playouts == "random")
+            self._grown_for = purpose
         return self._trees
 
 
-def new_trees(decision: Decision, threads: int, memory: int = 128) -> list[Tree]:
-    return [Tree(decision.valuer, memory * 2**20 // threads) for _ in range(threads)]
+def new_trees(decision: Decision, threads: int, memory: int = 128, at_random: bool = False) -> list[Tree]:
+    return [Tree(decision.valuer, memory * 2**20 // threads, at_random) for _ in range(threads)]
 
 
 def _horizon(decision: Decision, depth: int | None) -> int:
