@@ -1,0 +1,112 @@
+"""Many games stepped in one native call, for learners. It needs only NumPy."""
+
+import threading
+from collections import deque
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kingsolve._kernels.learning import Games, Observer
+from kingsolve.adapters.spaces import FORMAT, Spaces, check_format, rewards
+from kingsolve.formats.sources import Source
+from kingsolve.formats.states import new_game
+from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.state import State, kernel_of, seed_bits
+from kingsolve.search.budget import check_count
+
+__all__ = ["Batch", "Seen"]
+
+MAX_GAMES = 65_536
+
+
+class Seen(NamedTuple):
+    """A row for each game. Where ``done``, the first three are of the next game and the rest of the last."""
+
+    observations: NDArray[np.float32]  # by the seat to move
+    masks: NDArray[np.bool_]
+    to_move: NDArray[np.int64]
+    rewards: NDArray[np.float64]  # a column for each seat
+    scores: NDArray[np.int64]
+    done: NDArray[np.bool_]
+
+
+class Batch:
+    """Games that begin again as they end. The keywords are those of ``new_game``."""
+
+    def __init__(
+        self,
+        games: int,
+        players: int = 2,
+        seed: int | None = None,
+        *,
+        characters: Sequence[str] | None = None,
+        standard: bool = False,
+        map: Source | None = None,
+        edition: Source | None = None,
+    ) -> None:
+        start = new_game(
+            players, characters=characters, standard=standard, map=map, edition=edition, setup=False
+        )
+        self._begin(start, games, seed_bits(seed))
+
+    def _begin(self, start: State, games: int, seed: int) -> None:
+        check_count("games", games, MAX_GAMES)
+        self._start, self.spaces, self._shape = start, Spaces(start), (games, len(start.players))
+        self._games = Games(Observer(kernel_of(start)), games, seed)
+        self._lock = threading.Lock()  # the kernel gives the GIL back
+        # A pickle holds the running games' actions, so that it can be checked as it is read.
+        self._log: deque[NDArray[np.uint16]] = deque()
+        self._ages = np.zeros(games, np.int64)
+
+    def __getstate__(self) -> tuple[object, ...]:
+        with self._lock:
+            return FORMAT, self._start, self._games.luck(), self._ages.tolist(), np.array(self._log)
+
+    def __setstate__(self, kept: tuple[Any, ...]) -> None:
+        check_format(kept[0])
+        _, start, luck, ages, log = kept
+        if start.phase not in ("start", "teams", "opening"):
+            raise BadInput("a stored batch must start at the set-up")
+        self._begin(start, len(luck), 0)
+        for game, (stream, age) in enumerate(zip(luck, ages, strict=True)):
+            if not self._games.replay(game, stream, log[-age:, game].tolist() if age else []):
+                raise BadInput(f"game {game} of the stored batch has an illegal action")
+        self._log.extend(log)
+        self._ages[:] = ages
+
+    def observe(self) -> Seen:
+        """The games as they stand."""
+        return self._step(None)
+
+    def step(self, actions: ArrayLike) -> Seen:
+        """Take one action in each game. If any is illegal, no game changes."""
+        wrong = BadInput(f"actions: must be {self._shape[0]} whole numbers, one for each game")
+        try:
+            given = np.asarray(actions)
+        except ValueError:
+            raise wrong from None
+        if given.shape != self._shape[:1] or given.dtype.kind not in "iu":
+            raise wrong
+        # A copy, so that no other thread can change an action between its check and its use.
+        return self._step(np.array(given, np.int64))
+
+    def _step(self, actions: NDArray[np.int64] | None) -> Seen:
+        games = self._shape[0]
+        seen = np.zeros((games, self.spaces.size), np.float32)
+        masks = np.zeros((games, len(self.spaces.actions)), np.uint8)
+        to_move, done = np.zeros(games, np.int64), np.zeros(games, np.uint8)
+        scores, paid = np.zeros(self._shape, np.int64), np.zeros(self._shape)
+        with self._lock:
+            refused = self._games.step(actions, seen, masks, to_move, done, scores)
+            if actions is not None:
+                if refused >= 0:
+                    raise IllegalMove(f"game {refused}: action {actions[refused]} is not in its mask")
+                self._log.append(actions.astype(np.uint16))
+                self._ages = np.where(done, 0, self._ages + 1)
+                for _ in range(len(self._log) - self._ages.max()):
+                    self._log.popleft()
+        over = done.view(np.bool_)
+        paid[over] = rewards(scores[over])
+        return Seen(seen, masks.view(np.bool_), to_move, paid, scores, over)

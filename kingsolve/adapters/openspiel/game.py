@@ -1,0 +1,182 @@
+"""The game and its states, as OpenSpiel sees them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+from kingsolve.adapters.course import Course, begin
+from kingsolve.adapters.openspiel.observers import Memory, Sight
+from kingsolve.adapters.spaces import VERSION, Spaces, rewards
+from kingsolve.formats.sources import Source
+from kingsolve.formats.states import as_state, new_game
+from kingsolve.game.errors import BadInput
+from kingsolve.game.names import ROUNDS, SEAT_NAMES, TURNS
+from kingsolve.game.state import State
+
+_PARAMETERS = {
+    "players": 2,
+    "standard": False,
+    "characters": "",
+    "map": "",
+    "edition": "",
+    "version": VERSION,
+}
+_CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+
+GAME_TYPE = pyspiel.GameType(
+    short_name="kingsolve",
+    long_name="Kings of Air and Steam",
+    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+    chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+    utility=pyspiel.GameType.Utility.ZERO_SUM,
+    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+    max_num_players=len(SEAT_NAMES),
+    min_num_players=2,
+    provides_information_state_string=True,
+    provides_information_state_tensor=False,
+    provides_observation_string=True,
+    provides_observation_tensor=True,
+    parameter_specification=_PARAMETERS,
+)
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, params: Mapping[str, Any] | None = None, start: State | None = None) -> None:
+        given: dict[str, Any] = {**_PARAMETERS, **(params or {})}
+        if given["version"] != VERSION:
+            raise BadInput(f"version: the actions and observations are of version {VERSION} only")
+        start = start or new_game(
+            given["players"],
+            characters=given["characters"].split("+") if given["characters"] else None,
+            standard=given["standard"],
+            map=given["map"] or None,
+            edition=given["edition"] or None,
+            setup=False,
+        )
+        self.spaces, self.opening, seats = Spaces(start), begin(start), len(start.players)
+        info = pyspiel.GameInfo(
+            num_distinct_actions=len(self.spaces.actions),
+            max_chance_outcomes=self.spaces.actions.index("harvey"),  # seats, goods and teams come before
+            num_players=seats,
+            min_utility=-1 / (seats - 1),
+            max_utility=1.0,
+            utility_sum=0.0,
+            max_game_length=seats * _most_choices(start),
+        )
+        super().__init__(GAME_TYPE, info, dict(params or {}))
+
+    def new_initial_state(self) -> "SpielState":
+        return SpielState(self, self.opening)
+
+    def make_py_observer(self, kind: Any = None, params: Mapping[str, Any] | None = None) -> Sight | Memory:
+        if params:
+            raise BadInput(f"the observers take no parameters, and got {', '.join(params)}")
+        if kind is None:
+            return Sight(self.spaces)
+        if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            raise BadInput("the observers show what one player sees: the table and their own cards")
+        return Memory() if kind.perfect_recall else Sight(self.spaces)
+
+
+def _most_choices(start: State) -> int:
+    """A loose bound for one seat. A load may jettison a whole hold, and any good may be given up."""
+    hold = max(max(ship.hold) for ship in start.edition.ships)
+    owned = max(sum(p.hold.values()) + sum(sum(d.values()) for d in p.depots.values()) for p in start.players)
+    return 2 * owned + ROUNDS * TURNS * (64 + 4 * 4 * hold)
+
+
+class SpielState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: SpielGame, course: Course) -> None:
+        super().__init__(game)
+        self.course = course
+
+    def current_player(self) -> int:
+        game = self.course.game
+        seat = game.to_move
+        return seat if seat is not None else _CHANCE if game.is_chance else _TERMINAL
+
+    def is_terminal(self) -> bool:
+        game = self.course.game
+        return game.to_move is None and not game.is_chance
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return sorted(self.course.game.choices())
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        game = self.course.game
+        weights = game.weights()
+        total = sum(weights)
+        return [(choice, weight / total) for choice, weight in zip(game.choices(), weights, strict=True)]
+
+    def _apply_action(self, action: int) -> None:
+        self.course = self.course.then(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        names: tuple[str, ...] = self.get_game().spaces.actions
+        if not 0 <= action < len(names):
+            raise BadInput(f"action: {action} is not from 0 to {len(names) - 1}")
+        return names[action]
+
+    def returns(self) -> list[float]:
+        scores = self.course.game.scores()
+        return list(rewards(np.array(scores)).tolist()) if self.is_terminal() else [0.0] * len(scores)
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> Any:
+        """The guess is played anew, so that its history holds none of the real secrets."""
+        course = self.course
+        secrets = course.secrets(course.start.seat(player))
+        if not secrets:
+            return self.clone()
+        opening, actions = course.guess(player, lambda: int(sampler() * 2**53))
+        game, same = self.get_game(), secrets[0][0] - course.given
+        if same < 0:
+            state, same = SpielState(game, opening), 0
+        else:
+            state = _played(_Past((id(game), id(course.start)), actions[:same], game, course.start)).clone()
+        for action in actions[same:]:
+            state.apply_action(action)
+        return state
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.course.record))
+
+
+@dataclass(frozen=True)
+class _Past:
+    """Actions from a start, as a key. Neither a game nor a state can be hashed, so they count by identity."""
+
+    identities: tuple[int, int]
+    actions: tuple[int, ...]
+    game: SpielGame = field(compare=False)
+    start: State = field(compare=False)
+
+
+@lru_cache(maxsize=8)
+def _played(past: _Past) -> SpielState:
+    """A search resamples one state many times, and the rounds before its secrets stay the same."""
+    state = SpielState(past.game, begin(past.start))
+    for action in past.actions:
+        state.apply_action(action)
+    return state
+
+
+def from_state(state: State | Source, seed: int | None = None) -> Any:
+    """An OpenSpiel state, in a game that starts there. Each ``"?"`` becomes a card that it could be."""
+    start = as_state(state).resample(seed)
+    return SpielGame({"players": len(start.players)}, start).new_initial_state()
+
+
+def to_state(state: Any) -> State:
+    """The kingsolve state after an OpenSpiel state's last whole step, with every card."""
+    return course_of(state).state()
+
+
+def course_of(state: Any) -> Course:
+    if not isinstance(state, SpielState):
+        raise BadInput(f"state: a {type(state).__name__} is not a state of OpenSpiel's game kingsolve")
+    return state.course

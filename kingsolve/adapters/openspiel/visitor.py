@@ -1,0 +1,61 @@
+"""kingsolve's bots as OpenSpiel's."""
+
+from typing import Any
+
+import pyspiel
+
+from kingsolve.adapters.openspiel.game import course_of
+from kingsolve.game.errors import IllegalMove, KingsolveError
+from kingsolve.game.state import seed_bits
+from kingsolve.game.step import Step
+from kingsolve.lab.arena.seat import Seat
+from kingsolve.lab.bots.catalogue import MAX_SECONDS
+from kingsolve.lab.bots.entrant import read_entrant
+from kingsolve.lab.bots.protocol import Bot
+
+
+class KingsolveBot(pyspiel.Bot):  # type: ignore[misc]
+    """A bot of the arena, such as ``best:time=0.5``, with its clocks. It sees only the mover's view."""
+
+    def __init__(self, bot: str | type[Bot] = "best", seed: int | None = None) -> None:
+        pyspiel.Bot.__init__(self)
+        self._entrant, self._seed = read_entrant(bot), seed_bits(seed)
+        self._bot = bot
+        self.restart()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return KingsolveBot, (self._bot, self._seed)
+
+    def restart(self) -> None:
+        self._seats: dict[int, Seat] = {}
+        self._record: tuple[int, ...] = ()
+        self._step: Step | None = None
+
+    def restart_at(self, state: Any) -> None:
+        self.restart()
+
+    def inform_action(self, state: Any, player: int, action: int) -> None:
+        """Each state carries all that the bot needs."""
+
+    def step(self, state: Any) -> int:
+        course = course_of(state)
+        seat = course.game.to_move
+        if seat is None:
+            raise IllegalMove("no player is to move")
+        if course.record[: len(self._record)] != self._record:
+            self.restart()  # another game, or the same decision again: the clocks start anew
+        if not course.pending:
+            self._step = self._think(state, seat)
+        action = course.toward(self._step) if self._step else None
+        if action is None:
+            raise IllegalMove("a kingsolve bot cannot finish a step that another began")
+        self._record = (*course.record, action)
+        return action
+
+    def _think(self, state: Any, seat: int) -> Step:
+        if seat not in self._seats:
+            self._seats[seat] = Seat(self._entrant, f"{self._seed}/{seat}", MAX_SECONDS)
+        step = self._seats[seat].move(course_of(state).state(), seat)
+        if forfeit := self._seats[seat].showing(0, 0).forfeit:
+            raise KingsolveError(f"{self._entrant.name} cannot go on: {forfeit.reason}")
+        return step

@@ -1,0 +1,140 @@
+"""The game as a PettingZoo AEC environment: ``env``."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from kingsolve.adapters.course import begin
+from kingsolve.adapters.spaces import VERSION, Spaces, action_number, observe, rewards
+from kingsolve.draw import board_text
+from kingsolve.formats.sources import Source
+from kingsolve.formats.states import new_game
+from kingsolve.game.errors import BadInput
+from kingsolve.game.extras import needs_extra
+from kingsolve.game.state import State, seed_bits
+from kingsolve.game.text import show, unknown
+
+with needs_extra("pettingzoo", "The PettingZoo environment"):
+    from gymnasium.spaces import Box, Dict, Discrete
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+__all__ = ["Environment", "env"]
+
+_LARGEST = float(2**63)  # scores are 64-bit, and an edition may set any prices
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    """The keywords are those of ``new_game``. Chance is drawn inside, from the seed given to ``reset``."""
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": f"kingsolve_v{VERSION}",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self,
+        players: int = 2,
+        *,
+        characters: Sequence[str] | None = None,
+        standard: bool = False,
+        map: Source | None = None,
+        edition: Source | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__()
+        if render_mode not in (None, "ansi", "human"):
+            raise BadInput(f"render_mode: {show(render_mode)} is none of None, 'ansi' and 'human'")
+        start = new_game(
+            players, characters=characters, standard=standard, map=map, edition=edition, setup=False
+        )
+        self.render_mode, self.spaces = render_mode, Spaces(start)
+        self.possible_agents = [f"player_{seat}" for seat in range(players)]
+        self._course, self._luck = begin(start), random.Random()
+        actions = len(self.spaces.actions)
+        self.action_spaces: dict[str, Any] = {agent: Discrete(actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: Dict(
+                observation=Box(0, _LARGEST, (self.spaces.size,), np.float32),
+                action_mask=Box(0, 1, (actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._luck.seed(seed_bits(int(seed) if isinstance(seed, np.integer) else seed))
+        self._course = begin(self._course.start)
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._go_on()
+
+    def step(self, action: object) -> None:
+        """An action outside the mask raises ``IllegalMove`` and changes nothing."""
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        if isinstance(action, np.ndarray) and action.shape == ():
+            action = action.item()
+        self._course = self._course.then(action_number(action))
+        self._go_on()
+        if self.render_mode == "human":
+            self.render()
+
+    def _go_on(self) -> None:
+        """To the next player's decision, or the end."""
+        while (game := self._course.game).is_chance:
+            self._course = self._course.then(self._luck.choices(game.choices(), game.weights())[0])
+        scores = game.scores()
+        self.infos = {agent: {"score": score} for agent, score in zip(self.agents, scores, strict=True)}
+        self.agent_selection = self.agents[game.to_move or 0]
+        if game.to_move is None:
+            self.rewards = dict(zip(self.agents, rewards(np.array(scores)).tolist(), strict=True))
+            self.terminations = dict.fromkeys(self.agents, True)
+            self._accumulate_rewards()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat, game = self._seat(agent), self._course.game
+        mask = np.zeros(len(self.spaces.actions), np.int8)
+        if game.to_move == seat:  # a rival's legal cards would tell which it has laid
+            mask[game.choices()] = 1
+        return {"observation": observe(self.spaces, game, seat), "action_mask": mask}
+
+    def view(self, agent: str) -> State:
+        """What the agent saw after the last whole step, for the rest of kingsolve."""
+        return self._course.state().view(self._seat(agent))
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self.possible_agents:
+            raise BadInput(f"agent: {unknown(str(agent), 'an agent', self.possible_agents)}")
+        return self.possible_agents.index(agent)
+
+    def render(self) -> str | None:
+        """The table as the selected agent sees it."""
+        if self.render_mode is None:
+            return None
+        text = board_text(self.view(self.agent_selection))
+        if self.render_mode == "ansi":
+            return text
+        print(text)
+        return None
+
+    def close(self) -> None:
+        """It holds nothing that needs closing."""
+
+
+def env(players: int = 2, **settings: Any) -> Any:
+    """An ``Environment`` with these keywords, wrapped to check that ``reset`` comes first."""
+    return OrderEnforcingWrapper(Environment(players, **settings))

@@ -1,0 +1,154 @@
+import pickle
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import kingsolve
+from kingsolve import BadInput, IllegalMove, KingsolveError, Limits
+
+pyspiel = pytest.importorskip("pyspiel")
+
+from open_spiel.python.algorithms import evaluate_bots, ismcts, mcts  # noqa: E402
+
+from kingsolve.adapters.openspiel import Guest, IsMcts, KingsolveBot, from_state, to_state  # noqa: E402
+
+CAST = "eli+eva+flora+sebastian+thaddeus+aurelia+harvey"
+
+
+def random_game(state, seed):
+    luck = random.Random(seed)
+    while not state.is_terminal():
+        yield state
+        state.apply_action(luck.choice(state.legal_actions()))
+
+
+def in_first_turn(name="kingsolve"):
+    start = pyspiel.load_game(name).new_initial_state()
+    return next(state for state in random_game(start, 1) if to_state(state).phase == "turn")
+
+
+@pytest.mark.parametrize("players", [2, 4, 7])
+@pytest.mark.parametrize("standard", [False, True])
+def test_openspiels_own_checks(players, standard):
+    game = pyspiel.load_game("kingsolve", {"players": players, "standard": standard})
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+
+
+def test_a_guess_looks_the_same_and_has_a_true_history():
+    game, luck, differed = pyspiel.load_game(f"kingsolve(players=7,characters={CAST})"), random.Random(1), 0
+    for state in random_game(game.new_initial_state(), 2):
+        seat = luck.randrange(7)
+        guess = state.resample_from_infostate(seat, luck.random)
+        assert guess.information_state_string(seat) == state.information_state_string(seat)
+        assert guess.observation_string(seat) == state.observation_string(seat)
+        assert guess.current_player() == state.current_player()
+        assert guess.history() == list(guess.course.actions)
+        differed += guess.history() != state.history()
+    assert differed > 300
+
+
+def test_a_guess_tells_nothing_of_the_real_cards():
+    state, luck = in_first_turn(), random.Random(1)
+    guesses = [state.resample_from_infostate(0, luck.random) for _ in range(550)]
+    counts = Counter(to_state(guess).players[1].cards[1] for guess in guesses)
+    assert len(counts) == 11 and min(counts.values()) > 25 and max(counts.values()) < 80
+    assert state.information_state_string(0).count("?") == 3
+    assert len({guess.information_state_string(1) for guess in guesses}) > 300
+
+
+def test_a_game_can_start_from_a_view_in_the_middle_of_a_round():
+    view = to_state(in_first_turn()).view(0)
+    state, luck = from_state(view, seed=1), random.Random(1)
+    guesses = [state.resample_from_infostate(0, luck.random) for _ in range(20)]
+    assert all(to_state(guess).view(0) == view for guess in guesses)
+    assert {guess.information_state_string(0) for guess in guesses} == {state.information_state_string(0)}
+    assert len({to_state(guess).key for guess in guesses}) > 15
+
+
+def test_a_state_pickles_in_the_middle_of_a_step():
+    start = pyspiel.load_game("kingsolve(players=3)").new_initial_state()
+    state = next(s for s in random_game(start, 3) if s.course.pending and len(s.history()) > 30)
+    twin = pickle.loads(pickle.dumps(state))
+    assert (twin.history(), twin.legal_actions()) == (state.history(), state.legal_actions())
+    assert twin.observation_tensor(1) == state.observation_tensor(1)
+
+
+def test_openspiels_is_mcts_plays_a_whole_game_against_ours():
+    game, luck = pyspiel.load_game("kingsolve"), np.random.RandomState(1)
+    theirs = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, luck), 1.4, 3, random_state=luck)
+    state, bots = (
+        game.new_initial_state(),
+        [theirs, pickle.loads(pickle.dumps(KingsolveBot("greedy", seed=1)))],
+    )
+    while not state.is_terminal():
+        chance = state.is_chance_node()
+        state.apply_action(state.legal_actions()[0] if chance else bots[state.current_player()].step(state))
+    assert state.returns() == [-1, 1]
+    assert to_state(state).winners() == [1]
+
+
+@pytest.mark.parametrize("evaluate", ["python", "c++"])
+def test_our_bots_play_in_openspiels_loops(evaluate):
+    game = pyspiel.load_game("kingsolve(players=3,standard=True)")
+    bots = [
+        KingsolveBot("mcts:work=2000", 1),
+        pyspiel.make_uniform_random_bot(1, 1),
+        KingsolveBot("random", 1),
+    ]
+    for seed in range(2):
+        if evaluate == "python":
+            returns = evaluate_bots.evaluate_bots(game.new_initial_state(), bots, np.random.RandomState(seed))
+        else:
+            returns = pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+        assert returns == [1, -0.5, -0.5]
+
+
+class Peeker:
+    def choose(self, view, limits):
+        raise ValueError(f"saw {view.players[1 - view.to_move].cards[1:]}")
+
+
+def test_our_bot_gets_only_its_view_and_its_crash_is_told():
+    with pytest.raises(KingsolveError, match=r"saw \('\?', '\?', '\?'\)"):
+        KingsolveBot(Peeker).step(in_first_turn())
+
+
+class Uniform(Guest):
+    def make(self, game, limits):
+        return pyspiel.make_uniform_random_bot(game.new_initial_state().current_player(), limits.seed % 2**31)
+
+
+def test_their_bots_play_in_our_arena():
+    bots = ["greedy", "py=kingsolve.adapters.openspiel.IsMcts:work=1", Uniform]
+    match = kingsolve.arena(bots, games=1, seed=1, standard=True)
+    assert [(bot.wins, bot.forfeits) for bot in match.bots] == [(1, 0), (0, 0), (0, 0)]
+
+
+def test_is_mcts_repeats_under_a_work_limit():
+    view = kingsolve.new_game(seed=1).view(0)
+    steps = [IsMcts().choose(view, Limits(work=8, seed=seed)) for seed in (1, 2, 3) * 2]
+    assert steps[:3] == steps[3:] and len(set(steps)) > 1
+
+
+def test_bad_input():
+    state = in_first_turn()
+    before = state.history()
+    with pytest.raises(IllegalMove, match="action 70000 is not legal"):
+        state.apply_action(70_000)
+    assert state.history() == before
+    for name, cause in ("players=8", "players"), ("version=2", "version"), ("characters=eva+evil", "evil"):
+        with pytest.raises(BadInput, match=cause):
+            pyspiel.load_game(f"kingsolve({name})")
+    with pytest.raises(BadInput, match="not a state of"):
+        to_state(pyspiel.load_game("kuhn_poker").new_initial_state())
+    with pytest.raises(BadInput, match="not a bot"):
+        KingsolveBot("bset")
+
+
+def test_the_comparison_of_speeds_runs():
+    from tests.benchmarks.openspiel import SEARCHES
+
+    state = kingsolve.new_game(seed=1)
+    assert all(search(state, 5, 1) >= 5 for search in SEARCHES.values())
