@@ -121,6 +121,8 @@ def trials_for(seed: int, map: Source | None, edition: Source | None, players: i
 
 def _table(source: Source, seats: int, played: bool) -> Table:
     map = read_map(source, seats)
+    if not map.links:
+        raise BadInput("map: it has no links, and a puzzle needs a delivery")
     # Set-up takes a link for each player, and one more for Harvey.
     return Table(map, source if _is_name(source) else map.to_dict(), seats, played and len(map.links) > seats)
 

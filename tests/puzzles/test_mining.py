@@ -60,3 +60,8 @@ def test_a_played_game_gives_each_round_and_its_players_prosper():
     start = state.scores()
     assert [position.round for position in plannings(state, random.Random(1))] == [1, 2, 3, 4, 5]
     assert all(now > then + 48 for now, then in zip(state.scores(), start, strict=True))  # 16 times funds
+
+
+def test_a_map_with_no_rail_is_refused_at_once():
+    with pytest.raises(kingsolve.BadInput, match="no links"):
+        generate_puzzles(1, map=TEACHING[0] | {"links": []})
