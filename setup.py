@@ -1,17 +1,21 @@
 """Builds kernels/*.pyx into the package kingsolve._kernels.
 
 KINGSOLVE_SANITIZE=1 turns on bounds checks, AddressSanitizer and UndefinedBehaviorSanitizer.
+KINGSOLVE_KEEP_KERNELS=1 compiles nothing, for an editable install whose kernels are built already.
 """
 
 import filecmp
+import multiprocessing
 import os
 import shutil
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 
 SANITIZE = os.environ.get("KINGSOLVE_SANITIZE") == "1"
+KEEP = os.environ.get("KINGSOLVE_KEEP_KERNELS") == "1"
 BUILD = Path("build", "sanitize" if SANITIZE else "release")
 HEADERS = BUILD / "pxd"
 COLLECTION = "kingsolve.puzzles.data"  # where a wheel has puzzles/
@@ -47,7 +51,7 @@ def kernels() -> list[Extension]:
         ]
     else:
         compile_args, link_args = ["-O3", "-g0", *PORTABLE], []
-    extensions = [
+    return [
         Extension(
             f"kingsolve._kernels.{source.stem}",
             [source.as_posix()],
@@ -56,24 +60,39 @@ def kernels() -> list[Extension]:
         )
         for source in sorted(Path("kernels").glob("*.pyx"))
     ]
-    directives = {
-        "language_level": 3,
-        "boundscheck": SANITIZE,
-        "wraparound": False,
-        "cdivision": True,
-        "auto_pickle": False,
-    }
-    return cythonize(
-        extensions, build_dir=str(BUILD), include_path=[str(HEADERS)], compiler_directives=directives
-    )
 
 
-stage_headers()
+class BuildKernels(build_ext):
+    """Runs Cython only for a build, so that an sdist or the metadata is made at once."""
+
+    def run(self) -> None:
+        stage_headers()
+        directives = {
+            "language_level": 3,
+            "boundscheck": SANITIZE,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        }
+        translated = cythonize(
+            self.extensions,
+            build_dir=str(BUILD),
+            include_path=[str(HEADERS)],
+            compiler_directives=directives,
+            # Where processes are spawned, each would run this file again.
+            nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
+        )
+        for extension, in_c in zip(self.extensions, translated, strict=True):
+            extension.sources, extension.depends = in_c.sources, in_c.depends
+        super().run()
+
+
 setup(
     packages=[*find_packages(include=["kingsolve", "kingsolve.*"]), COLLECTION],
     package_dir={"kingsolve": "kingsolve", COLLECTION: "puzzles"},
     package_data={"kingsolve": ["py.typed", "_kernels/*.pyi", "game/data/*/*"], COLLECTION: ["*.json"]},
     include_package_data=False,
-    ext_modules=kernels(),
+    ext_modules=[] if KEEP else kernels(),
+    cmdclass={"build_ext": BuildKernels},
     options={"build": {"build_base": str(BUILD)}, "build_ext": {"parallel": os.cpu_count()}},
 )
