@@ -1,5 +1,6 @@
 """The words of a puzzle: graded hints, and the solution explained."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,7 +23,8 @@ def hints(line: Line) -> tuple[str, ...]:
     nudges = [theme.nudge for _, theme in themes_of(line).values()][:_NUDGES]
     transfers = dict.fromkeys(move.at for move in line.doing("load", "unload", "steal"))
     stops = f"moves goods at {_listed(list(transfers))}" if transfers else "neither loads nor unloads"
-    bought = [_purchase(move) for move in line.doing("build", "upgrade", "track")]
+    counts = Counter(map(_purchase, line.doing("build", "upgrade", "track")))
+    bought = [what.replace("a level", f"{n} levels") if n > 1 else what for what, n in counts.items()]
     ends = {move.turn: move.at for move in line.doing("fly")}
     cards = line.outcome.plan.cards
     flights = [f"{card} to {ends[n]}" if n in ends else card for n, card in enumerate(cards, 1)]

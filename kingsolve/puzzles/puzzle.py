@@ -67,7 +67,8 @@ class Puzzle:
     @cached_property
     def solution(self) -> MeasuredPlan:
         problem, best = self._line.problem, self._line.outcome
-        return MeasuredPlan(self.seat, best.plan.turns, best.score, best.cash, sheet(problem, best))
+        words = sheet(problem, best)
+        return MeasuredPlan(self.seat, best.plan.turns, best.score, best.cash, words, _start=problem.view)
 
     @property
     def notation(self) -> str:
@@ -96,7 +97,7 @@ class Puzzle:
             "themes": list(self.themes),
             "objective": self.objective,
             "optimum": self.optimum,
-            "position": self._start.to_dict(),
+            "position": self._start.to_dict() | {"objective": self.objective},
         }
 
     def __str__(self) -> str:

@@ -25,6 +25,13 @@ def test_show_gives_a_position_that_solve_and_check_take(run, file, tmp_path):
     assert f"which is {shown['optimum']}." in run("puzzle", "show", FIRST.id).out
 
 
+def test_the_shown_position_keeps_the_objective(run, file):
+    for_cash = next(one for one in list_puzzles() if one.objective == "cash")
+    shown = run("puzzle", "show", for_cash.id, "--json").json
+    solved = run("solve", file(shown["position"]), "--engine", "search", "--json").json
+    assert (solved["objective"], solved["value"]) == ("cash", shown["optimum"])
+
+
 def test_hints_come_by_level(run):
     assert len(run("puzzle", "hint", FULL_HOLD, "--json").json["hints"]) == 1
     assert "Hint 2 of 4: A best plan ships" in run("puzzle", "hint", FULL_HOLD, "--level", 2).out

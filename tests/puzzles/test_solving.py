@@ -49,6 +49,15 @@ def test_hints_give_more_away_step_by_step():
     assert "upgrade the airship" in puzzle.explanation
 
 
+def test_a_hint_counts_the_levels_that_are_bought():
+    assert load_puzzle("cxamnb").hints[2].endswith("buys 2 levels for the airship.")
+
+
+def test_the_solution_draws_itself():
+    puzzle = load_puzzle(FIRST.id)
+    assert puzzle.solution._repr_svg_() == kingsolve.to_svg(puzzle.state, puzzle.solution)
+
+
 def test_another_player_or_objective_is_another_question():
     for asked in ({"player": "Blue"}, {"objective": {"cash": 2}}):
         puzzle = load_puzzle(FIRST.id, **asked)
