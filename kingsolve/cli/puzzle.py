@@ -73,14 +73,15 @@ def list_(as_json: bool, character: str | None, **traits: Any) -> None:
 @options.svg
 @options.as_json
 def show(color: bool | None, svg: str | None, as_json: bool, **asked: Any) -> None:
-    """Show a puzzle's board and its goal."""
+    """Show a puzzle's board, its goal and your cards."""
     from kingsolve.draw import board_text
+    from kingsolve.puzzles.briefing import briefing
 
     shown = open_puzzle(**asked)
     save_svg(svg, shown.state)
     if not as_json:
         emit(board_text(shown.state, colour=in_colour(color), width=terminal_width()) + "\n")
-    answer(as_json, shown.to_dict(), str(shown))
+    answer(as_json, shown.to_dict(), briefing(shown))
 
 
 @puzzle.command(epilog=options.examples("puzzle hint game.json --level 2"))

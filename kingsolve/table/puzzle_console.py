@@ -9,6 +9,7 @@ from kingsolve.game.plan import Plan
 from kingsolve.game.round import IllegalTurn
 from kingsolve.game.state import State
 from kingsolve.puzzles.attempt import Attempt, picture_of
+from kingsolve.puzzles.briefing import briefing
 from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.review import Review
 from kingsolve.table.console import links_row
@@ -61,7 +62,7 @@ class PuzzleConsole:
 
     def run(self) -> bool:
         """Go on until the puzzle is solved, which gives True, or the person leaves."""
-        self._write(f"{self.attempt.puzzle}\nType help for the commands.")
+        self._write(f"{briefing(self.attempt.puzzle)}\nType help for the commands.")
         self._present()
         while not (self._review and self._review.solved):
             try:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from kingsolve.game.names import CHARACTERS
 from kingsolve.puzzles import list_puzzles
 from kingsolve.puzzles.boards import TEACHING
 from tests.puzzles.test_solving import FIRST, FULL_HOLD, best
@@ -30,6 +31,14 @@ def test_the_shown_position_keeps_the_objective(run, file):
     shown = run("puzzle", "show", for_cash.id, "--json").json
     solved = run("solve", file(shown["position"]), "--engine", "search", "--json").json
     assert (solved["objective"], solved["value"]) == ("cash", shown["optimum"])
+
+
+def test_show_tells_the_cards_and_the_ability(run):
+    for character in CHARACTERS:
+        out = run("puzzle", "show", list_puzzles(character=character)[0].id).out
+        assert "2b 2c: speed 2 | 2a: speed 2, 1 diamond" in out and "\n  Special " in out
+        assert ("\n  Ability " in out) == (character not in ("harvey", "reginald", "sebastian"))
+    assert "Special" not in run("puzzle", "show", list_puzzles(character="none")[0].id).out
 
 
 def test_hints_come_by_level(run):
