@@ -65,7 +65,7 @@ class Deliberation:
         self.lines: list[KernelLine] = []
         self.engines = ["beam"]
         self._proposers: list[tuple[KernelLine, str]] = []
-        self._method, self._seed = method, seed_bits(seed)
+        self._method, self._seed, self._whole_round = method, seed_bits(seed), whole_round
         if starts:
             self._forecast()
             self._add(starts, "beam")
@@ -115,6 +115,8 @@ class Deliberation:
         decision, method = self.decision, self._method
         decision.propose(_LINES_ALONE * (1 + decision.single), _ALONE if method.search else 1 - _CPSAT)
         decision.resume(earlier)
+        if not self._whole_round:  # a plan cannot hold a wager
+            decision.vary()
         alone = self._hastened(decision.lines)
         self._add(alone, "beam")
         if decision.single:

@@ -24,6 +24,8 @@ DEFAULT_SECONDS = 1.0
 
 _BEAM_WITHOUT_LIMITS = 64
 _REPAIRING_BEAM = 4
+_SECONDS_TO_VARY, _WORK_TO_VARY = 0.1, 20_000
+_MOST_VARIED = 150  # steps at one point of a line
 _GROWTH = 16  # of a beam over the one before, at the most
 _WRAP_UP = 0.001  # seconds kept back for writing the answer
 
@@ -131,6 +133,34 @@ class Decision:
         if all(line.moves[:1] != rest.moves[:1] or line.value < rest.value for line in lines):
             lines = [rest, *(line for line in lines if line.moves[:1] != rest.moves[:1])]
             self.kernel.set_lines([(*line,) for line in sorted(lines, key=lambda line: -line.value)])
+
+    def vary(self) -> None:
+        """In the game's last turn, add the lines that leave the best one by any one legal step.
+
+        A step that is worse on average, such as a long wager, may be the only one that wins.
+        """
+        work = self.work_left
+        ample = self.budget.left >= _SECONDS_TO_VARY and (work is None or work >= _WORK_TO_VARY)
+        if self.turns_left > 1 or self.single or self.state.to_move != self.seat or not ample:
+            return
+        if sum(sum(goods.values()) for goods in self.state.players[self.seat].depots.values()) > _MOST_VARIED:
+            return  # there could be millions of shipments
+        lines, game, deadline = (
+            self.lines,
+            kernel_of(self.state).copy(),
+            time.monotonic() + self.budget.left / 2,
+        )
+        best, others = lines[0], {}
+        for index, played in enumerate(best.moves[0]):
+            for step in game.steps()[:_MOST_VARIED] if time.monotonic() < deadline else ():
+                start = best._replace(moves=[[*best.moves[0][:index], step]])
+                line = KernelLine(*self.kernel.complete((*start,), 1))
+                others[repr(line.moves)] = line
+            game.play(played)
+            if game.to_move != self.seat or not game.asks_for_cards_or_turn:
+                break
+        new = (line for line in others.values() if not any(line.plays_as(other) for other in lines))
+        self.kernel.set_lines([(*line,) for line in (*lines, *sorted(new, key=lambda line: -line.value))])
 
     def steps(self, line: int) -> tuple[Step, ...]:
         return tuple(decode(self.state.board, fields) for fields in self.kernel.steps_now(line))

@@ -101,6 +101,7 @@ class Mcts:
             reused = sum(tree.node_count for tree in trees)
             before = sum(tree.work for tree in trees)
             decision.resume(self._earlier)
+            decision.vary()
             tallies = simulate(decision, trees, depth, seed)
             self._earlier = self._earlier if decision.single else decision.lines[tallies[0].line]
             return Analysis(

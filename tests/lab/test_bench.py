@@ -16,7 +16,7 @@ from kingsolve.search.analysis import Analysis, Iteration, Option
 from kingsolve.search.mcts import Mcts
 
 # From `kingsolve bench --only signature`. It moves when the searches or the fitted value change.
-SIGNATURE = 15829
+SIGNATURE = 15773
 
 A, B = (Option((kingsolve.Step("plan", card=card),), 0.5, 100, 3, 0.5) for card in ("1a", "2b"))
 VERDICT = Verdict(PROVED, {A.steps: 0, B.steps: 6})

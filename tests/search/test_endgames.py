@@ -33,7 +33,7 @@ def test_expectimax_equals_the_plain_one(endgames):
 
 
 def test_mcts_converges_to_a_choice_of_equal_value_in_most():
-    """Not in all of them: it never tries some steps, such as a wager at bad odds, and has its own policy."""
+    """Not in all of them: it samples, leaves out steps before the last turn, and has its own policy."""
     endgames = solved(2, SEEDS, NODES) + solved(3, SEEDS, NODES)
 
     def misses(work):
@@ -41,5 +41,5 @@ def test_mcts_converges_to_a_choice_of_equal_value_in_most():
         return sum(worth(after(s, *found.steps), s.to_move) < best - 1e-9 for s, best, found in choices)
 
     short, long = misses(1), misses(50_000)
-    assert long <= len(endgames) / 8
+    assert long <= len(endgames) / 12
     assert long < short
