@@ -22,13 +22,29 @@ from kingsolve.cli.schema import schema
 from kingsolve.cli.show import show
 from kingsolve.cli.solve import solve
 from kingsolve.cli.suggest import suggest
+from kingsolve.cli.validate import validate
 from kingsolve.game.errors import KingsolveError
 
 puzzle.add_command(puzzle_play)
 
 
 @click.group(
-    commands=[new, show, check, solve, suggest, apply, play, puzzle, arena, bench, fit, engine, schema],
+    commands=[
+        new,
+        validate,
+        show,
+        check,
+        solve,
+        suggest,
+        apply,
+        play,
+        puzzle,
+        arena,
+        bench,
+        fit,
+        engine,
+        schema,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         "suggest",

@@ -6,7 +6,7 @@ import kingsolve
 from kingsolve.cli import options
 from kingsolve.cli.output import DONE, FALLS_SHORT, answer, complain
 from kingsolve.cli.pictures import print_map
-from kingsolve.cli.question import given_plan
+from kingsolve.cli.question import given_plan, given_position
 
 
 @click.command(
@@ -57,7 +57,9 @@ def apply(
 
     if in_place and output is not None:
         raise click.UsageError("Give --output or --in-place, not both.")
-    state = kingsolve.load(position)
+    if in_place and position == "-":
+        raise click.UsageError("Standard input cannot be changed in place; give --output or --json.")
+    state = kingsolve.load(given_position(position))
     seat = state.seat(player)
     try:
         plan = None if plan_file is None else script_of(state, given_plan(plan_file), seat)

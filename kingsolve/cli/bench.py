@@ -7,6 +7,7 @@ import click
 
 from kingsolve.cli import options
 from kingsolve.cli.output import answer
+from kingsolve.cli.question import given_position
 from kingsolve.formats.files import write_file, write_whole
 from kingsolve.game.extras import needs_extra
 from kingsolve.lab import benchmark
@@ -63,6 +64,8 @@ def bench(
             importlib.import_module("matplotlib")
         make_folder(plots)
     parts = PARTS if only is None else [part.strip().lower() for part in only.split(",")]
+
+    settings["positions"] = [given_position(position) for position in settings["positions"]]
 
     def on_progress(done: int, total: int) -> None:
         bar.total, bar.n = total, done

@@ -1,34 +1,52 @@
 """``kingsolve new``"""
 
+import os
+from collections.abc import Collection
+from pathlib import Path
+
 import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.output import answer
+from kingsolve.cli.output import answer, emit
+from kingsolve.formats import templates
+from kingsolve.formats.boards import DEFAULT_MAP, bundled_map
+from kingsolve.formats.editions import bundled_edition_names
+from kingsolve.formats.faults import fault
+from kingsolve.formats.files import write_whole
+from kingsolve.formats.states import DEFAULT_EDITION
 
 
 @click.command(
     epilog=options.examples(
         "new --players 4 --seed 1 > game.json",
         "new --players 2 --characters isaac,eva --output game.toml",
+        "new --players 3 --template position --output game.toml",
+        "new --template map --output map.toml",
     )
 )
-@click.option("--players", type=int, metavar="N", required=True, help="The number of players, 2 to 7.")
+@click.option("--players", type=int, metavar="N", help="The number of players, 2 to 7.")
 @click.option("--characters", metavar="A,B,...", help="Play the standard game with these, in seat order.")
 @click.option("--standard", is_flag=True, help="Play the standard game with teams dealt at random.")
 @click.option("--seed", type=int, metavar="N", help="The same seed sets up the same game.")
 @click.option("--no-setup", is_flag=True, help="Stop before anything is drawn or placed.")
 @options.components
+@click.option(
+    "--template",
+    type=click.Choice(["position", "map", "edition"]),
+    help="Give a commented TOML file to fill in. A map or an edition needs no --players.",
+)
 @click.option("--output", metavar="FILE", help="Write a .json or .toml file, and print only with --json.")
 @options.as_json
 def new(
-    players: int,
+    players: int | None,
     characters: str | None,
     standard: bool,
     seed: int | None,
     no_setup: bool,
     map: str | None,
     edition: str | None,
+    template: str | None,
     output: str | None,
     as_json: bool,
 ) -> None:
@@ -36,11 +54,48 @@ def new(
 
     The position is JSON, at round 1's planning, with the edition and the map written out.
     """
-    cast = None if characters is None else [name.strip().lower() for name in characters.split(",")]
+    if template and as_json:
+        raise click.UsageError("A template is TOML, so --json does not go with it.")
+    if template in ("map", "edition"):
+        if standard or no_setup or any(x is not None for x in (players, characters, seed, map, edition)):
+            raise click.UsageError(f"--template {template} takes no other option but --output.")
+        _give(templates.map_template() if template == "map" else templates.edition_template(), output)
+        return
+    if players is None:
+        raise click.UsageError("Missing option '--players'.")
+    if template and no_setup:
+        raise click.UsageError("A template stands at planning, so --no-setup does not go with it.")
+    cast = None if characters is None else characters.split(",")
     state = kingsolve.new_game(
         players, seed, characters=cast, standard=standard, map=map, edition=edition, setup=not no_setup
     )
+    if template:
+        edition = _seen_from(output, edition or DEFAULT_EDITION, bundled_edition_names())
+        is_bundled = bundled_map(map := map or DEFAULT_MAP, players) is not None
+        _give(
+            templates.position_template(state, edition, map if is_bundled else _seen_from(output, map)),
+            output,
+        )
+        return
     if output is not None:
         kingsolve.save(state, output)
     if output is None or as_json:
         answer(True, state.to_dict(), "")
+
+
+def _give(template: str, output: str | None) -> None:
+    if output is None:
+        emit(template.rstrip())
+    elif not output.lower().endswith(".toml"):
+        raise click.UsageError(f"A template is TOML, so {output!r} must end in .toml.")
+    elif os.path.lexists(output):  # it may hold an evening's typing
+        raise fault(output, "", "exists already; remove it, or choose another name")
+    else:
+        write_whole(template, output)
+
+
+def _seen_from(output: str | None, name: str, bundled: Collection[str] = ()) -> str:
+    """A position's paths start from its own folder."""
+    if output is None or name in bundled or os.path.isabs(name):
+        return name
+    return Path(os.path.relpath(os.path.realpath(name), os.path.realpath(Path(output).parent))).as_posix()

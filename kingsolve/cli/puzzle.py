@@ -8,7 +8,7 @@ from kingsolve.cli import options
 from kingsolve.cli.output import DONE, FALLS_SHORT, answer, emit
 from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
 from kingsolve.cli.puzzle_mining import generate, prove
-from kingsolve.cli.question import given_plan
+from kingsolve.cli.question import given_plan, given_position
 
 if TYPE_CHECKING:  # the package loads on first use, so that the command starts quickly
     from kingsolve.puzzles import Puzzle
@@ -27,7 +27,7 @@ which = options.together(
 def open_puzzle(source: str, player: str | None, objective: str | None) -> "Puzzle":
     from kingsolve.puzzles import load_puzzle
 
-    return load_puzzle(source, objective=objective, player=player)
+    return load_puzzle(given_position(source), objective=objective, player=player)
 
 
 @click.group(

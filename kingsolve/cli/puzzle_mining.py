@@ -7,6 +7,7 @@ import click
 
 from kingsolve.cli import options, workers
 from kingsolve.cli.output import DONE, FALLS_SHORT, INTERRUPTED, answer, complain
+from kingsolve.cli.question import given_position
 from kingsolve.game.errors import BadInput
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def prove(sources: tuple[str, ...], folder: str | None, jobs: int, as_json: bool
     from kingsolve.puzzles import list_puzzles, prove_puzzles
 
     listed = [one.path for one in list_puzzles(folder=folder)] if folder is not None or not sources else []
-    chosen = [*sources, *map(str, listed)]
+    chosen = [*map(given_position, sources), *map(str, listed)]
     if not chosen:
         raise BadInput(f"{folder}: has no puzzles")
     try:

@@ -32,6 +32,8 @@ def puzzle_play(time_limit: float, svg: str | None, **asked: Any) -> int:
         if printed:
             emit(f"\n{board_text(state, plan, colour=in_colour(), width=terminal_width())}\n")
 
+    if asked["source"] == "-":
+        raise click.UsageError("Standard input is where the turns are typed, so give a file or an id.")
     attempt = Attempt(open_puzzle(**asked))
     with terminal():
         solved = PuzzleConsole(attempt, time_limit, input, lambda words: answer(False, {}, words), draw).run()

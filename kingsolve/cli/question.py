@@ -1,12 +1,14 @@
 """What ``solve`` and ``check`` are asked: a file's position, with the objective that the options select."""
 
-import sys
 from dataclasses import dataclass
 
 import click
 
 from kingsolve.formats import read_puzzle
+from kingsolve.formats.files import STANDARD_INPUT, read_standard_input
+from kingsolve.formats.parsing import table_from
 from kingsolve.formats.plan_input import GivenPlan, open_piped_plan, open_plan
+from kingsolve.formats.sources import Piped, Source
 from kingsolve.game.state import State, state_at
 
 
@@ -31,8 +33,26 @@ class Question:
         return {} if self.optimum is None else {"optimum": self.optimum}
 
 
+def given_position(argument: str) -> Source:
+    """A file's name as it is, or for ``-`` the keys on standard input."""
+    if argument != "-":
+        return argument
+    _claim_standard_input()
+    return Piped(table_from(read_standard_input(), STANDARD_INPUT))
+
+
 def given_plan(argument: str) -> GivenPlan:
-    return open_piped_plan(sys.stdin.buffer) if argument == "-" else open_plan(argument)
+    if argument != "-":
+        return open_plan(argument)
+    _claim_standard_input()
+    return open_piped_plan()
+
+
+def _claim_standard_input() -> None:
+    notes = click.get_current_context().meta
+    if notes.get(STANDARD_INPUT):
+        raise click.UsageError("Only one file can be -, which is standard input.")
+    notes[STANDARD_INPUT] = True
 
 
 def read_question(
@@ -40,7 +60,7 @@ def read_question(
 ) -> Question:
     if objective and weights:
         raise click.UsageError("Give --objective or --weight, not both.")
-    position, stated, optimum = read_puzzle(path)
+    position, stated, optimum = read_puzzle(given_position(path))
     state = state_at(position)
     seat = state.seat(player.player(state) if isinstance(player, GivenPlan) else player)
     chosen = weights or objective or ("score" if stated is None else stated)

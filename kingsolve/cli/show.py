@@ -1,14 +1,12 @@
 """``kingsolve show``"""
 
-import sys
-
 import click
 
 import kingsolve
 from kingsolve.cli import options
 from kingsolve.cli.output import DONE, FALLS_SHORT, complain, emit
 from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
-from kingsolve.formats.plan_input import open_piped_plan
+from kingsolve.cli.question import given_plan, given_position
 from kingsolve.picture import played
 
 
@@ -26,10 +24,10 @@ def show(position: str, plan_file: str | None, svg: str | None, color: bool | No
     """
     from kingsolve.draw import board_text
 
-    state, plan = kingsolve.load(position), None
+    state, plan = kingsolve.load(given_position(position)), None
     if plan_file is not None:
         try:
-            plan = played(state, open_piped_plan(sys.stdin.buffer) if plan_file == "-" else plan_file)
+            plan = played(state, given_plan(plan_file))
         except kingsolve.IllegalMove as error:
             complain(f"Illegal: {error}")
             return FALLS_SHORT

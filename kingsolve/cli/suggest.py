@@ -9,6 +9,7 @@ from kingsolve.advice.deliberation import TOP_LEVEL
 from kingsolve.cli import options
 from kingsolve.cli.output import answer, commented
 from kingsolve.cli.pictures import save_svg
+from kingsolve.cli.question import given_position
 from kingsolve.formats.examples import EXAMPLE
 from kingsolve.formats.step_words import write_words
 
@@ -39,7 +40,7 @@ def suggest(
 
     Without a POSITION it advises on a bundled example, a game of four players.
     """
-    state = kingsolve.load(EXAMPLE if position is None else position)
+    state = kingsolve.load(EXAMPLE if position is None else given_position(position))
     if one_step:
         step = kingsolve.suggest_move(state, **settings)
         words = write_words(state, step) if notation else str(step)

@@ -149,6 +149,7 @@ class MarketEntry(Strict):
 class DemandEntry(Strict):
     tile: Good | None = None
     room: Annotated[int, Field(ge=0, le=limits.DEMAND)] | None = None
+    delivered: Annotated[int, Field(ge=0, le=limits.DEMAND)] | None = None
 
 
 class PendingEntry(Strict):

@@ -1,11 +1,13 @@
 """Changing a position in code. Each change gives a new state, checked as a file would be."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from kingsolve.formats.faults import fault
+from kingsolve.formats import spelling
+from kingsolve.formats.faults import Faults, fault
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state, load
+from kingsolve.game.names import GOODS
 from kingsolve.game.state import State
 from kingsolve.game.text import show
 
@@ -43,8 +45,8 @@ def edit(
     if _given(round=round, prices=prices, face_up=face_up, deck=deck, tiles=tiles):
         del market["discard"]
     market |= _given(face_up=face_up, deck=deck)
-    market["prices"].update(_table("prices", prices))
-    keys["factories"].update(_table("factories", factories))
+    market["prices"].update(_table("prices", prices, lambda good: spelling.word(good, GOODS)))
+    keys["factories"].update(_table("factories", factories, spelling.label))
     for city, tile in _table("tiles", tiles).items():
         cities[city] = {"tile": tile}
     for city, room in _table("rooms", rooms).items():
@@ -82,7 +84,10 @@ def _given(**changes: Any) -> dict[str, Any]:
     return {key: value for key, value in changes.items() if value is not None}
 
 
-def _table(name: str, changes: object) -> Mapping[str, Any]:
+def _table(name: str, changes: object, spell: Callable[[Any], Any] = lambda key: key) -> Mapping[str, Any]:
     if changes is not None and not isinstance(changes, Mapping):
         raise fault(name, "", f"must be a table of keys, not {show(changes)}")
-    return changes or {}
+    faults = Faults(name)
+    table = spelling.rekeyed(changes or {}, spell, "", faults)
+    faults.raise_any()
+    return table

@@ -8,6 +8,7 @@ from pathlib import Path
 from kingsolve.formats.definitions import EditionFile
 from kingsolve.formats.faults import Faults, fault, validate
 from kingsolve.formats.sources import Source, open_part, open_source
+from kingsolve.formats.typed import read_typed
 from kingsolve.formats.values import BASIC
 from kingsolve.game import limits
 from kingsolve.game.edition import Airship, Card, Edition, Money, Points
@@ -26,10 +27,10 @@ def edition_from(source: object, origin: str, folder: Path | None) -> Edition:
     if isinstance(source, Edition):
         check_edition(source, origin)
         return source
-    if isinstance(source, str) and source in _bundled_names():
+    if isinstance(source, str) and source in bundled_edition_names():
         return _bundled(source)
-    data, origin, _ = open_part(source, origin, folder, "edition", _bundled_names())
-    return _build(validate(EditionFile, data, origin), origin)
+    data, origin, _ = open_part(source, origin, folder, "edition", bundled_edition_names())
+    return _build(read_typed(EditionFile, data, origin), origin)
 
 
 def check_edition(edition: Edition, origin: str) -> None:
@@ -49,7 +50,7 @@ def _check(edition: Edition, origin: str) -> None:
 
 
 @cache
-def _bundled_names() -> tuple[str, ...]:
+def bundled_edition_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _BUNDLED.glob("*.toml")))
 
 

@@ -1,7 +1,7 @@
 """Faults in users' input, each told as a file, a field and a cause."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _MOST_FAULTS = 20
 _DEEPEST = 12
+_FORMAT = re.compile(r"(kingsolve-[a-z]+)/([0-9]{1,9})")
 _MARKS = ("[key]", "[name]", "[table]")  # parts of pydantic's locations that are no key of the user's
 
 _WANTED = {
@@ -102,8 +103,20 @@ def validate(model: type[Model], data: object, origin: str) -> Model:
     faults = Faults(origin)
     parsed = faults.read(model, data)
     if parsed is None:
+        check_version(model, data, origin)
         raise faults.error()
     return parsed
+
+
+def check_version(model: type[BaseModel], data: object, origin: str) -> None:
+    """In a file of another format or a later version, every other fault would be beside the point."""
+    stated = data.get("format") if isinstance(data, Mapping) else None
+    known = get_args(model.model_fields["format"].annotation) if "format" in model.model_fields else ()
+    if known and isinstance(stated, str) and stated not in known and (found := _FORMAT.fullmatch(stated)):
+        kind, _, version = known[-1].partition("/")
+        is_newer = found[1] == kind and int(found[2]) > int(version)
+        advice = "; that is a newer version, so upgrade kingsolve" if is_newer else ""
+        raise fault(origin, "format", f"must be {show(known[-1])}, not {show(stated)}{advice}")
 
 
 def _json_types(value: Any, depth: int = 0) -> Any:
@@ -130,7 +143,12 @@ def _cause(model: type[BaseModel], detail: "ErrorDetails") -> str:
         case "missing":
             return "is missing"
         case "extra_forbidden":
-            return "unknown key" + hint(detail["loc"][-1], _keys_at(model, detail["loc"][:-1]))
+            key = detail["loc"][-1]
+            near = hint(key, _keys_at(model, detail["loc"][:-1]))
+            if homes := [home or "the top level" for home in _homes(model, key, "")]:
+                near = near if near.endswith("?") else ""
+                return f"unknown key here (it belongs in {' or '.join(homes)}){near}"
+            return "unknown key" + near
         case "literal_error" if choices := re.findall(r"'([^']*)'", context["expected"]):
             if len(choices) == 1:
                 return f"must be {show(choices[0])}, not {show(value)}"
@@ -146,6 +164,19 @@ def _cause(model: type[BaseModel], detail: "ErrorDetails") -> str:
         case "value_error":
             return str(context["error"])
     return detail["msg"][:1].lower() + detail["msg"][1:]
+
+
+def _homes(annotation: Any, key: object, field: str) -> Iterator[str]:
+    """The tables that do have this key."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        for name, info in annotation.model_fields.items():
+            if name == key:
+                yield field
+            yield from _homes(info.annotation, key, f"{field}.{name}".removeprefix("."))
+    else:
+        step = {list: "[N]", dict: ".NAME"}.get(get_origin(annotation), "")
+        for inner in get_args(annotation):
+            yield from _homes(inner, key, field + step)
 
 
 def _keys_at(annotation: Any, location: tuple[int | str, ...]) -> list[str]:

@@ -3,40 +3,24 @@
 import json
 import os
 import stat
-import tomllib
-from collections import Counter
+import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from kingsolve.formats.faults import fault
-from kingsolve.game.text import show
+from kingsolve.formats.parsing import table_from
+from kingsolve.game.errors import BadInput
 
 MOST_BYTES = 4 * 1024 * 1024
+STANDARD_INPUT = "standard input"
 _WIDTH = 110
 
 
 def read_file(path: str | os.PathLike[str]) -> dict[str, Any]:
     """The table of keys in a file. Without a known suffix, a file that opens with a bracket is JSON."""
     origin = os.fspath(path)
-    text = read_text(origin)
-    if not text.strip():
-        raise fault(origin, "", "the file is empty")
-    suffix = Path(origin).suffix.lower()
-    is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
-    kind = "JSON" if is_json else "TOML"
-    try:
-        data = json.loads(text, object_pairs_hook=_table) if is_json else tomllib.loads(text)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise fault(origin, where, f"not valid JSON: {error.msg.removesuffix(' at')}") from None
-    except RecursionError:
-        raise fault(origin, "", f"not valid {kind}: nested too deeply") from None
-    except ValueError as error:
-        raise fault(origin, "", f"not valid {kind}: {str(error).partition('; use sys.')[0]}") from None
-    if not isinstance(data, dict):
-        raise fault(origin, "", f"must hold a table of keys, not {show(data)}")
-    return data
+    return table_from(read_text(origin), origin, Path(origin).suffix.lower())
 
 
 def write_file(data: dict[str, Any], path: str | os.PathLike[str]) -> None:
@@ -71,15 +55,30 @@ def dumps_json(data: Any) -> str:
 def read_text(origin: str) -> str:
     try:
         with open(origin, "rb") as file:
-            raw = file.read(MOST_BYTES + 1)
+            return _decoded(file, origin)
     except OSError as error:
         raise fault(origin, "", f"cannot be read: {_reason(error)}") from None
+    except BadInput:
+        raise
     except ValueError:
         raise fault(origin, "", "is not a valid file name") from None
+
+
+def read_standard_input() -> str:
+    if sys.stdin is None:
+        raise fault(STANDARD_INPUT, "", "is closed")
+    try:
+        return _decoded(sys.stdin.buffer, STANDARD_INPUT)
+    except OSError as error:
+        raise fault(STANDARD_INPUT, "", f"cannot be read: {_reason(error)}") from None
+
+
+def _decoded(stream: BinaryIO, origin: str) -> str:
+    raw = stream.read(MOST_BYTES + 1)
     if len(raw) > MOST_BYTES:
         raise fault(origin, "", f"is larger than {MOST_BYTES >> 20} MiB")
     try:
-        return raw.decode("utf-8-sig")
+        return raw.decode(json.detect_encoding(raw)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise fault(origin, f"line {line}", "not UTF-8 text; save the file as UTF-8") from None
@@ -87,15 +86,6 @@ def read_text(origin: str) -> str:
 
 def _reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
-
-
-def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table = dict(pairs)
-    if len(table) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        first, second, *_ = (show(value) for name, value in pairs if name == key)
-        raise ValueError(f"the key {show(key)} is repeated in one table, with {first} and with {second}")
-    return table
 
 
 def _replace(target: Path, content: bytes) -> None:

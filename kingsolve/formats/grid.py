@@ -8,8 +8,10 @@ from pathlib import Path
 
 from pydantic import Field
 
-from kingsolve.formats.faults import Faults, Strict, fault, validate
+from kingsolve.formats import spelling
+from kingsolve.formats.faults import Faults, Strict, fault
 from kingsolve.formats.files import read_file
+from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.formats.values import Name
 from kingsolve.game import limits
 from kingsolve.game.hexes import DIRECTIONS, label_at
@@ -113,9 +115,11 @@ class _Board(Strict):
 def read_board(data: object, origin: str, name: str) -> Board:
     """The board that the data describes; it takes this name if it has none of its own."""
     # Checked apart, because pydantic would report a wrong type once for each side of the union.
+    if isinstance(data, Mapping):
+        data = with_keys_of(_Board, data, origin)
     if isinstance(data, Mapping) and not _is_text(grid := data.get("grid", "")):
         raise fault(origin, "grid", f"must be text or a list of lines of text, not {show(grid)}")
-    model = validate(_Board, data, origin)
+    model = read_typed(_Board, data, origin)
     faults = Faults(origin)
     words = _words(model.grid, origin)
     towns = _towns(model.cities, Counter(words.values()), faults)
@@ -167,7 +171,8 @@ def _words(grid: str | list[str], origin: str) -> dict[Point, str]:
 def _towns(cities: dict[str, _City], uses: Counter[str], faults: Faults) -> dict[str, Town]:
     towns: dict[str, Town] = {}
     for key, city in cities.items():
-        faults.among(f"cities.{key}.wants", city.wants, "a good", GOODS)
+        wants = spelling.word(city.wants, GOODS)
+        faults.among(f"cities.{key}.wants", wants, "a good", GOODS)
         if key == _NO_HEX or key.lower() in _WORDS:
             faults.add(f"cities.{key}", "this key means something else in a grid; use a number")
             continue
@@ -175,7 +180,7 @@ def _towns(cities: dict[str, _City], uses: Counter[str], faults: Faults) -> dict
             faults.add(f"cities.{key}", f"must be in the grid once, not {uses[key]} times")
         if any(town.name == city.name for town in towns.values()):
             faults.add(f"cities.{key}.name", f"another city is also called {show(city.name)}")
-        towns[key] = Town(city.name, city.wants, city.demand)
+        towns[key] = Town(city.name, wants, city.demand)
     return towns
 
 

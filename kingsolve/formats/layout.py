@@ -6,11 +6,12 @@ from typing import Any
 
 from pydantic import Field
 
-from kingsolve.formats import jigsaw
-from kingsolve.formats.faults import Faults, Strict, fault, validate
+from kingsolve.formats import jigsaw, spelling
+from kingsolve.formats.faults import Faults, Strict, fault
 from kingsolve.formats.files import read_file
 from kingsolve.formats.grid import Board, Point, Town, bundled_board, bundled_board_names, read_board
 from kingsolve.formats.joining import join
+from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.formats.values import LONGEST_NAME
 from kingsolve.game import limits
 from kingsolve.game.hexes import axial, is_label, label_at, row_number
@@ -36,6 +37,10 @@ class _Layout(Strict):
     boards: list[_Entry] = Field(min_length=1, max_length=_MOST_BOARDS)
 
 
+def is_layout(data: Mapping[str, Any]) -> bool:
+    return any(spelling.word(key, ["boards"]) == "boards" for key in data)
+
+
 def read_layout(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """The map that a layout describes, if a game can be played on it. Paths start from the folder."""
     map_ = assemble(data, folder, origin)
@@ -48,9 +53,12 @@ def read_layout(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
 
 def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """As ``read_layout``, without the check of the rail network and the goods."""
+    data = with_keys_of(_Layout, data, origin)
     if isinstance(listed := data.get("boards"), list | tuple):
         data = {**data, "boards": [item if isinstance(item, Mapping) else {"board": item} for item in listed]}
-    layout = validate(_Layout, data, origin)
+    layout = read_typed(_Layout, data, origin)
+    for entry in layout.boards:
+        entry.at = spelling.label(entry.at)
     faults = Faults(origin)
     _check_entries(layout.boards, faults)
     faults.raise_any()

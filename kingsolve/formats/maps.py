@@ -1,14 +1,17 @@
 """Reading and checking a map."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
+from kingsolve.formats import spelling
 from kingsolve.formats.boards import bundled_map, bundled_map_names
 from kingsolve.formats.definitions import LinkEntry, MapFile
 from kingsolve.formats.faults import Faults, fault, validate
-from kingsolve.formats.layout import read_layout
+from kingsolve.formats.layout import is_layout, read_layout
 from kingsolve.formats.sources import Source, open_part
 from kingsolve.formats.terrain import survey
+from kingsolve.formats.typed import read_typed
 from kingsolve.formats.values import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.hexes import row_number
 from kingsolve.game.map import City, Factory, Link, Map
@@ -30,8 +33,8 @@ def map_from(source: object, players: int | None, origin: str, folder: Path | No
     map = bundled_map(source, players) if isinstance(source, str) else source
     if not isinstance(map, Map):
         data, origin, folder = open_part(source, origin, folder, "map", bundled_map_names())
-        if "boards" not in data:
-            map = _build(validate(MapFile, data, origin))
+        if not is_layout(data):
+            map = _build(read_typed(MapFile, data, origin))
             survey(map, origin)
             return map
         map = read_layout(data, folder, origin)
@@ -48,8 +51,9 @@ def check_map(map: Map, origin: str) -> None:
         raise fault(origin, "", cause) from None
 
 
-def link_from(entry: LinkEntry) -> Link:
-    return Link((entry.cities[0], entry.cities[1]), tuple(entry.hexes))
+def link_from(entry: LinkEntry, cities: Collection[str]) -> Link:
+    first, second = (spelling.city(name, cities) for name in entry.cities)
+    return Link((first, second), tuple(entry.hexes))
 
 
 @lru_cache(maxsize=64)
@@ -71,5 +75,5 @@ def _build(file: MapFile) -> Map:
         holes=tuple(file.holes),
         cities=tuple(City(name, city.at, city.wants, city.demand) for name, city in file.cities.items()),
         factories=tuple(Factory(at, good) for at, good in file.factories.items()),
-        links=tuple(link_from(link) for link in file.links),
+        links=tuple(link_from(link, file.cities) for link in file.links),
     )

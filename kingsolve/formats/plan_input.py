@@ -4,22 +4,22 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 from kingsolve.formats.faults import fault
-from kingsolve.formats.files import MOST_BYTES, read_text
+from kingsolve.formats.files import STANDARD_INPUT, read_standard_input, read_text
 from kingsolve.formats.notation import read_notation
-from kingsolve.formats.plans import read_plan
+from kingsolve.formats.parsing import opens_as_json, table_from
+from kingsolve.formats.plans import plan_from, read_plan
 from kingsolve.formats.sources import Source
-from kingsolve.formats.step_input import json_table
+from kingsolve.formats.step_spelling import plan_for
 from kingsolve.formats.turn_lines import read_lines
 from kingsolve.game.errors import BadInput
 from kingsolve.game.plan import Plan
 from kingsolve.game.round import Round
 from kingsolve.game.state import State
 
-_KEYS = re.compile(r"\s*[{\[]")
-_TOML = re.compile(r"^\s*(\[|\w+\s*=)", re.MULTILINE)
+_LIST = re.compile(r"\s*\[(?!\[?\s*[A-Za-z])")  # and not the heading of a TOML table
+_TOML = re.compile(r"^[ \t]*+(\[|\w++\s*=)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class GivenPlan:
 
     def plan(self, problem: Round) -> Plan:
         if isinstance(self.content, Plan):
-            return self.content
+            return plan_for(problem.start(), self.content)
         try:
             return read_notation(problem, self.content)
         except BadInput as error:
@@ -55,19 +55,12 @@ def open_plan(source: Source | Plan | GivenPlan) -> GivenPlan:
     if isinstance(source, str | os.PathLike) and isinstance(name := os.fspath(source), str) and name:
         suffix = Path(name).suffix.lower()
         if suffix not in (".json", ".toml"):
-            text = read_text(name)
-            return _from_text(text, name) if not _TOML.search(text) else GivenPlan(read_plan(name))
+            return _from_text(read_text(name), name)
     return GivenPlan(read_plan(source))
 
 
-def open_piped_plan(stream: BinaryIO) -> GivenPlan:
-    origin, raw = "standard input", stream.read(MOST_BYTES + 1)
-    if len(raw) > MOST_BYTES:
-        raise fault(origin, "", f"is larger than {MOST_BYTES >> 20} MiB")
-    try:
-        return _from_text(raw.decode("utf-8-sig"), origin)
-    except UnicodeDecodeError:
-        raise fault(origin, "", "is not UTF-8 text") from None
+def open_piped_plan() -> GivenPlan:
+    return _from_text(read_standard_input(), STANDARD_INPUT)
 
 
 def _is_text(source: str) -> bool:
@@ -80,4 +73,8 @@ def _is_text(source: str) -> bool:
 def _from_text(text: str, origin: str) -> GivenPlan:
     if not text.strip():
         raise fault(origin, "", "is empty, where a plan was expected")
-    return GivenPlan(read_plan(json_table(text, origin)) if _KEYS.match(text) else text, origin)
+    if not opens_as_json(text) and not _TOML.search(text):
+        return GivenPlan(text, origin)
+    return GivenPlan(
+        plan_from(table_from(text, origin, ".json" if _LIST.match(text) else ""), origin), origin
+    )

@@ -5,8 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, WithJsonSchema
 
-from kingsolve.formats.faults import Faults, Strict, fault, validate
+from kingsolve.formats.faults import Faults, Strict, fault
 from kingsolve.formats.sources import Opened, Source, open_source
+from kingsolve.formats.step_spelling import respelt_step
+from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.formats.values import Name, Seat
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
@@ -36,7 +38,12 @@ def read_plan(source: Source | Plan) -> Plan:
     data, origin, _ = (
         Opened(_keys(source), "plan", None) if isinstance(source, Plan) else open_source(source, "plan")
     )
-    file = validate(PlanFile, data, origin)
+    return plan_from(data, origin)
+
+
+def plan_from(data: Mapping[str, Any], origin: str) -> Plan:
+    data = with_keys_of(PlanFile, data, origin)
+    file = read_typed(PlanFile, data, origin)
     faults = Faults(origin)
     if "player" not in data:
         _check_misspelt_player(data, faults)
@@ -54,7 +61,7 @@ def read_step(source: Mapping[str, Any] | Step) -> Step:
     """A well-formed step of any kind, with what it leaves unused set to None."""
     faults = Faults("step")
     step = _step(source, STEPS, "", faults)
-    if step is None:
+    if step is None or faults.found:
         raise faults.error()
     return step
 
@@ -81,7 +88,7 @@ def _step(data: object, allowed: Mapping[str, Keys], field: str, faults: Faults)
     if not isinstance(data, Mapping):
         faults.add(field, f"must be a table of keys, not {show(data)}")
         return None
-    fields, found = read_keys(data, allowed)
+    fields, found = read_keys(respelt_step(data, field, faults), allowed)
     for key, cause in found:
         faults.add(f"{field}.{key}" if field else key, cause)
     return None if found else Step(**fields)

@@ -1,5 +1,7 @@
 """Whether the parts of a position fit its map, its edition and each other."""
 
+from collections.abc import Iterable
+
 from kingsolve.formats.faults import Faults
 from kingsolve.formats.round_checks import check_round
 from kingsolve.formats.set_up_checks import check_set_up
@@ -15,9 +17,10 @@ from kingsolve.game.text import show
 _DEALING = ("teams", "characters")
 
 
-def check_rules(position: Position, origin: str) -> None:
+def check_rules(position: Position, origin: str, found: Iterable[str] = ()) -> None:
     """Raise ``BadInput`` unless the rules can go on. Types, ranges, edition and map are taken as checked."""
     faults = Faults(origin)
+    faults.found += found
     terrain = survey(position.map, f"{origin}: map").copy()
     _check_market(position, faults)
     _check_factories(position, faults)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from kingsolve.formats import spelling
 from kingsolve.formats.definitions import PendingEntry, PlayerEntry, PuzzleFile
 from kingsolve.formats.editions import check_edition, edition_from
 from kingsolve.formats.faults import Faults, fault, validate
@@ -10,10 +11,11 @@ from kingsolve.formats.maps import check_map, link_from, map_from
 from kingsolve.formats.position_checks import check_rules
 from kingsolve.formats.sources import Opened, Source, fields_of, open_source
 from kingsolve.formats.tiles import default_deck, default_discard, draws_made
+from kingsolve.formats.typed import read_typed
 from kingsolve.formats.values import in_order
 from kingsolve.game.edition import Edition
 from kingsolve.game.map import Link, Map
-from kingsolve.game.names import GOODS, SEAT_NAMES, SPECIAL, TEAM_OF, TOKEN_HOLDERS, TOKENS
+from kingsolve.game.names import GOODS, SEAT_NAMES, SPECIAL, TEAM_OF, TOKEN_HOLDERS, TOKENS, UNKNOWN
 from kingsolve.game.position import Demand, Market, Pending, Player, Position
 from kingsolve.game.text import show
 
@@ -27,17 +29,17 @@ def read_position(source: Source | Position) -> Position:
 
 def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, int] | None, int | None]:
     """A checked position, with its objective and its optimum where it states them."""
-    opened = (
+    data, origin, folder = (
         Opened(_keys(source), _ORIGIN, None) if isinstance(source, Position) else open_source(source, _ORIGIN)
     )
-    data, origin, folder = opened
-    file = validate(PuzzleFile, data, origin)
+    is_built = isinstance(source, Position)
+    file = validate(PuzzleFile, data, origin) if is_built else read_typed(PuzzleFile, data, origin)
     if file.optimum is not None and file.objective is None:
         raise fault(origin, "objective", "is missing, and an optimum means nothing without it")
-    edition = edition_from(data["edition"], f"{origin}: edition", folder)
-    map = map_from(data["map"], len(file.players), f"{origin}: map", folder)
-    position = _build(file, edition, map)
-    check_rules(position, origin)
+    edition = edition_from(file.edition, f"{origin}: edition", folder)
+    map = map_from(file.map, len(file.players), f"{origin}: map", folder)
+    position = _build(file, edition, map, faults := Faults(origin))
+    check_rules(position, origin, faults.found)
     return position, file.objective, file.optimum
 
 
@@ -82,9 +84,9 @@ def _keys(position: Position) -> dict[str, Any]:
     return keys
 
 
-def _build(file: PuzzleFile, edition: Edition, map: Map) -> Position:
+def _build(file: PuzzleFile, edition: Edition, map: Map, faults: Faults) -> Position:
     """Whatever is wrong in the file is carried over, for ``check_rules`` to report."""
-    cities = _cities(file, edition, map)
+    cities = _cities(file, edition, map, faults)
     pending = _pending(file.pending)
     players = tuple(
         _player(entry, name, edition) for entry, name in zip(file.players, _names(file), strict=True)
@@ -98,7 +100,7 @@ def _build(file: PuzzleFile, edition: Edition, map: Map) -> Position:
         factories={factory.at: 0 for factory in map.factories} | file.factories,
         cities=cities,
         players=players,
-        tracks=tuple(link_from(track) for track in file.tracks),
+        tracks=tuple(link_from(track, cities) for track in file.tracks),
         start_player=0 if standard else file.start_player,
         to_plan=file.to_plan,
         phase=file.phase,
@@ -109,12 +111,20 @@ def _build(file: PuzzleFile, edition: Edition, map: Map) -> Position:
     )
 
 
-def _cities(file: PuzzleFile, edition: Edition, map: Map) -> dict[str, Demand]:
+def _cities(file: PuzzleFile, edition: Edition, map: Map, faults: Faults) -> dict[str, Demand]:
     printed = {city.name: city.demand for city in map.cities}
     cities = {name: Demand(demand) for name, demand in printed.items()}
-    for name, entry in file.cities.items():
-        whole = edition.tile_demand if entry.tile else printed.get(name, 0)
-        cities[name] = Demand(whole if entry.room is None else entry.room, entry.tile)
+    entries = spelling.rekeyed(file.cities, lambda name: spelling.city(name, printed), "cities", faults)
+    for name, entry in entries.items():
+        room = whole = edition.tile_demand if entry.tile else printed.get(name, 0)
+        if entry.delivered is not None and name in printed:
+            field, room = f"cities.{name}.delivered", max(whole - entry.delivered, 0)
+            if entry.delivered > whole:
+                what = "a tile's" if entry.tile else "its printed"
+                faults.add(field, f"{entry.delivered} is more than {what} demand of {whole}")
+            elif entry.room not in (None, room):
+                faults.add(field, f"{entry.delivered} of {whole} leaves room for {room}, not {entry.room}")
+        cities[name] = Demand(room if entry.room is None else entry.room, entry.tile)
     return cities
 
 
@@ -149,6 +159,10 @@ def _names(file: PuzzleFile) -> list[str]:
 
 def _player(entry: PlayerEntry, name: str, edition: Edition) -> Player:
     places = {card.id: place for place, card in enumerate(edition.cards)} | {SPECIAL: len(edition.cards)}
+    cards, extra_cards = (
+        [spelling.card(card, [*places, UNKNOWN]) for card in typed]
+        for typed in (entry.cards, entry.extra_cards)
+    )
     tokens = TOKENS if entry.character in TOKEN_HOLDERS else 0
     return Player(
         name=name,
@@ -161,8 +175,8 @@ def _player(entry: PlayerEntry, name: str, edition: Edition) -> Player:
         ship=entry.ship,
         hold=in_order(entry.hold),
         depots={at: in_order(goods) for at, goods in entry.depots.items()},
-        cards=tuple(entry.cards),
-        extra_cards=tuple(sorted(entry.extra_cards, key=lambda card: places.get(card, -1))),
+        cards=tuple(cards),
+        extra_cards=tuple(sorted(extra_cards, key=lambda card: places.get(card, -1))),
         diamonds=entry.diamonds,
         owes=entry.owes,
     )

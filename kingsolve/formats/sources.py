@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kingsolve.formats.faults import fault
-from kingsolve.formats.files import read_file
+from kingsolve.formats.files import STANDARD_INPUT, read_file
 from kingsolve.game.text import hint, show
 
 Source = Mapping[str, Any] | str | os.PathLike[str]
@@ -18,10 +18,14 @@ class Opened(NamedTuple):
     folder: Path | None  # where its paths start; None is the working folder
 
 
+class Piped(dict[str, Any]):
+    """The keys that came on standard input, which can be read only once."""
+
+
 def open_source(source: object, origin: str, folder: Path | None = None) -> Opened:
     """The keys of a dict or of a file. ``origin`` names a source that has no file of its own."""
     if isinstance(source, Mapping):
-        return Opened(dict(source), origin, folder)
+        return Opened(dict(source), STANDARD_INPUT if isinstance(source, Piped) else origin, folder)
     if (
         not isinstance(source, str | os.PathLike)
         or not isinstance(name := os.fspath(source), str)

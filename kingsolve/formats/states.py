@@ -5,6 +5,7 @@ import os
 import random
 from collections.abc import Collection, Sequence
 
+from kingsolve.formats import spelling
 from kingsolve.formats.boards import DEFAULT_MAP
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.files import write_file
@@ -58,14 +59,15 @@ def new_game(
         isinstance(characters, str) or not isinstance(characters, Collection) or len(characters) != players
     ):
         raise BadInput(f"characters: {players} players need a list of {players} characters")
-    for character in characters or ():
+    cast = [spelling.word(character, CHARACTERS) for character in characters or ()]
+    for character in cast:
         if character not in CHARACTERS:
             raise BadInput(f"characters: {unknown(character, 'a character', CHARACTERS)}")
     position = empty_table(
         read_edition(DEFAULT_EDITION if edition is None else edition),
         read_map(DEFAULT_MAP if map is None else map, players),
         players,
-        characters or (),
+        cast,
         standard,
     )
     check_position(position)

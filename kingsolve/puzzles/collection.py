@@ -8,9 +8,10 @@ from typing import Any
 
 from kingsolve.formats import read_plan, read_puzzle
 from kingsolve.formats.definitions import LesserEntry, PuzzleFile, StudyEntry
-from kingsolve.formats.faults import fault, validate
+from kingsolve.formats.faults import fault
 from kingsolve.formats.files import read_file
 from kingsolve.formats.sources import Source, open_source
+from kingsolve.formats.typed import read_typed
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import CHARACTERS
 from kingsolve.game.state import State, state_at
@@ -77,10 +78,10 @@ def list_puzzles(
 def _listing(path: Path) -> Listing | None:
     """None for a file that is no mined puzzle, such as a plan kept beside them."""
     data = read_file(path)
-    file = validate(PuzzleFile, data, str(path)) if "puzzle" in data else None
+    file = read_typed(PuzzleFile, data, str(path)) if "puzzle" in data else None
     if file is None or file.puzzle is None:
         return None
-    study, map = file.puzzle, data["map"]
+    study, map = file.puzzle, file.map
     player = file.players[min(file.to_plan, len(file.players) - 1)]
     name = str(map.get("name", "unnamed") if isinstance(map, dict) else map)
     traits = (file.objective or "score", file.round, len(file.players), player.character, name)
@@ -104,7 +105,7 @@ def load_puzzle(
     seat, chosen = state.seat(player), (stated or "score") if objective is None else objective
     as_stated = (seat, chosen) == (position.to_plan, stated)
     if as_stated and data.get("puzzle") is not None:
-        puzzle = _stored(validate(StudyEntry, data["puzzle"], origin), state, chosen, origin)
+        puzzle = _stored(read_typed(StudyEntry, data["puzzle"], origin), state, chosen, origin)
     else:
         mover = seat if position.phase == "planning" and position.to_move == position.to_plan else None
         position = replace(position, to_plan=seat, to_move=position.to_move if mover is None else mover)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
+from kingsolve.formats.sources import Source
 from kingsolve.puzzles.collection import load_puzzle
 from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.rating import obvious_plan
@@ -24,7 +24,7 @@ class Proof:
         return vars(self) | {"faults": list(self.faults)}
 
 
-def prove_puzzles(sources: Sequence[str | Path], *, executor: Executor | None = None) -> Iterator[Proof]:
+def prove_puzzles(sources: Sequence[Source], *, executor: Executor | None = None) -> Iterator[Proof]:
     """A proof for each id or file, in order. The engines have no limit; margins and themes count too."""
     puzzles = [load_puzzle(source) for source in sources]
     for index, proof in enumerate((executor.map if executor else map)(_prove, sources)):
@@ -32,7 +32,7 @@ def prove_puzzles(sources: Sequence[str | Path], *, executor: Executor | None = 
         yield replace(proof, faults=(*proof.faults, *(f"it is a near copy of {twin}" for twin in twins)))
 
 
-def _prove(source: str | Path) -> Proof:
+def _prove(source: Source) -> Proof:
     puzzle = load_puzzle(source)
     state, optimum, line = puzzle.state, puzzle.optimum, line_of(puzzle)
     answers = [

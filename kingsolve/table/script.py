@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from kingsolve.formats.notation import in_order
 from kingsolve.formats.plan_input import GivenPlan
+from kingsolve.formats.step_spelling import plan_for
 from kingsolve.formats.step_words import Phrase
 from kingsolve.formats.turn_lines import read_lines
 from kingsolve.game.errors import BadInput
@@ -25,6 +26,7 @@ class Script:
 def script_of(state: State, given: GivenPlan, seat: int) -> Script:
     """A plan in notation is ``seat``'s, unless it names its player."""
     if isinstance(plan := given.content, Plan):
+        plan = plan_for(state, plan)
         return Script(state.seat(plan.player), plan.cards, tuple(turn.steps for turn in plan.turns))
     try:
         owner, lines = read_lines(state, plan)

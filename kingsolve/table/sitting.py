@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from kingsolve.formats.faults import Strict, fault, validate
 from kingsolve.formats.files import write_file
-from kingsolve.formats.sources import open_source
+from kingsolve.formats.sources import Source, open_source
 from kingsolve.formats.states import load
 from kingsolve.formats.step_match import match_step
 from kingsolve.formats.step_words import read_phrases
@@ -130,7 +130,7 @@ class Sitting:
         write_file(file.model_dump(), path)
 
     @classmethod
-    def resume(cls, path: str, opponents: Sequence[str] = ()) -> "Sitting":
+    def resume(cls, path: Source, opponents: Sequence[str] = ()) -> "Sitting":
         """A saved game, with its own opponents unless others are given."""
         data, origin, _ = open_source(path, "game")
         if data.get("format") != "kingsolve-game/1":

@@ -95,10 +95,10 @@ def test_results_are_valid_and_have_no_key_that_the_schema_lacks():
     [
         {"round": 6},
         {"rounds": 1},
-        {"factories": {"a4": 1}},
+        {"factories": {"4A": 1}},
         {"players": POSITION["players"][:1]},
         {"players": [player | {"hold": {"gold": 1}} for player in POSITION["players"]]},
-        {"map": POSITION["map"] | {"rows": {"a": [1, 5]}}},
+        {"map": POSITION["map"] | {"rows": {"1": [1, 5]}}},
         {"map": {"boards": []}},
         {"edition": POSITION["edition"] | {"cards": []}},
         {"objective": {"luck": 1}},

@@ -66,7 +66,7 @@ def test_bench_writes_files_for_the_users_position_and_compares(run, tmp_path, m
         (["2p-planing"], "did you mean '2p-planning'"),
         (["--output", "a.txt"], "must end in .json or .csv"),
         (["--output", "missing/a.csv"], "a folder that exists"),
-        (["--compare", "file.json"], "file.json: 7 faults"),
+        (["--compare", "file.json"], "file.json: format: must be 'kingsolve-bench/1'"),
         (["--plots", "file.json"], "cannot be made a folder"),
         (["--map", "missing"], "neither a bundled map nor a file"),
         (["chance.json"], "chance.json: position: no player has a decision"),

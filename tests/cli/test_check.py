@@ -40,7 +40,7 @@ def test_an_illegal_plan_is_status_1_with_the_reason(run, file, changes, reason)
     assert run("check", position, plan) == (1, words, "")
 
 
-@pytest.mark.parametrize("changes", [{f"{SHIPMENT}.count": "2"}, {f"{SHIPMENT}.good": GONE}, {"player": 5}])
+@pytest.mark.parametrize("changes", [{f"{SHIPMENT}.count": 2.5}, {f"{SHIPMENT}.good": GONE}, {"player": 5}])
 def test_a_malformed_plan_is_status_2(run, file, changes):
     result = run("check", EXAMPLE_FILE, file(changed(BEST_SCORE, changes)), "--json")
     assert (result.status, result.out) == (2, "") and result.err.startswith("Error: ")

@@ -42,7 +42,7 @@ def test_house_rules_change_only_what_they_name():
         ({"ships.ace.diamonds.5": 0}, "ships.ace.diamonds: may not fall"),
         ({"ships.ace.special": GONE}, "ships.ace.special: is missing"),
         ({"ships.basic.special": {"order": 1, "diamonds": 0}}, "has no special card"),
-        ({"ships.davinci": EDITION["ships"]["ace"]}, "did you mean 'da-vinci'?"),
+        ({"ships.davinchi": EDITION["ships"]["ace"]}, "did you mean 'da-vinci'?"),
         ({"points": {"train": [0, 0, 0, 5, 4, 30]}}, "points.train: may not fall"),
         ({"money": {"tolls": 2}}, "money.tolls: unknown key; did you mean 'toll'?"),
         ({"money": {"toll": 1001}}, "must be at most 1,000"),

@@ -37,7 +37,7 @@ def test_the_limit_on_hexes_counts_those_on_the_board():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"rows.a": [1, 2]}, "rows.a: 'a' is not a row"),
+        ({"rows.A1": [1, 2]}, "rows.A1: 'A1' is not a row"),
         ({"rows.A": [5, 1]}, "rows.A: the first column, 5, is past the last, 1"),
         ({"holes": ["A9"]}, "A9 lies outside the rows"),
         ({"holes": ["A1", "A1"]}, "A1 is listed twice"),

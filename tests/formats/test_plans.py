@@ -37,7 +37,7 @@ def test_what_a_step_leaves_unused_is_none():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"player": GONE, "Player": 1}, "did you mean 'player'?"),
+        ({"player": GONE, "playr": 1}, "did you mean 'player'?"),
         ({"player": True}, "player: must be a whole number, not true"),
         ({"turns.3": GONE}, "turns: must list at least 4, not 3"),
         ({"turns.0.step": []}, "turns[0].step: unknown key; did you mean 'steps'?"),

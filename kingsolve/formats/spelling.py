@@ -1,0 +1,101 @@
+"""Words and numbers as people type them. What is not recognised comes back unchanged, to be refused."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
+
+from kingsolve.formats.faults import Faults
+from kingsolve.game.hexes import is_label
+from kingsolve.game.text import LONGEST_VALUE, show
+
+_SURNAMES = {
+    "harvey": "golding",
+    "reginald": "kain",
+    "aurelia": "bayley",
+    "victor": "blane",
+    "eva": "blane",
+    "flora": "kingston",
+    "bishop": "kingston",
+    "sebastian": "king",
+    "corey": "mcqueen",
+    "clint": "castle",
+    "eli": "diamond",
+    "thaddeus": "birch",
+    "ezekiel": "crane",
+}
+_OTHER_WORDS = {"chemical": "chemicals", "luxury": "luxuries", "textile": "textiles"}
+_OTHER_WORDS |= {name + surname: name for name, surname in _SURNAMES.items()}
+
+_GAPS = re.compile(r"[\s_-]+")
+# Neither 1,000 nor 1.000, which mean different numbers in different countries.
+_WHOLE = re.compile(r"(?:\$\s*)?([+-]?[0-9]{1,18})(?:\.00?)?")
+
+
+def word(value: Any, choices: Collection[str]) -> Any:
+    """A fixed word or key in any case and spacing, a good in the singular, or a character's full name."""
+    if not isinstance(value, str) or value in choices:
+        return value
+    bare = _GAPS.sub("", value).casefold()
+    bare = _OTHER_WORDS.get(bare, bare)
+    return next((choice for choice in choices if _GAPS.sub("", choice) == bare), value)
+
+
+def whole(value: Any) -> Any:
+    """12 for ``12.0``, ``"12"`` or ``"$12"``."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    found = _WHOLE.fullmatch(value.strip()) if isinstance(value, str) else None
+    return int(found[1]) if found else value
+
+
+def label(value: Any) -> Any:
+    """``C5`` for ``" c5"``."""
+    return near if isinstance(value, str) and is_label(near := value.strip().upper()) else value
+
+
+def row(value: Any) -> Any:
+    return value.strip().upper() if isinstance(value, str) and value.isascii() else value
+
+
+def city(name: str, cities: Collection[str]) -> str:
+    """The city that is meant, but for stray spaces and the two ways to encode an accent."""
+    return _only(name, cities, _trimmed)
+
+
+def card(name: str, cards: Collection[str]) -> str:
+    """As ``city``, and in any case."""
+    return _only(name, cards, lambda text: _trimmed(text).casefold())
+
+
+def rekeyed(
+    pairs: Mapping[Any, Any] | Iterable[tuple[Any, Any]],
+    spell: Callable[[Any], Any],
+    field: str,
+    faults: Faults,
+) -> dict[Any, Any]:
+    """The table with its keys respelt. Two that become one are a fault."""
+    table, typed = {}, dict[Any, Any]()
+    for key, value in pairs.items() if isinstance(pairs, Mapping) else pairs:
+        if (proper := spell(key)) in table:
+            faults.add(inside(field, proper), f"is repeated, as {show(typed[proper])} and as {show(key)}")
+        else:
+            table[proper], typed[proper] = value, key
+    return table
+
+
+def inside(field: str, key: object) -> str:
+    name = key[:LONGEST_VALUE] if isinstance(key, str) else show(key)
+    return f"{field}.{name}" if field else name
+
+
+def _trimmed(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _only(name: str, choices: Collection[str], fold: Callable[[str], str]) -> str:
+    if name in choices:
+        return name
+    folded = fold(name)
+    found = [choice for choice in choices if fold(choice) == folded]
+    return found[0] if len(found) == 1 else name

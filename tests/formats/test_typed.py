@@ -1,0 +1,144 @@
+"""Files as people type them mean what the clean file means, and are never misread."""
+
+import json
+import tomllib
+import unicodedata
+
+import pytest
+
+import kingsolve
+from kingsolve.formats import dumps_json, read_edition, read_map, read_plan, read_position, read_step
+from kingsolve.formats.parsing import table_from
+from kingsolve.formats.templates import map_template
+
+from .samples import CASES, EDITION, EXAMPLE, GONE, MAP, TURN, cast, changed, refusal
+
+FUNDS = {"do": "funds"}
+PLAN = {
+    "player": 0,
+    "turns": [
+        {
+            "card": "1a",
+            "steps": [{"do": "fly", "to": "C2"}, {"do": "load", "good": "food", "count": 2}, FUNDS],
+        },
+        {"card": "2b", "steps": [{"do": "fly", "to": "C4"}, FUNDS]},
+        {"card": "2c", "steps": [{"do": "fly", "to": "C2"}, FUNDS]},
+        {"card": "1b", "steps": [{"do": "fly", "to": "B2"}, FUNDS]},
+    ],
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-8-sig"])
+@pytest.mark.parametrize("name", ["p.json", "p.toml"])
+def test_windows_encodings(tmp_path, name, encoding):
+    text = (CASES / "example.toml").read_text() if name == "p.toml" else dumps_json(EXAMPLE)
+    (tmp_path / name).write_bytes(text.replace('"Red"', '"Zoë 王"').replace("\n", "\r\n").encode(encoding))
+    assert read_position(tmp_path / name) == read_position(changed(EXAMPLE, {"players.0.name": "Zoë 王"}))
+
+
+def test_bare_carriage_returns_end_lines(tmp_path):
+    (tmp_path / "p.toml").write_bytes((CASES / "example.toml").read_bytes().replace(b"\n", b"\r"))
+    assert read_position(tmp_path / "p.toml") == read_position(EXAMPLE)
+
+
+def test_comments_and_last_commas_go_but_not_from_strings():
+    text = '# mine\n// "open\n{"a": "x//y,]\\" /*", /* b\n, */ "c": [1, 2, /**/ ], # }\n}'
+    assert table_from(text, "t") == {"a": 'x//y,]" /*', "c": [1, 2]}
+    assert refusal(table_from, '/*\n*/ {"a": ?}', "t").startswith("t: line 2, column 10: ")
+
+
+@pytest.mark.parametrize("text", ['{"a": [,]}', '{"a": [1,,]}', "{,}", '{"a": 1} /* ', '{"a": 1/**/2}'])
+def test_a_gap_in_json_is_still_a_fault(text):
+    assert "not valid JSON" in refusal(table_from, text, "t")
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ({"round": GONE, " Round": 2.0}, {}),
+        ({"To plan": "1"}, {"to_plan": 1}),
+        ({"players.0.cash": "$9", "players.1.cash": " 14.00"}, {}),
+        ({"players.0.ship": " b2", "factories": {"a4 ": 2, "c2": "3"}}, {}),
+        ({"players.0.hold": {"Food": 1, "luxury": 0, "Chemical": None}}, {}),
+        ({"players.1.depots": {"c4": {" TEXTILE": 1}}, "players.1.hold": []}, {}),
+        ({"market.prices.luxuries": GONE, "market.prices.Luxury": "$5"}, {}),
+        ({"players.0.depots": ["b2"], "players.1.hold": None, "tracks": None}, {}),
+        ({"players.0.depots.B2": None, "cities.Boston": None}, {}),
+        ({"cities": {"Albany ": {"delivered": 1}}}, {}),
+        ({"cities.Albany.delivered": 1}, {}),
+        ({"cities.Boston": {"tile": "Food", "delivered": 2}}, {"cities.Boston": {"tile": "food", "room": 1}}),
+        (cast("Corey McQueen", " ISAAC"), cast("corey", "isaac")),
+        ({"map.factories": {"a4": "Textile", "C2": "FOOD"}, "map.links.0.cities": [" Albany", "Boston"]}, {}),
+    ],
+)
+def test_a_typed_position_is_the_clean_one(typed, clean):
+    assert read_position(changed(EXAMPLE, typed)) == read_position(changed(EXAMPLE, clean))
+
+
+def test_cards_are_found_in_any_case_unless_two_differ_only_in_that():
+    typed = changed(TURN, {"players.0.cards": ["1A", " 1b", "2B ", "2c"], "stage": "Flight"})
+    assert read_position(typed) == read_position(TURN)
+    twins = changed(EDITION, {"cards.7.id": "1A"})
+    assert read_position(typed | {"edition": twins}).players[0].cards[0] == "1A"
+    unclear = changed(TURN, {"edition": twins, "players.0.cards.0": " 1a"})
+    assert "' 1a' is not a card" in refusal(read_position, unclear)
+
+
+def test_an_accent_may_be_encoded_either_way():
+    data = json.loads(json.dumps(EXAMPLE).replace("Albany", "Orléans"))
+    typed = data | {"cities": {unicodedata.normalize("NFD", "Orléans"): {"room": 4}}}
+    assert read_position(typed) == read_position(data)
+
+
+def test_editions_and_layouts():
+    typed = changed(EDITION, {"ships.da-vinci": GONE, "ships.Da Vinci": EDITION["ships"]["da-vinci"]})
+    assert read_edition(changed(typed, {"market.track": ["$4", "$5", 6.0, 8]})) == read_edition(EDITION)
+    layout = tomllib.loads(map_template())
+    typed = changed(layout, {"boards.1.at": "a6", "boards.1.rotation": "180"})
+    typed["boards"][1]["board"]["cities"]["1"]["wants"] = "Food"
+    assert read_map({key.title(): value for key, value in typed.items()}) == read_map(layout)
+
+
+def test_a_typed_plan_is_the_clean_one():
+    typed = {
+        "turns.0.card": " 1A",
+        "turns.0.steps.0": {"Do": "Fly", "TO": " c2"},
+        "player": GONE,
+        "Player": "0",
+    }
+    typed["turns.0.steps.1"] = {"do": "load", "good": "Food", "count": 2.0, "jettison": {"Textile": None}}
+    verdict = kingsolve.check_plan(EXAMPLE, changed(PLAN, typed))
+    assert verdict.value is not None and verdict.to_dict() == kingsolve.check_plan(EXAMPLE, PLAN).to_dict()
+    assert read_plan({"Player": 1, "turns": PLAN["turns"]}).player == 1
+    assert "is repeated" in refusal(read_plan, PLAN | {"Player": 1})
+    assert "is repeated" in refusal(read_step, {"do": "fly", "to": "A1", "To": "A2"})
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"Round": 2}, "round: is repeated, as 'round' and as 'Round'"),
+        ({"players.0.hold": {"textile": 1, "Textiles": 1}}, "players[0].hold.textiles: is repeated"),
+        ({"players.0.depots": ["B2", "b2"]}, "players[0].depots.B2: is repeated"),
+        ({"cities.Albany ": {}}, "cities.Albany: is repeated"),
+        ({"players.0.hold": ["food"]}, "must be a table of keys"),
+        ({"players.0.cash": "1.000"}, "must be a whole number, not '1.000'"),
+        ({"players.0.cash": "$2.50"}, "must be a whole number"),
+        ({"players.0.cash": float("inf")}, "must be a whole number"),
+        ({"players.0.cash": None}, "must be a whole number, not null"),
+        ({"players.0.trian": None}, "did you mean 'train'?"),
+        (cast("Eva Kingston", "eli"), "'Eva Kingston' is not known here"),
+        ({"cities.Albany": {"delivered": 6}}, "delivered: 6 is more than its printed demand of 5"),
+        ({"cities.Albany.delivered": 2}, "2 of 5 leaves room for 3, not 4"),
+        ({"players.0.round": 2}, "players[0].round: unknown key here (it belongs in the top level)"),
+        ({"prices": {}}, "prices: unknown key here (it belongs in market)"),
+        ({"format": "kingsolve-position/2", "weather": 1}, "a newer version, so upgrade kingsolve"),
+        ({"map": changed(MAP, {"cities.Albany.at": "z9"})}, "Z9 is not on the board"),
+    ],
+)
+def test_what_is_unclear_is_refused(changes, message):
+    assert message in refusal(read_position, changed(EXAMPLE, changes))
+
+
+def test_a_repeat_is_listed_with_the_other_faults():
+    assert "2 faults" in refusal(read_position, changed(EXAMPLE, {"Round": 2, "players.0.cash": True}))
