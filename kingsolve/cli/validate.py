@@ -60,8 +60,13 @@ def validate(file: str, kind: str | None, as_json: bool) -> None:
     FILE is JSON or TOML, or - for standard input. The exit status is 2 if it has a fault. Whether a plan is
     legal, and a plan in notation, are for `kingsolve check`.
     """
-    source = given_position(file)
-    data, origin, _ = open_source(source, "file")
+    try:
+        data, origin, _ = open_source(source := given_position(file), "file")
+    except kingsolve.BadInput as error:
+        if "not valid TOML" not in str(error) or file.lower().endswith(".toml"):
+            raise
+        advice = "If this is a plan in notation, run: kingsolve check POSITION PLAN"
+        raise kingsolve.BadInput(f"{error}\n{advice}") from None
     kind = kind or _kind_of(data, origin)
     try:
         # As a path, so that it is never taken for a bundled name.

@@ -41,10 +41,13 @@ def step_for(state: State, step: Step) -> Step:
     """With its card and its cities spelt as this game spells them."""
     if step.card is not None:
         return replace(step, card=_card(state, step.card))
+    cities = [city.name for city in state.map.cities]
     if step.do == "ship" and step.to is not None:
-        cities = [city.name for city in state.map.cities]
         to = spelling.city(step.to, cities)
         return replace(step, to=to if to in cities else spelling.label(to))
+    if step.cities is not None:
+        first, second = (spelling.city(name, cities) for name in step.cities)
+        return replace(step, cities=(first, second))
     return step
 
 

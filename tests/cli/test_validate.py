@@ -82,6 +82,7 @@ def test_faults_on_standard_input(run, file, pipe):
         ("", "bench -", "standard input: the file is empty"),
         ('{"player": 0, "player": 1}', f"check {file(EXAMPLE)} -", "'player' is repeated"),
         (json.dumps(PLAN), "check - -", "Only one file can be -"),
+        ("1. 2b fly A4, funds", "validate -", "a plan in notation, run: kingsolve check"),
         ("", "apply - -i", "cannot be changed in place"),
         ("", "puzzle play -", "give a file or an id"),
     ]:

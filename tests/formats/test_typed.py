@@ -9,6 +9,7 @@ import pytest
 import kingsolve
 from kingsolve.formats import dumps_json, read_edition, read_map, read_plan, read_position, read_step
 from kingsolve.formats.parsing import table_from
+from kingsolve.formats.step_spelling import step_for
 from kingsolve.formats.templates import map_template
 
 from .samples import CASES, EDITION, EXAMPLE, GONE, MAP, TURN, cast, changed, refusal
@@ -112,6 +113,18 @@ def test_a_typed_plan_is_the_clean_one():
     assert read_plan({"Player": 1, "turns": PLAN["turns"]}).player == 1
     assert "is repeated" in refusal(read_plan, PLAN | {"Player": 1})
     assert "is repeated" in refusal(read_step, {"do": "fly", "to": "A1", "To": "A2"})
+
+
+def test_a_step_finds_its_cities_and_depots():
+    state, ship = kingsolve.load(EXAMPLE), {"do": "ship", "from": "b2", "good": "food", "count": 1}
+    assert [step_for(state, read_step(ship | {"to": to})).to for to in ("Albany ", "c4")] == ["Albany", "C4"]
+    track = {"do": "track", "cities": [" Albany", "Boston"], "hexes": ["A2", "A3"], "at": "A2"}
+    assert step_for(state, read_step(track)).cities == ("Albany", "Boston")
+
+
+def test_an_edit_in_another_spelling_replaces_what_was_there():
+    state = kingsolve.edit(EXAMPLE, prices={"Food": "$5"}, factories={"a4": 5})
+    assert (state.market.prices["food"], state.factories["A4"]) == (5, 5)
 
 
 @pytest.mark.parametrize(
