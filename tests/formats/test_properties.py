@@ -33,10 +33,11 @@ def places(value, path=""):
 
 @st.composite
 def altered(draw):
-    """Mostly with values of the right type, since those get past the first checks."""
+    """Mostly in its numbers, and with values of the right type, since those get past the first checks."""
     data = draw(st.sampled_from(STARTS))
-    for _ in range(draw(st.integers(1, 3))):
-        path, old = draw(st.sampled_from(list(places(data))))
+    for _ in range(draw(st.integers(1, 2))):
+        numbers = [(path, old) for path, old in places(data) if isinstance(old, int)]
+        path, old = draw(st.sampled_from(numbers) | st.sampled_from(list(places(data))))
         like = NUMBERS if isinstance(old, int) else WORDS if isinstance(old, str) else ANYTHING
         data = changed(data, {path: draw(like if draw(st.integers(0, 4)) < 4 else ANYTHING)})
     return data
