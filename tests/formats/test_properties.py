@@ -55,7 +55,7 @@ def play(state, seed, steps):
 def test_whatever_is_accepted_can_be_played_to_the_end():
     outcomes = []
 
-    @settings(SEEDED, max_examples=200)
+    @settings(SEEDED, max_examples=400)
     @given(altered(), st.integers(0, 99))
     def attempt(data, seed):
         try:
