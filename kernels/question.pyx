@@ -15,7 +15,9 @@ from kingsolve._kernels.mind cimport Mind, seconds, unlimited
 from kingsolve._kernels.moves cimport whole_steps
 from kingsolve._kernels.native cimport Game, step_from_dict, step_to_dict
 from kingsolve._kernels.raids cimport MAX_RAIDS, Raid, Raids, time_of
-from kingsolve._kernels.state cimport DO_ADJUST, DO_FLY, DO_LOAD, DO_PLAN, DO_REFLY, DO_SHIP, Player, State, Step
+from kingsolve._kernels.state cimport (
+    DO_ADJUST, DO_FLY, DO_LOAD, DO_PLAN, DO_REFLY, DO_SHIP, Player, State, Step,
+)
 from kingsolve._kernels.turns cimport MAX_WIDTH, MOVE_STEPS, Move, best_moves
 from kingsolve._kernels.value cimport turns_played, worth
 
