@@ -82,7 +82,7 @@ def _document(page: Canvas, title: str, width: float, height: float) -> str:
     across, down = number(width), number(height)
     root = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" role="img"'
-        f' viewBox="0 0 {across} {down}" style="max-width:100%;height:auto" font-family="{FONT}"'
+        f' viewBox="0 0 {across} {down}" style="max-width:100%" font-family="{FONT}"'
         f' fill="{INK}" text-anchor="middle" stroke-linejoin="round" stroke-linecap="round">'
     )
     return "\n".join([root, *head.parts, symbols(), *page.parts, "</svg>", ""])
