@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from kingsolve.advice.deliberation import HANDICAPS, TOP_LEVEL, Deliberation, Method
-from kingsolve.advice.plan import advice_budget
+from kingsolve.advice.plan import advice_budget, advice_seed
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import UNKNOWN
 from kingsolve.game.spelling import encode
-from kingsolve.game.state import State, kernel_of, seed_bits
+from kingsolve.game.state import State, kernel_of
 from kingsolve.game.step import Step
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision, deciding_seat
@@ -48,7 +48,7 @@ def suggest_move(
     budget = advice_budget(time_limit, work, stop)
     method = Method(level, threads, read_value(value))
     state = as_state(state)
-    seat, seed = deciding_seat(state, player), seed_bits(seed or 0 if work else seed)
+    seat, seed = deciding_seat(state, player), advice_seed(seed, work)
     if allowed is None:
         return Deliberation(state, seat, method, budget, seed).steps[0]
     state = _with_seat_to_move(state, seat)

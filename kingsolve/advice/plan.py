@@ -12,7 +12,7 @@ from kingsolve.formats.states import as_state
 from kingsolve.game.names import ROUNDS, TURNS
 from kingsolve.game.objective import make_objective
 from kingsolve.game.round import Round
-from kingsolve.game.state import State
+from kingsolve.game.state import State, seed_bits
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import DEFAULT_SECONDS
 from kingsolve.search.lines import KernelLine, outcome_of
@@ -32,6 +32,11 @@ def advice_budget(time_limit: float | None, work: int | None, stop: threading.Ev
     Budget(time_limit, work)
     endless = time_limit is None or time_limit == math.inf
     return Budget(None if work is not None else DEFAULT_SECONDS if endless else time_limit, work, stop)
+
+
+def advice_seed(seed: int | None, work: int | None) -> int:
+    """Under a work limit the answer repeats even without a seed."""
+    return seed_bits((seed or 0) if work else seed)
 
 
 def suggest_plan(
@@ -57,7 +62,7 @@ def suggest_plan(
     problem = Round(state, state.seat(player), make_objective("score", state.edition, state.round))
     writing = min(_WRITING, budget.left / 3)
     budget.deadline -= writing
-    thought = Deliberation(state, problem.seat, method, budget, seed or 0 if work else seed, whole_round=True)
+    thought = Deliberation(state, problem.seat, method, budget, advice_seed(seed, work), whole_round=True)
     risk = main_risk(thought, writing / 2 if work is None else math.inf)
     distinct: list[Tally] = []
     for tally in thought.tallies:

@@ -124,8 +124,10 @@ class Decision:
 
     def resume(self, earlier: KernelLine | None) -> None:
         """Add what is left of the line that the seat has followed, which a narrower beam might miss."""
+        if earlier is None or self.single or self.state.phase != "turn":
+            return
         lines = self.lines
-        if earlier is None or self.single or self.state.phase != "turn" or earlier.cards != lines[0].cards:
+        if earlier.cards != lines[0].cards:
             return
         first = lines[0].first
         rest = earlier._replace(first=first, moves=earlier.moves[max(0, first - earlier.first) :])
@@ -145,11 +147,8 @@ class Decision:
             return
         if sum(sum(goods.values()) for goods in self.state.players[self.seat].depots.values()) > _MOST_VARIED:
             return  # there could be millions of shipments
-        lines, game, deadline = (
-            self.lines,
-            kernel_of(self.state).copy(),
-            time.monotonic() + self.budget.left / 2,
-        )
+        lines, game = self.lines, kernel_of(self.state).copy()
+        deadline = time.monotonic() + self.budget.left / 2
         best, others = lines[0], {}
         for index, played in enumerate(best.moves[0]):
             for step in game.steps()[:_MOST_VARIED] if time.monotonic() < deadline else ():
