@@ -12,7 +12,7 @@ import click
 import kingsolve
 from kingsolve.cli import options, workers
 from kingsolve.cli.output import DONE, INTERRUPTED, answer, complain
-from kingsolve.formats.files import write_file, write_whole
+from kingsolve.formats.writing import write_file, write_whole
 from kingsolve.lab.arena.run import GRACE
 from kingsolve.lab.bots.entrant import read_entrant
 

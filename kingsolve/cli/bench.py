@@ -8,7 +8,7 @@ import click
 from kingsolve.cli import options
 from kingsolve.cli.output import answer
 from kingsolve.cli.question import given_position
-from kingsolve.formats.files import write_file, write_whole
+from kingsolve.formats.writing import write_file, write_whole
 from kingsolve.game.extras import needs_extra
 from kingsolve.lab import benchmark
 from kingsolve.lab.arena.records import make_folder

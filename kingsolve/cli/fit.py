@@ -7,7 +7,7 @@ import click
 
 from kingsolve.cli import options, workers
 from kingsolve.cli.output import answer
-from kingsolve.formats.files import write_file
+from kingsolve.formats.writing import write_file
 
 
 @click.command(

@@ -13,8 +13,8 @@ from kingsolve.formats import templates
 from kingsolve.formats.boards import DEFAULT_MAP, bundled_map
 from kingsolve.formats.editions import bundled_edition_names
 from kingsolve.formats.faults import fault
-from kingsolve.formats.files import write_whole
 from kingsolve.formats.states import DEFAULT_EDITION
+from kingsolve.formats.writing import write_whole
 
 
 @click.command(

@@ -5,7 +5,7 @@ import shutil
 import sys
 
 from kingsolve.cli.output import emit
-from kingsolve.formats.files import write_whole
+from kingsolve.formats.writing import write_whole
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 

@@ -98,6 +98,10 @@ def fault(origin: str, field: str, cause: str) -> BadInput:
     return BadInput(plain(": ".join(part for part in (origin, field, cause) if part)))
 
 
+def reason_for(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
 def validate(model: type[Model], data: object, origin: str) -> Model:
     """The data as an instance of the model, or ``BadInput`` with every fault in it."""
     faults = Faults(origin)

@@ -8,10 +8,10 @@ from collections.abc import Collection, Sequence
 from kingsolve.formats import spelling
 from kingsolve.formats.boards import DEFAULT_MAP
 from kingsolve.formats.editions import read_edition
-from kingsolve.formats.files import write_file
 from kingsolve.formats.maps import read_map
 from kingsolve.formats.positions import check_position, read_position
 from kingsolve.formats.sources import Source, check_path
+from kingsolve.formats.writing import write_file
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map

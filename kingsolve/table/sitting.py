@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from kingsolve.formats.faults import Strict, fault, validate
-from kingsolve.formats.files import write_file
 from kingsolve.formats.sources import Source, open_source
 from kingsolve.formats.states import load
 from kingsolve.formats.step_match import match_step
 from kingsolve.formats.step_words import read_phrases
+from kingsolve.formats.writing import write_file
 from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError
 from kingsolve.game.names import UNKNOWN
 from kingsolve.game.state import State

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from kingsolve.formats.faults import fault, validate
-from kingsolve.formats.files import MOST_BYTES, write_whole
+from kingsolve.formats.files import MOST_BYTES
+from kingsolve.formats.writing import write_whole
 from kingsolve.game.text import show
 from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.table import Table

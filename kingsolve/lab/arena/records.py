@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kingsolve.formats.faults import Strict, fault, validate
-from kingsolve.formats.files import write_file
 from kingsolve.formats.sources import Source, open_source
 from kingsolve.formats.states import load
+from kingsolve.formats.writing import write_file
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.state import State
 from kingsolve.game.text import plain

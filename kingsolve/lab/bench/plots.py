@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from kingsolve.formats.files import write_whole
+from kingsolve.formats.writing import write_whole
 from kingsolve.game.text import plain
 from kingsolve.lab.bench.suite import Row
 from kingsolve.lab.bench.tables import setting
