@@ -25,6 +25,7 @@ cdef enum:
     MAX_SPEED = 12
     MAX_PRICES = 32
     MAX_PAIRS = 2016        # pairs of cities
+    MAX_STEPS = 100000      # legal steps that are listed at one decision
     NONE = 255              # no good, city, link, factory or seat
     NO_HEX = 65535          # as a place for goods, the hold
     UNKNOWN = 31            # a card that is face down

@@ -7,7 +7,7 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
 from kingsolve._kernels.bits cimport u64
-from kingsolve._kernels.board cimport Board
+from kingsolve._kernels.board cimport MAX_STEPS, Board
 from kingsolve._kernels.flow cimport seat_to_move
 from kingsolve._kernels.judge cimport Valuer
 from kingsolve._kernels.lines cimport (
@@ -65,7 +65,7 @@ cdef class Expectimax(Thinker):
     cdef Entry* table
     cdef size_t slots
     cdef int width, rival_width, cards, horizon
-    cdef bint prune, out_of_memory
+    cdef bint prune, out_of_memory, too_many
     cdef readonly u64 nodes
     cdef readonly int depth
 
@@ -94,8 +94,9 @@ cdef class Expectimax(Thinker):
             return
         if choices.advised:
             guide.line, choices.advised = NULL, False
-        choices.count = whole_steps(s, b, NULL, 0, 0)
-        choices.steps = <Step*>malloc(choices.count * sizeof(Step))
+        choices.count = whole_steps(s, b, NULL, 0, MAX_STEPS)
+        self.too_many |= choices.count > MAX_STEPS
+        choices.steps = NULL if self.too_many else <Step*>malloc(choices.count * sizeof(Step))
         if choices.steps == NULL:
             self.out_of_memory = self.mind.stopped = True
             choices.count = 0
@@ -211,6 +212,7 @@ cdef class Expectimax(Thinker):
         """Search the lines in this order up to so many turns of the game.
 
         Returns the best with its result and whether all were searched, or None if not even one was.
+        Raises OverflowError at a decision with too many legal steps to list.
         """
         cdef int seat = self.root.seat, best = -1, line, steps
         cdef State s
@@ -230,7 +232,7 @@ cdef class Expectimax(Thinker):
                 result = part
         self.raise_any_error()
         if self.out_of_memory:
-            raise MemoryError
+            raise OverflowError if self.too_many else MemoryError
         return None if best < 0 else (best, figures(&result, seat), not self.mind.stopped)
 
     def at_once(self, int line):

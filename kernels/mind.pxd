@@ -2,6 +2,7 @@
 
 from kingsolve._kernels.bits cimport u64
 from kingsolve._kernels.judge cimport Judge
+from kingsolve._kernels.polling cimport Poll
 
 cdef extern from *:
     """
@@ -25,8 +26,6 @@ cdef extern from *:
 
 cdef enum:
     WORK_PER_LOOK = 256     # at the clock
-
-ctypedef bint (*Poll)(void* owner) noexcept nogil
 
 ctypedef struct Mind:
     const Judge* judge

@@ -7,7 +7,6 @@ from kingsolve._kernels.codes cimport (
     COUNTS, C_CARD, C_CHARACTER, C_CITY, C_COUNT, C_GOOD, C_HEX, C_HOLD, C_LINK, C_LOAD, C_MORE, C_PASS,
     C_SEAT, C_TEAM, C_UNLOAD, C_YES, MAX_CHOICES,
 )
-from kingsolve._kernels.flow cimport perform
 from kingsolve._kernels.shipping cimport note_shipping
 from kingsolve._kernels.state cimport (
     ASK_CARD, ASK_CARGO, ASK_CHARACTER, ASK_COUNT, ASK_DEMAND, ASK_DESTINATION, ASK_DISGUISE, ASK_EXIT,
@@ -160,7 +159,6 @@ cdef int kind_asked(const State* s) noexcept nogil:
 
 
 cdef int answer(const State* s, const Board* b, const Step* step) noexcept nogil:
-    """The choice by which the step answers the state's question, or -1."""
     cdef int ask = s.ask, good, left
     if ask == ASK_STEP:
         return opening_answer(step)
@@ -280,24 +278,9 @@ cdef int whole_steps(const State* s, const Board* b, Step* out, int count, int r
         if not note(&after, b, choices[i]):
             count = whole_steps(&after, b, out, count, room)
         elif not is_repeat(&after, b):
-            if count < room:
+            if count < room and out != NULL:
                 out[count] = after.draft
             count += 1
+        if count > room:
+            break
     return count
-
-
-cdef u64 perft(const State* s, const Board* b, int depth) noexcept nogil:
-    cdef u16 choices[MAX_CHOICES]
-    cdef State after
-    cdef u64 total = 0
-    cdef int i
-    if depth == 0:
-        return 1
-    for i in range(legal_choices(s, b, choices)):
-        copy_state(&after, s)
-        if not note(&after, b, choices[i]):
-            total += perft(&after, b, depth)
-        elif not is_repeat(&after, b):
-            perform(&after, b, &after.draft)
-            total += perft(&after, b, depth - 1)
-    return total

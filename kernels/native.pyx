@@ -3,20 +3,22 @@
 from libc.string cimport memcmp, memset
 
 from kingsolve._kernels.bits cimport u16, u64
-from kingsolve._kernels.board cimport GOODS, MAX_STOPS, NONE, NO_HEX, Board
+from kingsolve._kernels.board cimport GOODS, MAX_STOPS, NONE, NO_HEX, UNKNOWN, Board
 from kingsolve._kernels.choices cimport legal_choices
-from kingsolve._kernels.codes cimport C_CITY, C_COUNT, C_HEX, C_PASS, MAX_CHOICES
+from kingsolve._kernels.codes cimport C_CARD, C_CITY, C_COUNT, C_HEX, C_LINK, C_PASS, MAX_CHOICES
 from kingsolve._kernels.effects cimport add_depot, add_goods
 from kingsolve._kernels.flow cimport go_solo, perform, resume, seat_to_move
-from kingsolve._kernels.hidden cimport hide_from, random_choice, resample
+from kingsolve._kernels.hidden cimport hide_from, resample
 from kingsolve._kernels.measure cimport Weights, measure, read_weights, settle
-from kingsolve._kernels.moves cimport chance_weight, choose, perft, spell, whole_steps
+from kingsolve._kernels.moves cimport chance_weight, choose, spell
 from kingsolve._kernels.state cimport (
-    ASK_CARD, ASK_STEP, Player, State, Step, copy_state, hash_state, is_chance, score, state_size,
+    ASK_CARD, ASK_STEP, Player, State, Step, copy_state, depot_price, hash_state, is_chance, score,
+    state_size, toll_rate,
 )
 from kingsolve._kernels.tables cimport Tables
 
-CODES = {"pass": C_PASS, "count": C_COUNT, "city": C_CITY, "hex": C_HEX}
+CODES = {"pass": C_PASS, "card": C_CARD, "count": C_COUNT, "city": C_CITY, "link": C_LINK, "hex": C_HEX}
+BLANKS = {"none": NONE, "hex": NO_HEX, "card": UNKNOWN}
 
 
 cdef dict step_to_dict(const Step* step):
@@ -149,8 +151,9 @@ cdef class Game:
         return self.state.turn
 
     @property
-    def stage(self):
-        return self.state.stage
+    def order(self):
+        """The seats in the order of this turn's cards."""
+        return [self.state.order[i] for i in range(self.state.seats)]
 
     @property
     def to_move(self):
@@ -171,6 +174,12 @@ cdef class Game:
 
     def scores(self):
         return [score(self.board, &self.state.players[seat]) for seat in range(self.state.seats)]
+
+    def depot_price(self, int seat, bint shared):
+        return depot_price(self.board, &self.state.players[seat], shared)
+
+    def toll_rate(self, int seat):
+        return toll_rate(self.board, &self.state.players[seat])
 
     def copy(self):
         cdef Game twin = Game.__new__(Game)
@@ -194,21 +203,6 @@ cdef class Game:
             raise ValueError(f"choice {choice} is not on offer")
         choose(&self.state, self.board, choice)
 
-    def draw(self, u64 seed):
-        """Let chance make the next choice."""
-        cdef u16 choices[MAX_CHOICES]
-        cdef int count = legal_choices(&self.state, self.board, choices)
-        if count:
-            choose(&self.state, self.board, random_choice(&self.state, choices, count, &seed))
-
-    def steps(self):
-        """Every legal whole step."""
-        cdef int count = whole_steps(&self.state, self.board, NULL, 0, 0)
-        room = bytearray(count * sizeof(Step))
-        cdef Step* steps = <Step*><char*>room
-        whole_steps(&self.state, self.board, steps, 0, count)
-        return [step_to_dict(&steps[i]) for i in range(count)]
-
     def play(self, dict fields not None):
         """Play a step and return None, or leave the game as it is and return a copy that asks
         the question to which the step has no legal answer."""
@@ -228,13 +222,6 @@ cdef class Game:
 
     def resample(self, u64 seed):
         resample(&self.state, self.board, &seed)
-
-    def perft(self, int depth):
-        cdef State start = self.state
-        cdef u64 count
-        with nogil:
-            count = perft(&start, self.board, depth)
-        return count
 
     def go_solo(self, int seat):
         go_solo(&self.state, self.board, seat)

@@ -2,16 +2,13 @@ from kingsolve._kernels.beam cimport Line
 from kingsolve._kernels.judge cimport Valuer
 from kingsolve._kernels.lines cimport Root, Trace
 from kingsolve._kernels.mind cimport Mind
+from kingsolve._kernels.polling cimport Polled
 
 
 # A Mind as a Python object.
-cdef class Thinker:
+cdef class Thinker(Polled):
     cdef Mind mind
     cdef Valuer valuer
-    cdef object poll, error
-
-    cdef bint should_stop(self) noexcept
-    cdef void raise_any_error(self) except *
 
 
 # A Root as a Python object. The searches only read it, so threads can share one.

@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from kingsolve._kernels.beam cimport MAX_BEAM, Brief, Line, best_lines
 from kingsolve._kernels.bits cimport u64
-from kingsolve._kernels.board cimport NONE, TURNS, UNKNOWN, Board
+from kingsolve._kernels.board cimport MAX_STEPS, NONE, TURNS, UNKNOWN, Board
 from kingsolve._kernels.flow cimport perform
 from kingsolve._kernels.hidden cimport hide_from
 from kingsolve._kernels.judge cimport Valuer
@@ -14,6 +14,7 @@ from kingsolve._kernels.lines cimport FORECASTS, MAX_LINES, Guide, Root, Trace, 
 from kingsolve._kernels.mind cimport Mind, seconds, unlimited
 from kingsolve._kernels.moves cimport whole_steps
 from kingsolve._kernels.native cimport Game, step_from_dict, step_to_dict
+from kingsolve._kernels.polling cimport Polled, poll_owner
 from kingsolve._kernels.raids cimport MAX_RAIDS, Raid, Raids, time_of
 from kingsolve._kernels.state cimport (
     DO_ADJUST, DO_FLY, DO_LOAD, DO_PLAN, DO_REFLY, DO_SHIP, Player, State, Step,
@@ -22,11 +23,6 @@ from kingsolve._kernels.turns cimport MAX_WIDTH, MOVE_STEPS, Move, best_moves
 from kingsolve._kernels.value cimport turns_played, worth
 
 LIMITS = {"beam": MAX_BEAM, "lines": MAX_LINES, "width": MAX_WIDTH}
-
-
-cdef bint poll_owner(void* owner) noexcept nogil:
-    with gil:
-        return (<Thinker>owner).should_stop()
 
 
 cdef list trace_to_list(const Trace* trace):
@@ -97,7 +93,7 @@ def worths(Valuer valuer not None, Game game not None):
     return [worth(&valuer.judge, &game.state, seat) for seat in range(game.state.seats)]
 
 
-cdef class Thinker:
+cdef class Thinker(Polled):
     def __init__(self, Valuer valuer not None):
         self.valuer, self.mind = valuer, unlimited(&valuer.judge, 0)
 
@@ -118,18 +114,6 @@ cdef class Thinker:
     @property
     def work(self):
         return self.mind.work
-
-    cdef bint should_stop(self) noexcept:
-        try:
-            return self.poll()
-        except BaseException as error:
-            self.error = error
-            return True
-
-    cdef void raise_any_error(self) except *:
-        if self.error is not None:
-            error, self.error = self.error, None
-            raise error
 
 
 cdef class Question(Thinker):
@@ -185,9 +169,12 @@ cdef class Question(Thinker):
         return count > 0
 
     def list_every_step(self):
-        """Make each legal step a line of its own."""
+        """Make each legal step a line of its own. Raises OverflowError if there are too many."""
         cdef const Board* b = self.mind.judge.board
-        self.clear_lines(whole_steps(&self.root.state, b, NULL, 0, 0))
+        cdef int count = whole_steps(&self.root.state, b, NULL, 0, MAX_STEPS)
+        if count > MAX_STEPS:
+            raise OverflowError
+        self.clear_lines(count)
         room = bytearray(self.root.count * sizeof(Step))
         cdef Step* steps = <Step*><char*>room
         self.root.single = True

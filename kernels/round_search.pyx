@@ -7,6 +7,7 @@ from kingsolve._kernels.bits cimport bit, i64, scramble, u32, u64
 from kingsolve._kernels.board cimport TURNS
 from kingsolve._kernels.measure cimport Weights, read_weights
 from kingsolve._kernels.native cimport Game, step_to_dict
+from kingsolve._kernels.polling cimport Polled, poll_owner
 from kingsolve._kernels.round_bound cimport Memory, set_tariffs
 from kingsolve._kernels.round_flights cimport close_flights, open_flights
 from kingsolve._kernels.round_ledger cimport NO_HORIZON, fill_outline, outline_key
@@ -57,17 +58,11 @@ cdef void bar(Problem* p, barred) except *:
         memset(p.sites, 0, sizeof(p.sites))
 
 
-cdef bint poll_owner(void* owner) noexcept nogil:
-    with gil:
-        return (<RoundSearch>owner).should_stop()
-
-
-cdef class RoundSearch:
+cdef class RoundSearch(Polled):
     """The search for one best-round problem. `poll` is called often, and stops it by returning True."""
 
     cdef Search search
     cdef Game game
-    cdef object poll, error
     cdef Timeline timelines[MAX_TIMELINES]
     cdef int timeline_count, program_count
     cdef int proved         # so many programs have been searched to the end
@@ -122,17 +117,8 @@ cdef class RoundSearch:
             ban.cards |= self.search.flights.kind_of[card] << 8 * turn
         self.search.ban_count += 1
 
-    cdef bint should_stop(self) noexcept:
-        try:
-            return self.poll()
-        except BaseException as error:
-            self.error = error
-            return True
-
     cdef bint finished(self) except -1:
-        if self.error is not None:
-            error, self.error = self.error, None
-            raise error
+        self.raise_any_error()
         return not (self.search.stopped or self.search.flights.out_of_memory)
 
     cdef void list_programs(self) noexcept nogil:

@@ -4,6 +4,7 @@ from cpython.time cimport monotonic
 
 from kingsolve._kernels.bits cimport i32, i64, u8, u16, u32, u64
 from kingsolve._kernels.board cimport GOODS, MAX_DEPOTS, MAX_FACTORIES, MAX_STOPS, TURNS
+from kingsolve._kernels.polling cimport Poll
 from kingsolve._kernels.round_bound cimport Memory, Tariffs
 from kingsolve._kernels.round_flights cimport Flights
 from kingsolve._kernels.round_problem cimport SITE_KINDS, Demand, Network, Problem
@@ -90,7 +91,7 @@ ctypedef struct Search:
     void* notes             # of the pass that is running
     double next_poll
     void* owner
-    bint (*poll)(void* owner) noexcept nogil    # True stops the search
+    Poll poll
 
 
 cdef inline bint count_node(Search* s) noexcept nogil:

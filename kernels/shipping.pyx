@@ -82,6 +82,10 @@ cdef int tolls_ahead(const State* s, const Board* b, u64 start, u64 passed, int 
     return NONE if city == NONE else <int>route_cost(&routes, city)
 
 
+cdef int least_tolls(const State* s, const Board* b) noexcept nogil:
+    return s.tolls + tolls_ahead(s, b, bit(s.cursor), s.passed & ~bit(s.cursor), s.draft.stops)
+
+
 cdef inline int gain_a_good(const State* s, const Board* b, int tolls) noexcept nogil:
     return (price(s, b, s.draft.good) if s.draft.city else 0) - tolls * toll_rate(b, &s.players[s.mover])
 

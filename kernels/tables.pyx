@@ -6,8 +6,8 @@ from libc.string cimport memcpy, memset
 from kingsolve._kernels.bits cimport bit, members, u16, u32
 from kingsolve._kernels.board cimport (
     CLINT, MAX_CARDS, MAX_CITIES, MAX_COURSES, MAX_FACTORIES, MAX_HEXES, MAX_LINKS, MAX_PLAYERS, MAX_PRICES,
-    MAX_SPEED, MAX_TRACKS, MAX_TRACK_HEXES, NONE, NO_CHARACTER, NO_HEX, NO_TEAM, TOKENS, TOP_LEVEL, Board,
-    Course, Pair, city_pair, course_for, hex_distance,
+    MAX_SPEED, MAX_STEPS, MAX_TRACKS, MAX_TRACK_HEXES, NONE, NO_CHARACTER, NO_HEX, NO_TEAM, TOKENS, TOP_LEVEL,
+    Board, Course, Pair, city_pair, course_for, hex_distance,
 )
 from kingsolve._kernels.flight cimport find_path, flight_ends, is_path
 from kingsolve._kernels.state cimport State
@@ -23,6 +23,7 @@ LIMITS = {
     "track_hexes": MAX_TRACK_HEXES,
     "speed": MAX_SPEED,
     "price_spaces": MAX_PRICES,
+    "steps": MAX_STEPS,
 }
 
 # Each team's special card: its slowest and fastest speed, and its sharpest bend.

@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from kingsolve.formats.question import read_question
 from kingsolve.formats.sources import Source
-from kingsolve.formats.states import as_state
+from kingsolve.game.arguments import check_callback, check_count, seed_bits
 from kingsolve.game.errors import BadInput, NoPlan
-from kingsolve.game.objective import make_objective
 from kingsolve.game.round import Round
-from kingsolve.game.state import State, seed_bits
-from kingsolve.game.text import unknown
+from kingsolve.game.state import State
+from kingsolve.game.text import show, unknown
 from kingsolve.planner.assisted import CpSat
-from kingsolve.search.budget import MAX_THREADS, Budget, check_callback, check_count
+from kingsolve.search.budget import MAX_THREADS, Budget
 from kingsolve.search.idea import DIFFERENCES, Idea, idea_of
 from kingsolve.search.results import Progress, Solution
 from kingsolve.search.round_search import KernelSearch
 from kingsolve.search.sheet import sheet
 from kingsolve.search.standing import Standing, crude_bound, idle_plan
-from kingsolve.search.what_if import WhatIf
+from kingsolve.search.what_if import WhatIf, read_what_if
 
 ENGINES = ("cpsat", "search")
 MAX_PLANS = 1000
@@ -42,8 +42,6 @@ class Solver:
         if self.differ not in DIFFERENCES:
             raise BadInput(f"differ: {unknown(self.differ, 'a way to differ', DIFFERENCES)}")
         check_count("threads", self.threads, MAX_THREADS)
-        if self.what_if is not None and not isinstance(self.what_if, WhatIf):
-            raise BadInput(f"what_if: {self.what_if!r} is not a WhatIf")
         if self.what_if is not None and self.engine != "cpsat":
             raise BadInput("what_if: only the engine 'cpsat' answers what-ifs")
 
@@ -77,7 +75,7 @@ class Solver:
 
 def solve_round(
     state: State | Source,
-    objective: str | Mapping[str, int] = "score",
+    objective: str | Mapping[str, int] | None = None,
     engine: str = "cpsat",
     *,
     player: int | str | None = None,
@@ -94,21 +92,21 @@ def solve_round(
 ) -> Solution:
     """The best plan for the rest of this round, if rivals do nothing.
 
-    ``objective`` is ``"score"``, ``"cash"`` or weights by feature. ``best=K`` adds the next best plans
-    that differ in ``"deliveries"``, in ``"goods"`` (also the factories) or in ``"cards"`` (those too).
+    ``objective`` is ``"score"``, ``"cash"`` or weights by feature; by default a puzzle's own, or else
+    the score. ``best=K`` adds the next best plans that differ in ``"deliveries"``, in ``"goods"`` (also
+    the factories) or in ``"cards"`` (those too).
     ``assist=False`` leaves CP-SAT without the kernels' help. When ``time_limit``, ``work`` or ``stop``
     ends the solve early, the status is ``feasible``. A what-if that no plan meets raises ``NoPlan``.
     """
     budget = Budget(time_limit, work, stop)
-    solver = Solver(
-        engine, threads, seed_bits(seed), differ, None if what_if == WhatIf() else what_if, assist
-    )
     check_count("best", best, MAX_PLANS)
     check_callback("on_progress", on_progress)
-    state = as_state(state)
-    problem = Round(state, state.seat(player), make_objective(objective, state.edition, state.round))
-    if solver.what_if:
-        solver.what_if.check(problem)
+    if what_if is not None and not isinstance(what_if, WhatIf):
+        raise BadInput(f"what_if: {show(what_if)} is not a WhatIf")
+    asked = read_question(state, player, objective)
+    problem = Round(asked.state, asked.seat, asked.objective)
+    what_if = None if what_if is None else read_what_if(what_if, problem) or None
+    solver = Solver(engine, threads, seed_bits(seed), differ, what_if, assist)
     solutions = []
     for _, standing in zip(range(best), solver.ranking(problem, budget, on_progress), strict=False):
         if standing.best is not None:
@@ -127,7 +125,7 @@ def _solution(problem: Round, standing: Standing, engine: str, seconds: float) -
         turns=outcome.plan.turns,
         score=outcome.score,
         cash=outcome.cash,
-        sheet=sheet(problem, outcome),
+        _sheet=sheet(problem, outcome),
         _start=problem.view,
         objective=problem.objective.name,
         value=outcome.value,

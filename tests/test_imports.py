@@ -20,7 +20,7 @@ FLOORS = (
     ("solve", "picture"),
     ("advice", "puzzles"),
     ("lab",),
-    ("adapters", "table"),
+    ("adapters", "table", "typing"),
     ("",),
     ("cli",),
     ("__main__",),

@@ -12,9 +12,9 @@ from kingsolve._kernels.learning import Games, Observer
 from kingsolve.adapters.spaces import FORMAT, Spaces, check_format, rewards
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import new_game
+from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.state import State, kernel_of, seed_bits
-from kingsolve.search.budget import check_count
+from kingsolve.game.state import State, kernel_of
 
 __all__ = ["Batch", "Seen"]
 

@@ -11,9 +11,10 @@ from kingsolve.adapters.spaces import VERSION, Spaces, action_number, observe, r
 from kingsolve.draw import board_text
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import new_game
+from kingsolve.game.arguments import seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.extras import needs_extra
-from kingsolve.game.state import State, seed_bits
+from kingsolve.game.state import State
 from kingsolve.game.text import show, unknown
 
 with needs_extra("pettingzoo", "The PettingZoo environment"):

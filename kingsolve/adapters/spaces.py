@@ -15,10 +15,9 @@ from kingsolve.game.text import plain, show
 
 VERSION = 1  # any change to the numbers or the layout needs a new one
 FORMAT = f"kingsolve-actions/{VERSION}"  # of a pickled game
-FIRST_CARD = 57
+FIRST_CARD = CODES["card"]
 
-_COUNTS = 32
-_CITIES = 64
+_COUNTS = CODES["city"] - CODES["count"]
 _SIMPLE = (
     *("pass", "yes", "funds", "build", "upgrade airship", "upgrade train", "ship", "adjust", "transform"),
     *("track", "refly", "steal", "hold", f"{_COUNTS} more"),
@@ -89,8 +88,8 @@ def _action_names(state: State) -> tuple[str, ...]:
     ranges = (
         ([f"card {card}" for card in board.cards], CODES["count"]),
         ([f"count {count + 1}" for count in range(_COUNTS)], CODES["city"]),
-        ([f"city {plain(city)}" for city in board.cities], CODES["city"] + _CITIES),
-        ([f"link {link}" for link in range(CODES["hex"] - CODES["city"] - _CITIES)], CODES["hex"]),
+        ([f"city {plain(city)}" for city in board.cities], CODES["link"]),
+        ([f"link {link}" for link in range(CODES["hex"] - CODES["link"])], CODES["hex"]),
     )
     for used, end in ranges:
         names += used

@@ -7,11 +7,12 @@ from kingsolve._kernels.mcts import Tree
 from kingsolve.advice.haste import hastened
 from kingsolve.advice.proposals import cpsat_lines
 from kingsolve.formats.fitted import read_value
+from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.names import TURNS
-from kingsolve.game.state import State, seed_bits
+from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.value import Value
-from kingsolve.search.budget import MAX_THREADS, Budget, check_count
+from kingsolve.search.budget import MAX_THREADS, Budget
 from kingsolve.search.decision import Decision
 from kingsolve.search.lines import KernelLine
 from kingsolve.search.mcts import Tally, new_trees, simulate

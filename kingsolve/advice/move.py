@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from kingsolve._kernels.listing import list_steps
 from kingsolve.advice.deliberation import HANDICAPS, TOP_LEVEL, Deliberation, Method
 from kingsolve.advice.plan import advice_budget, advice_seed
 from kingsolve.formats.fitted import read_value
@@ -13,9 +14,10 @@ from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import UNKNOWN
-from kingsolve.game.spelling import encode
+from kingsolve.game.spelling import decode, encode
 from kingsolve.game.state import State, kernel_of
 from kingsolve.game.step import Step
+from kingsolve.game.text import show
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision, deciding_seat
 from kingsolve.search.lines import KernelLine
@@ -55,7 +57,8 @@ def suggest_move(
     steps = _checked(state, allowed)
     if len(steps) == 1:
         return steps[0]
-    if {replace(step, path=None) for step in steps} >= set(state.legal_moves()):
+    offered = {replace(step, path=None) for step in steps}
+    if all(decode(state.board, step) in offered for step in list_steps(kernel_of(state), len(offered) + 1)):
         best = Deliberation(state, seat, method, budget, seed).steps[0]
         return next((step for step in steps if replace(step, path=None) == best), best)
     return _best_of(state, seat, steps, method, budget, seed)
@@ -71,7 +74,7 @@ def _with_seat_to_move(state: State, seat: int) -> State:
 
 def _checked(state: State, allowed: Iterable[Move]) -> list[Step]:
     if isinstance(allowed, str | Step | Mapping) or not isinstance(allowed, Iterable):
-        raise BadInput(f"allowed: {allowed!r} is not a list of steps")
+        raise BadInput(f"allowed: {show(allowed)} is not a list of steps")
     steps = []
     for index, move in enumerate(allowed):
         try:

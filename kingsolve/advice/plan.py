@@ -9,10 +9,10 @@ from kingsolve.advice.risk import main_risk
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
+from kingsolve.game.arguments import seed_bits
 from kingsolve.game.names import ROUNDS, TURNS
-from kingsolve.game.objective import make_objective
 from kingsolve.game.round import Round
-from kingsolve.game.state import State, seed_bits
+from kingsolve.game.state import State
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import DEFAULT_SECONDS
 from kingsolve.search.lines import KernelLine, outcome_of
@@ -59,7 +59,7 @@ def suggest_plan(
     budget = advice_budget(time_limit, work, stop)
     method = Method(level, threads, read_value(value))
     state = as_state(state)
-    problem = Round(state, state.seat(player), make_objective("score", state.edition, state.round))
+    problem = Round(state, state.seat(player))
     writing = min(_WRITING, budget.left / 3)
     budget.deadline -= writing
     thought = Deliberation(state, problem.seat, method, budget, advice_seed(seed, work), whole_round=True)
@@ -88,7 +88,7 @@ def _suggestion(
         turns=outcome.plan.turns,
         score=outcome.score,
         cash=outcome.cash,
-        sheet=sheet(problem, outcome),
+        _sheet=sheet(problem, outcome),
         _start=problem.view,
         found_by=proposers[-1],
         proposed_by=proposers,

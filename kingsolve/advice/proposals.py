@@ -3,16 +3,15 @@
 The kernels shortlist the stops of each idea, and CP-SAT chooses the cards, amounts, actions and routes.
 """
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
 from kingsolve.advice.linear import linear_objective
 from kingsolve.game.names import ROUNDS, TURNS
-from kingsolve.game.objective import make_objective
 from kingsolve.game.plan import Plan
 from kingsolve.game.round import Outcome, Round
+from kingsolve.planner.loading import load_solver
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision
 from kingsolve.search.idea import idea_of
@@ -42,14 +41,13 @@ def cpsat_lines(
     too_little = seconds < _LEAST_SECONDS or (work is not None and work < _LEAST_WORK)
     if whole.spent or too_little or not lines[0].moves:
         return []
-    started = time.monotonic()
+    load_solver(whole)
     from kingsolve.planner.solver import solve_model
 
-    whole.excuse(time.monotonic() - started)
     decision.spent_elsewhere += work or 0
     budget = Budget(seconds, work and work // _IDEAS, whole.stop)
     patient = Budget(min(0.8 * whole.left, _PATIENCE * seconds), work, whole.stop)
-    problem = Round(state, decision.seat, make_objective("score", state.edition, state.round))
+    problem = Round(state, decision.seat)
     problem.objective = linear_objective(problem, decision.valuer, outcome_of(problem, lines[0]))
     found: list[KernelLine] = []
     for _, idea in zip(range(_IDEAS), _ideas(problem, lines, budget), strict=False):

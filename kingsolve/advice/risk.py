@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from kingsolve.advice.deliberation import Deliberation
+from kingsolve.game.names import FLIGHTS
 from kingsolve.game.plan import Turn
 from kingsolve.game.spelling import decode
 from kingsolve.game.state import State
@@ -13,8 +14,7 @@ from kingsolve.search.results import Risk
 
 _WALKS = 100
 _WORK = 20_000
-_FLIGHTS = ("fly", "refly", "adjust")
-_OF_A_TURN = (*_FLIGHTS, "load", "unload", "steal", "build", "upgrade", "ship", "funds", "transform", "track")
+_OF_A_TURN = (*FLIGHTS, "load", "unload", "steal", "build", "upgrade", "ship", "funds", "transform", "track")
 _SITED = ("build", "track")
 
 _Played = Sequence[tuple[int | None, int, Step]]  # seat, turn and step
@@ -46,7 +46,7 @@ def main_risk(thought: Deliberation, seconds: float) -> Risk | None:
 def blame(state: State, seat: int, planned: Sequence[tuple[int, Step]], played: _Played) -> tuple[str, int]:
     """Why the last planned step could not be played, and the turn from which the plan has to change."""
     *earlier, (turn, spoiled) = planned
-    landings = [state.players[seat].ship, *(step.to for _, step in earlier if step.do in _FLIGHTS)]
+    landings = [state.players[seat].ship, *(step.to for _, step in earlier if step.do in FLIGHTS)]
     words = _forestalled(state, seat, spoiled, landings[-1], _before(seat, turn, played))
     # A line goes on after a lost site, so that may be where the trouble began.
     lost = [(t, step) for t, step in earlier if step.do in _SITED and step not in _steps_of(seat, t, played)]
@@ -77,7 +77,7 @@ def _forestalled(state: State, seat: int, spoiled: Step, at: str | None, before:
         if rival is None or rival == seat:
             continue
         name = state.players[rival].name
-        if step.do in _FLIGHTS:
+        if step.do in FLIGHTS:
             ships[rival] = step.to
         elif step.do == spoiled.do == "load" and ships[rival] == at:
             cause = f"{name} can reach {at} first"
@@ -95,7 +95,7 @@ def _forestalled(state: State, seat: int, spoiled: Step, at: str | None, before:
 def _robbed(state: State, seat: int, before: _Played) -> str | None:
     at, cause = state.players[seat].ship, None
     for mover, _, step in before:
-        if mover is None or step.do not in _FLIGHTS:
+        if mover is None or step.do not in FLIGHTS:
             continue
         if mover == seat:
             at = step.to

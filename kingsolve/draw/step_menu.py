@@ -8,7 +8,7 @@ from kingsolve.formats.step_match import rival_stops
 from kingsolve.formats.step_words import write_words
 from kingsolve.game.names import SPECIAL, UNKNOWN
 from kingsolve.game.position import Player
-from kingsolve.game.state import State
+from kingsolve.game.state import State, kernel_of, some_moves
 from kingsolve.game.step import Step
 
 _EXTRAS = {
@@ -32,7 +32,7 @@ def actor(state: State) -> int | None:
 def menu(state: State, alone: bool = False) -> list[str]:
     """``alone`` is for a best round, which has no wagers and whose later cards may still be open."""
     kinds: dict[str, list[Step]] = {}
-    for step in state.legal_moves():
+    for step in some_moves(state, few_counts=True, one_way=True):
         if not (alone and step.wager):
             kinds.setdefault(step.do, []).append(step)
     player = state.players[actor(state) or 0]
@@ -83,12 +83,11 @@ def _reflights(state: State, player: Player, steps: Sequence[Step]) -> list[str]
 
 
 def _sites(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
-    free, money = {step.at for step in steps}, state.edition.money
+    free, game = {step.at for step in steps}, kernel_of(state)
     taken = {at for other in state.players for at in other.depots}
     items = []
     for link in (*state.map.links, *state.position.tracks):
-        price = money.shared_depot if taken.intersection(link.hexes) else money.depot
-        price = max(0, price - money.victor_discount * (player.character == "victor"))
+        price = game.depot_price(state.to_move or 0, not taken.isdisjoint(link.hexes))
         if sites := [at for at in link.hexes if at in free]:
             cost = f", ${price}" if steps[0].do == "build" else ""
             items.append(f"{' '.join(sites)} ({'-'.join(link.cities)}{cost})")
@@ -108,14 +107,14 @@ def _lots(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
     for step in steps:
         bare = Step(step.do, good=step.good, source=step.source, to=step.to)
         lots.setdefault((bare, bool(step.jettison)), []).append(step)
-    items = []
+    items, rate = [], kernel_of(state).toll_rate(state.to_move or 0)
     for (bare, overfills), group in lots.items():
         low, high = (pick(step.count or 0 for step in group) for pick in (min, max))
         words = f"{low}{f'-{high}' * (high > low)} {_rest(state, bare)}" + " jettison GOOD" * overfills
         words += "".join(f" [{text}]" for key, text in _EXTRAS.items() if any(getattr(s, key) for s in group))
         notes = [f"${state.market.prices[bare.good or '']} each"] if bare.to in state.cities else []
-        toll = min(rival_stops(state, step) for step in group) * state.edition.money.toll
-        notes += [f"toll ${toll} each"] if toll and player.character != "thaddeus" else []
+        toll = rate * min(rival_stops(state, step) for step in group)
+        notes += [f"toll ${toll} each"] if toll else []
         items.append(words + f" ({', '.join(notes)})" * bool(notes))
     return items
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from kingsolve.game.board import Board
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Link
+from kingsolve.game.names import FLIGHTS
 from kingsolve.game.plan import Plan
 from kingsolve.game.position import Player
 from kingsolve.game.state import State
@@ -51,7 +52,7 @@ def trace(state: State, plan: Plan | None) -> Trace:
     for number, turn in enumerate(plan.turns, 1):
         for step in turn.steps:
             _check_places(state, step, number)
-            if step.do in ("fly", "refly", "adjust") and step.to:
+            if step.do in FLIGHTS and step.to:
                 path = step.path
                 if path is None and at and step.do != "adjust":
                     path = _some_path(state.board, player, step.card or turn.card, at, step.to)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from kingsolve.draw.overview import row
 from kingsolve.draw.step_menu import landings, menu
 from kingsolve.formats.turn_match import free_cards, state_after
-from kingsolve.game.edition import Card
-from kingsolve.game.names import SPECIAL
+from kingsolve.game.edition import Card, likeness
 from kingsolve.game.plan import Turn
 from kingsolve.game.round import IllegalTurn, Round
+from kingsolve.game.state import some_moves
 
 
 def possible(problem: Round, error: IllegalTurn) -> list[str]:
@@ -25,7 +25,7 @@ def card_menu(problem: Round, turns: Sequence[Turn]) -> list[str]:
     cards = [card for card in hand if card.id in laid] or free_cards(problem, turns)
     kinds: dict[tuple[bool, int, int], list[Card]] = {}
     for card in cards:
-        kinds.setdefault((card.id == SPECIAL, card.speed, card.diamonds), []).append(card)
+        kinds.setdefault(likeness(card), []).append(card)
     lines: list[str] = []
     above: list[str] = []
     others: list[str] = []  # Clint's transfer before the flight, or the rest of a turn that has begun
@@ -36,8 +36,7 @@ def card_menu(problem: Round, turns: Sequence[Turn]) -> list[str]:
         if problem.turn_of(state) != len(turns):
             items = ["done" if len(turns) < problem.turn else "forfeit: over the airship's diamond limit"]
         else:
-            flights = [step for step in state.legal_moves() if step.do == "fly"]
-            items = landings(state, state.players[problem.seat], flights)
+            items = landings(state, state.players[problem.seat], some_moves(state, "fly"))
             others = others or [line for line in menu(state, alone=True) if line.split()[0] != "fly"]
         label = " ".join(card.id for card in alike)
         lines.append(

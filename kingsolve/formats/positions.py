@@ -15,8 +15,9 @@ from kingsolve.formats.typed import read_typed
 from kingsolve.formats.values import in_order
 from kingsolve.game.edition import Edition
 from kingsolve.game.map import Link, Map
-from kingsolve.game.names import GOODS, SEAT_NAMES, SPECIAL, TEAM_OF, TOKEN_HOLDERS, TOKENS, UNKNOWN
+from kingsolve.game.names import GOODS, SEAT_NAMES, SPECIAL, TEAM_OF, UNKNOWN
 from kingsolve.game.position import Demand, Market, Pending, Player, Position
+from kingsolve.game.setup import starting_tokens
 from kingsolve.game.text import show
 
 _ORIGIN = "position"
@@ -163,13 +164,12 @@ def _player(entry: PlayerEntry, name: str, edition: Edition) -> Player:
         [spelling.card(card, [*places, UNKNOWN]) for card in typed]
         for typed in (entry.cards, entry.extra_cards)
     )
-    tokens = TOKENS if entry.character in TOKEN_HOLDERS else 0
     return Player(
         name=name,
         cash=entry.cash,
         team=entry.team or TEAM_OF.get(entry.character or ""),
         character=entry.character,
-        tokens=tokens if entry.tokens is None else entry.tokens,
+        tokens=starting_tokens(entry.character) if entry.tokens is None else entry.tokens,
         airship=entry.airship,
         train=entry.train,
         ship=entry.ship,

@@ -2,9 +2,9 @@
 
 from kingsolve.formats.faults import Faults
 from kingsolve.formats.turn_checks import check_turn
-from kingsolve.game.edition import Airship, Card
-from kingsolve.game.names import ROUNDS, SPECIAL, TEAMS, TURNS, UNKNOWN
-from kingsolve.game.position import Player, Position
+from kingsolve.game.edition import Airship, Card, hand
+from kingsolve.game.names import ROUNDS, SPECIAL, TURNS, UNKNOWN
+from kingsolve.game.position import Player, Position, rank
 from kingsolve.game.text import show
 
 _PLAYING = ("reveal", "turn")
@@ -69,11 +69,7 @@ def _airship(position: Position, player: Player) -> Airship:
 
 
 def _hand(position: Position, player: Player) -> dict[str, Card]:
-    hand = {card.id: card for card in position.edition.cards}
-    if player.team:
-        airship = _airship(position, player)
-        hand[SPECIAL] = Card(SPECIAL, airship.special_order, 0, airship.special_diamonds)
-    return hand
+    return {card.id: card for card in hand(position.edition, player.team)}
 
 
 def _check_cards(position: Position, player: Player, field: str, faults: Faults) -> None:
@@ -115,8 +111,7 @@ def _check_play(position: Position, faults: Faults) -> None:
 
     def place(seat: int) -> tuple[int, int]:
         player = players[seat]
-        rank = TEAMS.index(player.team) if player.team else (seat - position.start_player) % len(players)
-        return _hand(position, player)[player.cards[past]].order, rank
+        return _hand(position, player)[player.cards[past]].order, rank(position, seat)
 
     for seat, player in enumerate(players):
         begun = past + (mover is not None and place(seat) <= place(mover))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from kingsolve.formats.faults import Faults
 from kingsolve.formats.terrain import Terrain
 from kingsolve.game.map import Link
-from kingsolve.game.names import TEAMS, TOKEN_HOLDERS, TOKENS
-from kingsolve.game.position import Demand, Position
+from kingsolve.game.position import Demand, Position, rank
+from kingsolve.game.setup import starting_cash, starting_tokens
 
 
 def check_set_up(position: Position, terrain: Terrain, faults: Faults) -> None:
@@ -52,9 +52,8 @@ def _check_untouched(position: Position, faults: Faults) -> None:
             faults.add(f"cities.{city.name}", "must have all its printed demand, and no tile, during set-up")
     for seat, player in enumerate(position.players):
         field = f"players[{seat}]"
-        cash = edition.money.reginald_start if player.character == "reginald" else edition.money.start
-        numbers[f"{field}.cash"] = player.cash, cash
-        numbers[f"{field}.tokens"] = player.tokens, TOKENS if player.character in TOKEN_HOLDERS else 0
+        numbers[f"{field}.cash"] = player.cash, starting_cash(edition, player.character)
+        numbers[f"{field}.tokens"] = player.tokens, starting_tokens(player.character)
         numbers[f"{field}.airship"] = player.airship, 1
         numbers[f"{field}.train"] = player.train, 1
         unwanted[f"{field}.hold"] = any(player.hold.values())
@@ -93,9 +92,7 @@ def _check_opening(position: Position, terrain: Terrain, faults: Faults) -> None
 
 
 def _turn_order(position: Position) -> list[int]:
-    teams = [player.team for player in position.players]
-    seats = [(position.start_player + step) % len(teams) for step in range(len(teams))]
-    return sorted(seats, key=lambda seat: TEAMS.index(teams[seat] or TEAMS[0]))
+    return sorted(range(len(position.players)), key=lambda seat: rank(position, seat))
 
 
 def _check_order(

@@ -8,17 +8,19 @@ from collections.abc import Collection, Sequence
 from kingsolve.formats import spelling
 from kingsolve.formats.boards import DEFAULT_MAP
 from kingsolve.formats.editions import read_edition
+from kingsolve.formats.faults import fault
 from kingsolve.formats.maps import read_map
 from kingsolve.formats.positions import check_position, read_position
 from kingsolve.formats.sources import Source, check_path
 from kingsolve.formats.writing import write_file
+from kingsolve.game.arguments import check_players, seed_bits
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map
-from kingsolve.game.names import CHARACTERS, SEAT_NAMES
+from kingsolve.game.names import CHARACTERS
 from kingsolve.game.position import Position
 from kingsolve.game.setup import empty_table, play_setup
-from kingsolve.game.state import State, seed_bits, state_at
+from kingsolve.game.state import State, state_at
 from kingsolve.game.text import unknown
 
 DEFAULT_EDITION = "reconstructed-1"
@@ -36,7 +38,14 @@ def as_state(source: State | Source | Position) -> State:
 def save(state: State | Source, path: str | os.PathLike[str]) -> None:
     """Write a state to a ``.json`` or ``.toml`` file, whole or not at all."""
     check_path("path", path)
-    write_file(as_state(state).to_dict(), path)
+    state = as_state(state)
+    try:
+        check_position(state.position)
+    except BadInput as error:  # a game that was composed at the limits can outgrow them
+        raise fault(
+            os.fspath(path), "", f"is not written, since it could not be read again: {error}"
+        ) from None
+    write_file(state.to_dict(), path)
 
 
 def new_game(
@@ -53,8 +62,7 @@ def new_game(
 
     It is a basic game unless ``characters`` names one for each seat, or ``standard`` has the teams dealt.
     """
-    if type(players) is not int or not 2 <= players <= len(SEAT_NAMES):
-        raise BadInput(f"players: {players!r} is not a number from 2 to {len(SEAT_NAMES)}")
+    check_players(players)
     if characters is not None and (
         isinstance(characters, str) or not isinstance(characters, Collection) or len(characters) != players
     ):

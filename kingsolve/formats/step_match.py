@@ -8,7 +8,7 @@ from kingsolve.formats.step_names import ALL
 from kingsolve.formats.step_words import Phrase, write_words
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import GOODS, UNKNOWN
-from kingsolve.game.state import State
+from kingsolve.game.state import State, some_moves
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain
 
@@ -29,8 +29,12 @@ def match_step(state: State, phrase: Phrase, alone: bool = False) -> Step:
         raise IllegalMove(plain(f"{phrase.text}: no market tile is due"))
     if phrase.do == "plan" and state.phase == "planning" and phrase.fields.get("card") == UNKNOWN:
         return Step("plan", card=UNKNOWN)
-    steps = [step for step in state.legal_moves() if _fits(step, phrase)]
-    if phrase.fields.get("count") == ALL:
+    takes_all = phrase.fields.get("count") == ALL
+    few_counts = takes_all and not {"via", "wager"} & set(phrase.fields)  # these may not suit the most goods
+    one_way = takes_all and phrase.do == "load" and "jettison" not in phrase.fields
+    steps = some_moves(state, phrase.do, phrase.fields, few_counts=few_counts, one_way=one_way)
+    steps = [step for step in steps if _fits(step, phrase)]
+    if takes_all:
         steps = _largest([step for step in steps if bool(step.jettison) <= ("jettison" in phrase.fields)])
     steps = cheapest(state, [step for step in steps if step.via == phrase.fields.get("via", ...)] or steps)
     if alone:
@@ -135,8 +139,8 @@ def _refusal(state: State, phrase: Phrase) -> str:
         fields["count"] = 1 if fields["count"] == ALL else fields["count"]
     if phrase.do == "ship" and "via" not in fields:
         # With a route that is open, the rule that the rest breaks can be told.
-        ends = (fields.get("source"), fields.get("to"))
-        routes = cheapest(state, (s for s in state.legal_moves() if (s.source, s.to) == ends))
+        ways = some_moves(state, "ship", few_counts=True, one_way=True)
+        routes = [step for step in ways if (step.source, step.to) == (fields.get("source"), fields.get("to"))]
         fields["via"] = routes[0].via if routes else ()
     try:
         state.copy().apply(Step(phrase.do, **fields))

@@ -6,11 +6,11 @@ from dataclasses import replace
 from kingsolve.formats.step_match import Ambiguous, match_step
 from kingsolve.formats.step_words import Phrase
 from kingsolve.formats.turn_lines import Line
-from kingsolve.game.edition import Card
+from kingsolve.game.edition import Card, likeness
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import SPECIAL, TURNS
 from kingsolve.game.plan import Turn
-from kingsolve.game.round import IllegalTurn, Round
+from kingsolve.game.round import IllegalTurn, Round, refuse_wager
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain
@@ -88,10 +88,9 @@ def _cards_named(line: Line) -> list[str]:
 
 
 def _distinct(cards: Sequence[Card]) -> list[str]:
-    """With no rivals moving, the order on a card is of no account."""
     kinds: dict[tuple[bool, int, int], str] = {}
     for card in cards:
-        kinds.setdefault((card.id == SPECIAL, card.speed, card.diamonds), card.id)
+        kinds.setdefault(likeness(card), card.id)
     return list(kinds.values())
 
 
@@ -109,8 +108,7 @@ def _reading(problem: Round, turns: Sequence[Turn], line: Line, card: str, extra
             if problem.turn_of(state) != index:
                 raise IllegalMove(f"cannot {phrase.text}: {problem.why_over(index, len(steps))}")
             step = match_step(state, _with_card(phrase, extra), alone=True)
-            if step.wager:
-                raise IllegalMove(f"cannot {step}: in a best round Sebastian does not wager")
+            refuse_wager(step)
             state.apply(step)
             steps.append(step)
         return Turn(card, tuple(step for step, _ in problem.play_turn(start, index, Turn(card, (*steps,)))))

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import Any
 
-from kingsolve._kernels.tables import SPECIAL_FLIGHTS, Tables
-from kingsolve.game.edition import Card, Edition
+from kingsolve._kernels.tables import Tables
+from kingsolve.game.edition import Card, Edition, hand
 from kingsolve.game.hexes import DIRECTIONS, axial
 from kingsolve.game.map import Map
 from kingsolve.game.names import CHARACTERS, GOODS, SPECIAL, TEAMS
@@ -58,12 +58,7 @@ class Board:
         }
 
     def hand(self, team: str | None) -> tuple[Card, ...]:
-        """A team's cards. The special card's speed is its highest."""
-        ship = self.edition.ship(team)
-        if team is None or ship is None:
-            return self.edition.cards
-        speed = SPECIAL_FLIGHTS[TEAMS.index(team)][1]
-        return (*self.edition.cards, Card(SPECIAL, ship.special_order, speed, ship.special_diamonds))
+        return hand(self.edition, team)
 
     def _course(self, character: str | None, card: str, *hexes: str) -> tuple[int, ...]:
         return number(CHARACTERS, character), self.card_number[card], *(self.hex_number[at] for at in hexes)

@@ -3,6 +3,9 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from kingsolve._kernels.tables import SPECIAL_FLIGHTS
+from kingsolve.game.names import SPECIAL, TEAMS
+
 EDITION_FORMAT = "kingsolve-edition/1"
 
 
@@ -12,6 +15,11 @@ class Card:
     order: int
     speed: int
     diamonds: int
+
+
+def likeness(card: Card) -> tuple[bool, int, int]:
+    """In a best round rivals do nothing, so cards that differ only in their order are alike."""
+    return card.id == SPECIAL, card.speed, card.diamonds
 
 
 @dataclass(frozen=True)
@@ -101,3 +109,12 @@ class Edition:
             levels = {"airship": list(self.points.airship), "train": list(self.points.train)}
             data["points"] = asdict(self.points) | levels
         return data
+
+
+def hand(edition: Edition, team: str | None) -> tuple[Card, ...]:
+    """A team's cards. The special card's speed is its highest."""
+    ship = edition.ship(team)
+    if team is None or ship is None:
+        return edition.cards
+    speed = SPECIAL_FLIGHTS[TEAMS.index(team)][1]
+    return (*edition.cards, Card(SPECIAL, ship.special_order, speed, ship.special_diamonds))

@@ -2,6 +2,8 @@
 
 from kingsolve._kernels.tables import LIMITS
 
+FEWEST_PLAYERS, PLAYERS = 2, 7
+
 HEXES = LIMITS["hexes"]
 CITIES = LIMITS["cities"]
 FACTORIES = LIMITS["factories"]
@@ -19,6 +21,9 @@ TILES = 50  # of one good, in each pile
 PRICE_SPACES = LIMITS["price_spaces"]
 AMOUNT = 1000  # each price, sum of money and number of points in an edition
 
-CASH = 1_000_000
+# No game from set-up can outgrow these: it makes at most 1,349 goods, and a good earns at most $2,000.
+CASH = 5_000_000
 STOCK = 10_000  # goods at one factory
 GOODS = 10_000  # all of one player's goods
+
+STEPS = LIMITS["steps"]  # that are listed at one decision

@@ -19,6 +19,7 @@ TEAM_OF = {character: TEAMS[index // 2] for index, character in enumerate(CHARAC
 TOKEN_HOLDERS = ("aurelia", "isaac", "eva", "corey")
 
 PHASES = ("start", "teams", "characters", "opening", "market", "planning", "reveal", "turn", "upkeep", "over")
+SET_UP = PHASES[:4]
 STAGES = (
     "takeoff",
     "flight",
@@ -32,6 +33,8 @@ STAGES = (
     "last_transfer",
     "done",
 )
+
+FLIGHTS = ("fly", "refly", "adjust")  # the steps that move the airship
 
 SEAT_NAMES = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White")
 

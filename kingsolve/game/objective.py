@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
+from kingsolve.game.arguments import check_count
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import GOODS, LEVELS, ROUNDS
+from kingsolve.game.text import hint, show
 
 _UPGRADES = range(2, LEVELS + 1)
 FEATURES = (
@@ -47,25 +48,13 @@ def make_objective(wanted: str | Mapping[str, int], edition: Edition, round: int
     if wanted == "cash":
         return _weighted("cash", {"cash": 1}, round)
     if not isinstance(wanted, Mapping):
-        raise BadInput(f"objective: {wanted!r} is neither 'score', 'cash' nor a mapping of weights")
+        raise BadInput(f"objective: {show(wanted)} is neither 'score', 'cash' nor a mapping of weights")
     for feature, weight in wanted.items():
         if feature not in FEATURES:
-            near = get_close_matches(str(feature), FEATURES, 1)
-            hint = f"did you mean {near[0]!r}?" if near else f"the features are {', '.join(FEATURES)}"
-            raise BadInput(f"objective: {feature!r} is not a feature; {hint}")
-        if type(weight) is not int or not 0 <= weight <= MAX_WEIGHT:
-            raise BadInput(f"objective: {feature}: {weight!r} is not a whole number from 0 to {MAX_WEIGHT}")
+            advice = hint(feature, FEATURES) or f"; the features are {', '.join(FEATURES)}"
+            raise BadInput(f"objective: {show(feature)} is not a feature{advice}")
+        check_count(f"objective: {feature}", weight, MAX_WEIGHT, least=0)
     return _weighted("weights", wanted, round)
-
-
-def score_weights(edition: Edition) -> dict[str, int]:
-    """The score as weights, less any points for level 1, which no plan can change."""
-    points = edition.points
-    weights = {"cash": points.dollar, "depots": points.depot}
-    for what, by_level in (("airship", points.airship), ("train", points.train)):
-        for level, (below, here) in zip(_UPGRADES, pairwise(by_level), strict=True):
-            weights[f"{what}_{level}"] = here - below
-    return weights
 
 
 def _weighted(name: str, weights: Mapping[str, int], round: int) -> Objective:

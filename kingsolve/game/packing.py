@@ -3,23 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kingsolve._kernels.native import Game
+from kingsolve._kernels.native import BLANKS, Game
 from kingsolve.game.board import Board, number
 from kingsolve.game.map import Link
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES, STAGES, TEAM_OF, TEAMS, UNKNOWN
 from kingsolve.game.position import Demand, Goods, Market, Pending, Player, Position
+from kingsolve.game.read_only import ReadOnly
 
-NONE = 255
-NO_HEX = 65535
-UNKNOWN_CARD = 31
+NONE, NO_HEX, UNKNOWN_CARD = BLANKS["none"], BLANKS["hex"], BLANKS["card"]
 
 
 def by_number(goods: Goods) -> list[int]:
     return [goods.get(good, 0) for good in GOODS]
 
 
-def by_name(counts: Sequence[int]) -> dict[str, int]:
-    return {good: count for good, count in zip(GOODS, counts, strict=True) if count}
+def by_name(counts: Sequence[int]) -> Goods:
+    return ReadOnly({good: count for good, count in zip(GOODS, counts, strict=True) if count})
 
 
 def card_name(board: Board, card: int) -> str:
@@ -88,12 +87,14 @@ def unpack(board: Board, game: Game, names: Sequence[str], to_plan: int) -> Posi
         edition=board.edition,
         map=board.map,
         round=fields["round"],
-        market=Market(prices, *(by_name(fields[pile]) for pile in ("face_up", "deck", "discard"))),
-        factories={f.at: stock for f, stock in zip(board.map.factories, fields["stock"], strict=True)},
-        cities={
-            name: Demand(room, None if tile == NONE else GOODS[tile])
+        market=Market(ReadOnly(prices), *(by_name(fields[pile]) for pile in ("face_up", "deck", "discard"))),
+        factories=ReadOnly(
+            zip((factory.at for factory in board.map.factories), fields["stock"], strict=True)
+        ),
+        cities=ReadOnly(
+            (name, Demand(room, None if tile == NONE else GOODS[tile]))
             for name, room, tile in zip(board.cities, fields["room"], fields["tile"], strict=True)
-        },
+        ),
         players=tuple(
             unpack_player(board, p, name) for p, name in zip(fields["players"], names, strict=True)
         ),
@@ -122,7 +123,7 @@ def unpack_player(board: Board, fields: dict[str, Any], name: str) -> Player:
         train=fields["train"],
         ship=None if fields["ship"] == NO_HEX else board.hexes[fields["ship"]],
         hold=by_name(fields["hold"]),
-        depots={board.hexes[at]: by_name(goods) for at, goods in fields["depots"].items()},
+        depots=ReadOnly({board.hexes[at]: by_name(goods) for at, goods in fields["depots"].items()}),
         cards=tuple(card_name(board, card) for card in fields["cards"]),
         extra_cards=tuple(card for i, card in enumerate(board.cards) if fields["extra_cards"] >> i & 1),
         diamonds=fields["diamonds"],

@@ -6,6 +6,7 @@ from typing import Any
 
 from kingsolve.game.edition import Edition
 from kingsolve.game.map import Link, Map
+from kingsolve.game.names import TEAMS
 
 POSITION_FORMAT = "kingsolve-position/1"
 
@@ -125,6 +126,12 @@ class Position:
             "pending": self.pending.to_dict() if self.pending else None,
         }
         return {key: value for key, value in keys.items() if value is not None}
+
+
+def rank(position: Position, seat: int) -> int:
+    """The lower goes first. It is for checking a position, before the kernels may see it."""
+    team = position.players[seat].team
+    return TEAMS.index(team) if team else (seat - position.start_player) % len(position.players)
 
 
 def _used(**keys: Any) -> dict[str, Any]:

@@ -1,12 +1,12 @@
 """The best-round problem: one player's round, against rivals who do nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from kingsolve._kernels.native import CODES, Game
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import TURNS, UNKNOWN
-from kingsolve.game.objective import Objective
+from kingsolve.game.objective import Objective, make_objective
 from kingsolve.game.packing import unpack_player
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.position import Player
@@ -46,10 +46,19 @@ class IllegalTurn(IllegalMove):
         return f"turn {self.turn}: {self.cause}"
 
 
+def refuse_wager(step: Step) -> None:
+    if step.wager:
+        raise IllegalMove(f"cannot {step}: in a best round Sebastian does not wager")
+
+
 class Round:
     """The rest of a round for one seat, from planning or from any later decision."""
 
-    def __init__(self, state: State, seat: int, objective: Objective) -> None:
+    def __init__(
+        self, state: State, seat: int, objective: Objective | str | Mapping[str, int] = "score"
+    ) -> None:
+        if not isinstance(objective, Objective):
+            objective = make_objective(objective, state.edition, state.round)
         if state.phase not in ("planning", "reveal", "turn"):
             raise BadInput(f"phase: a round is planned from planning or a turn, not from {state.phase!r}")
         if UNKNOWN in state.players[seat].cards:
@@ -122,8 +131,7 @@ class Round:
         for number, step in enumerate(turn.steps):
             if self.turn_of(state) != index:
                 raise IllegalMove(f"cannot {step}: {self.why_over(index, number)}")
-            if step.wager:
-                raise IllegalMove(f"cannot {step}: in a best round Sebastian does not wager")
+            refuse_wager(step)
             before = self._player(state)
             state.apply(step)
             if step.do in ("fly", "refly") and step.path is None:

@@ -15,14 +15,21 @@ from kingsolve.game.step import Step
 _GOOD_SITES = 6  # an opening depot is drawn from this many of the best sites
 
 
+def starting_cash(edition: Edition, character: str | None) -> int:
+    return edition.money.reginald_start if character == "reginald" else edition.money.start
+
+
+def starting_tokens(character: str | None) -> int:
+    return TOKENS if character in TOKEN_HOLDERS else 0
+
+
 def empty_table(
     edition: Edition, map: Map, seats: int, characters: Sequence[str], standard: bool
 ) -> Position:
     """The position before anything is drawn or placed."""
     players = []
     for name, character in zip_longest(SEAT_NAMES[:seats], characters):
-        cash = edition.money.reginald_start if character == "reginald" else edition.money.start
-        tokens = TOKENS if character in TOKEN_HOLDERS else 0
+        cash, tokens = starting_cash(edition, character), starting_tokens(character)
         players.append(Player(name, cash, TEAM_OF.get(character or ""), character, tokens))
     spare = dict.fromkeys(GOODS, edition.spare_per_good) if edition.spare_per_good else {}
     return Position(

@@ -7,7 +7,7 @@ from kingsolve.game.board import Board
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import CHARACTERS, GOODS, HOLD, LEVELS, TEAMS, UNKNOWN
 from kingsolve.game.packing import NO_HEX, UNKNOWN_CARD, by_name, card_name
-from kingsolve.game.step import Step
+from kingsolve.game.step import Step, check_shape
 
 # In the kernels' order. "upgrade" is two kinds there.
 _KINDS = (
@@ -35,9 +35,25 @@ def _amount(value: int | None, what: str, least: int, most: int) -> int:
     return min(value, most)
 
 
+def kinds_of(do: str) -> list[int]:
+    return [_KIND[kind] for kind in (("airship", "train") if do == "upgrade" else (do,))]
+
+
+def encode_part(board: Board, said: Mapping[str, Any]) -> dict[str, int]:
+    """Those of some fields of a load or a shipment that the kernels can narrow a list by."""
+    numbers = {
+        "at": board.hex_number.get(said.get("source", "")),
+        "good": _GOOD.get(said.get("good", "")),
+        "to": board.hex_number.get(to := said.get("to", "")),
+        "city": board.city_number[to] + 1 if to in board.city_number else None,
+        "count": max(0, min(count, _WORD)) if isinstance(count := said.get("count"), int) else None,
+    }
+    return {key: number for key, number in numbers.items() if number is not None}
+
+
 def encode(board: Board, game_ship: int, step: Step) -> dict[str, Any]:
     """``game_ship`` is the mover's hex, which a theft from a depot leaves unsaid."""
-    step.check_shape()
+    check_shape(step)
     if step.do == "upgrade":
         if step.what not in ("airship", "train"):
             raise BadInput(f"upgrade: what: {step.what!r} is neither 'airship' nor 'train'")

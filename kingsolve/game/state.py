@@ -1,30 +1,23 @@
 """A game at one decision."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from kingsolve._kernels.listing import perft
 from kingsolve._kernels.native import Game
+from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.board import Board, board_for
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.listing import legal_steps
 from kingsolve.game.map import Map
 from kingsolve.game.names import PHASES
 from kingsolve.game.packing import pack, unpack, unpack_player
 from kingsolve.game.position import Demand, Market, Player, Position
 from kingsolve.game.refusal import explain
-from kingsolve.game.spelling import decode, encode
+from kingsolve.game.spelling import encode
 from kingsolve.game.step import Step
-from kingsolve.game.text import plain
-
-
-def seed_bits(seed: int | None) -> int:
-    """A seed as the kernels take it. None draws a new one."""
-    if seed is None:
-        return secrets.randbits(64)
-    if not isinstance(seed, int) or isinstance(seed, bool):
-        raise BadInput(f"seed: {seed!r} is not a whole number")
-    return seed % 2**64
+from kingsolve.game.text import plain, show
 
 
 class State:
@@ -110,7 +103,7 @@ class State:
         if type(player) in (int, str) and str(player) in map(str, range(len(self._names))):
             return int(player)
         seats = ", ".join(f"{seat} ({plain(name)})" for seat, name in enumerate(self._names))
-        raise BadInput(f"player: {player!r} is not in this game; its seats are {seats}")
+        raise BadInput(f"player: {show(player)} is not in this game; its seats are {seats}")
 
     def scores(self) -> list[int]:
         return self._game.scores()
@@ -122,7 +115,7 @@ class State:
 
     def legal_moves(self) -> list[Step]:
         """Every legal whole step, or every outcome when chance decides."""
-        return [decode(self.board, fields) for fields in self._game.steps()]
+        return legal_steps(self.board, self._game)
 
     def chances(self) -> list[tuple[Step, float]]:
         """Chance's outcomes with their probabilities; empty when a player decides."""
@@ -131,11 +124,11 @@ class State:
         weights = self._game.weights()
         return [(step, w / sum(weights)) for step, w in zip(self.legal_moves(), weights, strict=True)]
 
-    def apply(self, move: Step | Mapping[str, Any]) -> None:
+    def apply(self, step: Step | Mapping[str, Any]) -> None:
         """Play a step. If it is illegal, raise IllegalMove and leave the state as it is."""
-        if not isinstance(move, Step | Mapping):
-            raise BadInput(f"a move is a Step or a dict, not {move!r}")
-        step = move if isinstance(move, Step) else Step.from_dict(move)
+        if not isinstance(step, Step | Mapping):
+            raise BadInput(f"a step is a Step or a dict, not {show(step)}")
+        step = step if isinstance(step, Step) else Step.from_dict(step)
         try:
             self._game = self._after(step)
         except IllegalMove as error:
@@ -183,9 +176,8 @@ class State:
 
     def perft(self, depth: int) -> int:
         """The number of ways to play ``depth`` whole steps, chance's outcomes included."""
-        if not isinstance(depth, int) or not 0 <= depth <= 20:
-            raise BadInput(f"depth: {depth!r} is not from 0 to 20")
-        return self._game.perft(depth)
+        check_count("depth", depth, 20, least=0)
+        return perft(self._game, depth)
 
     def to_dict(self) -> dict[str, Any]:
         return self.position.to_dict()
@@ -218,6 +210,23 @@ def state_at(position: Position) -> State:
     """The state of a position that has been checked."""
     board = board_for(position.edition, position.map)
     return State(board, pack(board, position), [player.name for player in position.players], position.to_plan)
+
+
+def after(state: State, step: Step) -> State | None:
+    """The state after a step, or None if the step is illegal."""
+    state = state.copy()
+    try:
+        state.apply(step)
+    except IllegalMove:
+        return None
+    return state
+
+
+def some_moves(
+    state: State, do: str | None = None, said: Mapping[str, Any] | None = None, **brevity: bool
+) -> list[Step]:
+    """The part of the legal moves that ``legal_steps`` gives for these arguments."""
+    return legal_steps(state.board, state._game, do, said, **brevity)
 
 
 def kernel_of(state: State) -> Game:

@@ -1,11 +1,12 @@
 """A whole step of the game: a card laid, a flight, a transfer, an action, or an outcome of chance."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import HOLD
+from kingsolve.game.position import Player
 from kingsolve.game.step_keys import read_keys
 from kingsolve.game.text import plain, show
 
@@ -54,12 +55,6 @@ class Step:
             raise BadInput(f"step: must be a table of keys, not {show(data)}")
         return cls(**_checked(data))
 
-    def check_shape(self) -> None:
-        """Raise BadInput unless the step has the keys of its kind, each of the right form."""
-        if self.jettison is not None and not _are_pairs(self.jettison):
-            raise BadInput("step: jettison: a Step holds it as a tuple of (good, count) pairs")
-        _checked(self.to_dict())
-
     def __repr__(self) -> str:
         return f"<Step: {self}>"
 
@@ -99,6 +94,21 @@ class Step:
         )
         route = f"ship {self.count} {self.good} from {self.source}{via} to {self.to}"
         return ", ".join((route, *(extra for extra in extras if extra)))
+
+
+def check_shape(step: Step) -> None:
+    """Raise BadInput unless the step has the keys of its kind, each of the right form."""
+    if step.jettison is not None and not _are_pairs(step.jettison):
+        raise BadInput("step: jettison: a Step holds it as a tuple of (good, count) pairs")
+    _checked(step.to_dict())
+
+
+def told(step: Step, players: Sequence[Player]) -> str:
+    """The step in words, with a rival's name for its seat."""
+    words = str(step)
+    return (
+        words if step.rival is None else words.replace(f"seat {step.rival}", plain(players[step.rival].name))
+    )
 
 
 def _are_pairs(value: object) -> bool:

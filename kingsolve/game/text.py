@@ -1,6 +1,7 @@
 """Users' text and values on their way to a terminal."""
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 
 LONGEST_VALUE = 80
 _MOST_CHOICES = 14
@@ -29,8 +30,6 @@ def show(value: object) -> str:
 
 def hint(name: object, choices: Iterable[str]) -> str:
     """The nearest valid name, or else all of them if they are few; ready to end a sentence."""
-    from difflib import get_close_matches
-
     folded = {str(choice).casefold(): choice for choice in choices}
     near = get_close_matches(name[:LONGEST_VALUE].casefold(), folded, 1) if isinstance(name, str) else []
     if near:

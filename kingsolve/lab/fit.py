@@ -14,11 +14,11 @@ from kingsolve._kernels import self_play
 from kingsolve.formats.fitted import LARGEST_WEIGHT, read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import new_game
+from kingsolve.game.arguments import check_count, check_players, seed_bits
 from kingsolve.game.errors import BadInput
-from kingsolve.game.names import SEAT_NAMES, TURNS
-from kingsolve.game.state import State, kernel_of, seed_bits
+from kingsolve.game.names import TURNS
+from kingsolve.game.state import State, kernel_of
 from kingsolve.game.value import FEATURES, GAME_TURNS, MOMENTS, Value, valuer_for
-from kingsolve.search.budget import check_count
 
 Floats = NDArray[np.float64]
 
@@ -124,8 +124,7 @@ def _tables(players: Sequence[int], map: Source | None, edition: Source | None) 
         raise BadInput("players: give at least one number of players")
     tables, refusal = [], None
     for count in players:
-        if type(count) is not int or not 2 <= count <= len(SEAT_NAMES):
-            raise BadInput(f"players: {count!r} is not a number from 2 to {len(SEAT_NAMES)}")
+        check_players(count)
         for standard in (False, True):
             try:
                 tables.append(new_game(count, standard=standard, map=map, edition=edition, setup=False))

@@ -1,13 +1,13 @@
 """CP-SAT with the kernels' help: a first plan to beat, and only the stops that bounds cannot rule out."""
 
 import math
-import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
 from kingsolve.game.plan import Plan
 from kingsolve.game.round import Round
+from kingsolve.planner.loading import load_solver
 from kingsolve.search.budget import Budget
 from kingsolve.search.idea import Idea
 from kingsolve.search.round_search import KernelSearch
@@ -134,10 +134,9 @@ class CpSat:
         """True if it finishes. ``others`` bounds the plans that this request leaves out."""
         if self.budget.spent:
             return False
-        started = time.monotonic()
+        load_solver(self.budget)
         from kingsolve.planner.solver import solve_model
 
-        self.budget.excuse(time.monotonic() - started)
         standing = self.standing
         return solve_model(
             self.problem,

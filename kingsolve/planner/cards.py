@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from kingsolve.game.edition import Card
-from kingsolve.game.names import SPECIAL, TURNS
+from kingsolve.game.edition import Card, likeness
+from kingsolve.game.names import TURNS
 from kingsolve.game.round import Round
 from kingsolve.planner.builder import Builder, Lit, Sum, no, total
 from kingsolve.search.what_if import WhatIf
@@ -19,11 +19,6 @@ class Limit:
     value: Sum
     least: int
     most: int
-
-
-def likeness(card: Card) -> tuple[bool, int, int]:
-    """Rivals do nothing, so a card's order does not matter."""
-    return card.id == SPECIAL, card.speed, card.diamonds
 
 
 class Cards:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from kingsolve.game.edition import likeness
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan
 from kingsolve.planner.builder import Lit, no
-from kingsolve.planner.cards import likeness
 from kingsolve.planner.model import RoundModel
 from kingsolve.planner.timeline import Action
 from kingsolve.search.idea import Idea

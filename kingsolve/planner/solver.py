@@ -57,7 +57,6 @@ def solve_model(
     The callbacks hear of each better plan and each lower bound, in the calling thread.
     """
     what_if = what_if or WhatIf()
-    what_if.check(round)
     try:
         model = RoundModel(Builder(budget), round, shortlist, what_if)
         add_ledgers(model)

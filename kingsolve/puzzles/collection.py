@@ -1,16 +1,17 @@
 """Finding puzzles: in the bundled collection, in a folder, or in a user's own position."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kingsolve.formats import read_plan, read_puzzle
+from kingsolve.formats import read_plan, spelling
 from kingsolve.formats.definitions import LesserEntry, PuzzleFile, StudyEntry
 from kingsolve.formats.faults import fault
 from kingsolve.formats.files import read_file
-from kingsolve.formats.sources import Source, open_source
+from kingsolve.formats.question import read_question
+from kingsolve.formats.sources import Source, check_path, open_source
 from kingsolve.formats.typed import read_typed
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import CHARACTERS
@@ -54,9 +55,14 @@ def list_puzzles(
     folder: Folder | None = None,
 ) -> list[Listing]:
     """The mined puzzles with all these traits, easiest first. The character ``"none"`` is the basic game."""
-    themes = [themes] if isinstance(themes, str) else themes
+    if not isinstance(themes, Collection):
+        raise BadInput(f"themes: {show(themes)} is not a list")
+    themes = [spelling.word(theme, THEMES) for theme in ([themes] if isinstance(themes, str) else themes)]
+    character = spelling.word(character, ("none", *CHARACTERS))
+    if folder is not None:
+        check_path("folder", folder)
     for theme in themes:
-        if theme not in THEMES:
+        if theme not in tuple(THEMES):
             raise BadInput(f"theme: {unknown(theme, 'a theme', THEMES)}")
     if difficulty not in (None, 1, 2, 3, 4, 5):
         raise BadInput(f"difficulty: {show(difficulty)} is not a whole number from 1 to 5")
@@ -99,19 +105,17 @@ def load_puzzle(
         state = source.view(source.seat(player)) if player is not None else source.copy()
         return _solved("position", state, "score" if objective is None else objective)
     source = _located(source)
-    position, stated, optimum = read_puzzle(source)
+    asked = read_question(source, player, objective)
     data, origin, _ = open_source(source, "position")
-    state = state_at(position)
-    seat, chosen = state.seat(player), (stated or "score") if objective is None else objective
-    as_stated = (seat, chosen) == (position.to_plan, stated)
-    if as_stated and data.get("puzzle") is not None:
+    state, seat, chosen, position = asked.state, asked.seat, asked.objective, asked.state.position
+    if asked.is_stated and data.get("puzzle") is not None:
         puzzle = _stored(read_typed(StudyEntry, data["puzzle"], origin), state, chosen, origin)
     else:
         mover = seat if position.phase == "planning" and position.to_move == position.to_plan else None
         position = replace(position, to_plan=seat, to_move=position.to_move if mover is None else mover)
         puzzle = _solved(Path(origin).stem, state_at(position), chosen)
-    if as_stated and optimum not in (None, puzzle.optimum):
-        raise fault(origin, "optimum", f"is {optimum}, but the solution reaches {puzzle.optimum}")
+    if asked.optimum not in (None, puzzle.optimum):
+        raise fault(origin, "optimum", f"is {asked.optimum}, but the solution reaches {puzzle.optimum}")
     return puzzle
 
 

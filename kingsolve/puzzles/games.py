@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import GOODS, ROUNDS
-from kingsolve.game.objective import make_objective
 from kingsolve.game.position import Position
 from kingsolve.game.round import Round
 from kingsolve.game.state import State
@@ -45,7 +44,7 @@ class _Seat:
         self._steps: list[list[Step]] = []
 
     def _plan(self, state: State) -> tuple[str, ...]:
-        problem = Round(state, self._seat, make_objective(self._weights, state.edition, state.round))
+        problem = Round(state, self._seat, self._weights)
         plan = guess(problem, _WIDTH, _NODES).plan
         self._steps = [list(turn.steps) for turn in plan.turns]
         return plan.cards

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import SPECIAL
-from kingsolve.game.objective import make_objective
 from kingsolve.game.plan import Turn
 from kingsolve.game.round import Outcome, Round
 from kingsolve.game.state import State
@@ -48,7 +47,7 @@ class Line:
 
 
 def problem_of(state: State, objective: str | Mapping[str, int]) -> Round:
-    return Round(state, state.to_plan, make_objective(objective, state.edition, state.round))
+    return Round(state, state.to_plan, objective)
 
 
 def try_turns(problem: Round, turns: Sequence[Turn]) -> Outcome | None:

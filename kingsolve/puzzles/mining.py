@@ -12,12 +12,11 @@ from typing import Any
 from kingsolve.formats import write_file
 from kingsolve.formats.faults import fault
 from kingsolve.formats.sources import Source
-from kingsolve.game.state import seed_bits
+from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.puzzles.collection import Folder, list_puzzles, load_puzzle
 from kingsolve.puzzles.puzzle import Puzzle
 from kingsolve.puzzles.screening import near_copies
 from kingsolve.puzzles.trials import Trials, trials_for
-from kingsolve.search.budget import check_count
 
 MAX_PUZZLES = 100_000
 

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kingsolve.formats.sources import Source
+from kingsolve.game.arguments import check_executor
+from kingsolve.game.errors import BadInput
+from kingsolve.game.text import show
 from kingsolve.puzzles.collection import load_puzzle
 from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.rating import obvious_plan
@@ -26,6 +29,9 @@ class Proof:
 
 def prove_puzzles(sources: Sequence[Source], *, executor: Executor | None = None) -> Iterator[Proof]:
     """A proof for each id or file, in order. The engines have no limit; margins and themes count too."""
+    if isinstance(sources, str) or not isinstance(sources, Sequence):
+        raise BadInput(f"sources: {show(sources)} is not a list of ids or files")
+    check_executor(executor)
     puzzles = [load_puzzle(source) for source in sources]
     for index, proof in enumerate((executor.map if executor else map)(_prove, sources)):
         twins = (other.id for other in puzzles[:index] if near_copies(puzzles[index], other))

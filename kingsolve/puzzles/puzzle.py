@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from kingsolve.draw import svg
 from kingsolve.formats.notation import write_notation
 from kingsolve.formats.plan_input import GivenPlan
 from kingsolve.formats.sources import Source
@@ -21,6 +22,12 @@ from kingsolve.search.sheet import sheet
 _GOALS = {"score": "the highest score", "cash": "the most cash"}
 
 
+def solved_words(value: int, optimum: int) -> str:
+    if value > optimum:
+        return f"Solved: {value} beats the stated optimum, {optimum}, so the puzzle is wrong."
+    return f"Solved: {value} is the optimum."
+
+
 @dataclass(frozen=True, kw_only=True)
 class Grade(Verdict):
     """A verdict against the optimum. Any legal plan that reaches it has ``solved`` the puzzle."""
@@ -28,13 +35,14 @@ class Grade(Verdict):
     optimum: int
     solved: bool
 
+    def __bool__(self) -> bool:
+        return self.solved
+
     def __str__(self) -> str:
         if self.value is None:
             return f"Illegal: {self.reason}\nPossible there:\n{self.possible}"
-        if self.value > self.optimum:
-            return f"Solved: {self.value} beats the stated optimum, {self.optimum}, so the puzzle is wrong."
         if self.solved:
-            return f"Solved: {self.value} is the optimum."
+            return solved_words(self.value, self.optimum)
         return f"Legal, but {self.value} is {self.optimum - self.value} short of the optimum, {self.optimum}."
 
 
@@ -57,7 +65,7 @@ class Puzzle:
         return self._start.copy()
 
     @property
-    def seat(self) -> int:
+    def player(self) -> int:
         return self._line.problem.seat
 
     @property
@@ -68,7 +76,7 @@ class Puzzle:
     def solution(self) -> MeasuredPlan:
         problem, best = self._line.problem, self._line.outcome
         words = sheet(problem, best)
-        return MeasuredPlan(self.seat, best.plan.turns, best.score, best.cash, words, _start=problem.view)
+        return MeasuredPlan(self.player, best.plan.turns, best.score, best.cash, words, _start=problem.view)
 
     @property
     def notation(self) -> str:
@@ -85,7 +93,7 @@ class Puzzle:
 
     def check(self, plan: Plan | Source | GivenPlan) -> Grade:
         """Grade a plan, a plan's file or its notation as the puzzle's own player's."""
-        verdict = check_plan(self._start, plan, objective=self.objective, player=self.seat)
+        verdict = check_plan(self._start, plan, objective=self.objective, player=self.player)
         solved = verdict.value is not None and verdict.value >= self.optimum
         return Grade(**vars(verdict), optimum=self.optimum, solved=solved)
 
@@ -117,8 +125,6 @@ class Puzzle:
         return _unpickled, (self._start, self.objective, self._line.outcome.plan.turns, keys)
 
     def _repr_svg_(self) -> str:
-        from kingsolve.draw import svg
-
         return svg(self._start)
 
 

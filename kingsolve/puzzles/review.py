@@ -11,6 +11,7 @@ from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Turn
 from kingsolve.game.round import Outcome, Round
 from kingsolve.game.state import State, state_at
+from kingsolve.puzzles.puzzle import solved_words
 from kingsolve.search.budget import Budget
 from kingsolve.search.results import Progress
 from kingsolve.search.round_search import KernelSearch
@@ -48,10 +49,8 @@ class Review:
         return self.value >= self.optimum
 
     def __str__(self) -> str:
-        if self.value > self.optimum:
-            return f"Solved: {self.value} beats the stated optimum, {self.optimum}, so the puzzle is wrong."
         if self.solved:
-            return f"Solved: {self.value} is the optimum."
+            return solved_words(self.value, self.optimum)
         left = self.optimum - self.value
         total = f"You reached {self.value} of {self.optimum}, and left {left} point{'s' * (left > 1)}."
         return "\n".join([total, *map(str, self.losses)])

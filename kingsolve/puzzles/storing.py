@@ -43,6 +43,6 @@ def puzzle_keys(position: dict[str, Any], puzzle: Puzzle) -> dict[str, Any]:
             key: {"value": lesser.value, "deliveries": list(map(list, lesser.deliveries))}
             for key, lesser in (("obvious", puzzle.obvious), ("runner_up", puzzle.runner_up))
         },
-        "solution": Plan(puzzle.seat, tuple(turns)).to_dict()["turns"],
+        "solution": Plan(puzzle.player, tuple(turns)).to_dict()["turns"],
     }
     return question | {"optimum": puzzle.optimum, "puzzle": study}

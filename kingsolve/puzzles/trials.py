@@ -10,6 +10,7 @@ from typing import Any
 from kingsolve.formats import read_edition, read_map
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import DEFAULT_EDITION, load, new_game
+from kingsolve.game.arguments import check_players
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map
@@ -103,8 +104,8 @@ class Trials:
 
 
 def trials_for(seed: int, map: Source | None, edition: Source | None, players: int | None) -> Trials:
-    if players is not None and (type(players) is not int or not 2 <= players <= 7):
-        raise BadInput(f"players: {players!r} is not a number from 2 to 7")
+    if players is not None:
+        check_players(players)
     edition = DEFAULT_EDITION if edition is None else edition
     rules = read_edition(edition)
     if map is not None:

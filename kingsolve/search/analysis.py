@@ -13,20 +13,27 @@ class Option:
     """One way to decide, and what the search expects of it for the player.
 
     ``steps`` are those to play now: the cards, the rest of the turn, or one step. ``value`` is the utility,
-    from 0 to 1; ``score`` is the final score, ``lead`` that less the best rival's, and ``win`` the chance.
+    from 0 to 1; ``expected_score`` is the final score, and ``lead`` that less the best rival's.
     """
 
     steps: tuple[Step, ...]
     value: float
-    score: float
+    expected_score: float
     lead: float
-    win: float
+    win_chance: float
     visits: int = 0
-    kernel_line: Any = field(default=None, repr=False, compare=False)
+    _line: Any = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        figures = {key: getattr(self, key) for key in ("value", "score", "lead", "win", "visits")}
+        figures = {
+            key: getattr(self, key) for key in ("value", "expected_score", "lead", "win_chance", "visits")
+        }
         return {"steps": [step.to_dict() for step in self.steps]} | figures
+
+
+def kernel_line(option: Option) -> Any:
+    """The whole line behind an option, as the kernels take it."""
+    return option._line
 
 
 @dataclass(frozen=True)

@@ -4,20 +4,14 @@ import math
 import threading
 import time
 
+from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput
+from kingsolve.game.text import show
 
 MAX_WORK = 10**15
 MAX_THREADS = 256
 
-
-def check_count(name: str, value: object, most: int) -> None:
-    if type(value) is not int or not 1 <= value <= most:
-        raise BadInput(f"{name}: {value!r} is not a whole number from 1 to {most:,}")
-
-
-def check_callback(name: str, value: object) -> None:
-    if value is not None and not callable(value):
-        raise BadInput(f"{name}: {value!r} is not a function")
+_ENDLESS = 10**9  # seconds
 
 
 class Budget:
@@ -30,12 +24,12 @@ class Budget:
         if time_limit is not None and not (
             isinstance(time_limit, int | float) and not isinstance(time_limit, bool) and time_limit >= 0
         ):
-            raise BadInput(f"time_limit: {time_limit!r} is not a number of seconds from 0 up")
+            raise BadInput(f"time_limit: {show(time_limit)} is not a number of seconds from 0 up")
         if work is not None:
             check_count("work", work, MAX_WORK)
         if stop is not None and not hasattr(stop, "is_set"):
-            raise BadInput(f"stop: {stop!r} is not a threading.Event")
-        self.deadline = math.inf if time_limit is None else self.started + time_limit
+            raise BadInput(f"stop: {show(stop)} is not a threading.Event")
+        self.deadline = math.inf if time_limit is None or time_limit > _ENDLESS else self.started + time_limit
         self.work = work
         self.stop = stop or threading.Event()
 

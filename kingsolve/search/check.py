@@ -7,10 +7,9 @@ from typing import Any
 from kingsolve.draw.turn_menu import possible
 from kingsolve.formats.notation import write_notation
 from kingsolve.formats.plan_input import GivenPlan, open_plan
+from kingsolve.formats.question import read_question
 from kingsolve.formats.sources import Source
-from kingsolve.formats.states import as_state
 from kingsolve.formats.step_names import quoted
-from kingsolve.game.objective import make_objective
 from kingsolve.game.plan import Plan
 from kingsolve.game.round import IllegalTurn, Round
 from kingsolve.game.state import State
@@ -34,6 +33,9 @@ class Verdict:
     notation: str | None = field(default=None, repr=False)
     plan: Plan | None = field(default=None, repr=False)
 
+    def __bool__(self) -> bool:
+        return self.legal
+
     def to_dict(self) -> dict[str, Any]:
         keys = {key: value for key, value in vars(self).items() if value is not None and key != "plan"}
         return keys | (self.plan.to_dict() if self.plan else {})
@@ -43,16 +45,17 @@ def check_plan(
     state: State | Source,
     plan: Plan | Source | GivenPlan,
     *,
-    objective: str | Mapping[str, int] = "score",
+    objective: str | Mapping[str, int] | None = None,
     player: int | str | None = None,
 ) -> Verdict:
     """Play a plan as a best round is measured. It is the plan's own player's, unless ``player`` is given.
 
     ``plan`` is a ``Plan``, a dict, a text in notation, or the path of a file with either form.
     """
-    state, given = as_state(state), open_plan(plan)
-    seat = state.seat(given.player(state) if player is None else player)
-    problem = Round(state, seat, make_objective(objective, state.edition, state.round))
+    given = open_plan(plan)
+    asked = read_question(state, given if player is None else player, objective)
+    state, seat = asked.state, asked.seat
+    problem = Round(state, seat, asked.objective)
     try:
         outcome = problem.replay(given.plan(problem).turns)
     except IllegalTurn as error:

@@ -6,7 +6,9 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from kingsolve._kernels.listing import list_steps
 from kingsolve._kernels.question import LIMITS, Question, Thinker
+from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS, UNKNOWN
 from kingsolve.game.spelling import decode
@@ -14,7 +16,7 @@ from kingsolve.game.state import State, kernel_of
 from kingsolve.game.step import Step
 from kingsolve.game.value import GAME_TURNS, Value, valuer_for
 from kingsolve.search.analysis import Line, Option
-from kingsolve.search.budget import Budget, check_count
+from kingsolve.search.budget import Budget
 from kingsolve.search.lines import KernelLine
 
 MAX_LINES = LIMITS["lines"]
@@ -145,13 +147,11 @@ class Decision:
         ample = self.budget.left >= _SECONDS_TO_VARY and (work is None or work >= _WORK_TO_VARY)
         if self.turns_left > 1 or self.single or self.state.to_move != self.seat or not ample:
             return
-        if sum(sum(goods.values()) for goods in self.state.players[self.seat].depots.values()) > _MOST_VARIED:
-            return  # there could be millions of shipments
         lines, game = self.lines, kernel_of(self.state).copy()
         deadline = time.monotonic() + self.budget.left / 2
         best, others = lines[0], {}
         for index, played in enumerate(best.moves[0]):
-            for step in game.steps()[:_MOST_VARIED] if time.monotonic() < deadline else ():
+            for step in list_steps(game, _MOST_VARIED) if time.monotonic() < deadline else ():
                 start = best._replace(moves=[[*best.moves[0][:index], step]])
                 line = KernelLine(*self.kernel.complete((*start,), 1))
                 others[repr(line.moves)] = line

@@ -7,19 +7,20 @@ from kingsolve._kernels import expectimax as kernels
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
+from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.errors import BadInput
+from kingsolve.game.listing import too_many_steps
 from kingsolve.game.names import TURNS
-from kingsolve.game.state import State, seed_bits
+from kingsolve.game.state import State
 from kingsolve.game.text import unknown
 from kingsolve.game.value import Value
 from kingsolve.search.analysis import Analysis, Iteration, Line
-from kingsolve.search.budget import check_count
 from kingsolve.search.decision import MAX_BEAM, MAX_LINES, MAX_WIDTH, Decision, budget_for, deciding_seat
 
 POLICIES = ("errands", "uniform")
 
 _BEAM_SHARE = 0.4
-_TABLE_SLOTS = 65_521
+TABLE_SLOTS = 65_521
 _MOST_CARDS = 21
 
 
@@ -75,12 +76,15 @@ class Expectimax:
         state = as_state(state)
         decision = Decision(state, deciding_seat(state, player), read_value(self.value), budget)
         every_step = self.lines is None and state.phase != "planning"
-        if every_step:
-            decision.kernel.list_every_step()
-        else:
-            decision.propose(self.lines or MAX_LINES, _BEAM_SHARE, self.beam)
-        kernel = self._kernel(decision)
-        iterations, line = self._deepen(decision, kernel, depth or decision.turns_left)
+        try:
+            if every_step:
+                decision.kernel.list_every_step()
+            else:
+                decision.propose(self.lines or MAX_LINES, _BEAM_SHARE, self.beam)
+            kernel = self._kernel(decision)
+            iterations, line = self._deepen(decision, kernel, depth or decision.turns_left)
+        except OverflowError:
+            raise too_many_steps() from None
         last = next((done for done in reversed(iterations) if done.complete), iterations[0])
         return Analysis(
             engine="expectimax",
@@ -99,7 +103,7 @@ class Expectimax:
     def _kernel(self, decision: Decision) -> kernels.Expectimax:
         widths = self.width or 0, self.rival_width or 0
         cards = -1 if self.policy == "uniform" else self.cards or 0
-        slots = _TABLE_SLOTS if self.table else 0
+        slots = TABLE_SLOTS if self.table else 0
         return kernels.Expectimax(decision.valuer, decision.kernel, *widths, cards, bool(self.prune), slots)
 
     def _deepen(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from kingsolve.game.names import FLIGHTS
 from kingsolve.game.plan import Plan
 from kingsolve.game.round import Round
 from kingsolve.game.step import Step
@@ -28,7 +29,7 @@ def whereabouts(problem: Round, plan: Plan) -> Iterator[tuple[int, Step, str]]:
     at = problem.player.ship or ""
     for index, turn in enumerate(plan.turns):
         for step in turn.steps:
-            if step.do in ("fly", "refly", "adjust"):
+            if step.do in FLIGHTS:
                 at = step.to or at
             yield index, step, at
 

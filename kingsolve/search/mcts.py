@@ -11,12 +11,13 @@ from kingsolve._kernels.mcts import Tree
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
+from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS
-from kingsolve.game.state import State, seed_bits
+from kingsolve.game.state import State
 from kingsolve.game.value import Value
-from kingsolve.search.analysis import Analysis, Option
-from kingsolve.search.budget import MAX_THREADS, Budget, check_count
+from kingsolve.search.analysis import Analysis, Option, kernel_line
+from kingsolve.search.budget import MAX_THREADS, Budget
 from kingsolve.search.decision import Decision, budget_for, deciding_seat
 from kingsolve.search.lines import KernelLine
 
@@ -186,6 +187,6 @@ def compare(
 ) -> tuple[Option, ...]:
     """Up to 48 options that searches gave for this decision, valued anew with equal effort, in order."""
     decision = Decision(state, player, read_value(None), Budget(None, work))
-    decision.kernel.set_lines([option.kernel_line for option in options])
+    decision.kernel.set_lines([kernel_line(option) for option in options])
     tallies = simulate(decision, new_trees(decision, 1), None, seed, evenly=True)
     return _options(decision, sorted(tallies, key=lambda tally: tally.line))

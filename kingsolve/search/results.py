@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from kingsolve.draw import svg
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 
@@ -13,15 +14,13 @@ class MeasuredPlan(Plan):
 
     score: int
     cash: int
-    sheet: str = field(repr=False, compare=False)
+    _sheet: str = field(repr=False, compare=False)
     _start: State | None = field(default=None, repr=False, compare=False, kw_only=True)  # the player's view
 
     def __str__(self) -> str:
-        return self.sheet
+        return self._sheet
 
     def _repr_svg_(self) -> str | None:
-        from kingsolve.draw import svg
-
         return None if self._start is None else svg(self._start, self)
 
     def to_dict(self) -> dict[str, Any]:
@@ -37,7 +36,7 @@ class Solution(MeasuredPlan):
     bound: int
     status: Literal["optimal", "feasible"]
     engine: str
-    seconds: float
+    seconds: float = field(compare=False)
     alternatives: tuple["Solution", ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
@@ -74,7 +73,7 @@ class Suggestion(MeasuredPlan):
     win_chance: float
     win_error: float
     simulations: int
-    seconds: float
+    seconds: float = field(compare=False)
     engines: tuple[str, ...] = ()
     risk: Risk | None = None
     alternatives: tuple["Suggestion", ...] = ()
@@ -86,7 +85,7 @@ class Suggestion(MeasuredPlan):
 
     def __str__(self) -> str:
         risk = [f"Main risk: {self.risk}"] if self.risk else []
-        return "\n".join([self.sheet, "", f"Expected {self.prospects}.", *risk])
+        return "\n".join([self._sheet, "", f"Expected {self.prospects}.", *risk])
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("found_by", "expected_score", "score_deviation", "win_chance", "win_error", "simulations")

@@ -3,7 +3,7 @@
 from kingsolve.game.edition import Card
 from kingsolve.game.names import ROUNDS, SPECIAL
 from kingsolve.game.round import Outcome, Round
-from kingsolve.game.step import Step
+from kingsolve.game.step import Step, told
 from kingsolve.game.text import plain
 
 _CHOSEN_SPEEDS = {"ace": "0 to 3", "godfather": "0 to 2", "rose-throne": "2 and 2", "da-vinci": "7 straight"}
@@ -37,8 +37,8 @@ def _card(card: Card, team: str | None) -> str:
 
 
 def _step(problem: Round, step: Step) -> str:
-    if step.rival is not None:
-        return str(step).replace(f"seat {step.rival}", problem.position.players[step.rival].name)
     if step.path is not None and len(step.path) > 1:
         return f"{step} over {' '.join(step.path[:-1])}"
-    return f"stay on {step.to}" if step.do == "fly" and step.path == () else str(step)
+    return (
+        f"stay on {step.to}" if step.do == "fly" and step.path == () else told(step, problem.position.players)
+    )

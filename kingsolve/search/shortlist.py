@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from kingsolve.game.names import FLIGHTS
 from kingsolve.game.plan import Plan
 from kingsolve.game.round import Round
 from kingsolve.search.idea import whereabouts
@@ -35,7 +36,7 @@ def around(problem: Round, plan: Plan) -> Shortlist:
     for turn, step, at in whereabouts(problem, plan):
         if step.do in ("load", "unload", "steal"):
             stops[turn].add(at)
-        elif step.do in ("fly", "refly", "adjust"):
+        elif step.do in FLIGHTS:
             places[turn].add(at)
         is_relay = step.do == "ship" and step.to not in problem.position.cities
         counts["relay" if is_relay else step.what or step.do] += 1

@@ -1,14 +1,19 @@
 """Conditions that an analyst puts on a round's plan."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from difflib import get_close_matches
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from kingsolve.formats import spelling
+from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import GOODS, TURNS
 from kingsolve.game.round import Round
+from kingsolve.game.text import show, unknown
 
 Delivery = str | tuple[str, str]  # a city, or a city and a good
+
+_MOST_CASH = 2**31 - 1  # that the kernels can count
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,45 +34,50 @@ class WhatIf:
     keep_cash: int = 0  # the least cash when the plan is measured
     no_building: bool = False  # rules out Eva's links too, since each brings a depot
 
-    def check(self, round: Round) -> None:
-        """Raise ``BadInput`` unless every name is one of this round's. An impossible wish is not an error."""
-        cards = [card.id for card in round.board.hand(round.player.team)]
-        if not isinstance(self.fix_cards, Mapping):
-            raise BadInput(f"what-if: fix_cards: {self.fix_cards!r} is not a mapping of turns to cards")
-        for turn, card in self.fix_cards.items():
-            if type(turn) is not int or not 1 <= turn <= TURNS:
-                raise BadInput(f"what-if: fix_cards: {turn!r} is not a turn from 1 to {TURNS}")
-            _known("fix_cards", card, cards, "one of the player's cards")
-        for key in ("require_cards", "forbid_cards"):
-            for name in self._list(key):
-                _known(key, name, cards, "one of the player's cards")
-        for key in ("require_deliveries", "forbid_deliveries"):
-            for delivery in self._list(key):
-                if not isinstance(delivery, tuple | list):
-                    _known(key, delivery, round.position.cities, "a city")
-                elif len(delivery) == 2:
-                    _known(key, delivery[0], round.position.cities, "a city")
-                    _known(key, delivery[1], GOODS, "a good")
-                else:
-                    raise BadInput(f"what-if: {key}: {delivery!r} is not a city and a good")
-        for key in ("require_stops", "forbid_stops"):
-            for stop in self._list(key):
-                _known(key, stop, round.position.map.hexes, "a hex of this map")
-        if type(self.keep_cash) is not int or self.keep_cash < 0:
-            raise BadInput(f"what-if: keep_cash: {self.keep_cash!r} is not a whole number from 0 up")
-        if type(self.no_building) is not bool:
-            raise BadInput(f"what-if: no_building: {self.no_building!r} is neither True nor False")
-
-    def _list(self, key: str) -> Collection[object]:
-        value: object = getattr(self, key)
-        if not isinstance(value, tuple | list | set | frozenset):
-            raise BadInput(f"what-if: {key}: {value!r} is not a list")
-        return value
+    def __bool__(self) -> bool:
+        """Whether it asks for anything."""
+        return any(vars(self).values())
 
 
-def _known(key: str, name: object, names: Collection[str], what: str) -> None:
-    if not isinstance(name, str) or name not in names:
-        near = get_close_matches(str(name), list(names), 1)
-        raise BadInput(
-            f"what-if: {key}: {name!r} is not {what}" + (f"; did you mean {near[0]!r}?" if near else "")
-        )
+def read_what_if(what_if: WhatIf, round: Round) -> WhatIf:
+    """The what-if in this round's spelling, or ``BadInput``. An impossible wish is not an error."""
+    hand = [card.id for card in round.board.hand(round.player.team)]
+
+    def card(key: str, name: object) -> str:
+        return _known(key, name, hand, spelling.card, "one of the player's cards")
+
+    def stop(key: str, name: object) -> str:
+        return _known(key, spelling.label(name), round.board.hex_number, spelling.city, "a hex of this map")
+
+    def delivery(key: str, given: object) -> Delivery:
+        if not isinstance(given, tuple | list):
+            return _known(key, given, round.board.cities, spelling.city, "a city")
+        if len(given) != 2:
+            raise BadInput(f"what-if: {key}: {show(given)} of {len(given)} is not a city and a good")
+        city = _known(key, given[0], round.board.cities, spelling.city, "a city")
+        return city, _known(key, given[1], GOODS, spelling.word, "a good")
+
+    if not isinstance(what_if.fix_cards, Mapping):
+        raise BadInput(f"what-if: fix_cards: {show(what_if.fix_cards)} is not a mapping of turns to cards")
+    for turn in what_if.fix_cards:
+        if type(turn) is not int or not 1 <= turn <= TURNS:
+            raise BadInput(f"what-if: fix_cards: {show(turn)} is not a turn from 1 to {TURNS}")
+    check_count("what-if: keep_cash", what_if.keep_cash, _MOST_CASH, least=0)
+    if type(what_if.no_building) is not bool:
+        raise BadInput(f"what-if: no_building: {show(what_if.no_building)} is neither True nor False")
+    lists: dict[str, Any] = {}
+    for what, read in (("cards", card), ("deliveries", delivery), ("stops", stop)):
+        for key in (f"require_{what}", f"forbid_{what}"):
+            if not isinstance(names := getattr(what_if, key), tuple | list | set | frozenset):
+                raise BadInput(f"what-if: {key}: {show(names)} is not a list")
+            lists[key] = tuple(dict.fromkeys(read(key, name) for name in names))
+    fixed = {turn: card("fix_cards", name) for turn, name in what_if.fix_cards.items()}
+    return replace(what_if, fix_cards=fixed, **lists)
+
+
+def _known(
+    key: str, name: object, names: Collection[str], spell: Callable[[str, Collection[str]], str], what: str
+) -> str:
+    if not isinstance(name, str) or (meant := spell(name, names)) not in names:
+        raise BadInput(f"what-if: {key}: {unknown(name, what, names)}")
+    return meant

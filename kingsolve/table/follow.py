@@ -8,9 +8,8 @@ from kingsolve.formats.step_match import Ambiguous, match_step
 from kingsolve.formats.step_words import Phrase
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import TURNS, UNKNOWN
-from kingsolve.game.state import State, state_at
+from kingsolve.game.state import State, after, state_at
 from kingsolve.game.step import Step
-from kingsolve.lab.bots.following import after
 from kingsolve.table.plan_steps import remaining
 from kingsolve.table.script import Script
 from kingsolve.table.story import tell, waiting

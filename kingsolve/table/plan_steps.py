@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from kingsolve.formats.step_match import match_step
 from kingsolve.formats.step_words import Phrase
 from kingsolve.game.errors import IllegalMove
-from kingsolve.game.state import State
+from kingsolve.game.state import State, after
 from kingsolve.game.step import Step
-from kingsolve.lab.bots.following import after
 
 _NO_ACTIONS = ("fly", "load", "unload", "steal")
 

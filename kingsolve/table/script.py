@@ -9,7 +9,6 @@ from kingsolve.formats.step_words import Phrase
 from kingsolve.formats.turn_lines import read_lines
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS
-from kingsolve.game.objective import make_objective
 from kingsolve.game.plan import Plan
 from kingsolve.game.round import Round
 from kingsolve.game.state import State
@@ -38,7 +37,5 @@ def script_of(state: State, given: GivenPlan, seat: int) -> Script:
         raise BadInput(f"{given.origin}: {error}") from None
     known = [line.card or card for line, card in zip(lines, (*laid, *[""] * TURNS), strict=False)]
     if not all(known):
-        known = list(
-            given.plan(Round(state, seat, make_objective("score", state.edition, state.round))).cards
-        )
+        known = list(given.plan(Round(state, seat)).cards)
     return Script(seat, tuple(known), tuple(line.phrases for line in lines))

@@ -1,10 +1,10 @@
 """What a step brought about, and what the game waits for, in words. No face-down card is told."""
 
 from kingsolve.draw.step_menu import actor
-from kingsolve.game.names import ROUNDS, TEAMS, TILES_A_ROUND, TURNS, UNKNOWN
+from kingsolve.game.names import ROUNDS, TILES_A_ROUND, TURNS, UNKNOWN
 from kingsolve.game.position import Position
-from kingsolve.game.state import State
-from kingsolve.game.step import Step
+from kingsolve.game.state import State, kernel_of, some_moves
+from kingsolve.game.step import Step, told
 
 _IN_ROUND = ("planning", "reveal", "turn")
 _DUE = {
@@ -59,7 +59,7 @@ def _awaited(state: State) -> str:
         return f"a tile to be drawn for {pending.city}"
     if pending:
         return f"{player.name} to keep a tile for {pending.city}"
-    optional = ", or a pass" if Step("pass") in state.legal_moves() else ""
+    optional = ", or a pass" if some_moves(state, "pass") else ""
     due = _DUE[position.stage or "flight"]
     return f"{player.name} (card {player.cards[index]}, on {player.ship}): {due}{optional}"
 
@@ -71,7 +71,9 @@ def tell(before: State, step: Step, after: State) -> list[str]:
     lines = _step_lines(before, step, new, with_cash=not ends_round)
     if new.phase == "turn" and (old.phase, old.turn) != ("turn", new.turn):
         index = (new.turn or 1) - 1
-        cards = (f"{new.players[seat].name} {new.players[seat].cards[index]}" for seat in _order(after))
+        cards = (
+            f"{new.players[seat].name} {new.players[seat].cards[index]}" for seat in kernel_of(after).order
+        )
         heading = [f"Turn {new.turn}: {', '.join(cards)}"]
     else:
         heading = []
@@ -100,27 +102,11 @@ def _step_lines(before: State, step: Step, new: Position, with_cash: bool) -> li
         return [f"Market, round {old.round} of {ROUNDS}: {step.good}, now ${price}"]
     if step.do == "draw" and old.pending:
         return [f"{old.pending.city}: {step}"]
-    words = str(step)
-    if step.rival is not None:
-        words = words.replace(f"seat {step.rival}", old.players[step.rival].name)
+    words = told(step, old.players)
     changed = [
         f"{p.name} ${p.cash}" for p, was in zip(new.players, old.players, strict=True) if p.cash != was.cash
     ]
     return [f"{name}: {words}" + (f" ({', '.join(changed)})" if changed and with_cash else "")]
-
-
-def _order(state: State) -> list[int]:
-    """The seats in the order of this turn's cards."""
-    position = state.position
-
-    def place(seat: int) -> tuple[int, int]:
-        player = position.players[seat]
-        card = player.cards[(position.turn or 1) - 1]
-        order = next(c.order for c in state.board.hand(player.team) if c.id == card)
-        seats = len(position.players)
-        return order, TEAMS.index(player.team) if player.team else (seat - position.start_player) % seats
-
-    return sorted(range(len(position.players)), key=place)
 
 
 def _begun(state: State) -> list[tuple[int, int]]:
@@ -129,6 +115,6 @@ def _begun(state: State) -> list[tuple[int, int]]:
     past = (position.turn or 1) - 1 if position.phase in _IN_ROUND else TURNS
     slots = [(turn + 1, seat) for turn in range(past) for seat in range(len(position.players))]
     if position.phase == "turn":
-        order = _order(state)
+        order = kernel_of(state).order
         slots += [(past + 1, seat) for seat in order[: order.index(position.to_move or 0) + 1]]
     return slots

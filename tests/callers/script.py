@@ -30,7 +30,7 @@ try:
     assert_type(best.alternatives, tuple[kingsolve.Solution, ...])
 except kingsolve.NoPlan as error:
     assert_type(error.impossible, bool)
-assert_type(kingsolve.Mcts().search(state, work=2000).best.win, float)
+assert_type(kingsolve.Mcts().search(state, work=2000).best.win_chance, float)
 print(cash_after(kingsolve.check_plan(state, plan)))
 
 if TYPE_CHECKING:

@@ -62,8 +62,8 @@ def test_goods_left_after_the_last_round_are_worth_nothing(engine):
         ({3: 1}, "the features are cash, "),
         ({"cash": -1}, "cash: -1 is not a whole number"),
         ({"cash": 0.5}, "cash: 0.5 is not a whole number"),
-        ({"cash": True}, "cash: True is not a whole number"),
-        ({"tokens": MAX_WEIGHT + 1}, f"from 0 to {MAX_WEIGHT}"),
+        ({"cash": True}, "cash: true is not a whole number"),
+        ({"tokens": MAX_WEIGHT + 1}, f"from 0 to {MAX_WEIGHT:,}"),
     ],
 )
 def test_bad_weights(objective, message):

@@ -97,7 +97,7 @@ def test_a_depot_may_stand_on_a_track():
         ({"players.0.cash": 2.5}, "must be a whole number, not 2.5"),
         ({"players.0.cash": "nine"}, "must be a whole number, not 'nine'"),
         ({"players.0.cash": -1}, "must be at least 0"),
-        ({"players.0.cash": 10**5000}, "must be at most 1,000,000"),
+        ({"players.0.cash": 10**5000}, "must be at most 5,000,000"),
         ({"players.0.trian": 2}, "players[0].trian: unknown key; did you mean 'train'?"),
         ({"players.0.hold": {"fod": 1}}, "did you mean 'food'?"),
         ({"players.0.hold.food": 4}, "holds 3 at level 1"),

@@ -6,6 +6,11 @@ from kingsolve.game.hexes import row_letters
 from kingsolve.game.names import DEPOTS, GOODS, TEAMS
 
 ROWS, COLUMNS = 32, limits.HEXES // 32
+CASTS = {
+    "basic": [None] * 7,
+    "first": ["harvey", "aurelia", "eva", "flora", "sebastian", "eli", "ezekiel"],
+    "second": ["reginald", "isaac", "victor", "bishop", "corey", "clint", "thaddeus"],
+}
 
 
 def at(row, column):

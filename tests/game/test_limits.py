@@ -12,13 +12,7 @@ from kingsolve.game.state import kernel_of
 from tests import reference
 from tests.reference.choices import flights
 
-from .largest import largest_position
-
-CASTS = {
-    "basic": [None] * 7,
-    "first": ["harvey", "aurelia", "eva", "flora", "sebastian", "eli", "ezekiel"],
-    "second": ["reginald", "isaac", "victor", "bishop", "corey", "clint", "thaddeus"],
-}
+from .largest import CASTS, largest_position
 
 
 def large_steps(state, rng):
@@ -83,7 +77,7 @@ def test_the_richest_game_wraps_no_counter(cast):
 
 def test_the_greatest_upkeep_wraps_no_counter():
     position = largest_position(CASTS["basic"], upkeep=limits.AMOUNT, round=5)
-    position["players"] = position["players"][:2]
+    position["players"] = [player | {"cash": 1_000_000} for player in position["players"][:2]]
     _, played = play_to_the_end(position, seed=2)
     assert played["give_up"] > limits.GOODS
 

@@ -9,7 +9,7 @@ from kingsolve.lab.bench import bounds
 from kingsolve.lab.bench.depths import budget_row, depth_rows
 from kingsolve.lab.bench.earlier import compare_runs, read_run
 from kingsolve.lab.bench.plots import draw
-from kingsolve.lab.bench.referee import PROVED, Verdict, judge
+from kingsolve.lab.bench.referee import PROVED, Ruling, judge
 from kingsolve.lab.bench.searches import signature
 from kingsolve.lab.bench.suite import SUITE, Suite
 from kingsolve.search.analysis import Analysis, Iteration, Option
@@ -19,7 +19,7 @@ from kingsolve.search.mcts import Mcts
 SIGNATURE = 15773
 
 A, B = (Option((kingsolve.Step("plan", card=card),), 0.5, 100, 3, 0.5) for card in ("1a", "2b"))
-VERDICT = Verdict(PROVED, {A.steps: 0, B.steps: 6})
+VERDICT = Ruling(PROVED, {A.steps: 0, B.steps: 6})
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import pytest
 
 from kingsolve.game.errors import BadInput
 from kingsolve.search.idea import idea_of
-from kingsolve.search.what_if import WhatIf
+from kingsolve.search.what_if import WhatIf, read_what_if
 
 from .model_cases import ANSWERS, prove, round_of, steps_of
 
@@ -101,4 +101,4 @@ def test_excluding_ideas_ranks_them(round, with_cards):
 )
 def test_bad_what_ifs(round, keys, message):
     with pytest.raises(BadInput, match=message):
-        WhatIf(**keys).check(round)
+        read_what_if(WhatIf(**keys), round)

@@ -73,7 +73,7 @@ def test_both_engines_prove_a_sample():
 def test_an_ability_puzzle_needs_its_tokens(character):
     puzzle = load_puzzle(list_puzzles(themes=["ability"], character=character)[0].id)
     position = puzzle.state.to_dict()
-    position["players"][puzzle.seat]["tokens"] = 0
+    position["players"][puzzle.player]["tokens"] = 0
     assert kingsolve.solve_round(position, puzzle.objective, "search").value < puzzle.optimum
 
 

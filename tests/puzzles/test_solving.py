@@ -61,9 +61,9 @@ def test_the_solution_draws_itself():
 def test_another_player_or_objective_is_another_question():
     for asked in ({"player": "Blue"}, {"objective": {"cash": 2}}):
         puzzle = load_puzzle(FIRST.id, **asked)
-        answer = kingsolve.solve_round(FIRST.path, puzzle.objective, "search", player=puzzle.seat)
+        answer = kingsolve.solve_round(FIRST.path, puzzle.objective, "search", player=puzzle.player)
         assert puzzle.optimum == answer.value != load_puzzle(FIRST.id).optimum
-        assert puzzle.state.to_plan == puzzle.seat
+        assert puzzle.state.to_plan == puzzle.player
 
 
 def test_a_state_in_the_middle_of_a_round_is_a_puzzle_too():

@@ -47,8 +47,8 @@ def check(state, analysis):
     for option in analysis.options:
         assert option.steps
         assert 0 <= option.value <= 1 + 1e-9
-        assert 0 <= option.win <= 1 + 1e-9
-        assert abs(option.score) + abs(option.lead) < 1e15
+        assert 0 <= option.win_chance <= 1 + 1e-9
+        assert abs(option.expected_score) + abs(option.lead) < 1e15
         replay(seen, [(analysis.player, step) for step in option.steps])
     assert analysis.line[: len(analysis.steps)] == tuple((analysis.player, step) for step in analysis.steps)
     replay(seen, analysis.line)

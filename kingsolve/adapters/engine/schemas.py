@@ -94,7 +94,7 @@ def _part(kind: Any, known: dict[str, Schema]) -> Schema:
         made = known[kind.__name__] = {"type": "object"}  # at once, because alternatives refer back to it
         hints = get_type_hints(kind)
         # A verdict's plan is written as its player and its turns.
-        written = [field.name for field in fields(kind) if field.compare and field.name != "plan"]
+        written = [field.name for field in fields(kind) if field.name[0] != "_" and field.name != "plan"]
         known[kind.__name__] = made | {
             "properties": {name: _part(hints[name], known) for name in written},
             "required": [name for name in written if not hasattr(kind, name)],  # those without a default

@@ -5,8 +5,8 @@ from typing import Any
 import pyspiel
 
 from kingsolve.adapters.openspiel.game import course_of
+from kingsolve.game.arguments import seed_bits
 from kingsolve.game.errors import IllegalMove, KingsolveError
-from kingsolve.game.state import seed_bits
 from kingsolve.game.step import Step
 from kingsolve.lab.arena.seat import Seat
 from kingsolve.lab.bots.catalogue import MAX_SECONDS

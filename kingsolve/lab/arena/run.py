@@ -9,9 +9,9 @@ from itertools import islice
 
 from kingsolve.formats.sources import Source, check_path
 from kingsolve.formats.states import new_game
+from kingsolve.game.arguments import check_callback, check_count, seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import SEAT_NAMES
-from kingsolve.game.state import seed_bits
 from kingsolve.game.text import show
 from kingsolve.lab.arena.journal import Journal
 from kingsolve.lab.arena.match import Match
@@ -22,7 +22,6 @@ from kingsolve.lab.arena.table import Table
 from kingsolve.lab.bots.catalogue import MAX_SECONDS
 from kingsolve.lab.bots.entrant import read_entrant
 from kingsolve.lab.bots.protocol import Bot
-from kingsolve.search.budget import check_callback, check_count
 
 MAX_GAMES = 1_000_000
 GRACE = 2.0

@@ -1,10 +1,10 @@
 """The round solvers' best value and bound against time."""
 
-import importlib
 from collections.abc import Sequence
 
 from kingsolve.lab.bench.referee import LONGER, PROVED
 from kingsolve.lab.bench.suite import Case, Row
+from kingsolve.planner.loading import load_solver
 from kingsolve.search.results import Progress, Solution
 from kingsolve.solve import solve_round
 
@@ -14,7 +14,7 @@ def measure_bounds(case: Case, engines: Sequence[str], seconds: float) -> list[R
     if case.state.phase not in ("planning", "turn"):
         return []
     if "cpsat" in engines:
-        importlib.import_module("kingsolve.planner.solver")  # OR-Tools' import is no part of a solve
+        load_solver()  # before the clock runs
     rows, answers = [], []
     for engine in engines:
         steps: list[Progress] = []

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from statistics import fmean, median_low
 
-from kingsolve.lab.bench.referee import Verdict, judge
+from kingsolve.lab.bench.referee import Ruling, judge
 from kingsolve.lab.bench.suite import Case, Row
 from kingsolve.search.analysis import Analysis, Iteration
 from kingsolve.search.expectimax import Expectimax
@@ -31,7 +31,7 @@ def measure_depths(case: Case, engines: Collection[str], seconds: float) -> list
     return [{"position": case.name} | row | {"reference": verdict.reference} for row in rows]
 
 
-def depth_rows(iterations: Sequence[Iteration], verdict: Verdict) -> list[Row]:
+def depth_rows(iterations: Sequence[Iteration], verdict: Ruling) -> list[Row]:
     rows, before, last = [], 0, 0
     for done in iterations:
         nodes = done.nodes - before  # of this depth alone
@@ -55,7 +55,7 @@ def depth_rows(iterations: Sequence[Iteration], verdict: Verdict) -> list[Row]:
     return rows
 
 
-def budget_row(budget: float, runs: Sequence[Analysis], verdict: Verdict) -> Row:
+def budget_row(budget: float, runs: Sequence[Analysis], verdict: Ruling) -> Row:
     """Counts and times are the medians of the runs, and values their means."""
     [(_, agreeing)] = Counter(run.steps for run in runs).most_common(1)
     nodes, seconds = median_low(run.nodes for run in runs), median_low(run.seconds for run in runs)

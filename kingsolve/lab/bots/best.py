@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
 
 from kingsolve.advice.deliberation import TOP_LEVEL, Deliberation, Method
 from kingsolve.formats.fitted import read_value
@@ -10,6 +9,7 @@ from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.lab.bots.following import Follower
 from kingsolve.lab.bots.protocol import Limits
+from kingsolve.planner.loading import load_solver
 from kingsolve.search.budget import Budget
 
 PARTS = ("cpsat", "search", "value")
@@ -24,7 +24,7 @@ def best(
         weights = replace(weights, weights=tuple((0.0,) * len(row) for row in weights.weights))
     method = Method(level, threads, weights, cpsat=without != "cpsat", search=without != "search")
     if method.cpsat and level == TOP_LEVEL:
-        import_module("kingsolve.planner.solver")  # OR-Tools, before the clock runs
+        load_solver()  # before the clock runs
 
     earlier = None
 

@@ -1,21 +1,19 @@
 """The bot ``cpsat``: the best round by score, solved again when rivals spoil it."""
 
-from importlib import import_module
-
 from kingsolve.game.errors import IllegalMove
-from kingsolve.game.objective import make_objective
 from kingsolve.game.plan import Turn
 from kingsolve.game.round import Round
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.lab.bots.greedy import Greedy
 from kingsolve.lab.bots.protocol import Limits
+from kingsolve.planner.loading import load_solver
 from kingsolve.solve import solve_round
 
 
 class CpSatBot:
     def __init__(self) -> None:
-        import_module("kingsolve.planner.solver")  # OR-Tools, before the clock runs
+        load_solver()  # before the clock runs
         self._greedy = Greedy()
         self._round = 0
         self._turns: list[Turn] = []  # with the steps that are still to play
@@ -44,7 +42,7 @@ class CpSatBot:
 
     def _rescored(self, view: State, turn: int) -> int | None:
         """What the rest of the plan scores now, or None if it has become illegal."""
-        problem = Round(view, view.to_plan, make_objective("score", view.edition, view.round))
+        problem = Round(view, view.to_plan)
         rest = [Turn(past.card) for past in self._turns[: turn - 1]] + self._turns[turn - 1 :]
         try:
             return problem.replay(rest).score

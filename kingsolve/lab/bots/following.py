@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from kingsolve.game.errors import IllegalMove
-from kingsolve.game.state import State
+from kingsolve.game.state import State, after
 from kingsolve.game.step import Step
 from kingsolve.lab.bots.protocol import Limits
 
@@ -22,13 +21,3 @@ class Follower:
         step = self._steps.pop(0)
         self._expected = after(view, step)
         return step
-
-
-def after(state: State, step: Step) -> State | None:
-    """The state after a step, or None if the step is illegal."""
-    state = state.copy()
-    try:
-        state.apply(step)
-    except IllegalMove:
-        return None
-    return state

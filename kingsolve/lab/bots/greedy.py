@@ -2,7 +2,6 @@
 
 from kingsolve.game.edition import Card
 from kingsolve.game.names import TURNS
-from kingsolve.game.objective import make_objective
 from kingsolve.game.round import Round
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
@@ -55,7 +54,7 @@ def _plan(view: State, seat: int) -> list[str]:
     """Turn after turn, the card with the best landing, as if rivals did nothing."""
     me = view.players[seat]
     hand = sorted(view.board.hand(me.team), key=lambda card: (card.diamonds, card.order))
-    problem = Round(view, seat, make_objective("score", view.edition, view.round))
+    problem = Round(view, seat)
     state, cards, diamonds = problem.start(), list(me.cards), 0
     played: list[Step] = []
     for turn in range(TURNS):
