@@ -8,10 +8,9 @@ import click
 from kingsolve.cli import options
 from kingsolve.cli.output import answer
 from kingsolve.cli.question import given_position
-from kingsolve.formats.writing import write_file, write_whole
+from kingsolve.formats.writing import make_folder, write_file, write_whole
 from kingsolve.game.extras import needs_extra
 from kingsolve.lab import benchmark
-from kingsolve.lab.arena.records import make_folder
 from kingsolve.lab.bench.run import PARTS, SECONDS
 from kingsolve.lab.bench.tables import to_csv, to_text
 

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 from kingsolve.formats.faults import fault, reason_for
 from kingsolve.formats.parsing import table_from
+from kingsolve.formats.reserved import check_not_reserved
 from kingsolve.game.errors import BadInput
 
 MOST_BYTES = 4 * 1024 * 1024
@@ -21,6 +22,7 @@ def read_file(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def read_text(origin: str) -> str:
+    check_not_reserved(origin)
     try:
         with open(origin, "rb") as file:
             return _decoded(file, origin)

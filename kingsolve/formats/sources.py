@@ -22,8 +22,18 @@ class Piped(dict[str, Any]):
     """The keys that came on standard input, which can be read only once."""
 
 
+class Embedded(dict[str, Any]):
+    """A table inside a file. Its paths start from that file's folder."""
+
+    def __init__(self, data: Mapping[str, Any], origin: str, folder: Path | None) -> None:
+        super().__init__(data)
+        self.origin, self.folder = origin, folder
+
+
 def open_source(source: object, origin: str, folder: Path | None = None) -> Opened:
     """The keys of a dict or of a file. ``origin`` names a source that has no file of its own."""
+    if isinstance(source, Embedded):
+        return Opened(dict(source), source.origin, source.folder)
     if isinstance(source, Mapping):
         return Opened(dict(source), STANDARD_INPUT if isinstance(source, Piped) else origin, folder)
     if (

@@ -12,6 +12,7 @@ from typing import Any
 from kingsolve.formats import write_file
 from kingsolve.formats.faults import fault
 from kingsolve.formats.sources import Source
+from kingsolve.formats.writing import make_folder
 from kingsolve.game.state import seed_bits
 from kingsolve.puzzles.collection import Folder, list_puzzles, load_puzzle
 from kingsolve.puzzles.puzzle import Puzzle
@@ -53,7 +54,7 @@ def generate_puzzles(
                 puzzle = None
             if puzzle and keys:
                 if folder is not None and puzzle.id not in known:
-                    write_file(keys, Path(folder, f"{puzzle.id}.json"))
+                    _store(keys, Path(folder, f"{puzzle.id}.json"))
                 known[puzzle.id] = found[puzzle.id] = puzzle
             if on_progress:
                 on_progress(number, puzzle)
@@ -70,13 +71,14 @@ def _is_welcome(puzzle: Puzzle, known: dict[str, Puzzle]) -> bool:
     return not any(near_copies(puzzle, other) for other in known.values())
 
 
+def _store(keys: dict[str, Any], path: Path) -> None:
+    if os.path.lexists(path):  # such as a plan that was saved under the puzzle's id
+        raise fault(str(path), "", "is not the puzzle of that id, and is in its way; rename it")
+    write_file(keys, path)
+
+
 def _puzzles_in(folder: Path) -> dict[str, Puzzle]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, ValueError) as error:
-        raise fault(
-            str(folder), "", f"cannot be made a folder: {getattr(error, 'strerror', error)}"
-        ) from None
+    make_folder(folder)
     return {listing.id: load_puzzle(listing.path) for listing in list_puzzles(folder=folder)}
 
 

@@ -1,7 +1,7 @@
 """The dialogue of a game against the bots."""
 
 import os
-import tempfile
+import shlex
 from collections.abc import Callable, Iterable
 from itertools import count
 
@@ -9,6 +9,7 @@ from kingsolve.draw.overview import overview, row
 from kingsolve.draw.step_menu import menu
 from kingsolve.formats.step_match import Ambiguous
 from kingsolve.formats.step_words import VERBS
+from kingsolve.formats.writing import dumps_json, write_file, write_spare
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.state import State
 from kingsolve.game.text import hint
@@ -56,7 +57,11 @@ class Console:
         except EOFError:
             self._write("")
         finally:
-            self._leave()
+            try:
+                self._leave()
+            except KeyboardInterrupt:  # the first one, if the game was left by quit or Ctrl-D
+                self._leave()
+                raise
 
     def _converse(self) -> None:
         shown: object = None
@@ -104,8 +109,13 @@ class Console:
             case "undo":
                 self._write("Taken back." if sitting.undo() else "You have made no step yet.")
             case "save":
-                self._save(os.path.expanduser(rest.strip()) or self.file or _free_name(""))
+                self._save(_typed_path(rest.strip()) or self.file or _free_name())
             case "quit":
+                try:
+                    self._keep()
+                except BadInput as error:
+                    advice = "Make room and quit again, or type save FILE. Ctrl-D prints the game and leaves."
+                    raise BadInput(f"{error}\n{advice}") from None
                 return False
             case _ if command not in VERBS and ":" not in command:
                 advice = hint(word, (*_COMMANDS, *VERBS)) or "; type help"
@@ -121,18 +131,34 @@ class Console:
     def _save(self, file: str) -> None:
         if os.path.lexists(file) and os.path.realpath(file) != os.path.realpath(self.file or ""):
             raise BadInput(f"{file} is there already; choose another name.")
-        self.sitting.save(file)
-        self.file, self._saved = file, self.sitting.steps
-        self._write(f"Saved in {file}. To go on: kingsolve play {file}")
+        write_file(self.sitting.to_dict(), file)
+        self._note_saved(file)
 
-    def _leave(self) -> None:
+    def _note_saved(self, file: str) -> None:
+        self.file, self._saved = file, self.sitting.steps
+        argument = os.path.join(os.curdir, file) if file.startswith("-") else file
+        self._write(f"Saved in {file}. To go on: kingsolve play {shlex.quote(argument)}")
+
+    def _keep(self) -> None:
+        """Save what is new, in the game's own place or else in a temporary folder."""
         if self._saved == self.sitting.steps or (self.sitting.state.is_over and not self.file):
             return
         try:
-            self._save(self.file or _free_name(""))
+            self._save(self.file or _free_name())
         except BadInput as error:
-            self._save(_free_name(tempfile.mkdtemp(prefix="kingsolve-")))
+            if (spare := write_spare(self.sitting.to_dict(), "kingsolve-game-1.json")) is None:
+                raise
+            self._note_saved(spare)
             self._write(f"That is because {error}")
+
+    def _leave(self) -> None:
+        try:
+            self._keep()
+        except BadInput as error:
+            self._write(dumps_json(self.sitting.to_dict()))
+            raise BadInput(
+                f"{error}\nThe game is printed above; copy it into a .json file to go on."
+            ) from None
 
 
 def links_row(state: State) -> str:
@@ -140,6 +166,12 @@ def links_row(state: State) -> str:
     return row("Links", (f"{k.cities[0]} {' '.join(k.hexes)} {k.cities[1]}" for k in links))
 
 
-def _free_name(folder: str) -> str:
-    names = (os.path.join(folder, f"kingsolve-game-{number}.json") for number in count(1))
+def _typed_path(text: str) -> str:
+    if "\0" in text:
+        raise BadInput(f"{text!r} is not a valid file name.")
+    return os.path.expanduser(text)
+
+
+def _free_name() -> str:
+    names = (f"kingsolve-game-{number}.json" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))

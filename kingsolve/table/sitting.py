@@ -1,17 +1,19 @@
 """One person's game against bots: its steps so far, and the file that keeps it."""
 
-import os
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from kingsolve.formats.faults import Strict, fault, validate
-from kingsolve.formats.sources import Source, open_source
+from kingsolve.formats import spelling
+from kingsolve.formats.faults import Strict, fault
+from kingsolve.formats.plans import read_step
+from kingsolve.formats.sources import Embedded, Source, open_source
 from kingsolve.formats.states import load
 from kingsolve.formats.step_match import match_step
+from kingsolve.formats.step_spelling import step_for
 from kingsolve.formats.step_words import read_phrases
-from kingsolve.formats.writing import write_file
+from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError
 from kingsolve.game.names import UNKNOWN
 from kingsolve.game.state import State
@@ -20,6 +22,8 @@ from kingsolve.game.text import plain, show
 from kingsolve.lab.bots.entrant import read_entrant
 from kingsolve.lab.bots.protocol import Bot, Limits
 from kingsolve.table.story import tell
+
+_FORMAT = "kingsolve-game/1"
 
 
 class GameFile(Strict):
@@ -118,7 +122,7 @@ class Sitting:
         self._bots.clear()
         return True
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def to_dict(self) -> dict[str, Any]:
         file = GameFile(
             format="kingsolve-game/1",
             player=self.seat,
@@ -127,26 +131,24 @@ class Sitting:
             steps=[step.to_dict() for step in self.steps],
             start=self._start.to_dict(),
         )
-        write_file(file.model_dump(), path)
+        return file.model_dump()
 
     @classmethod
     def resume(cls, path: Source, opponents: Sequence[str] = ()) -> "Sitting":
         """A saved game, with its own opponents unless others are given."""
-        data, origin, _ = open_source(path, "game")
-        if data.get("format") != "kingsolve-game/1":
-            raise fault(origin, "format", "must be 'kingsolve-game/1', as in a game that was saved in play")
-        file = validate(GameFile, data, origin)
+        data, origin, folder = open_source(path, "game")
+        if spelling.word(with_keys_of(GameFile, data, origin).get("format"), [_FORMAT]) != _FORMAT:
+            raise fault(origin, "format", f"must be {_FORMAT!r}, as in a game that was saved in play")
+        file = read_typed(GameFile, data, origin)
         if not opponents and (own := [name for name in file.opponents if name.startswith("py=")]):
             cause = f"a file may not choose code to run; to play {show(own[0])}, name it with --opponent"
             raise fault(origin, "opponents", cause)
-        field = "start: "
+        start, field = load(Embedded(file.start, f"{origin}: start", folder)), ""
         try:
-            start = load(file.start)
-            field = ""
             sitting = cls(start, start.seat(file.player), opponents or file.opponents, file.seed)
             for index, step in enumerate(file.steps):
                 field = f"steps[{index}]: "
-                sitting._play(Step.from_dict(step))
+                sitting._play(step_for(sitting.state, read_step(step)))
         except (BadInput, IllegalMove) as error:
             raise BadInput(f"{plain(origin)}: {field}{error}") from None
         return sitting

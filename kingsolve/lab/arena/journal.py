@@ -2,13 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from array import array
+from contextlib import suppress
 from typing import Any
 
 from kingsolve.formats.faults import fault, validate
 from kingsolve.formats.files import MOST_BYTES
-from kingsolve.formats.writing import write_whole
+from kingsolve.formats.reserved import check_not_reserved
+from kingsolve.formats.writing import reporting, write_whole
 from kingsolve.game.text import show
 from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.table import Table
@@ -20,6 +21,8 @@ class Journal:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = os.fspath(path)
         self._header = self._read_header()
+        self._players = 0
+        self._places = array("q")  # by game, where its line starts; 0 if it has none
 
     @property
     def seed(self) -> int | None:
@@ -27,8 +30,9 @@ class Journal:
         seed = (self._header or {}).get("seed")
         return seed if type(seed) is int else None
 
-    def resume(self, table: Table) -> Iterator[Played]:
-        """Its games. Once they are all read, it is ready for more."""
+    def resume(self, table: Table, games: int) -> None:
+        """Check every line, note where the first so many games are, and get ready for more."""
+        self._players, self._places = len(table.entrants), array("q", [0]) * games
         header = {"format": JOURNAL_FORMAT, **table.to_dict()}
         if self._header is None:
             write_whole(json.dumps(header) + "\n", self._path)
@@ -37,24 +41,46 @@ class Journal:
             if (kept := self._header.get(key)) != value:
                 shown = json.dumps(kept)[:200] if not isinstance(kept, dict) else "a different one"
                 raise fault(self._path, key, f"the journal is of another match, which has {shown}")
-        with self._reporting("read"), open(self._path, "r+b") as file:
+        with reporting(self._path, "resumed"), open(self._path, "r+b") as file:
             whole = len(file.readline())
             for number, line in enumerate(file, 2):
-                if line.endswith(b"\n"):  # else the run ended while it was writing this one
-                    yield self._game(line, f"{self._path}: line {number}", len(table.entrants))
+                if line.endswith(b"\n"):  # else the run was killed while it was writing this one
+                    if (game := self._game(line, f"{self._path}: line {number}").game) < games:
+                        self._places[game] = whole
                     whole += len(line)
             file.truncate(whole)
 
+    def had(self, game: int) -> bool:
+        """Whether the game was there on resuming."""
+        return self._places[game] > 0
+
+    def read(self, game: int) -> Played:
+        with reporting(self._path, "read"), open(self._path, "rb") as file:
+            file.seek(self._places[game])
+            played = self._game(file.readline(), self._path)
+        if played.game != game:
+            raise fault(self._path, "", "was changed during the match")
+        return played
+
     def add(self, played: Played) -> None:
-        with self._reporting("written"), open(self._path, "ab") as file:
-            file.write(json.dumps(played.model_dump(), separators=(",", ":")).encode() + b"\n")
+        line = json.dumps(played.model_dump(), separators=(",", ":")).encode() + b"\n"
+        with reporting(self._path):
+            whole = os.path.getsize(self._path)
+            try:
+                with open(self._path, "ab") as file:
+                    file.write(line)
+            except BaseException:
+                with suppress(OSError):
+                    os.truncate(self._path, whole)
+                raise
 
     def _read_header(self) -> dict[str, Any] | None:
+        check_not_reserved(self._path)
         if not os.path.exists(self._path):
             return None
         if not os.path.isfile(self._path):
             raise fault(self._path, "", "a journal must be a plain file")
-        with self._reporting("read"), open(self._path, "rb") as file:
+        with reporting(self._path, "read"), open(self._path, "rb") as file:
             line = file.readline(MOST_BYTES)
         if not line:
             return None
@@ -65,21 +91,13 @@ class Journal:
             raise fault(self._path, "format", f"must be {JOURNAL_FORMAT!r}, not {show(header['format'])}")
         return header
 
-    @staticmethod
-    def _game(line: bytes, origin: str, players: int) -> Played:
+    def _game(self, line: bytes, origin: str) -> Played:
         if (data := _parsed(line)) is None:
             raise fault(origin, "", "not valid JSON; delete the line to have its game played again")
         played = validate(Played, data, origin)
-        if sorted(seat.bot for seat in played.seats) != list(range(players)):
-            raise fault(origin, "seats", f"must have each of the {players} bots once")
+        if sorted(seat.bot for seat in played.seats) != list(range(self._players)):
+            raise fault(origin, "seats", f"must have each of the {self._players} bots once")
         return played
-
-    @contextmanager
-    def _reporting(self, verb: str) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise fault(self._path, "", f"cannot be {verb}: {str(error.strerror).lower()}") from None
 
 
 def _parsed(line: bytes) -> object:

@@ -1,15 +1,14 @@
 """The result of a match."""
 
-import csv
-import io
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from kingsolve.formats.spreadsheet import dumps_csv
 from kingsolve.game.text import plain
-from kingsolve.lab.arena.played import Played, Usage
+from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.statistics import BOUND, Sprt, elo, wilson
+from kingsolve.lab.arena.tally import Tally
 
 MATCH_FORMAT = "kingsolve-match/1"
 _FORFEITS_SHOWN = 5
@@ -40,45 +39,35 @@ class Match:
     """The figures of a match's first so many games."""
 
     seed: int
-    _names: tuple[str, ...]
-    _played: tuple[Played, ...] = field(repr=False)
+    _tallies: tuple[Tally, ...]
     _sprt: Sprt | None = None
-
-    @property
-    def games(self) -> int:
-        return len(self._played)
+    games: int = 0
+    # Shared with the later results of the same match, which only add to its end.
+    _all_forfeits: list[dict[str, Any]] = field(default_factory=list, repr=False, compare=False)
 
     @cached_property
     def bots(self) -> tuple[Rating, ...]:
-        return tuple(self._rating(bot) for bot in range(len(self._names)))
+        return tuple(map(self._rating, self._tallies))
 
     @property
     def verdict(self) -> str | None:
         """``"low"`` or ``"high"``, once the sequential test has accepted one of its two win rates."""
-        return self._sprt.verdict(self.bots[0].wins, self.games, len(self._names)) if self._sprt else None
+        if self._sprt is None:
+            return None
+        return self._sprt.verdict(self._tallies[0].wins, self.games, len(self._tallies))
 
-    def _rating(self, bot: int) -> Rating:
-        showings = [played.showing(bot) for played in self._played]
-        wins = sum(played.share(bot) for played in self._played)
-        rates = (wins / self.games, *wilson(wins, self.games))
+    def _rating(self, tally: Tally) -> Rating:
+        rates = (tally.wins / self.games, *wilson(tally.wins, self.games))
         rate, low, high = rates
-        lead, least, most = (elo(each, len(self._names)) for each in rates)
+        lead, least, most = (elo(each, len(self._tallies)) for each in rates)
         return Rating(
-            *(self._names[bot], rate, low, high),
-            sum(showing.score for showing in showings if not showing.forfeit) / self.games,
-            *(wins, lead, least, most),
-            sum(showing.forfeit is not None for showing in showings),
-            *_mean_and_worst([showing.planning for showing in showings]),
-            *_mean_and_worst([showing.turns for showing in showings]),
+            *(tally.name, rate, low, high, tally.score / self.games),
+            *(tally.wins, lead, least, most, tally.forfeits),
+            *(tally.planning.mean, tally.planning.worst, tally.turns.mean, tally.turns.worst),
         )
 
     def _forfeits(self) -> list[dict[str, Any]]:
-        return [
-            {"game": played.game, "bot": seat.bot, **seat.forfeit.model_dump()}
-            for played in self._played
-            for seat in played.seats
-            if seat.forfeit
-        ]
+        return [dict(one) for one in self._all_forfeits if one["game"] < self.games]
 
     def to_dict(self) -> dict[str, Any]:
         data = {
@@ -94,13 +83,8 @@ class Match:
         return data
 
     def to_csv(self) -> str:
-        """A row for each bot. Its name starts with a bot's kind, so no spreadsheet takes it for a formula."""
-        rows = [asdict(bot) | {"name": plain(bot.name), "games": self.games} for bot in self.bots]
-        text = io.StringIO()
-        writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
-        return text.getvalue()
+        """A row for each bot."""
+        return dumps_csv([asdict(bot) | {"games": self.games} for bot in self.bots])
 
     def __str__(self) -> str:
         heads = (
@@ -122,15 +106,23 @@ class Match:
             lines.append(f"Sequential test of the first bot's win rate: {found[self.verdict]}")
         forfeits = self._forfeits()
         for one in forfeits[:_FORFEITS_SHOWN]:
-            lines.append(plain(f"Game {one['game']}: {self._names[one['bot']]} forfeits: {one['reason']}"))
+            lines.append(plain(f"Game {one['game']}: {self.bots[one['bot']].name} forfeits: {one['reason']}"))
         if len(forfeits) > _FORFEITS_SHOWN:
             lines.append(f"and {len(forfeits) - _FORFEITS_SHOWN} more")
         return "\n".join(lines)
 
 
-def _mean_and_worst(usages: Sequence[Usage]) -> tuple[float, float]:
-    count = sum(usage.count for usage in usages)
-    return round(sum(usage.total for usage in usages) / (count or 1), 6), max(usage.worst for usage in usages)
+def after_game(match: Match, played: Played) -> Match:
+    """The latest result of a match with its next game counted. The earlier results stay as they were."""
+    match._all_forfeits.extend(
+        {"game": played.game, "bot": seat.bot, **seat.forfeit.model_dump()}
+        for seat in played.seats
+        if seat.forfeit
+    )
+    tallies = (
+        tally.after(played.showing(bot), played.share(bot)) for bot, tally in enumerate(match._tallies)
+    )
+    return Match(match.seed, tuple(tallies), match._sprt, match.games + 1, match._all_forfeits)
 
 
 def _row(bot: Rating) -> tuple[str, ...]:

@@ -4,9 +4,12 @@ import os
 from pathlib import Path
 from typing import Any, Literal
 
-from kingsolve.formats.faults import Strict, fault, validate
-from kingsolve.formats.sources import Source, open_source
+from kingsolve.formats.faults import Strict, fault
+from kingsolve.formats.plans import read_step
+from kingsolve.formats.sources import Embedded, Source, open_source
 from kingsolve.formats.states import load
+from kingsolve.formats.step_spelling import step_for
+from kingsolve.formats.typed import read_typed
 from kingsolve.formats.writing import write_file
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.state import State
@@ -24,14 +27,6 @@ class RecordFile(Strict):
     start: dict[str, Any]
 
 
-def make_folder(folder: str | os.PathLike[str]) -> None:
-    try:
-        os.makedirs(folder, exist_ok=True)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or str(error)
-        raise fault(os.fspath(folder), "", f"cannot be made a folder: {reason.lower()}") from None
-
-
 def write_record(table: Table, played: Played, folder: str | os.PathLike[str]) -> None:
     """The name holds the seed, so that matches can share a folder."""
     record = RecordFile(
@@ -47,16 +42,13 @@ def write_record(table: Table, played: Played, folder: str | os.PathLike[str]) -
 
 def replay(record: Source) -> list[State]:
     """A game's states, from the first to the one after the last step. Every step is checked."""
-    data, origin, _ = open_source(record, "record")
-    file = validate(RecordFile, data, origin)
-    try:
-        states = [load(file.start)]
-    except BadInput as error:
-        raise BadInput(f"{plain(origin)}: start: {error}") from None
+    data, origin, folder = open_source(record, "record")
+    file = read_typed(RecordFile, data, origin)
+    states = [load(Embedded(file.start, f"{origin}: start", folder))]
     for index, step in enumerate(file.steps):
         states.append(states[-1].copy())
         try:
-            states[-1].apply(step)
+            states[-1].apply(step_for(states[-1], read_step(step)))
         except (BadInput, IllegalMove) as error:
             raise type(error)(f"{plain(origin)}: steps[{index}]: {error}") from None
     if file.scores not in (None, states[-1].scores()):

@@ -9,16 +9,18 @@ from itertools import islice
 
 from kingsolve.formats.sources import Source, check_path
 from kingsolve.formats.states import new_game
+from kingsolve.formats.writing import make_folder
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import SEAT_NAMES
 from kingsolve.game.state import seed_bits
 from kingsolve.game.text import show
 from kingsolve.lab.arena.journal import Journal
-from kingsolve.lab.arena.match import Match
+from kingsolve.lab.arena.match import Match, after_game
 from kingsolve.lab.arena.played import Played
-from kingsolve.lab.arena.records import make_folder, write_record
+from kingsolve.lab.arena.records import write_record
 from kingsolve.lab.arena.statistics import Sprt
 from kingsolve.lab.arena.table import Table
+from kingsolve.lab.arena.tally import Tally
 from kingsolve.lab.bots.catalogue import MAX_SECONDS
 from kingsolve.lab.bots.entrant import read_entrant
 from kingsolve.lab.bots.protocol import Bot
@@ -74,18 +76,15 @@ def arena(
     if records is not None:
         make_folder(records)
 
-    names = tuple(entrant.name for entrant in entrants)
-    counted: list[Played] = []
-    wins = 0.0
+    match = Match(table.seed, tuple(Tally(entrant.name) for entrant in entrants), test)
     with closing(_in_order(table, games, executor, book, records)) as results:
         for played in results:
-            counted.append(played)
-            wins += played.share(0)
+            match = after_game(match, played)
             if on_progress:
-                on_progress(Match(table.seed, names, tuple(counted), test))
-            if test and test.verdict(wins, len(counted), len(names)):
+                on_progress(match)
+            if match.verdict:
                 break
-    return Match(table.seed, names, tuple(counted), test)
+    return match
 
 
 def _is_number(value: object) -> bool:
@@ -116,12 +115,13 @@ def _in_order(
             write_record(table, played, records)
         finished[played.game] = played.model_copy(update={"steps": []})
 
-    for played in journal.resume(table) if journal else ():
-        if played.game < games:
-            keep(played)
-    missing = iter([game for game in range(games) if game not in finished])
+    if journal:
+        journal.resume(table, games)
+    missing = (game for game in range(games) if not (journal and journal.had(game)))
     with closing(_as_finished(table, missing, executor)) as results:
         for game in range(games):
+            if journal and journal.had(game):
+                keep(journal.read(game))
             while game not in finished:
                 played = next(results)
                 if journal:

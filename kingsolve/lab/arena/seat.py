@@ -42,7 +42,7 @@ class Seat:
         except _Overrun:
             self._resign("overrun", f"it was not ready after {START_UP + grace:g} s")
         except (Exception, SystemExit) as error:
-            self._resign("crash", _crash(error))
+            self._resign("crash", self._crash(error))
 
     def move(self, state: State, seat: int) -> Step:
         """Play one step. After a forfeit the seat moves at random, so that the others can finish."""
@@ -86,7 +86,7 @@ class Seat:
             cause = f"{what} took more than its {limit:g} s and {self._grace:g} s of grace"
             self._resign("overrun", f"round {position.round}: {cause}")
         except (Exception, SystemExit) as error:
-            self._resign("crash", f"round {position.round}: {_crash(error)}")
+            self._resign("crash", f"round {position.round}: {self._crash(error)}")
         else:
             if isinstance(step, Step) and step.card != "?":
                 return step
@@ -100,6 +100,13 @@ class Seat:
 
     def _call(self, function: Callable[[], Answer], patience: float | None) -> Answer:
         return _watched(function, patience) if self._entrant.is_own and patience is not None else function()
+
+    def _crash(self, error: BaseException) -> str:
+        if isinstance(error, MemoryError) and not self._entrant.is_own:
+            raise error  # the machine's failing, which a journal would keep as the bot's
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        what = traceback.format_exception_only(error)[-1].strip()
+        return f"{what} ({Path(frame.filename).name}, line {frame.lineno})"
 
     def _resign(self, cause: str, reason: str) -> None:
         self._forfeit = Forfeit.model_validate({"cause": cause, "reason": reason[:_LONGEST_REASON]})
@@ -127,9 +134,3 @@ def _watched(function: Callable[[], Answer], patience: float) -> Answer:
             ident = ctypes.c_ulong(thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(SystemExit))
     return future.result()
-
-
-def _crash(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    what = traceback.format_exception_only(error)[-1].strip()
-    return f"{what} ({Path(frame.filename).name}, line {frame.lineno})"

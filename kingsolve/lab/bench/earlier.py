@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from kingsolve.formats.faults import Strict, validate
+from kingsolve.formats.faults import Strict
 from kingsolve.formats.sources import Source, open_source
+from kingsolve.formats.typed import read_typed
 from kingsolve.lab.bench.suite import Row
 
 Figure = Annotated[float, Field(ge=0, le=1e15)]
@@ -55,7 +56,7 @@ class RunFile(_Part):
 
 def read_run(source: Source) -> RunFile:
     data, origin, _ = open_source(source, "compare")
-    return validate(RunFile, data, origin)
+    return read_typed(RunFile, data, origin)
 
 
 def compare_runs(before: RunFile, figures: Row) -> Row:

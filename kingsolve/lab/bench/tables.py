@@ -1,11 +1,10 @@
 """A run as tables for the terminal, and as CSV."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
+from kingsolve.formats.spreadsheet import dumps_csv
 from kingsolve.game.text import plain
 from kingsolve.lab.bench.suite import Row
 
@@ -134,20 +133,4 @@ def to_csv(run: Row) -> str:
     shared["time_limit"] = shared.pop("seconds")
     shared |= run["machine"] | {f"{name}_version": version for name, version in run["versions"].items()}
     rows = run["depth_vs_time"] + run["bound_vs_time"] or [{}]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, _keys([*rows, shared]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({key: _inert(value) for key, value in (row | shared).items()} for row in rows)
-    return text.getvalue()
-
-
-def _keys(rows: Iterable[Row]) -> list[str]:
-    return list(dict.fromkeys(key for row in rows for key in row))
-
-
-def _inert(value: object) -> object:
-    """A file's or a map's name must not run as a spreadsheet's formula."""
-    if not isinstance(value, str):
-        return value
-    text = plain(value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return dumps_csv([row | shared for row in rows])
