@@ -9,7 +9,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "kingsolve"
 
-# From the ground up. "" is the package's own __init__.py, which gathers the public names.
+# From the ground up. "" is the package's own __init__.py, which hands out the public names.
 FLOORS = (
     ("_kernels",),
     ("game",),
@@ -21,6 +21,7 @@ FLOORS = (
     ("advice", "puzzles"),
     ("lab",),
     ("adapters", "table"),
+    ("public",),
     ("",),
     ("cli",),
     ("__main__",),
@@ -60,6 +61,6 @@ def test_imports_run_downward(path):
 
 
 def test_the_command_starts_without_the_heavy_libraries():
-    code = "import sys, kingsolve.cli; print(*sys.modules)"
+    code = "import sys, kingsolve.cli.group; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"networkx", "ortools", "pyspiel", "tqdm"} & set(loaded) == set()

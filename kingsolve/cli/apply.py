@@ -4,9 +4,12 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.output import DONE, FALLS_SHORT, answer, complain
+from kingsolve.cli.output import answer, saving
 from kingsolve.cli.pictures import print_map
 from kingsolve.cli.question import given_plan, given_position
+from kingsolve.cli.status import DONE, FALLS_SHORT
+from kingsolve.cli.streams import complain
+from kingsolve.formats.reserved import release
 
 
 @click.command(
@@ -59,6 +62,7 @@ def apply(
         raise click.UsageError("Give --output or --in-place, not both.")
     if in_place and position == "-":
         raise click.UsageError("Standard input cannot be changed in place; give --output or --json.")
+    release(position)
     state = kingsolve.load(given_position(position))
     seat = state.seat(player)
     try:
@@ -70,17 +74,16 @@ def apply(
         complain(f"{error}\nNothing was changed.")
         return FALLS_SHORT
     target, moved = position if in_place else output, bool(steps or lines)
-    if target is not None and (moved or not in_place):
-        kingsolve.save(state, target)
     if plan and not moved:
         lines.append("The plan has nothing to play now.")
     lines += [*(overview(state, seat) if show else ()), waiting(state)]
     lines += menu(state) if show or not moved else ()
     if moved and target is None and not as_json:
         lines.append("Not saved: add --in-place or --output FILE.")
-    if show and not as_json:
-        print_map(state)
-    answer(as_json, state.to_dict(), "\n".join(lines))
+    with saving(state, target if moved or not in_place else None):
+        if show and not as_json:
+            print_map(state)
+        answer(as_json, state.to_dict(), "\n".join(lines))
     if as_json:
         complain("\n".join(lines))
     return DONE

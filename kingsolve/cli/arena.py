@@ -11,7 +11,9 @@ import click
 
 import kingsolve
 from kingsolve.cli import options, workers
-from kingsolve.cli.output import DONE, INTERRUPTED, answer, complain
+from kingsolve.cli.output import answer
+from kingsolve.cli.status import BAD_INPUT, DONE, INTERRUPTED
+from kingsolve.cli.streams import complain
 from kingsolve.formats.writing import write_file, write_whole
 from kingsolve.lab.arena.run import GRACE
 from kingsolve.lab.bots.entrant import read_entrant
@@ -105,11 +107,16 @@ def arena(
             kingsolve.arena(bots, games, characters=cast, executor=pool, on_progress=on_progress, **settings)
     except BrokenExecutor:
         raise click.ClickException("a bot ended the process that was playing its game") from None
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, kingsolve.KingsolveError) as error:  # such as a journal on a full disk
         if match is None:
             raise
-        complain("Interrupted." + (" The same command resumes the match." if settings["journal"] else ""))
-        status = INTERRUPTED
+        is_ctrl_c = isinstance(error, KeyboardInterrupt)
+        complain("Interrupted." if is_ctrl_c else f"Error: {error}")
+        if output is not None:
+            complain(f"{output} was not written.")
+        if settings["journal"]:
+            complain("The same command resumes the match.")
+        status, output = INTERRUPTED if is_ctrl_c else BAD_INPUT, None
     assert match is not None
     try:
         if output is not None and output.lower().endswith(".csv"):

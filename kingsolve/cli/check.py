@@ -4,8 +4,9 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.output import DONE, FALLS_SHORT, answer, commented
+from kingsolve.cli.output import answer, commented
 from kingsolve.cli.question import given_plan, read_question
+from kingsolve.cli.status import DONE, FALLS_SHORT
 
 
 @click.command(

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import click
 
-from kingsolve.cli.output import complain
+from kingsolve.cli.streams import complain
 from kingsolve.game.errors import BadInput, KingsolveError
 from kingsolve.game.extras import needs_extra
 from kingsolve.game.text import show

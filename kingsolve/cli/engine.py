@@ -9,7 +9,7 @@ from typing import BinaryIO
 import click
 
 from kingsolve.cli import options
-from kingsolve.cli.output import DONE, PIPE_CLOSED
+from kingsolve.cli.status import DONE, PIPE_CLOSED
 
 
 @click.command(epilog=options.examples("engine", "engine --jobs 4"))

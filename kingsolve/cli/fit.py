@@ -1,13 +1,17 @@
 """``kingsolve fit``"""
 
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import click
 
-from kingsolve.cli import options, workers
+from kingsolve.cli import interrupts, options, workers
 from kingsolve.cli.output import answer
-from kingsolve.formats.writing import write_file
+from kingsolve.formats.reserved import release
+from kingsolve.formats.writing import write_file, write_spare
+from kingsolve.game.errors import BadInput
 
 
 @click.command(
@@ -41,6 +45,8 @@ def fit(
 
     from kingsolve.lab.fit import EXTRA_ROUNDS, TABLES, fit_value
 
+    if settings["start"] is not None:
+        release(settings["start"])
     total = settings["games"] * (settings["generations"] + EXTRA_ROUNDS)
     try:
         with (
@@ -50,7 +56,8 @@ def fit(
             value = fit_value(players=players or TABLES, executor=pool, on_games=bar.update, **settings)
     except BrokenExecutor:
         raise click.ClickException("a worker process ended before its games were played") from None
-    write_file(value, output)
+    with interrupts.held():
+        _keep(value, output)
     how = value["fit"]
     lines = [
         f"Wrote {output}. In {how['games']:,} further games the mean score was {how['mean_score']}.",
@@ -59,3 +66,16 @@ def fit(
         f"{'The score so far plus a constant':34}" + "".join(f"{e:6}" for e in how["error_of_score"]),
     ]
     answer(as_json, how, "\n".join(lines))
+
+
+def _keep(value: dict[str, Any], output: str) -> None:
+    """The fit may have taken hours, so it goes wherever it can."""
+    try:
+        write_file(value, output)
+    except BadInput as error:
+        if spare := write_spare(value, Path(output).name):
+            raise BadInput(f"{error}\nThe fitted value is in {spare} instead.") from None
+        with suppress(click.ClickException, click.exceptions.Exit):
+            answer(True, value, "")
+            raise BadInput(f"{error}\nThe fitted value is on standard output instead, as JSON.") from None
+        raise

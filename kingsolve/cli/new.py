@@ -8,7 +8,7 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.output import answer, emit
+from kingsolve.cli.output import answer, emit, saving
 from kingsolve.formats import templates
 from kingsolve.formats.boards import DEFAULT_MAP, bundled_map
 from kingsolve.formats.editions import bundled_edition_names
@@ -36,7 +36,12 @@ from kingsolve.formats.writing import write_whole
     type=click.Choice(["position", "map", "edition"]),
     help="Give a commented TOML file to fill in. A map or an edition needs no --players.",
 )
-@click.option("--output", metavar="FILE", help="Write a .json or .toml file, and print only with --json.")
+@click.option(
+    "--output",
+    metavar="FILE",
+    callback=options.writable(".json", ".toml"),
+    help="Write a .json or .toml file, and print only with --json.",
+)
 @options.as_json
 def new(
     players: int | None,
@@ -77,10 +82,9 @@ def new(
             output,
         )
         return
-    if output is not None:
-        kingsolve.save(state, output)
-    if output is None or as_json:
-        answer(True, state.to_dict(), "")
+    with saving(state, output):
+        if output is None or as_json:
+            answer(True, state.to_dict(), "")
 
 
 def _give(template: str, output: str | None) -> None:

@@ -8,6 +8,9 @@ from typing import Any, TypeVar
 
 import click
 
+from kingsolve.formats.reserved import reserve
+from kingsolve.formats.writing import check_writable
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -50,13 +53,17 @@ def _seconds(context: click.Context, option: click.Parameter, value: float | Non
 
 
 def writable(*suffixes: str) -> Callable[..., str | None]:
-    """A callback that checks a file's name at the start, since the work may take hours."""
+    """A callback that checks a file at the start, since the work may take hours. It may be no input."""
 
     def check(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
-        if name is not None and Path(name).suffix.lower() not in suffixes:
+        if name is None:
+            return None
+        if Path(name).suffix.lower() not in suffixes:
             raise click.BadParameter(f"{name!r} must end in {' or '.join(suffixes)}.")
-        if name is not None and (os.path.isdir(name) or not os.path.isdir(Path(name).parent)):
+        if os.path.isdir(name) or not os.path.isdir(Path(name).parent):
             raise click.BadParameter(f"{name!r} is not a file in a folder that exists.")
+        check_writable(name)
+        reserve(name, option.opts[0] if isinstance(option, click.Option) else "the output")
         return name
 
     return check

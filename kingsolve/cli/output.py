@@ -1,25 +1,19 @@
-"""What the commands print, and their exit statuses."""
+"""What the commands print."""
 
-import os
-import sys
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import click
 
-from kingsolve.formats import dumps_json
-from kingsolve.game.text import plain
-
-DONE = 0
-FALLS_SHORT = 1
-BAD_INPUT = 2
-# What a shell reports for a program that is ended by SIGINT, or by SIGPIPE.
-INTERRUPTED = 130
-PIPE_CLOSED = 141
+from kingsolve.cli.status import PIPE_CLOSED
+from kingsolve.cli.streams import drop_output, safe
+from kingsolve.formats.writing import drafted, dumps_json, text_for
+from kingsolve.game.state import State
 
 
 def answer(as_json: bool, data: dict[str, Any], words: str) -> None:
     """Print a command's one answer on standard output."""
-    emit(dumps_json(data) if as_json else _safe(words))
+    emit(dumps_json(data) if as_json else safe(words))
 
 
 def emit(text: str) -> None:
@@ -27,22 +21,18 @@ def emit(text: str) -> None:
     try:
         click.echo(text, color=True)
     except OSError as error:
-        # Python flushes once more on its way out, which must not fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_output()
         if isinstance(error, BrokenPipeError):
             raise click.exceptions.Exit(PIPE_CLOSED) from None
         raise click.ClickException(f"the answer cannot be written: {error.strerror}") from None
+
+
+def saving(state: State, file: str | None) -> AbstractContextManager[None]:
+    """The file changes only once the block has printed the answer, so a call that failed can be repeated."""
+    return nullcontext() if file is None else drafted(text_for(state.to_dict(), file), file)
 
 
 def commented(notation: str | None, *remarks: str) -> str:
     """A plan in notation with remarks below it, in such a way that all of it reads as that plan."""
     lines = (line for remark in remarks for line in remark.split("\n"))
     return "\n".join([notation or "", *(f"# {line}".rstrip() for line in lines)])
-
-
-def complain(words: str) -> None:
-    click.echo(_safe(words), err=True)
-
-
-def _safe(words: str) -> str:
-    return "\n".join(map(plain, words.split("\n")))

@@ -89,6 +89,8 @@ def play(
 @contextmanager
 def terminal() -> Iterator[None]:
     """Line editing, and a closed window or a kill that ends the game as Ctrl-C does, so that it is saved."""
+    if sys.stdin is None:
+        raise click.ClickException("standard input is closed, and the moves are typed there")
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401

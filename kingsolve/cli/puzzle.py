@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kingsolve.cli import options
-from kingsolve.cli.output import DONE, FALLS_SHORT, answer, emit
+from kingsolve.cli.output import answer, emit
 from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
 from kingsolve.cli.puzzle_mining import generate, prove
 from kingsolve.cli.question import given_plan, given_position
+from kingsolve.cli.status import DONE, FALLS_SHORT
 
 if TYPE_CHECKING:  # the package loads on first use, so that the command starts quickly
     from kingsolve.puzzles import Puzzle

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kingsolve.cli import options, workers
-from kingsolve.cli.output import DONE, FALLS_SHORT, INTERRUPTED, answer, complain
+from kingsolve.cli.output import answer
 from kingsolve.cli.question import given_position
+from kingsolve.cli.status import DONE, FALLS_SHORT, INTERRUPTED
+from kingsolve.cli.streams import complain
 from kingsolve.game.errors import BadInput
 
 if TYPE_CHECKING:

@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from kingsolve.cli import options
-from kingsolve.cli.output import DONE, FALLS_SHORT, answer, emit
+from kingsolve.cli.output import answer, emit
 from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
 from kingsolve.cli.play import terminal
 from kingsolve.cli.puzzle import open_puzzle, which
+from kingsolve.cli.status import DONE, FALLS_SHORT
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 

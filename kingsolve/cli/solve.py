@@ -7,9 +7,11 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.output import DONE, FALLS_SHORT, INTERRUPTED, answer, commented, complain
+from kingsolve.cli.output import answer, commented
 from kingsolve.cli.pictures import save_svg
 from kingsolve.cli.question import read_question
+from kingsolve.cli.status import DONE, FALLS_SHORT, INTERRUPTED
+from kingsolve.cli.streams import complain
 from kingsolve.cli.waiting import Waiter
 from kingsolve.cli.what_if import read_what_if, what_if_options
 from kingsolve.game.errors import NoPlan
@@ -113,7 +115,7 @@ def solve(
             others = (f"\n{text}\n{_worth(p)}" for text, p in zip(rest, solution.alternatives, strict=True))
             keys["notation"], words = first, commented(first, _worth(solution), *lines[1:], *others)
         answer(as_json, keys, words)
-        save_svg(svg, asked.state, solution)
+        save_svg(None if waiter.interrupted else svg, asked.state, solution)
         falls_short = asked.falls_short(solution.value)
     if waiter.interrupted:
         complain("Interrupted.")

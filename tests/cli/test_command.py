@@ -5,13 +5,15 @@ import re
 import shlex
 import subprocess
 import sys
+from contextvars import copy_context
 from importlib.metadata import entry_points, version
 from pathlib import Path
 
 import pytest
 
 import kingsolve
-from kingsolve.cli import command, main
+from kingsolve.cli import main
+from kingsolve.cli.group import command
 from tests.formats.samples import EXAMPLE, changed
 from tests.game.games import EXAMPLE as EXAMPLE_FILE
 
@@ -35,7 +37,7 @@ def test_help_shows_an_example_that_parses(run, name):
     for example in examples:
         verb, *arguments = shlex.split(example.partition(">")[0])
         assert verb == name or not name
-        command.commands[verb].make_context(verb, arguments)
+        copy_context().run(command.commands[verb].make_context, verb, arguments)  # it reserves the outputs
 
 
 @pytest.mark.parametrize("name", command.commands)

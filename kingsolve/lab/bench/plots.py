@@ -8,6 +8,7 @@ from pathlib import Path
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from kingsolve.formats.writing import write_whole
@@ -58,7 +59,7 @@ def _figure(run: Row, rows: Sequence[Row], panel: Panel, title: str, unit: str) 
         axes = figure.add_subplot(lines, columns, number + 1, sharex=figure.axes[0] if number else None)
         axes.set_xscale("log")
         panel(axes, [row for row in rows if row["position"] == name])
-        shown = plain(name)
+        shown = _drawable(name)
         axes.set_title(shown if len(shown) <= _LONGEST_NAME else f"...{shown[-_LONGEST_NAME:]}", fontsize=10)
         axes.set_xlabel("Seconds" if number + columns >= len(names) else "")
         axes.set_ylabel("" if number % columns else unit)
@@ -75,10 +76,16 @@ def _figure(run: Row, rows: Sequence[Row], panel: Panel, title: str, unit: str) 
         loc="outside lower center",
         ncols=len(keys),
         frameon=False,
-        title=setting(run),
+        title=_drawable(setting(run)),
         title_fontsize=8,
     )
     return figure
+
+
+def _drawable(text: str) -> str:
+    """A letter that the font lacks is spelled out, or it would be an empty box and a warning."""
+    letters = get_font(findfont(FontProperties())).get_charmap()
+    return "".join(c if ord(c) in letters else c.encode("unicode_escape").decode() for c in plain(text))
 
 
 def _by_engine(rows: list[Row]) -> dict[str, list[Row]]:

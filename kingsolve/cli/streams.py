@@ -1,0 +1,67 @@
+"""The standard streams, which may be closed, full, or a pipe that nobody reads."""
+
+import io
+import os
+import re
+import sys
+from contextlib import suppress
+from typing import Any, TextIO
+
+from kingsolve.game.text import plain
+
+# What no name may hold, but for the end of a line.
+_UNSAFE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class _Messages(io.FileIO):
+    """Losing a message must not end the work, nor change its status."""
+
+    def write(self, data: Any) -> int:
+        with suppress(OSError):
+            return super().write(data) or len(data)
+        return len(data)
+
+
+def prepare() -> None:
+    # The next file to be opened would take a closed stream's number. Using the stand-in fails as before.
+    for descriptor, flags in enumerate((os.O_WRONLY, os.O_RDONLY, os.O_WRONLY)):
+        try:
+            os.fstat(descriptor)
+        except OSError:
+            os.set_inheritable(os.open(os.devnull, flags), True)
+    out, err = sys.stdout, sys.stderr
+    # Under python -u, which has no buffer, a write that is cut short would go unnoticed.
+    if out is None or (isinstance(getattr(out, "buffer", None), io.FileIO) and sys.__stdout__ is out):
+        sys.stdout = _text(io.FileIO(1, "w", closefd=False), out)
+    elif isinstance(out, io.TextIOWrapper):
+        out.reconfigure(errors="backslashreplace")  # a name may have letters that the terminal lacks
+    if err is None or (not err.isatty() and sys.__stderr__ is err):
+        sys.stderr = _text(_Messages(2, "w", closefd=False), err)
+
+
+def finish() -> None:
+    """Python flushes once more on its way out, which must not fail."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        drop_output()
+
+
+def drop_output() -> None:
+    with open(os.devnull, "wb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdout.fileno())
+
+
+def complain(words: str) -> None:
+    with suppress(OSError):  # the terminal has gone
+        print(safe(words), file=sys.stderr, flush=True)
+
+
+def safe(words: str) -> str:
+    """Whatever a name may hold stays as it is, such as a no-break space, so that notation reads back."""
+    return _UNSAFE.sub(lambda found: plain(found[0]), words)
+
+
+def _text(file: io.FileIO, like: TextIO | None) -> io.TextIOWrapper:
+    encoding = like.encoding if like else None
+    return io.TextIOWrapper(io.BufferedWriter(file), encoding, "backslashreplace", line_buffering=True)

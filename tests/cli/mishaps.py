@@ -1,0 +1,90 @@
+"""The command in a process of its own, in which something real has gone wrong."""
+
+import os
+import resource
+import signal
+import stat
+import sys
+from multiprocessing import get_context
+from pathlib import Path
+
+from kingsolve.cli import main
+from tests.cli.conftest import Run
+
+# Forked from a server that has done the imports, a process starts in milliseconds.
+_CONTEXT = get_context("forkserver")
+_CONTEXT.set_forkserver_preload(
+    [__name__, "kingsolve.cli.group", "kingsolve.lab.fit", "kingsolve.puzzles", "tqdm"]
+)
+_NOBODY = 65534
+
+
+def full_disk(room=100):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+
+def full(descriptor):
+    os.dup2(os.open("/dev/full", os.O_WRONLY), descriptor)
+
+
+def closed_pipe(descriptor):
+    reader, writer = os.pipe()
+    os.close(reader)
+    os.dup2(writer, descriptor)
+
+
+def closed(descriptor):
+    os.close(descriptor)
+    setattr(sys, ("stdin", "stdout", "stderr")[descriptor], None)
+
+
+def ctrl_c_while_writing():
+    sync = os.fsync
+    os.fsync = lambda descriptor: (signal.raise_signal(signal.SIGINT), sync(descriptor))
+
+
+def read_only(path):
+    """Only for calls that need no further import, which the user nobody may be unable to read."""
+    os.chmod(".", 0o777)
+    os.chmod(path, 0o555)
+    if os.getuid() == 0:
+        os.setuid(_NOBODY)
+
+
+def _child(folder, arguments, mishap, ends):
+    os.chdir(folder)
+    os.environ["TMPDIR"] = str(folder)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for descriptor, (name, end) in enumerate(zip(("stdin", "stdout", "stderr"), ends, strict=True)):
+        os.dup2(end.fileno(), descriptor)
+        stream = open(descriptor, "w" if descriptor else "r", closefd=False)  # noqa: SIM115
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+    mishap()
+    status = main(arguments)
+    sys.stdout.flush()  # as Python does on its way out
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def suffer(mishap, command, folder, typed=""):
+    (stdin, typing), (out, stdout), (err, stderr) = (_CONTEXT.Pipe(duplex=False) for _ in range(3))
+    os.write(typing.fileno(), typed.encode())
+    process = _CONTEXT.Process(target=_child, args=(folder, command.split(), mishap, (stdin, stdout, stderr)))
+    process.start()
+    for end in (stdin, typing, stdout, stderr):
+        end.close()
+    with out, err, open(out.fileno(), closefd=False) as said, open(err.fileno(), closefd=False) as complaints:
+        texts = said.read(), complaints.read()
+    process.join()
+    return Run(process.exitcode, *texts)
+
+
+def contents(folder):
+    """Of every file under the folder; of a pipe or a link, only its kind."""
+    kinds = {path: stat.S_IFMT(path.lstat().st_mode) for path in Path(folder).rglob("*")}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() if kind == stat.S_IFREG else kind
+        for path, kind in kinds.items()
+        if kind != stat.S_IFDIR
+    }
