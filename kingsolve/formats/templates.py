@@ -81,4 +81,6 @@ def _value(value: Any) -> str:
     """Tables stay on their line, which tomli-w does not offer."""
     if isinstance(value, Mapping):
         return f"{{ {', '.join(_line(key, item) for key, item in value.items())} }}" if value else "{}"
-    return json.dumps(value, ensure_ascii=False)
+    # A path may hold codes that JSON lets through, and that neither TOML nor a terminal should get.
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(char if char.isprintable() else f"\\U{ord(char):08X}" for char in text)

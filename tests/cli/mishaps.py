@@ -5,17 +5,14 @@ import resource
 import signal
 import stat
 import sys
-from multiprocessing import get_context
+from functools import cache
+from multiprocessing import forkserver, get_context
 from pathlib import Path
+from unittest import mock
 
 from kingsolve.cli import main
 from tests.cli.conftest import Run
 
-# Forked from a server that has done the imports, a process starts in milliseconds.
-_CONTEXT = get_context("forkserver")
-_CONTEXT.set_forkserver_preload(
-    [__name__, "kingsolve.cli.group", "kingsolve.lab.fit", "kingsolve.puzzles", "tqdm"]
-)
 _NOBODY = 65534
 
 
@@ -67,10 +64,21 @@ def _child(folder, arguments, mishap, ends):
     os._exit(status)
 
 
+@cache
+def _context():
+    """Forked from a server that is warm, a process starts in milliseconds."""
+    forkserver.set_forkserver_preload(["tests.cli.warm_up"])
+    with mock.patch.dict(os.environ, PYTHONPATH=os.pathsep.join(sys.path)):
+        forkserver.ensure_running()
+    return get_context("forkserver")
+
+
 def suffer(mishap, command, folder, typed=""):
-    (stdin, typing), (out, stdout), (err, stderr) = (_CONTEXT.Pipe(duplex=False) for _ in range(3))
+    (stdin, typing), (out, stdout), (err, stderr) = (_context().Pipe(duplex=False) for _ in range(3))
     os.write(typing.fileno(), typed.encode())
-    process = _CONTEXT.Process(target=_child, args=(folder, command.split(), mishap, (stdin, stdout, stderr)))
+    process = _context().Process(
+        target=_child, args=(folder, command.split(), mishap, (stdin, stdout, stderr))
+    )
     process.start()
     for end in (stdin, typing, stdout, stderr):
         end.close()

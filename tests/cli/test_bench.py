@@ -55,6 +55,9 @@ def test_bench_writes_files_for_the_users_position_and_compares(run, tmp_path, m
     pictures = {path.stem: path.read_bytes()[:4] for path in (tmp_path / "plots").iterdir()}
     assert pictures == dict.fromkeys(("depth", "quality", "round-bounds", "round-quality"), b"\x89PNG")
     assert "mcts simulations in 0.004 s" in run(*measure, "--compare", "a.json").out
+    typed = json.dumps(json.loads(json.dumps(figures), parse_float=str, parse_int=str))
+    (tmp_path / "a.json").write_text(typed.replace('"seconds"', '"Seconds"'))
+    assert "mcts simulations in 0.004 s" in run(*measure, "--compare", "a.json").out
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ import pytest
 import kingsolve
 from kingsolve.formats.fitted import read_value
 from kingsolve.lab.bots.greedy import Greedy
+from kingsolve.puzzles.collection import BUNDLED
+from kingsolve.puzzles.trials import Trials
 from kingsolve.table.sitting import Sitting
 from tests.game.games import EXAMPLE
 
@@ -108,6 +110,7 @@ def test_a_link_is_followed_and_permissions_stay(folder):
     [
         ("new --players 2 --output game.toml", "game.toml"),
         ("fit out.json", "."),
+        ("arena random random --records .", "."),
         ("arena random random --output out.csv", "."),
     ],
 )
@@ -185,6 +188,14 @@ def test_a_fit_that_cannot_be_written_goes_elsewhere(run, folder, monkeypatch):
     assert result.status == 2 and str(spare) in result.err and json.loads(spare.read_text()) == printed.json
 
 
+def test_a_mined_puzzle_replaces_nothing(run, folder, monkeypatch):
+    keys = json.loads((BUNDLED / "2jj42x.json").read_text())
+    monkeypatch.setattr(Trials, "run", lambda *_: keys)
+    Path("2jj42x.json").write_text(plan := Path("plan.json").read_text())
+    result = run("puzzle", "generate", "--output", ".", "--count", 1)
+    assert result.status == 2 and "rename it" in result.err and Path("2jj42x.json").read_text() == plan
+
+
 def test_a_game_is_never_lost(folder):
     result = suffer(mishaps.full_disk, PLAY, folder, "place K6\nquit\nlay 1a 1b 2b 2c\n")
     assert result.status == 2 and "Make room" in result.out and not list(folder.glob("*kingsolve*"))
@@ -217,7 +228,7 @@ def test_workers_end_with_the_command_and_without_a_word(folder, moment):
     def has_come():
         if moment == "starting":  # the tracker of resources, and both workers
             return len(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()) == 3
-        return os.path.exists("games") and Path("games").read_bytes().count(b"\n") > 30
+        return os.path.exists("games") and Path("games").read_bytes().count(b"\n") > 2
 
     Path("out.csv").write_text("old")
     command = "arena random random --games 100000 --jobs 2 --journal games --output out.csv"

@@ -126,6 +126,13 @@ def test_as_a_bots_exception_and_from_the_journal(say):
     say("play", "--opponent", bot, "--seed", 1, typed="place K6\n", status=2)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a file's name")
+def test_as_a_path_in_a_template(say, file):
+    map = file(kingsolve.load(EXAMPLE).map.to_dict(), f"{CODES}\x7f.json")
+    template = say("new", "--players", 2, "--template", "position", "--map", map).out
+    assert tomllib.loads(template)["map"] == str(map)
+
+
 def test_as_typed_input(say):
     typed = "".join(f"{verb}{CODES[:6]}{{0}}%s\0\n" for verb in ("", "place ", "save ", "save ~", "2b fly "))
     said = say("play", "--opponent", "random", typed=typed + "save -my game.json\n").out

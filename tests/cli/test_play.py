@@ -167,6 +167,21 @@ def test_bad_usage_starts_no_game(play, arguments, message):
     assert (result.status, result.out, os.listdir()) == (2, "", []) and message in result.err
 
 
+def test_a_saved_game_is_read_as_people_type(play, tmp_path):
+    play(OPENING, *GAME)
+    data = json.loads(SAVED.read_text())
+    (tmp_path / "games").mkdir()
+    Path("games/map.json").write_text(json.dumps(data["start"]["map"]))
+    data["start"]["map"] = "map.json"
+    text = (
+        json.dumps(data | {"seed": "1"})
+        .replace('"format"', '"Format"')
+        .replace('"card": "1a"', '"card": "1A"')
+    )
+    Path("games/game.json").write_text(text.replace('"do": "place", "at": "K6"', '"Do": "Place", "at": "k6"'))
+    assert Sitting.resume("games/game.json").state == Sitting.resume(SAVED).state
+
+
 def test_a_damaged_file_is_refused_by_its_field(play, file):
     play(OPENING, *GAME)
     data = json.loads(SAVED.read_text())

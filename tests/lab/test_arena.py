@@ -1,4 +1,6 @@
 import json
+import pickle
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -189,6 +191,44 @@ def test_a_record_is_checked_as_it_replays(tmp_path):
     for key, value in (("scores", [1, 2]), ("format", "kingsolve-record/2"), ("start", {}), ("steps", [{}])):
         with pytest.raises(BadInput, match=f"record: {key}"):
             replay(record | {key: value})
+
+
+def test_a_record_is_read_as_people_type_and_finds_its_map(tmp_path):
+    arena(PAIR, 1, seed=1, records=tmp_path)
+    [record] = records_in(tmp_path)
+    (tmp_path / "map.json").write_text(json.dumps(record["start"]["map"]))
+    typed = {
+        "Format": record["format"],
+        "Scores": list(map(str, record["scores"])),
+        "start": record["start"] | {"map": "map.json"},
+        "steps": [{key.title(): value for key, value in step.items()} for step in record["steps"]],
+    }
+    (tmp_path / "typed.json").write_text(json.dumps(typed))
+    assert replay(tmp_path / "typed.json") == replay(record)
+
+
+def test_each_result_on_the_way_is_that_of_the_games_so_far():
+    bots, results = [OWN + "Mute", "random"], []
+    arena(bots, 3, seed=1, on_progress=results.append)
+    assert [len(match.to_dict()["forfeits"]) for match in results] == [1, 2, 3]
+    assert figures(results[1]) == figures(arena(bots, 2, seed=1))
+    assert pickle.loads(pickle.dumps(results[1])).to_dict() == results[1].to_dict()
+
+
+def test_a_long_match_and_its_resuming_hold_no_games(tmp_path, monkeypatch):
+    seats = [Showing(bot=b, score=b, forfeit=None, planning=Usage.of([]), turns=Usage.of([])) for b in (0, 1)]
+    monkeypatch.setattr(Table, "play", lambda _, game: Played(game=game, seats=seats, steps=[]))
+
+    def peak(games):
+        tracemalloc.start()
+        try:
+            assert arena(PAIR, games, seed=1, journal=tmp_path / "games").bots[1].wins == games
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)
+    assert max(peak(500), peak(500)) < peak(2) + 100 * 500
 
 
 @pytest.mark.parametrize(

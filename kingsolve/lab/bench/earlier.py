@@ -10,7 +10,7 @@ from kingsolve.formats.sources import Source, open_source
 from kingsolve.formats.typed import read_typed
 from kingsolve.lab.bench.suite import Row
 
-Figure = Annotated[float, Field(ge=0, le=1e15)]
+Figure = Annotated[float, Field(ge=0, le=10**15, strict=False)]  # it may come as text, like any number
 
 _KERNEL_FIGURES = ("copy_ns", "hash_ns", "playout_moves_per_s", "standard_playout_moves_per_s")
 _SUITE_FIGURES = ("mcts_simulations_per_s", "mcts_2_threads_vs_1", "signature")

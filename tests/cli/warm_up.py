@@ -1,0 +1,12 @@
+"""Importing this does the imports and builds the validators that every process of `mishaps` would."""
+
+import tqdm  # noqa: F401
+
+import kingsolve.cli.group
+import kingsolve.lab.fit
+import kingsolve.puzzles
+import kingsolve.table.console
+import tests.cli.mishaps  # noqa: F401
+
+kingsolve.puzzles.load_puzzle("2jj42x")
+kingsolve.load(kingsolve.new_game().to_dict())
