@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from kingsolve.formats.faults import fault
+from kingsolve.formats.faults import check_extent, fault
 from kingsolve.formats.files import read_file
 from kingsolve.formats.grid import DATA, bundled_board_names
 from kingsolve.formats.layout import assemble, read_layout
@@ -53,7 +53,7 @@ def _fixed(name: str) -> Map:
 
 @lru_cache(maxsize=64)
 def _chosen(name: str) -> Map:
-    parts = name.split("+")
+    check_extent(parts := name.split("+"), name)
     if files := [part for part in parts if part.lower().endswith((".toml", ".json"))]:
         raise fault(name, "", f"only bundled boards can be joined by +; put {files[0]} in a layout file")
     return read_layout({"boards": parts}, None, name)

@@ -125,7 +125,7 @@ class MapFile(Strict):
     rows: Annotated[
         dict[Row, Annotated[list[Column], Field(min_length=2, max_length=2)]], Field(min_length=1)
     ]
-    holes: list[Hex] = Field(default_factory=list)
+    holes: list[Hex] = Field(default_factory=list, max_length=limits.HOLES)
     cities: Annotated[dict[Name, CityEntry], Field(max_length=limits.CITIES)]
     factories: Annotated[dict[Hex, Good], Field(max_length=limits.FACTORIES)]
     links: Annotated[list[LinkEntry], Field(max_length=limits.LINKS)]

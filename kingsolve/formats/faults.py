@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from kingsolve.formats.extent import excess
 from kingsolve.game.errors import BadInput
 from kingsolve.game.text import LONGEST_VALUE, hint, plain, show, unknown
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
 
 _MOST_FAULTS = 20
-_DEEPEST = 12
+_ENOUGH_FAULTS = 100  # to stop looking for more
 _FORMAT = re.compile(r"(kingsolve-[a-z]+)/([0-9]{1,9})")
 _MARKS = ("[key]", "[name]", "[table]")  # parts of pydantic's locations that are no key of the user's
 
@@ -49,7 +50,10 @@ class Faults:
         self.found: list[str] = []
 
     def add(self, field: str, cause: str) -> None:
+        """It raises the error once there are too many, since finding and wording each takes time."""
         self.found.append(f"{field}: {cause}" if field else cause)
+        if len(self.found) > _ENOUGH_FAULTS:
+            raise self.error()
 
     def within(self, field: str, value: object, least: int, most: int, why: str = "") -> bool:
         """Whether the value is a whole number in this range; if not, that is a fault."""
@@ -70,6 +74,7 @@ class Faults:
         """The data as an instance of the model, or None if it has faults."""
         with suppress(ValidationError):
             return model.model_validate(data)
+        check_extent(data, self.origin)
         # Data made in code may hold tuples, mappings and NumPy integers. Little does, so convert only now.
         try:
             return model.model_validate(_json_types(data))
@@ -84,6 +89,8 @@ class Faults:
         if len(found) == 1:
             return BadInput(f"{origin}: {found[0]}")
         lines = found[:_MOST_FAULTS]
+        if len(self.found) > _ENOUGH_FAULTS:
+            return BadInput("\n  ".join([f"{origin}: over {_ENOUGH_FAULTS} faults", *lines, "and more"]))
         if len(found) > _MOST_FAULTS:
             lines.append(f"and {len(found) - _MOST_FAULTS} more")
         return BadInput("\n  ".join([f"{origin}: {len(found)} faults", *lines]))
@@ -98,16 +105,21 @@ def fault(origin: str, field: str, cause: str) -> BadInput:
     return BadInput(plain(": ".join(part for part in (origin, field, cause) if part)))
 
 
+def check_extent(data: object, origin: str) -> None:
+    if found := excess(data):
+        raise fault(origin, *found)
+
+
 def reason_for(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
 def validate(model: type[Model], data: object, origin: str) -> Model:
     """The data as an instance of the model, or ``BadInput`` with every fault in it."""
+    check_version(model, data, origin)
     faults = Faults(origin)
     parsed = faults.read(model, data)
     if parsed is None:
-        check_version(model, data, origin)
         raise faults.error()
     return parsed
 
@@ -123,14 +135,12 @@ def check_version(model: type[BaseModel], data: object, origin: str) -> None:
         raise fault(origin, "format", f"must be {show(known[-1])}, not {show(stated)}{advice}")
 
 
-def _json_types(value: Any, depth: int = 0) -> Any:
+def _json_types(value: Any) -> Any:
     """The value in the types that JSON has, as far as it has equivalents there."""
-    if depth > _DEEPEST:
-        return value
     if isinstance(value, Mapping):
-        return {key: _json_types(item, depth + 1) for key, item in value.items()}
+        return {key: _json_types(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_json_types(item, depth + 1) for item in value]
+        return [_json_types(item) for item in value]
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
 
 
@@ -164,7 +174,7 @@ def _cause(model: type[BaseModel], detail: "ErrorDetails") -> str:
         case "too_short":
             return f"must list at least {context['min_length']}, not {len(value)}"
         case "too_long":
-            return f"may list at most {context['max_length']}, not {len(value)}"
+            return f"may list at most {context['max_length']:,}, not {len(value):,}"
         case "value_error":
             return str(context["error"])
     return detail["msg"][:1].lower() + detail["msg"][1:]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from kingsolve.formats.faults import Faults, Strict, validate
-from kingsolve.formats.sources import Source, open_part, open_source
+from kingsolve.formats.sources import Source, open_part, open_source, refuse_stream
 from kingsolve.formats.values import Name
 from kingsolve.game.value import FEATURES, GAME_TURNS, MOMENTS, Value
 
@@ -16,8 +16,8 @@ LARGEST_WEIGHT = 1000
 
 _BUNDLED = Path(__file__).parent.parent / "game" / "data" / "values"
 
-_Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT)]
-_Spread = Annotated[float, Field(ge=0.01, le=LARGEST_WEIGHT)]
+_Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT, allow_inf_nan=False)]
+_Spread = Annotated[float, Field(ge=0.01, le=LARGEST_WEIGHT, allow_inf_nan=False)]
 
 
 class ValueFile(Strict):
@@ -36,6 +36,7 @@ def read_value(source: Source | Value | None) -> Value:
     source = DEFAULT_VALUE if source is None else source
     if isinstance(source, str) and source in _bundled_names():
         return _bundled(source)
+    refuse_stream(source, "value")  # a saved game's bots may name it
     data, origin, _ = open_part(source, "value", None, "value", _bundled_names())
     return _build(data, origin)
 

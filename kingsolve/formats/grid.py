@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from pydantic import Field
@@ -154,7 +155,7 @@ def _is_text(grid: object) -> bool:
 def _words(grid: str | list[str], origin: str) -> dict[Point, str]:
     """What is typed for each hex. Spacing means nothing, so an untidy grid cannot shift a hex."""
     lines = grid.splitlines() if isinstance(grid, str) else grid
-    rows = [line.split() for line in lines if line.strip()]
+    rows = [line.split() for line in islice(filter(str.strip, lines), _MOST_ROWS + 1)]
     if len(rows) > _MOST_ROWS or any(len(row) > _MOST_COLUMNS for row in rows):
         raise fault(origin, "grid", f"may have at most {_MOST_ROWS} rows and {_MOST_COLUMNS} columns")
     words = {

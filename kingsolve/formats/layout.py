@@ -1,5 +1,6 @@
 """A map written as a layout: boards, with their places and rotations."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from kingsolve.formats.faults import Faults, Strict, fault
 from kingsolve.formats.files import read_file
 from kingsolve.formats.grid import Board, Point, Town, bundled_board, bundled_board_names, read_board
 from kingsolve.formats.joining import join
+from kingsolve.formats.sources import refuse_stream
 from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.formats.values import LONGEST_NAME
 from kingsolve.game import limits
@@ -62,7 +64,8 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     faults = Faults(origin)
     _check_entries(layout.boards, faults)
     faults.raise_any()
-    boards = [_board(entry.board, index, folder, origin) for index, entry in enumerate(layout.boards)]
+    files: dict[Path, Board] = {}
+    boards = [_board(entry.board, index, folder, origin, files) for index, entry in enumerate(layout.boards)]
     name = layout.name or "+".join(board.name for board in boards)[:LONGEST_NAME]
     if (count := sum(len(board.cells) for board in boards)) > limits.HEXES:
         raise fault(origin, "boards", f"have {count:,} hexes, and a map may have at most {limits.HEXES:,}")
@@ -72,13 +75,14 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     if places:
         boards = [board.moved(board.first, place) for board, place in zip(boards, places, strict=True)]
         _check_places(boards, faults)
+        _check_gaps(boards, faults)
     else:
         _check_fit(boards, faults)
     faults.raise_any()
     return join(name, boards if places else jigsaw.arrange(boards))
 
 
-def _board(source: object, index: int, folder: Path | None, origin: str) -> Board:
+def _board(source: object, index: int, folder: Path | None, origin: str, files: dict[Path, Board]) -> Board:
     field = f"boards[{index}].board"
     if isinstance(source, Mapping):
         return read_board(source, f"{origin}: {field}", f"board {index + 1}")
@@ -90,7 +94,10 @@ def _board(source: object, index: int, folder: Path | None, origin: str) -> Boar
         what = "a bundled board or a .toml or .json file"
         raise fault(origin, field, unknown(source, what, bundled_board_names()))
     path = Path(folder or "", source)
-    return read_board(read_file(path), str(path), path.stem)
+    refuse_stream(os.fspath(path), f"{origin}: {field}")
+    if path not in files:
+        files[path] = read_board(read_file(path), str(path), path.stem)
+    return files[path]
 
 
 def _check_entries(entries: list[_Entry], faults: Faults) -> None:
@@ -128,6 +135,18 @@ def _check_places(boards: list[Board], faults: Faults) -> None:
             faults.add(
                 field, f"{name} overlaps {_title(boards, owners[shared[0]])} at {label_at(*shared[0])}"
             )
+
+
+def _check_gaps(boards: list[Board], faults: Faults) -> None:
+    """A map lists what lies between the boards as holes, so they are counted before it is made."""
+    rows: dict[int, set[int]] = {}
+    for board in boards:
+        for q, r in board.cells:
+            rows.setdefault(r, set()).add(q)
+    if (holes := sum(max(row) - min(row) + 1 - len(row) for row in rows.values())) > limits.HOLES:
+        faults.add(
+            "boards", f"leave {holes:,} holes between them, and a map may have at most {limits.HOLES:,}"
+        )
 
 
 def _check_fit(boards: list[Board], faults: Faults) -> None:

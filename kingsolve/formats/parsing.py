@@ -6,14 +6,16 @@ import tomllib
 from collections import Counter
 from typing import Any
 
-from kingsolve.formats.faults import fault
+from kingsolve.formats.extent import TOO_DEEP, TOO_LARGE, text_excess
+from kingsolve.formats.faults import check_extent, fault
 from kingsolve.game.text import show
 
-_OPENS_AS_JSON = re.compile(r"(?:\s|#.*+)*+(?:\{|/[/*])")
+_OPENS_AS_JSON = re.compile(r"(?:\s++|#.*+)*+(?:\{|/[/*])")
 # Each pattern first steps over what must stay, and catches in its group what must go.
-_STRING = r'"(?:[^"\\]|\\.)*+"?'
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|((?://|#)[^\r\n]*+|/\*.*?\*/)|/\*.*", re.DOTALL)
 _LAST_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])", re.DOTALL)
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _TOML_PLACE = re.compile(r"(.*) \(at (line (\d+), column \d+)\)", re.DOTALL)
 
 
@@ -26,7 +28,8 @@ def table_from(text: str, origin: str, suffix: str = "") -> dict[str, Any]:
     if not text.strip():
         raise fault(origin, "", "the file is empty")
     is_json = suffix == ".json" or (suffix != ".toml" and opens_as_json(text))
-    kind = "JSON" if is_json else "TOML"
+    if cause := text_excess(text, is_json):
+        raise fault(origin, "", cause)
     try:
         data = _json(text) if is_json else tomllib.loads(text)
     except json.JSONDecodeError as error:
@@ -35,9 +38,13 @@ def table_from(text: str, origin: str, suffix: str = "") -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise fault(origin, *_toml_fault(str(error), text)) from None
     except RecursionError:
-        raise fault(origin, "", f"not valid {kind}: nested too deeply") from None
+        raise fault(origin, "", TOO_DEEP) from None
     except ValueError as error:
-        raise fault(origin, "", f"not valid {kind}: {str(error).partition('; use sys.')[0]}") from None
+        cause = (
+            TOO_LARGE if "; use sys." in str(error) else f"not valid {'JSON' if is_json else 'TOML'}: {error}"
+        )
+        raise fault(origin, "", cause) from None
+    check_extent(data, origin)
     if not isinstance(data, dict):
         raise fault(origin, "", f"must hold a table of keys, not {show(data)}")
     return data
@@ -52,7 +59,7 @@ def _json(text: str) -> Any:
 
 def _blank(match: re.Match[str]) -> str:
     """Spaces in its place, so that a fault keeps its line and column."""
-    return "\n".join(" " * len(line) for line in match[1].split("\n")) if match[1] else match[0]
+    return match[1].encode("ascii", "replace").translate(_BLANKS).decode() if match[1] else match[0]
 
 
 def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from kingsolve.formats.sources import Opened, Source, open_source
 from kingsolve.formats.step_spelling import respelt_step
 from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.formats.values import Name, Seat
+from kingsolve.game import limits
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.step import Step
@@ -22,7 +23,7 @@ StepEntry = Annotated[Any, WithJsonSchema({"oneOf": [step_schema(do) for do in P
 
 class TurnEntry(Strict):
     card: Name
-    steps: list[StepEntry] = Field(default_factory=list)
+    steps: list[StepEntry] = Field(default_factory=list, max_length=limits.STEPS)
 
 
 class PlanFile(Strict):
@@ -78,7 +79,9 @@ def _check_misspelt_player(data: Mapping[str, Any], faults: Faults) -> None:
     from difflib import SequenceMatcher
 
     for key, value in data.items():
-        if type(value) is int and SequenceMatcher(None, "player", str(key).strip().lower()).ratio() > 0.8:
+        typed = str(key).strip().lower()
+        is_near = type(value) is int and len(typed) < 10 and len(set(typed) & set("player")) > 4
+        if is_near and SequenceMatcher(None, "player", typed).ratio() > 0.8:
             faults.add(str(key), "unknown key; did you mean 'player'?")
 
 

@@ -9,7 +9,7 @@ from kingsolve.formats.editions import check_edition, edition_from
 from kingsolve.formats.faults import Faults, fault, validate
 from kingsolve.formats.maps import check_map, link_from, map_from
 from kingsolve.formats.position_checks import check_rules
-from kingsolve.formats.sources import Opened, Source, fields_of, open_source
+from kingsolve.formats.sources import Opened, Source, fields_of, open_source, refuse_stream
 from kingsolve.formats.tiles import default_deck, default_discard, draws_made
 from kingsolve.formats.typed import read_typed
 from kingsolve.formats.values import in_order
@@ -36,6 +36,8 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
     file = validate(PuzzleFile, data, origin) if is_built else read_typed(PuzzleFile, data, origin)
     if file.optimum is not None and file.objective is None:
         raise fault(origin, "objective", "is missing, and an optimum means nothing without it")
+    refuse_stream(file.edition, f"{origin}: edition", folder)
+    refuse_stream(file.map, f"{origin}: map", folder)
     edition = edition_from(file.edition, f"{origin}: edition", folder)
     map = map_from(file.map, len(file.players), f"{origin}: map", folder)
     position = _build(file, edition, map, faults := Faults(origin))

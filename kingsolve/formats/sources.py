@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kingsolve.formats.faults import fault
+from kingsolve.formats.faults import check_extent, fault
 from kingsolve.formats.files import STANDARD_INPUT, read_file
 from kingsolve.game.text import hint, show
 
@@ -35,7 +35,9 @@ def open_source(source: object, origin: str, folder: Path | None = None) -> Open
     if isinstance(source, Embedded):
         return Opened(dict(source), source.origin, source.folder)
     if isinstance(source, Mapping):
-        return Opened(dict(source), STANDARD_INPUT if isinstance(source, Piped) else origin, folder)
+        origin = STANDARD_INPUT if isinstance(source, Piped) else origin
+        check_extent(source, origin)
+        return Opened(dict(source), origin, folder)
     if (
         not isinstance(source, str | os.PathLike)
         or not isinstance(name := os.fspath(source), str)
@@ -44,6 +46,13 @@ def open_source(source: object, origin: str, folder: Path | None = None) -> Open
         raise fault(origin, "", f"must be a table of keys or a file's path, not {show(source)}")
     path = os.path.join(folder or "", name)
     return Opened(read_file(path), path, Path(path).parent)
+
+
+def refuse_stream(source: object, origin: str, folder: Path | None = None) -> None:
+    """For a path that a file or a request names: a pipe or a terminal could keep its reader waiting."""
+    path = os.path.join(folder or "", source) if isinstance(source, str) else ""
+    if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
+        raise fault(origin, "", f"{show(source)} is a pipe or a device, and must be a plain file")
 
 
 def check_path(name: str, path: object) -> None:

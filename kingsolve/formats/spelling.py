@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from kingsolve.formats.faults import Faults
@@ -36,9 +37,16 @@ def word(value: Any, choices: Collection[str]) -> Any:
     """A fixed word or key in any case and spacing, a good in the singular, or a character's full name."""
     if not isinstance(value, str) or value in choices:
         return value
+    if len(value) > LONGEST_VALUE:
+        return value
     bare = _GAPS.sub("", value).casefold()
     bare = _OTHER_WORDS.get(bare, bare)
-    return next((choice for choice in choices if _GAPS.sub("", choice) == bare), value)
+    return _by_bare_word(tuple(choices)).get(bare, value)
+
+
+@lru_cache(maxsize=256)
+def _by_bare_word(choices: tuple[str, ...]) -> dict[str, str]:
+    return {_GAPS.sub("", choice): choice for choice in reversed(choices)}
 
 
 def whole(value: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 
 from kingsolve.formats.faults import fault
 from kingsolve.formats.step_names import Names, meaning, names_of, own_names, quoted, split_words
+from kingsolve.game import limits
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import hint, show, unknown
@@ -76,6 +77,8 @@ def _slots(verb: str) -> Iterator[_Slot]:
 
 def read_phrases(state: State, text: str) -> list[Phrase]:
     """The steps in a text. Each begins at its verb, and ``Blue:`` claims them up to the next reveal."""
+    if len(text) > limits.WORDS:
+        raise fault("", "", f"steps in words have at most {limits.WORDS:,} characters, not {len(text):,}")
     names = names_of(state)
     return phrases_in(split_words(text, names), names)
 

@@ -1,12 +1,14 @@
 """What stands on each hex of a map, and the checks that go with putting it there."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 from kingsolve.formats.faults import Faults
 from kingsolve.game import limits
+from kingsolve.game.errors import BadInput
 from kingsolve.game.hexes import distance, is_label, row_number
 from kingsolve.game.map import Link, Map
 from kingsolve.game.names import HOLD
@@ -77,9 +79,14 @@ def survey(map: Map, origin: str) -> Terrain:
 @lru_cache(maxsize=64)
 def _survey(map: Map) -> tuple[Terrain | None, list[str]]:
     faults = Faults("")
+    with suppress(BadInput):  # the caller knows the origin, and raises it again
+        return _terrain(map, faults), []
+    return None, faults.found
+
+
+def _terrain(map: Map, faults: Faults) -> Terrain:
     _check_field(map, faults)
-    if faults.found:
-        return None, faults.found
+    faults.raise_any()
     terrain = Terrain(frozenset(map.hexes), {city.name: city.at for city in map.cities}, {}, {})
     for city in map.cities:
         # A step's "to" or "at" must tell a city from a hex and from the hold.
@@ -90,7 +97,8 @@ def _survey(map: Map) -> tuple[Terrain | None, list[str]]:
         terrain.put(factory.at, f"a {factory.good} factory", f"factories.{factory.at}", faults)
     for index, link in enumerate(map.links):
         terrain.lay(link, f"links[{index}]", faults)
-    return None if faults.found else terrain, faults.found
+    faults.raise_any()
+    return terrain
 
 
 def _check_field(map: Map, faults: Faults) -> None:

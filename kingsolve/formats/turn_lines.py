@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 
 from kingsolve.formats.faults import fault
-from kingsolve.formats.step_names import Names, meaning, name_pattern, named, names_of, split_words
+from kingsolve.formats.step_names import Names, meaning, name_pattern, named, names_of, own_names, split_words
 from kingsolve.formats.step_words import VERBS, Phrase, phrases_in
+from kingsolve.game import limits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.hexes import is_label
 from kingsolve.game.names import TURNS
@@ -14,7 +15,6 @@ from kingsolve.game.step_keys import PLAN_STEPS
 from kingsolve.game.text import plain, show, unknown
 
 FORFEIT, DONE = "forfeit", "done"
-_LONGEST = 20_000
 _TURN_VERBS = tuple(verb for verb in VERBS if verb in (*PLAN_STEPS, "pass"))
 
 
@@ -31,8 +31,8 @@ class Line:
 
 def read_lines(state: State, text: str) -> tuple[int | None, list[Line]]:
     """The seat that a leading ``Blue:`` names, and the lines."""
-    if len(text) > _LONGEST:
-        raise BadInput(f"a plan in notation has at most {_LONGEST:,} characters, not {len(text):,}")
+    if len(text) > limits.WORDS:
+        raise BadInput(f"a plan in notation has at most {limits.WORDS:,} characters, not {len(text):,}")
     names = names_of(state)
     rows = [words for row in _rows(text, names) if (words := split_words(row, names))]
     seat = None
@@ -55,14 +55,12 @@ def read_lines(state: State, text: str) -> tuple[int | None, list[Line]]:
 
 def _rows(text: str, names: Names) -> list[str]:
     """A line break or a slash ends a turn and # begins a comment, but not inside a name."""
-    rows = [""]
+    rows, hashed = [""], [name for name in own_names(names) if "#" in name]
     pattern = rf"(?:{name_pattern(names)})(?![^\s,;:/#])|#.*|[^\s,;:/#]+|[\s\S]"
     for piece in re.finditer(pattern, text, re.IGNORECASE):
         if piece[0] in "/\n":
             rows.append("")
-        elif not piece[0].startswith("#") or named(
-            piece[0], [*names["city"], *names["card"], *names["player"]]
-        ):
+        elif not piece[0].startswith("#") or named(piece[0], hashed):
             rows[-1] += piece[0]
     return rows
 

@@ -1,8 +1,13 @@
 """The one family of exceptions that kingsolve raises."""
 
+from kingsolve.game.text import readable
+
 
 class KingsolveError(Exception):
     """The base of every error that kingsolve raises on purpose."""
+
+    def __str__(self) -> str:
+        return readable(super().__str__())
 
 
 class BadInput(KingsolveError, ValueError):

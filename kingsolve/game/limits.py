@@ -22,3 +22,14 @@ AMOUNT = 1000  # each price, sum of money and number of points in an edition
 CASH = 1_000_000
 STOCK = 10_000  # goods at one factory
 GOODS = 10_000  # all of one player's goods
+
+# These keep reading quick, and are far above what the largest position and the longest game need.
+DEPTH = 32  # tables and lists within each other
+VALUES = 50_000  # in one file, dict or request; a table or a list counts as one besides its contents
+DIGITS = 100  # of a whole number
+TOML_BYTES = 1024 * 1024
+HOLES = 10_000
+STEPS = 100  # in one turn of a plan
+WORDS = 20_000  # the characters of a plan in notation, or of steps in words
+READINGS = 2000  # the turns tried in choosing the cards that a plan in notation leaves out
+BATCH = 1000  # requests in one of the engine's batches

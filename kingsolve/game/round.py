@@ -12,7 +12,7 @@ from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.position import Player
 from kingsolve.game.state import State, kernel_of
 from kingsolve.game.step import Step
-from kingsolve.game.text import plain
+from kingsolve.game.text import plain, readable
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class IllegalTurn(IllegalMove):
         return IllegalTurn, (self.turn, self.cause)  # a state cannot go to another process
 
     def __str__(self) -> str:
-        return f"turn {self.turn}: {self.cause}"
+        return readable(f"turn {self.turn}: {self.cause}")
 
 
 class Round:

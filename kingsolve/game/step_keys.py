@@ -11,6 +11,8 @@ from typing import Any
 from kingsolve.game.names import CHARACTERS, GOODS, HOLD, TEAMS
 from kingsolve.game.text import LONGEST_VALUE, hint, show, unknown
 
+_MOST_FAULTS = 10  # of one step
+
 
 @dataclass(frozen=True)
 class Form:
@@ -142,7 +144,7 @@ def read_keys(
     fields: dict[str, Any] = {"do": do, "via": ()} if do == "ship" else {"do": do}
     faults = [(key, "is missing") for key in needed if data.get(key) is None]
     for key, value in data.items():
-        if key == "do":
+        if key == "do" or len(faults) >= _MOST_FAULTS:
             continue
         form = needed.get(key) or optional.get(key)
         if form is None:

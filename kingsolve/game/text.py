@@ -3,14 +3,28 @@
 from collections.abc import Iterable, Mapping
 
 LONGEST_VALUE = 80
+LONGEST_LINE = 2000
 _MOST_CHOICES = 14
+_COMPARED = 32  # characters of a misspelt name; difflib's time is cubic
 
 
 def plain(text: str) -> str:
     """The text with control characters spelled out, so that a name cannot send an escape code."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    return text.translate(
+        {ord(c): c.encode("unicode_escape").decode() for c in set(text) if not c.isprintable()}
+    )
+
+
+def readable(message: str) -> str:
+    """Plain lines of bounded length, whatever they quote. The start has the place, and the end the cause."""
+    half = LONGEST_LINE // 2 - 2
+
+    def cut(line: str) -> str:
+        return line if len(line) <= LONGEST_LINE else f"{line[:half]}...{line[-half:]}"
+
+    return "\n".join(cut(plain(cut(line))) for line in message.split("\n"))
 
 
 def show(value: object) -> str:
@@ -32,9 +46,10 @@ def hint(name: object, choices: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     folded = {str(choice).casefold(): choice for choice in choices}
-    near = get_close_matches(name[:LONGEST_VALUE].casefold(), folded, 1) if isinstance(name, str) else []
+    starts = {key[:_COMPARED]: choice for key, choice in folded.items()}
+    near = get_close_matches(name[:_COMPARED].casefold(), starts, 1) if isinstance(name, str) else []
     if near:
-        return f"; did you mean {show(folded[near[0]])}?"
+        return f"; did you mean {show(starts[near[0]])}?"
     return f"; choose from {', '.join(map(str, folded.values()))}" if 0 < len(folded) <= _MOST_CHOICES else ""
 
 

@@ -1,6 +1,7 @@
 """The engine's methods against the library, whose answers they must give."""
 
 import json
+import os
 import random
 
 import pytest
@@ -142,3 +143,11 @@ def test_a_map_file_is_read_each_time(tmp_path):
         (tmp_path / "map.json").write_text(json.dumps(POSITION["map"] | {"name": name}))
         game = ask("view", position=POSITION | {"map": str(tmp_path / "map.json")})
         assert game["position"]["map"]["name"] == name
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_request_may_not_name_a_pipe(tmp_path):
+    os.mkfifo(pipe := str(tmp_path / "pipe.json"))
+    asked = [request(1, "view", position=pipe), request(2, "check", position={}, plan=pipe)]
+    for response in exchange(*asked, request(3, "new_game", map=pipe)):
+        assert "must be a plain file" in response["error"]["message"]

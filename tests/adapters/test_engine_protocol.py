@@ -1,6 +1,7 @@
 """JSON-RPC 2.0, with stand-ins for the game's methods."""
 
 import io
+import json
 import threading
 
 import pytest
@@ -50,6 +51,10 @@ def test_an_id_comes_back_as_it_was(id):
         (b" " * MOST_BYTES + b"1", None, -32700, "4 MiB"),
         (b"x" * (3 * MOST_BYTES), None, -32700, "4 MiB"),
         ([], None, -32600, "batch"),
+        ([1] * 1001, None, -32600, "at most 1,000 requests"),
+        (request(4, "echo", a=json.loads("[" * 31 + "]" * 31)), 4, -32600, "may go 32 deep"),
+        (request(4, "echo", a=[0] * 50_000), 4, -32600, "more than 50,000 values"),
+        (request(4, "echo", a=10**400), 4, -32600, "params.a: has a number of more than 100 digits"),
         ("echo", None, -32600, "must be an object"),
         ({"jsonrpc": "2.0", "method": 1}, None, -32600, "method"),
         ({"id": 4, "method": "echo"}, 4, -32600, "jsonrpc"),

@@ -32,7 +32,7 @@ def test_a_byte_order_mark_and_windows_line_ends_change_nothing(tmp_path, name):
         ("p.json", b'{"round": 1, "round": 2}', "'round' is repeated"),
         ("p.json", b"[1]", "must hold a table of keys"),
         ("p.json", b"[" * 100_000, "nested too deeply"),
-        ("p.json", b'{"round": ' + b"9" * 5000 + b"}", "not valid JSON"),
+        ("p.json", b'{"round": ' + b"9" * 5000 + b"}", "more than 100 digits"),
         ("p.json", '{"name": "Zoë"}'.encode("cp1252"), "save the file as UTF-8"),
         ("p.json", b" " * (MOST_BYTES + 1), "larger than 4 MiB"),
         ("p.toml", b"round = 1\nround = 2", "not valid TOML"),

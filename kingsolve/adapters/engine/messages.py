@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+from kingsolve.formats.extent import TOO_DEEP, TOO_LARGE, excess
 from kingsolve.formats.files import MOST_BYTES
-from kingsolve.game.text import show
+from kingsolve.game.text import readable, show
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -24,7 +25,7 @@ class Refusal(Exception):
 
     def __init__(self, code: int, message: str, data: Message | None = None) -> None:
         super().__init__(message)
-        self.error = {"code": code, "message": message} | ({"data": data} if data else {})
+        self.error = {"code": code, "message": readable(message)} | ({"data": data} if data else {})
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,10 @@ def parse(line: bytes) -> object:
     except UnicodeDecodeError:
         raise Refusal(PARSE_ERROR, "the line is not UTF-8 text") from None
     except RecursionError:
-        raise Refusal(PARSE_ERROR, "not valid JSON: nested too deeply") from None
+        raise Refusal(PARSE_ERROR, f"the line {TOO_DEEP}") from None
     except ValueError as error:
-        raise Refusal(PARSE_ERROR, f"not valid JSON: {str(error).partition('; use sys.')[0]}") from None
+        cause = f"the line {TOO_LARGE}" if "; use sys." in str(error) else f"not valid JSON: {error}"
+        raise Refusal(PARSE_ERROR, cause) from None
 
 
 def is_id(value: object) -> bool:
@@ -81,6 +83,8 @@ def read_request(data: object) -> Request:
         if not fits:
             found = f"not {show(data[key])}" if key in data else "and is missing"
             raise Refusal(INVALID_REQUEST, f"{key}: must be {wanted}, {found}")
+    if past := excess(data):
+        raise Refusal(INVALID_REQUEST, f"{past[0] or 'the request'}: {past[1]}")
     return Request(data["method"], data.get("params", {}), data.get("id"), "id" not in data)
 
 

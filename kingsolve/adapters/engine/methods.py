@@ -12,6 +12,7 @@ from kingsolve.advice.plan import suggest_plan
 from kingsolve.draw import board_text, svg
 from kingsolve.formats.faults import validate
 from kingsolve.formats.plan_input import open_plan
+from kingsolve.formats.sources import refuse_stream
 from kingsolve.formats.states import new_game
 from kingsolve.game.errors import BadInput, IllegalMove, NoPlan
 from kingsolve.game.state import State
@@ -139,7 +140,10 @@ def _answer(state: State, plan: MeasuredPlan, notation: bool | None) -> Message:
 def _method(model: type[Asked], answer: Callable[[Asked, Call], Message]) -> Method:
     def run(keys: Message, call: Call) -> Message:
         try:
-            return answer(validate(model, keys, "params"), call)
+            asked = validate(model, keys, "params")
+            for key in ("position", "plan", "map", "edition"):
+                refuse_stream(keys.get(key), key)
+            return answer(asked, call)
         except BadInput as error:
             raise Refusal(INVALID_PARAMS, str(error)) from None
         except IllegalMove as error:

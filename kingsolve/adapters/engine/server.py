@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from kingsolve.adapters.engine import messages
 from kingsolve.adapters.engine.messages import Id, Message, Refusal, Request
+from kingsolve.game import limits
 from kingsolve.game.text import unknown
 
 Reply = Callable[[str | None], None]  # takes a request's one response, or None for a notification
@@ -74,6 +75,8 @@ class Server:
             data = messages.parse(line)
             if data == []:
                 raise Refusal(messages.INVALID_REQUEST, "a batch must have at least one request")
+            if isinstance(data, list) and len(data) > limits.BATCH:
+                raise Refusal(messages.INVALID_REQUEST, f"a batch may have at most {limits.BATCH:,} requests")
         except Refusal as refusal:
             self._send(messages.failure(None, refusal))
             return
