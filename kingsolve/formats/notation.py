@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from kingsolve.formats.step_match import match_step
 from kingsolve.formats.step_names import quoted
-from kingsolve.formats.step_words import write_words
+from kingsolve.formats.step_words import read_phrases, write_words
 from kingsolve.formats.turn_lines import DONE, FORFEIT, Line, read_lines
 from kingsolve.formats.turn_match import Stuck, readings, state_after
+from kingsolve.game import limits
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
@@ -26,17 +28,24 @@ def read_notation(problem: Round, text: str) -> Plan:
 def match_lines(problem: Round, turns: Sequence[Turn], lines: Sequence[Line]) -> tuple[Turn, ...]:
     """These turns and then the lines'. Open cards are chosen so that all of the lines are legal."""
     failures = []
-    for found in _completions(problem, tuple(turns), lines):
-        if not isinstance(found, Stuck):
+    tries = _completions(problem, tuple(turns), lines)
+    for found in islice(tries, limits.READINGS):
+        if isinstance(found, Stuck):
+            failures.append(found)
+        elif found is not None:
             return found
-        failures.append(found)
     furthest = max(failures, key=lambda stuck: (stuck.turn, stuck.depth))
+    if list(islice(tries, 1)):
+        raise BadInput(
+            f"too many cards fit these lines to try them all, so name some; as far as tried, {furthest}"
+        )
     raise BadInput(str(furthest)) if furthest.is_unclear else furthest
 
 
 def _completions(
     problem: Round, turns: tuple[Turn, ...], lines: Sequence[Line]
-) -> Iterator[tuple[Turn, ...] | Stuck]:
+) -> Iterator[tuple[Turn, ...] | Stuck | None]:
+    """None stands for a legal turn on the way, so that the caller can count all that is tried."""
     if not lines:
         yield turns
         return
@@ -44,6 +53,7 @@ def _completions(
         if isinstance(reading, Stuck):
             yield reading
         else:
+            yield None
             yield from _completions(problem, (*turns, reading), lines[1:])
 
 
@@ -100,8 +110,8 @@ def _short(state: State, step: Step) -> Step:
     """Without the route, if that is the one that a reader assumes."""
     if step.via or step.hexes:
         short = replace(step, via=None, hexes=None)
-        [line] = read_lines(state, write_words(state, short, quote=True))[1]
+        [phrase] = read_phrases(state, write_words(state, short, quote=True))
         with suppress(IllegalMove):
-            if match_step(state, line.phrases[0], alone=True) == step:
+            if match_step(state, phrase, alone=True) == step:
                 return short
     return step

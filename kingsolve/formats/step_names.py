@@ -4,11 +4,13 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from kingsolve.game.hexes import is_label
 from kingsolve.game.names import CHARACTERS, GOODS, HOLD, TEAMS, UNKNOWN
 from kingsolve.game.state import State
+from kingsolve.game.step_keys import STEPS
 
 ALL = "all"
 Names = Mapping[str, Sequence[str]]
@@ -21,6 +23,8 @@ _FIXED = {
     "team": TEAMS,
     "character": CHARACTERS,
 }
+_STEP_WORDS = {*STEPS, *GOODS, *_FIXED["machine"], *_FIXED["store"], "forfeit", "done"}
+_STEP_WORDS |= {"at", "over", "into", "via", "jettison", "disguise", "withhold", "demand"}
 _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\])*"'
 
 
@@ -40,13 +44,27 @@ def quoted(name: str) -> str:
 
 def name_pattern(names: Names) -> str:
     """Matches anything in quotes, and each own name with or without its accents."""
+    return _pattern(frozenset(own_names(names)))
+
+
+@lru_cache(maxsize=16)
+def _pattern(own: frozenset[str]) -> str:
     spellings = {
         spelling
-        for name in own_names(names)
+        for name in own
+        if not _reads_as_steps(name)
         for spelling in (name, _folded(name), *(unicodedata.normalize(form, name) for form in ("NFC", "NFD")))
         if spelling and spelling == spelling.strip()
     }
     return "|".join([_QUOTED, *map(re.escape, sorted(spellings, key=len, reverse=True))])
+
+
+def _reads_as_steps(name: str) -> bool:
+    """A name such as "," or "2 food" needs quotes, or it would swallow those words wherever they stand."""
+    words = re.findall(r"[^\s,;]+", _folded(name))
+    return all(
+        word in _STEP_WORDS or word.rstrip(".").isdecimal() or is_label(word.upper()) for word in words
+    )
 
 
 def split_words(text: str, names: Names) -> list[str]:
@@ -54,6 +72,7 @@ def split_words(text: str, names: Names) -> list[str]:
     return re.findall(rf"(?:{name_pattern(names)})(?::|(?![^\s,;]))|[^\s,;:]+:?", text, re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def _folded(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(c))
 
@@ -62,7 +81,8 @@ def named(word: str, choices: Iterable[str]) -> list[str]:
     """The choices that a word spells out. Case and accents count only where they tell two apart."""
     if re.fullmatch(_QUOTED, word):
         word = json.loads(word)
-    alike = [name for name in choices if _folded(name) == _folded(word)]
+    folded = _folded(word)
+    alike = [name for name in choices if _folded(name) == folded]
     return (
         [name for name in alike if name == word]
         or [name for name in alike if name.casefold() == word.casefold()]

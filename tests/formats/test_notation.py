@@ -227,3 +227,14 @@ def test_damaged_text_never_crashes():
         except BadInput:
             outcomes["bad"] += 1
     assert set(outcomes) == {True, False, "bad"}
+
+
+@pytest.mark.parametrize("name", ["ship", ",", "; ,", "2 textiles", ", load", "fly A4", "1. 2b"])
+@pytest.mark.parametrize("old", ["Albany", "2b", "Blue"])
+def test_a_name_made_of_the_notations_own_words_comes_back(old, name):
+    state = kingsolve.load(EXAMPLE)
+    text = "2b A4 load all build D4 / D4 unload all tex ship all Albany / B2 funds / C2 funds"
+    keys = json.dumps([state.to_dict(), kingsolve.check_plan(state, text).plan.to_dict()])
+    position, plan = json.loads(keys.replace(json.dumps(old), json.dumps(name)))
+    verdict = kingsolve.check_plan(position, plan)
+    assert verdict.legal and kingsolve.check_plan(position, verdict.notation) == verdict
