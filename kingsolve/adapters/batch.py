@@ -69,6 +69,13 @@ class Batch:
         _, start, luck, ages, log = kept
         if start.phase not in ("start", "teams", "opening"):
             raise BadInput("a stored batch must start at the set-up")
+        if (
+            len(ages) != len(luck)
+            or not all(type(stream) is int and 0 <= stream < 2**64 for stream in luck)
+            or not all(type(age) is int and 0 <= age <= len(log) for age in ages)
+            or (len(log) and log.shape[1:] != (len(luck),))
+        ):
+            raise BadInput("a stored batch must have a seed, an age and its actions for each game")
         self._begin(start, len(luck), 0)
         for game, (stream, age) in enumerate(zip(luck, ages, strict=True)):
             if not self._games.replay(game, stream, log[-age:, game].tolist() if age else []):

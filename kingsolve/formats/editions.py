@@ -46,7 +46,9 @@ def check_edition(edition: Edition, origin: str) -> None:
 def _check(edition: Edition, origin: str) -> None:
     if len({ship.team for ship in edition.ships}) < len(edition.ships):
         raise fault(origin, "ships", "a team has two airships")
-    _build(validate(EditionFile, edition.to_dict(), origin), origin)
+    built = _build(validate(EditionFile, edition.to_dict(), origin), origin)
+    if set(built.ships) != set(edition.ships):  # its keys left something out, which the kernels would read
+        raise fault(origin, f"ships.{BASIC}", "the basic airship has no special card")
 
 
 @cache

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from kingsolve.formats.definitions import LesserEntry
+from kingsolve.formats.faults import validate
 from kingsolve.formats.notation import write_notation
 from kingsolve.formats.plan_input import GivenPlan
 from kingsolve.formats.sources import Source
@@ -125,6 +127,9 @@ class Puzzle:
 def _unpickled(
     state: State, objective: str | Mapping[str, int], turns: tuple[Turn, ...], keys: dict[str, Any]
 ) -> Puzzle:
+    for key in ("obvious", "runner_up"):
+        if keys[key] is not None:
+            validate(LesserEntry, keys[key]._asdict(), f"puzzle: {key}")
     problem = problem_of(state, objective)
     return Puzzle(objective=objective, _start=state, _line=Line(problem, problem.replay(turns)), **keys)
 

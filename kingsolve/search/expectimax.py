@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 from kingsolve._kernels import expectimax as kernels
 from kingsolve.formats.fitted import read_value
@@ -54,6 +55,12 @@ class Expectimax:
         if self.policy == "uniform" and self.cards is not None:
             raise BadInput("cards: under the uniform policy no card is likelier, so cards must be None")
         object.__setattr__(self, "value", read_value(self.value))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"value": read_value(self.value).to_dict()}
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        Expectimax.__init__(self, **kept)  # which checks them, as the kernels do not
 
     def search(
         self,

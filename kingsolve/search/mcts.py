@@ -71,11 +71,11 @@ class Mcts:
         self._earlier: KernelLine | None = None
         self._lock = threading.Lock()
 
-    def __getstate__(self) -> tuple[int, int, Value, str]:
-        return self._threads, self._memory, self._value, self._playouts
+    def __getstate__(self) -> tuple[int, int, Source, str]:
+        return self._threads, self._memory, self._value.to_dict(), self._playouts
 
-    def __setstate__(self, kept: tuple[int, int, Value, str]) -> None:
-        Mcts.__init__(self, threads=kept[0], memory=kept[1], value=kept[2].to_dict(), playouts=kept[3])
+    def __setstate__(self, kept: tuple[int, int, Source, str]) -> None:
+        Mcts.__init__(self, threads=kept[0], memory=kept[1], value=kept[2], playouts=kept[3])
 
     def search(
         self,
@@ -131,7 +131,10 @@ class Mcts:
 
 
 def new_trees(decision: Decision, threads: int, memory: int = 128, at_random: bool = False) -> list[Tree]:
-    return [Tree(decision.valuer, memory * 2**20 // threads, at_random) for _ in range(threads)]
+    try:
+        return [Tree(decision.valuer, memory * 2**20 // threads, at_random) for _ in range(threads)]
+    except MemoryError:
+        raise BadInput(f"memory: this machine cannot give {memory:,} MiB") from None
 
 
 def _horizon(decision: Decision, depth: int | None) -> int:
