@@ -26,4 +26,15 @@ CASH = 5_000_000
 STOCK = 10_000  # goods at one factory
 GOODS = 10_000  # all of one player's goods
 
-STEPS = LIMITS["steps"]  # that are listed at one decision
+LISTED_STEPS = LIMITS["steps"]  # the legal steps of one decision, where all are asked for
+
+# These keep reading quick, and are far above what the largest position and the longest game need.
+DEPTH = 32  # tables and lists within each other
+VALUES = 50_000  # in one file, dict or request; a table or a list counts as one besides its contents
+DIGITS = 100  # of a whole number
+TOML_BYTES = 1024 * 1024
+HOLES = 10_000
+STEPS = 100  # in one turn of a plan
+WORDS = 20_000  # the characters of a plan in notation, or of steps in words
+READINGS = 2000  # the turns tried in choosing the cards that a plan in notation leaves out
+BATCH = 1000  # requests in one of the engine's batches

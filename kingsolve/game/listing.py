@@ -13,7 +13,9 @@ from kingsolve.game.step import Step
 
 
 def too_many_steps() -> BadInput:
-    return BadInput(f"position: a decision has more than {limits.STEPS:,} legal steps, too many to list")
+    return BadInput(
+        f"position: a decision has more than {limits.LISTED_STEPS:,} legal steps, too many to list"
+    )
 
 
 def legal_steps(
@@ -32,7 +34,7 @@ def legal_steps(
     """
     kinds = None if do is None else kinds_of(do)
     like = encode_part(board, said) if said and do in ("load", "ship") else None
-    found = list_steps(game, limits.STEPS + 1, kinds, like, few_counts, one_way)
-    if len(found) > limits.STEPS:
+    found = list_steps(game, limits.LISTED_STEPS + 1, kinds, like, few_counts, one_way)
+    if len(found) > limits.LISTED_STEPS:
         raise too_many_steps()
     return [decode(board, fields) for fields in found]

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from kingsolve.draw import svg
+from kingsolve.formats.definitions import LesserEntry
+from kingsolve.formats.faults import validate
 from kingsolve.formats.notation import write_notation
 from kingsolve.formats.plan_input import GivenPlan
 from kingsolve.formats.sources import Source
@@ -131,6 +133,9 @@ class Puzzle:
 def _unpickled(
     state: State, objective: str | Mapping[str, int], turns: tuple[Turn, ...], keys: dict[str, Any]
 ) -> Puzzle:
+    for key in ("obvious", "runner_up"):
+        if keys[key] is not None:
+            validate(LesserEntry, keys[key]._asdict(), f"puzzle: {key}")
     problem = problem_of(state, objective)
     return Puzzle(objective=objective, _start=state, _line=Line(problem, problem.replay(turns)), **keys)
 

@@ -36,7 +36,7 @@ def every_step(state, rng, seconds):
     try:
         check(state, exact.search(state, time_limit=seconds))
     except kingsolve.BadInput as error:
-        assert f"more than {limits.STEPS:,} legal steps" in str(error)
+        assert f"more than {limits.LISTED_STEPS:,} legal steps" in str(error)
 
 
 def advice(state, rng, seconds):

@@ -5,11 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from kingsolve.formats.faults import Strict, validate
+from kingsolve.formats.faults import Strict
 from kingsolve.formats.sources import Source, open_source
+from kingsolve.formats.typed import read_typed
 from kingsolve.lab.bench.suite import Row
 
-Figure = Annotated[float, Field(ge=0, le=1e15)]
+Figure = Annotated[float, Field(ge=0, le=10**15, strict=False)]  # it may come as text, like any number
 
 _KERNEL_FIGURES = ("copy_ns", "hash_ns", "playout_moves_per_s", "standard_playout_moves_per_s")
 _SUITE_FIGURES = ("mcts_simulations_per_s", "mcts_2_threads_vs_1", "signature")
@@ -55,7 +56,7 @@ class RunFile(_Part):
 
 def read_run(source: Source) -> RunFile:
     data, origin, _ = open_source(source, "compare")
-    return validate(RunFile, data, origin)
+    return read_typed(RunFile, data, origin)
 
 
 def compare_runs(before: RunFile, figures: Row) -> Row:
