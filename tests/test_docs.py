@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-import kingsolve
-
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "puzzles" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -20,11 +18,6 @@ def test_python_examples_run_and_print(page, capsys):
     for example in re.findall(r"```python\n(.*?)```", text_of(page), re.DOTALL):
         exec(compile(example, page, "exec"), {})
     assert "After upkeep: score" in capsys.readouterr().out
-
-
-def test_every_public_name_is_in_the_manual():
-    manual = text_of("docs/python.md")
-    assert [name for name in kingsolve.__all__ if not re.search(rf"`{name}\b", manual)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -21,7 +21,7 @@ FLOORS = (
     ("advice", "puzzles"),
     ("lab",),
     ("adapters", "table", "typing"),
-    ("public",),
+    ("public", "validation"),
     ("",),
     ("cli",),
     ("__main__",),

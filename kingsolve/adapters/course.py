@@ -9,9 +9,9 @@ from kingsolve.adapters.spaces import FIRST_CARD, FORMAT, action_number, check_f
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import PHASES
 from kingsolve.game.packing import UNKNOWN_CARD
-from kingsolve.game.spelling import decode, encode
-from kingsolve.game.state import State, kernel_of
+from kingsolve.game.state import State, board_of, kernel_of
 from kingsolve.game.step import Step
+from kingsolve.game.step_packing import decode, encode
 
 _MARKET, _PLANNING = PHASES.index("market"), PHASES.index("planning")
 
@@ -51,7 +51,7 @@ class Course(NamedTuple):
     def state(self) -> State:
         """After the last whole step, with every card."""
         names = [player.name for player in self.start.players]
-        return State(self.start.board, self.settled.copy(), names)
+        return State(board_of(self.start), self.settled.copy(), names)
 
     def secrets(self, seat: int) -> list[tuple[int, int, int]]:
         """The entries of ``laid`` that this seat has not seen."""
@@ -86,17 +86,17 @@ class Course(NamedTuple):
             for player in fields["players"]:
                 player["cards"] = [next(given) - FIRST_CARD for _ in player["cards"]]
             names = [player.name for player in start.players]
-            start = State(start.board, Game(start.board.tables, fields), names)
+            start = State(board_of(start), Game(board_of(start).tables, fields), names)
         return begin(start), tuple(record[self.given :])
 
     def toward(self, step: Step) -> int | None:
         """The next action of a whole step, or None if the actions so far cannot become it."""
         ship = self.game.player(self.game.to_move or 0)["ship"]
-        return choice_toward(self.game, encode(self.start.board, ship, step))
+        return choice_toward(self.game, encode(board_of(self.start), ship, step))
 
     def step_ended_by(self, action: int) -> Step | None:
         fields = step_ended_by(self.game, action)
-        return None if fields is None else decode(self.start.board, fields)
+        return None if fields is None else decode(board_of(self.start), fields)
 
     def __deepcopy__(self, memo: object) -> "Course":
         return self

@@ -10,7 +10,7 @@ from kingsolve._kernels.learning import Observer
 from kingsolve._kernels.native import CODES, Game
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import CHARACTERS, GOODS, SEAT_NAMES, TEAMS
-from kingsolve.game.state import State, kernel_of
+from kingsolve.game.state import State, board_of, kernel_of
 from kingsolve.game.text import plain, show
 
 VERSION = 1  # any change to the numbers or the layout needs a new one
@@ -76,7 +76,7 @@ def observe(spaces: Spaces, game: Game, seat: int) -> NDArray[np.float32]:
 
 
 def _action_names(state: State) -> tuple[str, ...]:
-    board = state.board
+    board = board_of(state)
     names = [
         *_SIMPLE,
         *(f"{verb} {good}" for verb in ("load", "unload") for good in GOODS),

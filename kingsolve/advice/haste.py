@@ -1,14 +1,15 @@
 """Quicker cards for the same flights: a beam spares diamonds, but a diamond that is left buys a place."""
 
 from kingsolve.game.names import TURNS
-from kingsolve.game.spelling import decode
+from kingsolve.game.state import board_of
+from kingsolve.game.step_packing import decode
 from kingsolve.search.decision import Decision
 from kingsolve.search.lines import KernelLine
 
 
 def hastened(decision: Decision, line: KernelLine) -> KernelLine:
     """The same steps with the earliest cards that allow them, first for the turns that load or sell."""
-    board, player = decision.state.board, decision.state.players[decision.seat]
+    board, player = board_of(decision.state), decision.state.players[decision.seat]
     if len(player.cards) == TURNS or decision.single:
         return line
     hand = {board.card_number[card.id]: card for card in board.edition.cards}

@@ -14,9 +14,9 @@ from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import UNKNOWN
-from kingsolve.game.spelling import decode, encode
-from kingsolve.game.state import State, kernel_of
+from kingsolve.game.state import State, board_of, kernel_of
 from kingsolve.game.step import Step
+from kingsolve.game.step_packing import decode, encode
 from kingsolve.game.text import show
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision, deciding_seat
@@ -58,7 +58,9 @@ def suggest_move(
     if len(steps) == 1:
         return steps[0]
     offered = {replace(step, path=None) for step in steps}
-    if all(decode(state.board, step) in offered for step in list_steps(kernel_of(state), len(offered) + 1)):
+    if all(
+        decode(board_of(state), step) in offered for step in list_steps(kernel_of(state), len(offered) + 1)
+    ):
         best = Deliberation(state, seat, method, budget, seed).steps[0]
         return next((step for step in steps if replace(step, path=None) == best), best)
     return _best_of(state, seat, steps, method, budget, seed)
@@ -95,7 +97,7 @@ def _best_of(
     """Each step begins a line of its own, and the best of these lines go to the simulations."""
     decision = Decision(state, seat, method.value, budget)
     ship = kernel_of(state).player(seat)["ship"]
-    fields = [encode(state.board, ship, step) for step in steps]
+    fields = [encode(board_of(state), ship, step) for step in steps]
     lines: list[KernelLine] = []
 
     def run(width: int) -> bool:

@@ -6,9 +6,9 @@ from itertools import takewhile
 from kingsolve.advice.deliberation import Deliberation
 from kingsolve.game.names import FLIGHTS
 from kingsolve.game.plan import Turn
-from kingsolve.game.spelling import decode
-from kingsolve.game.state import State
+from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
+from kingsolve.game.step_packing import decode
 from kingsolve.game.text import plain
 from kingsolve.search.results import Risk
 
@@ -29,15 +29,15 @@ def main_risk(thought: Deliberation, seconds: float) -> Risk | None:
     chance, turn, number, trace = found
     state, line = decision.state, thought.lines[best]
     planned = [
-        (when, decode(state.board, fields))
+        (when, decode(board_of(state), fields))
         for when, move in enumerate(line.moves, line.first)
         for fields in move
     ]
     planned = planned[: sum(when < turn for when, _ in planned) + number + 1]
-    played = [(seat, when, decode(state.board, fields)) for seat, when, fields in trace]
+    played = [(seat, when, decode(board_of(state), fields)) for seat, when, fields in trace]
     words, turn = blame(state, decision.seat, planned, played)
     fallback = tuple(
-        Turn(state.board.cards[card], _steps_of(decision.seat, when, played))
+        Turn(board_of(state).cards[card], _steps_of(decision.seat, when, played))
         for when, card in enumerate(line.cards)
     )
     return Risk(plain(words), chance, turn + 1, fallback[turn:])

@@ -4,9 +4,9 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
+from kingsolve.cli.inputs import given_plan, given_position
 from kingsolve.cli.output import answer, saving
 from kingsolve.cli.pictures import print_map
-from kingsolve.cli.question import given_plan, given_position
 from kingsolve.cli.status import DONE, FALLS_SHORT
 from kingsolve.cli.streams import complain
 from kingsolve.formats.reserved import release

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stdout
 from functools import partial
 from typing import Any
@@ -42,8 +41,7 @@ def _find_bots(bots: tuple[str, ...]) -> None:
 @click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
 @options.count("--games", "The number of games.", 100)
 @click.option("--seed", type=int, metavar="N", help="The same seed deals the same games.")
-@click.option("--standard", is_flag=True, help="Play the standard game with teams dealt at random.")
-@click.option("--characters", metavar="A,B,...", help="Play the standard game with these, in seat order.")
+@options.cast
 @options.components
 @click.option(
     "--sprt",
@@ -73,7 +71,7 @@ def _find_bots(bots: tuple[str, ...]) -> None:
 def arena(
     bots: tuple[str, ...],
     games: int,
-    characters: str | None,
+    characters: list[str] | None,
     jobs: int,
     scheduler: str | None,
     output: str | None,
@@ -87,7 +85,6 @@ def arena(
     """
     from tqdm import tqdm
 
-    cast = None if characters is None else [name.strip().lower() for name in characters.split(",")]
     if any(bot.startswith("py=") for bot in bots):
         sys.path.insert(0, os.getcwd())  # as under python -m
     match, status = None, DONE
@@ -104,9 +101,9 @@ def arena(
             workers.pool_of(min(jobs, games), scheduler, partial(_find_bots, bots)) as pool,
             tqdm(total=games, unit="game", leave=False, disable=None) as bar,
         ):
-            kingsolve.arena(bots, games, characters=cast, executor=pool, on_progress=on_progress, **settings)
-    except BrokenExecutor:
-        raise click.ClickException("a bot ended the process that was playing its game") from None
+            kingsolve.arena(
+                bots, games, characters=characters, executor=pool, on_progress=on_progress, **settings
+            )
     except (KeyboardInterrupt, kingsolve.KingsolveError) as error:  # such as a journal on a full disk
         if match is None:
             raise

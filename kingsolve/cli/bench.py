@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from kingsolve.cli import options
+from kingsolve.cli.inputs import given_position
 from kingsolve.cli.output import answer
-from kingsolve.cli.question import given_position
 from kingsolve.formats.writing import make_folder, write_file, write_whole
 from kingsolve.game.extras import needs_extra
 from kingsolve.lab import benchmark

@@ -4,8 +4,8 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
+from kingsolve.cli.inputs import given_plan, given_question
 from kingsolve.cli.output import answer, commented
-from kingsolve.cli.question import given_plan, read_question
 from kingsolve.cli.status import DONE, FALLS_SHORT
 
 
@@ -39,7 +39,7 @@ def check(
     that a puzzle states.
     """
     plan = given_plan(plan_file)
-    asked = read_question(position, plan if player is None else player, objective, weights)
+    asked = given_question(position, plan if player is None else player, objective, weights)
     verdict = kingsolve.check_plan(asked.state, plan, objective=asked.objective, player=asked.seat)
     if verdict.value is None:
         answer(as_json, verdict.to_dict(), f"Illegal: {verdict.reason}\nPossible there:\n{verdict.possible}")
@@ -47,5 +47,5 @@ def check(
     weighted = "" if isinstance(asked.objective, str) else f", value {verdict.value} by the weights"
     lines = [f"Legal: score {verdict.score}, cash ${verdict.cash}{weighted}.", *asked.grade(verdict.value)]
     words = commented(verdict.notation, *lines) if notation else "\n".join(lines)
-    answer(as_json, verdict.to_dict() | asked.keys(), words)
+    answer(as_json, verdict.to_dict() | asked.optimum_keys(), words)
     return FALLS_SHORT if asked.falls_short(verdict.value) else DONE

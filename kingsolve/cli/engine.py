@@ -10,10 +10,18 @@ import click
 
 from kingsolve.cli import options
 from kingsolve.cli.status import DONE, PIPE_CLOSED
+from kingsolve.cli.workers import MAX_JOBS
 
 
 @click.command(epilog=options.examples("engine", "engine --jobs 4"))
-@options.count("--jobs", "The number of searches to run at once. Further ones wait their turn.", 1)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, MAX_JOBS),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="The number of searches to run at once. Further ones wait their turn.",
+)
 def engine(jobs: int) -> int:
     """Answer another program's requests until its input ends.
 

@@ -1,6 +1,5 @@
 """``kingsolve fit``"""
 
-from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -48,14 +47,11 @@ def fit(
     if settings["start"] is not None:
         release(settings["start"])
     total = settings["games"] * (settings["generations"] + EXTRA_ROUNDS)
-    try:
-        with (
-            workers.pool_of(jobs, scheduler) as pool,
-            tqdm(total=total, unit="game", leave=False, disable=None) as bar,
-        ):
-            value = fit_value(players=players or TABLES, executor=pool, on_games=bar.update, **settings)
-    except BrokenExecutor:
-        raise click.ClickException("a worker process ended before its games were played") from None
+    with (
+        workers.pool_of(jobs, scheduler) as pool,
+        tqdm(total=total, unit="game", leave=False, disable=None) as bar,
+    ):
+        value = fit_value(players=players or TABLES, executor=pool, on_games=bar.update, **settings)
     with interrupts.held():
         _keep(value, output)
     how = value["fit"]

@@ -10,7 +10,7 @@ import kingsolve
 from kingsolve.cli import options
 from kingsolve.cli.output import answer, emit, saving
 from kingsolve.formats import templates
-from kingsolve.formats.boards import DEFAULT_MAP, bundled_map
+from kingsolve.formats.bundled_maps import DEFAULT_MAP, bundled_map
 from kingsolve.formats.editions import bundled_edition_names
 from kingsolve.formats.faults import fault
 from kingsolve.formats.states import DEFAULT_EDITION
@@ -26,8 +26,7 @@ from kingsolve.formats.writing import write_whole
     )
 )
 @click.option("--players", type=int, metavar="N", help="The number of players, 2 to 7.")
-@click.option("--characters", metavar="A,B,...", help="Play the standard game with these, in seat order.")
-@click.option("--standard", is_flag=True, help="Play the standard game with teams dealt at random.")
+@options.cast
 @click.option("--seed", type=int, metavar="N", help="The same seed sets up the same game.")
 @click.option("--no-setup", is_flag=True, help="Stop before anything is drawn or placed.")
 @options.components
@@ -45,7 +44,7 @@ from kingsolve.formats.writing import write_whole
 @options.as_json
 def new(
     players: int | None,
-    characters: str | None,
+    characters: list[str] | None,
     standard: bool,
     seed: int | None,
     no_setup: bool,
@@ -70,9 +69,8 @@ def new(
         raise click.UsageError("Missing option '--players'.")
     if template and no_setup:
         raise click.UsageError("A template stands at planning, so --no-setup does not go with it.")
-    cast = None if characters is None else characters.split(",")
     state = kingsolve.new_game(
-        players, seed, characters=cast, standard=standard, map=map, edition=edition, setup=not no_setup
+        players, seed, characters=characters, standard=standard, map=map, edition=edition, setup=not no_setup
     )
     if template:
         edition = _seen_from(output, edition or DEFAULT_EDITION, bundled_edition_names())

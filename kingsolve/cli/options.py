@@ -108,6 +108,16 @@ svg = click.option(
 )
 threads = count("--threads", "The number of threads to search with.", 1)
 
+cast = together(
+    click.option("--standard", is_flag=True, help="Play the standard game with teams dealt at random."),
+    click.option(
+        "--characters",
+        metavar="A,B,...",
+        callback=lambda context, option, names: None if names is None else names.split(","),
+        help="Play the standard game with these, in seat order.",
+    ),
+)
+
 components = together(
     click.option(
         "--map", metavar="NAME|FILE", help="The map.  [default: the bundled one for that many players]"

@@ -7,7 +7,8 @@ import click
 
 from kingsolve.cli.status import PIPE_CLOSED
 from kingsolve.cli.streams import drop_output, safe
-from kingsolve.formats.writing import drafted, dumps_json, text_for
+from kingsolve.formats.states import saved_text
+from kingsolve.formats.writing import drafted, dumps_json
 from kingsolve.game.state import State
 
 
@@ -29,7 +30,7 @@ def emit(text: str) -> None:
 
 def saving(state: State, file: str | None) -> AbstractContextManager[None]:
     """The file changes only once the block has printed the answer, so a call that failed can be repeated."""
-    return nullcontext() if file is None else drafted(text_for(state.to_dict(), file), file)
+    return nullcontext() if file is None else drafted(saved_text(state, file), file)
 
 
 def commented(notation: str | None, *remarks: str) -> str:

@@ -37,8 +37,7 @@ from kingsolve.cli.pictures import print_map
     "--level", type=click.IntRange(1, 4), metavar="1-4", help="The opponents' strength.  [default: 4]"
 )
 @options.player("0")
-@click.option("--standard", is_flag=True, help="Play the standard game with teams dealt at random.")
-@click.option("--characters", metavar="A,B,...", help="Play the standard game with these, in seat order.")
+@options.cast
 @click.option("--seed", type=int, metavar="N", help="The same seed deals the same game.")
 @options.components
 def play(
@@ -48,7 +47,7 @@ def play(
     level: int | None,
     player: str | None,
     standard: bool,
-    characters: str | None,
+    characters: list[str] | None,
     seed: int | None,
     map: str | None,
     edition: str | None,
@@ -66,11 +65,10 @@ def play(
     if any(bot.startswith("py=") for bot in bots) and os.getcwd() not in sys.path:
         sys.path.insert(0, os.getcwd())
     if saved is None:
-        cast = None if characters is None else [name.strip().lower() for name in characters.split(",")]
-        seats = len(cast) if cast else max(2, len(bots) + 1)
+        seats = len(characters) if characters else max(2, len(bots) + 1)
         start = kingsolve.new_game(
             seats if players is None else players,
-            characters=cast,
+            characters=characters,
             standard=standard,
             map=map,
             edition=edition,

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kingsolve.cli import options
+from kingsolve.cli.inputs import given_plan, given_position
 from kingsolve.cli.output import answer, emit
 from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
 from kingsolve.cli.puzzle_mining import generate, prove
-from kingsolve.cli.question import given_plan, given_position
 from kingsolve.cli.status import DONE, FALLS_SHORT
 
 if TYPE_CHECKING:  # the package loads on first use, so that the command starts quickly
@@ -51,11 +51,11 @@ def puzzle() -> None:
 @click.option("--character", metavar="NAME", help="Only for this character; none is the basic game.")
 @click.option("--folder", metavar="DIR", help="List a folder that generate has filled.")
 @options.as_json
-def list_(as_json: bool, character: str | None, **traits: Any) -> None:
+def list_(as_json: bool, **traits: Any) -> None:
     """List the puzzles, easiest first."""
     from kingsolve.puzzles import list_puzzles
 
-    found = list_puzzles(character=character and character.lower(), **traits)
+    found = list_puzzles(**traits)
     rows = [("Id", "Difficulty", "Round", "Players", "Goal", "Character", "Themes")]
     for one in found:
         goal = one.objective if isinstance(one.objective, str) else "weights"

@@ -1,24 +1,18 @@
 """``kingsolve puzzle generate`` and ``kingsolve puzzle prove``"""
 
-from concurrent.futures import BrokenExecutor
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from kingsolve.cli import options, workers
+from kingsolve.cli.inputs import given_position
 from kingsolve.cli.output import answer
-from kingsolve.cli.question import given_position
 from kingsolve.cli.status import DONE, FALLS_SHORT, INTERRUPTED
 from kingsolve.cli.streams import complain
 from kingsolve.game.errors import BadInput
 
 if TYPE_CHECKING:
     from kingsolve.puzzles import Puzzle
-
-_jobs = click.option(
-    "--jobs", type=click.IntRange(1, workers.MAX_JOBS), default=1, metavar="N", help="Work in N processes."
-)
-_LOST_WORKER = "a worker process ended before its work was done"
 
 
 @click.command(epilog=options.examples("puzzle generate --output mine --count 5 --map atlantic-1 --seed 7"))
@@ -28,7 +22,7 @@ _LOST_WORKER = "a worker process ended before its work was done"
 @click.option("--players", type=int, metavar="N", help="Only tables of N players.")
 @click.option("--map", metavar="NAME|FILE", help="The map.  [default: from teaching boards to the largest]")
 @click.option("--edition", metavar="NAME|FILE", help="The edition.  [default: reconstructed-1]")
-@_jobs
+@workers.jobs
 @workers.scheduler
 @options.as_json
 def generate(count: int, jobs: int, scheduler: str | None, as_json: bool, **settings: Any) -> int:
@@ -57,8 +51,6 @@ def generate(count: int, jobs: int, scheduler: str | None, as_json: bool, **sett
         ):
             generate_puzzles(count, executor=pool, on_progress=on_progress, **settings)
         status = DONE if len(found) == count else FALLS_SHORT
-    except BrokenExecutor:
-        raise click.ClickException(_LOST_WORKER) from None
     except KeyboardInterrupt:
         complain("Interrupted.")
         status = INTERRUPTED
@@ -72,7 +64,7 @@ def generate(count: int, jobs: int, scheduler: str | None, as_json: bool, **sett
 @click.command(epilog=options.examples("puzzle prove --jobs 2", "puzzle prove --folder mine"))
 @click.argument("sources", metavar="[ID|FILE]...", nargs=-1)
 @click.option("--folder", metavar="DIR", help="Prove a folder that generate has filled.")
-@_jobs
+@workers.jobs
 @options.as_json
 def prove(sources: tuple[str, ...], folder: str | None, jobs: int, as_json: bool) -> int:
     """Prove puzzles again with both engines: by default, the whole collection.
@@ -87,12 +79,9 @@ def prove(sources: tuple[str, ...], folder: str | None, jobs: int, as_json: bool
     chosen = [*map(given_position, sources), *map(str, listed)]
     if not chosen:
         raise BadInput(f"{folder}: has no puzzles")
-    try:
-        with workers.pool_of(jobs) as pool:
-            proving = prove_puzzles(chosen, executor=pool)
-            proofs = list(tqdm(proving, total=len(chosen), unit="puzzle", leave=False, disable=None))
-    except BrokenExecutor:
-        raise click.ClickException(_LOST_WORKER) from None
+    with workers.pool_of(jobs) as pool:
+        proving = prove_puzzles(chosen, executor=pool)
+        proofs = list(tqdm(proving, total=len(chosen), unit="puzzle", leave=False, disable=None))
     sound = sum(not proof.faults for proof in proofs)
     lines = [f"{proof.id}: {fault}" for proof in proofs for fault in proof.faults]
     search, cpsat = (sum(proof.seconds.get(engine, 0) for proof in proofs) for engine in ("search", "cpsat"))

@@ -14,6 +14,6 @@ NAMES = ("edition", "map", "position", "plan", "step", "result")
 @click.option("--json", is_flag=True, expose_value=False, help="Changes nothing: a schema is always JSON.")
 def schema(name: str) -> None:
     """Print the JSON Schema of a file format, or of the results."""
-    from kingsolve.adapters.engine import schemas
+    from kingsolve.adapters import schemas
 
     emit(dumps_json(schemas.schema(name)))

@@ -4,9 +4,9 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
+from kingsolve.cli.inputs import given_plan, given_position
 from kingsolve.cli.output import emit
 from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
-from kingsolve.cli.question import given_plan, given_position
 from kingsolve.cli.status import DONE, FALLS_SHORT
 from kingsolve.cli.streams import complain
 from kingsolve.picture import played

@@ -7,13 +7,13 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
+from kingsolve.cli.inputs import given_question
 from kingsolve.cli.output import answer, commented
 from kingsolve.cli.pictures import save_svg
-from kingsolve.cli.question import read_question
 from kingsolve.cli.status import DONE, FALLS_SHORT, INTERRUPTED
 from kingsolve.cli.streams import complain
 from kingsolve.cli.waiting import Waiter
-from kingsolve.cli.what_if import read_what_if, what_if_options
+from kingsolve.cli.what_if import given_what_if, what_if_options
 from kingsolve.game.errors import NoPlan
 from kingsolve.search.idea import DIFFERENCES
 from kingsolve.search.results import Solution
@@ -77,8 +77,8 @@ def solve(
     best plan so far. The exit status is 1 if no plan meets the what-ifs, which may each be repeated, or if
     the plan falls short of the optimum that a puzzle states.
     """
-    asked = read_question(position, player, objective, weights)
-    what_if = read_what_if(wishes, asked.state.cities)
+    asked = given_question(position, player, objective, weights)
+    what_if = given_what_if(wishes, asked.state.cities)
     if what_if:
         asked = replace(asked, optimum=None)
     waiter = Waiter()
@@ -107,7 +107,7 @@ def solve(
         falls_short = True
     else:
         lines = [_words(solution, best), *asked.grade(solution.value)]
-        keys, words = solution.to_dict() | asked.keys(), "\n".join(lines)
+        keys, words = solution.to_dict() | asked.optimum_keys(), "\n".join(lines)
         if notation:
             first, *rest = (
                 kingsolve.check_plan(asked.state, p).notation for p in (solution, *solution.alternatives)

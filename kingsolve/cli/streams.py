@@ -2,15 +2,11 @@
 
 import io
 import os
-import re
 import sys
 from contextlib import suppress
 from typing import Any, TextIO
 
-from kingsolve.game.text import plain
-
-# What no name may hold, but for the end of a line.
-_UNSAFE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from kingsolve.game.text import UNSAFE, plain
 
 
 class _Messages(io.FileIO):
@@ -59,7 +55,7 @@ def complain(words: str) -> None:
 
 def safe(words: str) -> str:
     """Whatever a name may hold stays as it is, such as a no-break space, so that notation reads back."""
-    return _UNSAFE.sub(lambda found: plain(found[0]), words)
+    return UNSAFE.sub(lambda found: found[0] if found[0] == "\n" else plain(found[0]), words)
 
 
 def _text(file: io.FileIO, like: TextIO | None) -> io.TextIOWrapper:

@@ -7,10 +7,10 @@ import click
 import kingsolve
 from kingsolve.advice.deliberation import TOP_LEVEL
 from kingsolve.cli import options
+from kingsolve.cli.inputs import given_position
 from kingsolve.cli.output import answer, commented
 from kingsolve.cli.pictures import save_svg
-from kingsolve.cli.question import given_position
-from kingsolve.formats.examples import EXAMPLE
+from kingsolve.formats.bundled import EXAMPLE
 from kingsolve.formats.step_words import write_words
 
 

@@ -39,10 +39,7 @@ what_if_options = together(
 )
 
 
-def read_what_if(wishes: dict[str, Any], cities: Container[str]) -> WhatIf | None:
-    """The what-if that the options make, or None if none of them is given."""
-    if not any(wishes.values()):
-        return None
+def given_what_if(wishes: dict[str, Any], cities: Container[str]) -> WhatIf:
     deliveries: dict[str, Any] = {
         key: tuple(_delivery(text, cities) for text in wishes[key])
         for key in ("require_deliveries", "forbid_deliveries")

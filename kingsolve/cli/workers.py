@@ -1,23 +1,34 @@
 """Where a command's work runs: in the processes of ``--jobs``, or on the cluster of ``--scheduler``."""
 
-from collections.abc import Callable
-from concurrent.futures import Executor
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import click
 
 MAX_JOBS = 256
 
 jobs = click.option(
-    "--jobs", type=click.IntRange(1, MAX_JOBS), default=1, metavar="N", help="Play N games at a time."
+    "--jobs", type=click.IntRange(1, MAX_JOBS), default=1, metavar="N", help="Work in N processes."
 )
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address.")
 
 
+@contextmanager
 def pool_of(
     jobs: int, scheduler: str | None = None, check: Callable[[], object] | None = None
-) -> AbstractContextManager[Executor | None]:
+) -> Iterator[Executor | None]:
     """``check`` raises if another machine lacks something that the work needs."""
+    try:
+        with _pool(jobs, scheduler, check) as pool:
+            yield pool
+    except BrokenExecutor:
+        raise click.ClickException("a worker process ended before its work was done") from None
+
+
+def _pool(
+    jobs: int, scheduler: str | None, check: Callable[[], object] | None
+) -> AbstractContextManager[Executor | None]:
     if scheduler is None and jobs == 1:
         return nullcontext()
     if scheduler is None:

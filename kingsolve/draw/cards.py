@@ -11,6 +11,7 @@ from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Plan
 from kingsolve.game.position import Goods
 from kingsolve.game.state import State
+from kingsolve.game.step import told
 
 _PAD, _LINE, _SIZE, _ICON = 12, 19, 12, 34
 
@@ -61,9 +62,7 @@ def turn_cards(state: State, plan: Plan, width: float) -> list[Card]:
             f"Card {turn.card}", partial(card.badge, text=str(number), fill=FLIGHT, size=18), bold=True
         )
         for step in turn.steps:
-            words = str(step)
-            if step.rival is not None and 0 <= step.rival < len(state.players):
-                words = words.replace(f"seat {step.rival}", state.players[step.rival].name)
+            words = told(step, state.players)
             card.write(words[:1].upper() + words[1:] + ".")
         if not turn.steps:
             card.write("No steps.", fill=FAINT)

@@ -6,13 +6,12 @@ from kingsolve.draw.ground import HEX_HEIGHT, HEX_WIDTH, centre, draw_ground
 from kingsolve.draw.palette import BORDER, INK, PAPER, WHITE
 from kingsolve.draw.pieces import draw_pieces
 from kingsolve.draw.trace import trace
-from kingsolve.game.names import ROUNDS, TURNS
+from kingsolve.game.names import ROUNDS, SET_UP, TURNS
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 
 _MARGIN, _GAP, _CARD = 16, 10, 200
 _MOST_ZOOM = 1.6  # a small map grows towards the width of the cards
-_SET_UP = ("start", "teams", "characters", "opening")
 
 
 def svg(state: State, plan: Plan | None = None) -> str:
@@ -49,7 +48,7 @@ def _title(state: State, plan: Plan | None) -> str:
     turn = state.position.turn
     if state.is_over:
         when = f"Game over, won by {' and '.join(state.players[seat].name for seat in state.winners())}"
-    elif state.phase in _SET_UP:
+    elif state.phase in SET_UP:
         when = "Set-up"
     else:
         when = f"Round {state.round} of {ROUNDS}, {f'turn {turn}' if turn else state.phase}"

@@ -8,7 +8,7 @@ from kingsolve.formats.step_match import rival_stops
 from kingsolve.formats.step_words import write_words
 from kingsolve.game.names import SPECIAL, UNKNOWN
 from kingsolve.game.position import Player
-from kingsolve.game.state import State, kernel_of, some_moves
+from kingsolve.game.state import State, board_of, kernel_of, some_moves
 from kingsolve.game.step import Step
 
 _EXTRAS = {
@@ -61,7 +61,7 @@ def _cards(state: State, player: Player, steps: Sequence[Step]) -> list[str]:
     return [
         f"{card.id} ({'' if card.id == SPECIAL else f'speed {card.speed}, '}order {card.order}"
         + (f", {card.diamonds} diamond{'s' * (card.diamonds > 1)})" if card.diamonds else ")")
-        for card in state.board.hand(player.team)
+        for card in board_of(state).hand(player.team)
         if card.id in left
     ]
 

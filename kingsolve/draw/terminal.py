@@ -9,6 +9,7 @@ from kingsolve.game.hexes import axial, row_letters
 from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
+from kingsolve.game.step import told
 from kingsolve.game.text import plain
 
 _CELL = 4
@@ -27,7 +28,7 @@ def board_text(
     seat = state.seat(None if plan is None else plan.player)
     lines = overview(state, seat)
     for number, turn in enumerate(plan.turns if plan else (), 1):
-        steps = [str(step) for step in turn.steps] or ["no steps"]
+        steps = [told(step, state.players) for step in turn.steps] or ["no steps"]
         lines += [""] * (number == 1) + [row(f"{number}: {turn.card}", steps)]
     words = [plain(line) for line in "\n".join(lines).split("\n")]
     return "\n".join([*map_lines(state, plan, colour=colour, width=width), "", *words])

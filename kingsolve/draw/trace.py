@@ -3,15 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kingsolve.game.board import Board
-from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Link
 from kingsolve.game.names import FLIGHTS
 from kingsolve.game.plan import Plan
-from kingsolve.game.position import Player
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.game.text import plain, show
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,7 @@ def rail_line(link: Link, cities: Mapping[str, str]) -> tuple[str, ...]:
 
 
 def trace(state: State, plan: Plan | None) -> Trace:
-    """The plan is taken as written, so one that is unfinished or illegal can be looked at too."""
+    """The plan must have been replayed, which checks it and fills in its paths."""
     found = Trace()
     if plan is None:
         return found
@@ -51,13 +47,9 @@ def trace(state: State, plan: Plan | None) -> Trace:
     cities, at = city_hexes(state), player.ship
     for number, turn in enumerate(plan.turns, 1):
         for step in turn.steps:
-            _check_places(state, step, number)
             if step.do in FLIGHTS and step.to:
-                path = step.path
-                if path is None and at and step.do != "adjust":
-                    path = _some_path(state.board, player, step.card or turn.card, at, step.to)
-                start = (at,) if at and (path or at != step.to) else ()
-                found.flights.append(Leg(number, (*start, *(path or ())[:-1], step.to), step))
+                start = (at,) if at and (step.path or at != step.to) else ()
+                found.flights.append(Leg(number, (*start, *(step.path or ())[:-1], step.to), step))
                 at = step.to
             elif step.do == "ship" and step.source and step.to:
                 links = (*state.map.links, *state.position.tracks, *found.tracks)
@@ -70,24 +62,6 @@ def trace(state: State, plan: Plan | None) -> Trace:
                 if step.cities and step.hexes:
                     found.tracks.append(Link(step.cities, step.hexes))
     return found
-
-
-def _check_places(state: State, step: Step, turn: int) -> None:
-    hexes = [*(step.path or ()), *(step.via or ()), *(step.hexes or ())]
-    hexes += [step.at] if step.do in ("build", "track") and step.at else []
-    hexes += [step.source] if step.do == "ship" and step.source else []
-    hexes += [step.to] if step.to and not (step.do == "ship" and step.to in state.cities) else []
-    strange = [at for at in hexes if at not in state.map.hexes]
-    strange += [name for name in step.cities or () if name not in state.cities]
-    if strange:
-        raise BadInput(plain(f"plan: turn {turn}: {show(strange[0])} is not on this map"))
-
-
-def _some_path(board: Board, player: Player, card: str, start: str, end: str) -> tuple[str, ...]:
-    held = any(card == own.id for own in board.hand(player.team))
-    if held and end in board.flights(player.character, card, start):
-        return board.path(player.character, card, start, end)
-    return ()
 
 
 def _routes(

@@ -6,10 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Discriminator, Field, SkipValidation, Tag
 
 from kingsolve.formats.faults import Strict
-from kingsolve.formats.values import (
-    FEWEST_PLAYERS,
+from kingsolve.formats.fields import (
     LAST_COLUMN,
-    MOST_PLAYERS,
     Amount,
     Chain,
     Character,
@@ -30,6 +28,7 @@ from kingsolve.formats.values import (
 )
 from kingsolve.game import limits
 from kingsolve.game.edition import Money, Points
+from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.names import DEPOTS, LEVELS, ROUNDS, TILES_A_ROUND, TOKENS, TURNS
 from kingsolve.game.objective import MAX_WEIGHT
 

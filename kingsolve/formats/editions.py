@@ -5,17 +5,18 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
+from kingsolve.formats.bundled import DATA
 from kingsolve.formats.definitions import EditionFile
 from kingsolve.formats.faults import Faults, fault, validate
+from kingsolve.formats.fields import BASIC
 from kingsolve.formats.sources import Source, open_part, open_source
 from kingsolve.formats.typed import read_typed
-from kingsolve.formats.values import BASIC
 from kingsolve.game import limits
 from kingsolve.game.edition import Airship, Card, Edition, Money, Points
 from kingsolve.game.names import SPECIAL, TEAMS, UNKNOWN
 from kingsolve.game.text import show
 
-_BUNDLED = Path(__file__).parent.parent / "game" / "data" / "editions"
+_BUNDLED = DATA / "editions"
 
 
 def read_edition(source: Source | Edition) -> Edition:

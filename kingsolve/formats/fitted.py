@@ -1,20 +1,20 @@
 """Reading and checking a fitted long-run value."""
 
 from functools import cache
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from kingsolve.formats.bundled import DATA
 from kingsolve.formats.faults import Faults, Strict, validate
+from kingsolve.formats.fields import Name
 from kingsolve.formats.sources import Source, open_part, open_source, refuse_stream
-from kingsolve.formats.values import Name
 from kingsolve.game.value import FEATURES, GAME_TURNS, MOMENTS, Value
 
 DEFAULT_VALUE = "fitted-1"
 LARGEST_WEIGHT = 1000
 
-_BUNDLED = Path(__file__).parent.parent / "game" / "data" / "values"
+_BUNDLED = DATA / "values"
 
 _Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT, allow_inf_nan=False)]
 _Spread = Annotated[float, Field(ge=0.01, le=LARGEST_WEIGHT, allow_inf_nan=False)]

@@ -5,21 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from pathlib import Path
 
 from pydantic import Field
 
 from kingsolve.formats import spelling
+from kingsolve.formats.bundled import DATA
 from kingsolve.formats.faults import Faults, Strict, fault
+from kingsolve.formats.fields import Name
 from kingsolve.formats.files import read_file
 from kingsolve.formats.typed import read_typed, with_keys_of
-from kingsolve.formats.values import Name
 from kingsolve.game import limits
 from kingsolve.game.hexes import DIRECTIONS, label_at
 from kingsolve.game.names import GOODS
 from kingsolve.game.text import show
-
-DATA = Path(__file__).parent.parent / "game" / "data"
 
 SIDES = ("e", "se", "sw", "w", "nw", "ne")  # in the order of DIRECTIONS
 

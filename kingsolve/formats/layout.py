@@ -9,12 +9,12 @@ from pydantic import Field
 
 from kingsolve.formats import jigsaw, spelling
 from kingsolve.formats.faults import Faults, Strict, fault
+from kingsolve.formats.fields import LAST_COLUMN, LONGEST_NAME
 from kingsolve.formats.files import read_file
 from kingsolve.formats.grid import Board, Point, Town, bundled_board, bundled_board_names, read_board
 from kingsolve.formats.joining import join
 from kingsolve.formats.sources import refuse_stream
 from kingsolve.formats.typed import read_typed, with_keys_of
-from kingsolve.formats.values import LONGEST_NAME
 from kingsolve.game import limits
 from kingsolve.game.hexes import axial, is_label, label_at, row_number
 from kingsolve.game.map import Map
@@ -25,7 +25,6 @@ _MOST_BOARDS = 64
 _ROTATIONS = (0, 60, 120, 180, 240, 300)
 # The last hex that has a label is ZZ999.
 _LAST_ROW = row_number("ZZ")
-_LAST_COLUMN = 999
 
 
 class _Entry(Strict):
@@ -34,7 +33,7 @@ class _Entry(Strict):
     rotation: int = 0
 
 
-class _Layout(Strict):
+class Layout(Strict):
     name: str = ""
     boards: list[_Entry] = Field(min_length=1, max_length=_MOST_BOARDS)
 
@@ -55,10 +54,10 @@ def read_layout(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
 
 def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """As ``read_layout``, without the check of the rail network and the goods."""
-    data = with_keys_of(_Layout, data, origin)
+    data = with_keys_of(Layout, data, origin)
     if isinstance(listed := data.get("boards"), list | tuple):
         data = {**data, "boards": [item if isinstance(item, Mapping) else {"board": item} for item in listed]}
-    layout = read_typed(_Layout, data, origin)
+    layout = read_typed(Layout, data, origin)
     for entry in layout.boards:
         entry.at = spelling.label(entry.at)
     faults = Faults(origin)
@@ -129,8 +128,8 @@ def _check_places(boards: list[Board], faults: Faults) -> None:
         columns = [q + r // 2 for q, r in board.cells]
         if min(columns) < 1:
             faults.add(field, f"{name} reaches left of column 1; move it {1 - min(columns)} to the right")
-        elif max(columns) > _LAST_COLUMN or max(r for _, r in board.cells) > _LAST_ROW:
-            faults.add(field, f"{name} reaches past row ZZ or column {_LAST_COLUMN}")
+        elif max(columns) > LAST_COLUMN or max(r for _, r in board.cells) > _LAST_ROW:
+            faults.add(field, f"{name} reaches past row ZZ or column {LAST_COLUMN}")
         elif shared := [point for point in board.cells if owners.setdefault(point, index) != index]:
             faults.add(
                 field, f"{name} overlaps {_title(boards, owners[shared[0]])} at {label_at(*shared[0])}"

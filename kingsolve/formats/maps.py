@@ -5,15 +5,15 @@ from functools import lru_cache
 from pathlib import Path
 
 from kingsolve.formats import spelling
-from kingsolve.formats.boards import bundled_map, bundled_map_names
+from kingsolve.formats.bundled_maps import bundled_map, bundled_map_names
 from kingsolve.formats.definitions import LinkEntry, MapFile
 from kingsolve.formats.faults import Faults, fault, validate
 from kingsolve.formats.layout import is_layout, read_layout
 from kingsolve.formats.sources import Source, open_part
 from kingsolve.formats.terrain import survey
 from kingsolve.formats.typed import read_typed
-from kingsolve.formats.values import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.hexes import row_number
+from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.map import City, Factory, Link, Map
 
 

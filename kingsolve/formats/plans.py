@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field, WithJsonSchema
 
 from kingsolve.formats.faults import Faults, Strict, fault
+from kingsolve.formats.fields import Name, Seat
 from kingsolve.formats.sources import Opened, Source, open_source
 from kingsolve.formats.step_spelling import respelt_step
 from kingsolve.formats.typed import read_typed, with_keys_of
-from kingsolve.formats.values import Name, Seat
 from kingsolve.game import limits
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn

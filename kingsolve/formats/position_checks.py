@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from kingsolve.formats.faults import Faults
+from kingsolve.formats.fields import BASIC
 from kingsolve.formats.round_checks import check_round
 from kingsolve.formats.set_up_checks import check_set_up
 from kingsolve.formats.terrain import Terrain, survey
-from kingsolve.formats.tiles import DRAWS_A_GAME, SET_UP, draws_made
-from kingsolve.formats.values import BASIC
+from kingsolve.formats.tiles import DRAWS_A_GAME, draws_made
 from kingsolve.game import limits
 from kingsolve.game.map import Link
-from kingsolve.game.names import TEAM_OF, TEAMS, TILES_A_ROUND, TOKEN_HOLDERS
+from kingsolve.game.names import SET_UP, TEAM_OF, TEAMS, TILES_A_ROUND, TOKEN_HOLDERS
 from kingsolve.game.position import Player, Position
 from kingsolve.game.text import show
 

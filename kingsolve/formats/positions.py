@@ -7,12 +7,12 @@ from kingsolve.formats import spelling
 from kingsolve.formats.definitions import PendingEntry, PlayerEntry, PuzzleFile
 from kingsolve.formats.editions import check_edition, edition_from
 from kingsolve.formats.faults import Faults, fault, validate
+from kingsolve.formats.fields import in_order
 from kingsolve.formats.maps import check_map, link_from, map_from
 from kingsolve.formats.position_checks import check_rules
 from kingsolve.formats.sources import Opened, Source, fields_of, open_source, refuse_stream
 from kingsolve.formats.tiles import default_deck, default_discard, draws_made
 from kingsolve.formats.typed import read_typed
-from kingsolve.formats.values import in_order
 from kingsolve.game.edition import Edition
 from kingsolve.game.map import Link, Map
 from kingsolve.game.names import GOODS, SEAT_NAMES, SPECIAL, TEAM_OF, UNKNOWN

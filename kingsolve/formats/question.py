@@ -19,6 +19,16 @@ class Question:
     is_stated: bool = False  # this is the question that a puzzle asks
     optimum: int | None = None  # and then its optimum, if it gives one
 
+    def falls_short(self, value: int) -> bool:
+        return self.optimum is not None and value < self.optimum
+
+    def grade(self, value: int) -> list[str]:
+        """A line on how the value compares with the puzzle's optimum, if there is one."""
+        if self.optimum is None:
+            return []
+        verb = "falls short of" if value < self.optimum else "beats" if value > self.optimum else "reaches"
+        return [f"This {verb} the puzzle's optimum, {self.optimum}."]
+
     def optimum_keys(self) -> dict[str, int]:
         return {} if self.optimum is None else {"optimum": self.optimum}
 

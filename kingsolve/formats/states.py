@@ -6,13 +6,13 @@ import random
 from collections.abc import Collection, Sequence
 
 from kingsolve.formats import spelling
-from kingsolve.formats.boards import DEFAULT_MAP
+from kingsolve.formats.bundled_maps import DEFAULT_MAP
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.faults import fault
 from kingsolve.formats.maps import read_map
 from kingsolve.formats.positions import check_position, read_position
 from kingsolve.formats.sources import Source, check_path
-from kingsolve.formats.writing import write_file
+from kingsolve.formats.writing import text_for, write_whole
 from kingsolve.game.arguments import check_players, seed_bits
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
@@ -38,14 +38,16 @@ def as_state(source: State | Source | Position) -> State:
 def save(state: State | Source, path: str | os.PathLike[str]) -> None:
     """Write a state to a ``.json`` or ``.toml`` file, whole or not at all."""
     check_path("path", path)
-    state = as_state(state)
+    write_whole(saved_text(as_state(state), path), path)
+
+
+def saved_text(state: State, path: str | os.PathLike[str]) -> str:
     try:
         check_position(state.position)
     except BadInput as error:  # a game that was composed at the limits can outgrow them
-        raise fault(
-            os.fspath(path), "", f"is not written, since it could not be read again: {error}"
-        ) from None
-    write_file(state.to_dict(), path)
+        cause = f"is not written, since it could not be read again: {error}"
+        raise fault(os.fspath(path), "", cause) from None
+    return text_for(state.to_dict(), path)
 
 
 def new_game(

@@ -9,7 +9,7 @@ from typing import Any
 
 from kingsolve.game.hexes import is_label
 from kingsolve.game.names import CHARACTERS, GOODS, HOLD, TEAMS, UNKNOWN
-from kingsolve.game.state import State
+from kingsolve.game.state import State, board_of
 from kingsolve.game.step_keys import STEPS
 
 ALL = "all"
@@ -30,7 +30,12 @@ _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\])*"'
 
 def names_of(state: State) -> Names:
     players = [player.name for player in state.players]
-    return {**_FIXED, "city": state.board.cities, "card": (*state.board.cards, UNKNOWN), "player": players}
+    return {
+        **_FIXED,
+        "city": board_of(state).cities,
+        "card": (*board_of(state).cards, UNKNOWN),
+        "player": players,
+    }
 
 
 def own_names(names: Names) -> set[str]:

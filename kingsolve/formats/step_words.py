@@ -8,7 +8,7 @@ from typing import Any
 from kingsolve.formats.faults import fault
 from kingsolve.formats.step_names import Names, meaning, names_of, own_names, quoted, split_words
 from kingsolve.game import limits
-from kingsolve.game.state import State
+from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
 from kingsolve.game.text import hint, show, unknown
 
@@ -178,7 +178,7 @@ def write_words(state: State, step: Step, quote: bool = False) -> str:
             words += [f"{count} {good}" for good, count in value]
         elif slot.kinds == ("cities",):
             words += map(spelt, value)
-        elif slot.kinds == ("card",) or ("city" in slot.kinds and value in state.board.cities):
+        elif slot.kinds == ("card",) or ("city" in slot.kinds and value in board_of(state).cities):
             words.append(spelt(value))
         elif value is not True:
             words += value if isinstance(value, tuple) else [str(value)]

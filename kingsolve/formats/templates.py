@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from kingsolve.formats.grid import DATA
+from kingsolve.formats.bundled import DATA
 from kingsolve.formats.states import DEFAULT_EDITION
 from kingsolve.game.edition import Money, Points
 from kingsolve.game.state import State

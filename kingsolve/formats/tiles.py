@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from kingsolve.formats.values import in_order
+from kingsolve.formats.fields import in_order
 from kingsolve.game.edition import Edition
-from kingsolve.game.names import GOODS, PHASES, ROUNDS, TILES_A_ROUND
+from kingsolve.game.names import GOODS, ROUNDS, SET_UP, TILES_A_ROUND
 
-SET_UP = PHASES[: PHASES.index("market")]
 DRAWS_A_GAME = ROUNDS * TILES_A_ROUND
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, SkipValidation, ValidationError
 
 from kingsolve.formats import spelling
 from kingsolve.formats.faults import Faults, Model, check_version
-from kingsolve.formats.values import Hex, Row
+from kingsolve.formats.fields import Hex, Row
 
 
 def read_typed(model: type[Model], data: object, origin: str) -> Model:

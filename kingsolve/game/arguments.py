@@ -4,7 +4,7 @@ import secrets
 from numbers import Integral
 
 from kingsolve.game.errors import BadInput
-from kingsolve.game.limits import FEWEST_PLAYERS, PLAYERS
+from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.text import show
 
 
@@ -14,7 +14,7 @@ def check_count(name: str, value: object, most: int, least: int = 1) -> None:
 
 
 def check_players(players: object) -> None:
-    check_count("players", players, PLAYERS, FEWEST_PLAYERS)
+    check_count("players", players, MOST_PLAYERS, FEWEST_PLAYERS)
 
 
 def check_callback(name: str, value: object) -> None:

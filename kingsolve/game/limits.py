@@ -2,7 +2,7 @@
 
 from kingsolve._kernels.tables import LIMITS
 
-FEWEST_PLAYERS, PLAYERS = 2, 7
+FEWEST_PLAYERS, MOST_PLAYERS = 2, 7
 
 HEXES = LIMITS["hexes"]
 CITIES = LIMITS["cities"]
@@ -21,7 +21,7 @@ TILES = 50  # of one good, in each pile
 PRICE_SPACES = LIMITS["price_spaces"]
 AMOUNT = 1000  # each price, sum of money and number of points in an edition
 
-# No game from set-up can outgrow these: it makes at most 1,349 goods, and a good earns at most $2,000.
+# No game from set-up can outgrow these: it makes under 1,400 goods, and a sale pays at most $2,000 each.
 CASH = 5_000_000
 STOCK = 10_000  # goods at one factory
 GOODS = 10_000  # all of one player's goods

@@ -8,8 +8,8 @@ from kingsolve._kernels.native import Game
 from kingsolve.game import limits
 from kingsolve.game.board import Board
 from kingsolve.game.errors import BadInput
-from kingsolve.game.spelling import decode, encode_part, kinds_of
 from kingsolve.game.step import Step
+from kingsolve.game.step_packing import decode, encode_part, kinds_of
 
 
 def too_many_steps() -> BadInput:

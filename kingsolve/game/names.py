@@ -19,7 +19,7 @@ TEAM_OF = {character: TEAMS[index // 2] for index, character in enumerate(CHARAC
 TOKEN_HOLDERS = ("aurelia", "isaac", "eva", "corey")
 
 PHASES = ("start", "teams", "characters", "opening", "market", "planning", "reveal", "turn", "upkeep", "over")
-SET_UP = PHASES[:4]
+SET_UP = PHASES[: PHASES.index("market")]
 STAGES = (
     "takeoff",
     "flight",

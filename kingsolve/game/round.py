@@ -10,7 +10,7 @@ from kingsolve.game.objective import Objective, make_objective
 from kingsolve.game.packing import unpack_player
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.position import Player
-from kingsolve.game.state import State, kernel_of
+from kingsolve.game.state import State, board_of, kernel_of
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain, readable
 
@@ -63,7 +63,7 @@ class Round:
             raise BadInput(f"phase: a round is planned from planning or a turn, not from {state.phase!r}")
         if UNKNOWN in state.players[seat].cards:
             raise BadInput(f"players[{seat}].cards: the player's own cards must be known to plan the round")
-        self.seat, self.objective, self.board = seat, objective, state.board
+        self.seat, self.objective, self.board = seat, objective, board_of(state)
         self._names = [player.name for player in state.players]
         self._laid = state.players[seat].cards
         self.view = state.view(seat)

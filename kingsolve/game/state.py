@@ -15,18 +15,18 @@ from kingsolve.game.names import PHASES
 from kingsolve.game.packing import pack, unpack, unpack_player
 from kingsolve.game.position import Demand, Market, Player, Position
 from kingsolve.game.refusal import explain
-from kingsolve.game.spelling import encode
 from kingsolve.game.step import Step
+from kingsolve.game.step_packing import encode
 from kingsolve.game.text import plain, show
 
 
 class State:
     """A game at one decision. Get one from ``kingsolve.load`` or ``kingsolve.new_game``."""
 
-    __slots__ = ("_asker", "_game", "_names", "_position", "board")
+    __slots__ = ("_asker", "_board", "_game", "_names", "_position")
 
     def __init__(self, board: Board, game: Game, names: Sequence[str], asker: int | None = None) -> None:
-        self.board = board
+        self._board = board
         self._game = game
         self._names = tuple(names)
         self._asker = asker
@@ -36,16 +36,16 @@ class State:
     def position(self) -> Position:
         """Every field, as read-only data."""
         if self._position is None:
-            self._position = unpack(self.board, self._game, self._names, self.to_plan)
+            self._position = unpack(self._board, self._game, self._names, self.to_plan)
         return self._position
 
     @property
     def edition(self) -> Edition:
-        return self.board.edition
+        return self._board.edition
 
     @property
     def map(self) -> Map:
-        return self.board.map
+        return self._board.map
 
     @property
     def round(self) -> int:
@@ -115,7 +115,7 @@ class State:
 
     def legal_moves(self) -> list[Step]:
         """Every legal whole step, or every outcome when chance decides."""
-        return legal_steps(self.board, self._game)
+        return legal_steps(self._board, self._game)
 
     def chances(self) -> list[tuple[Step, float]]:
         """Chance's outcomes with their probabilities; empty when a player decides."""
@@ -140,13 +140,13 @@ class State:
         needs_player = step.do == "steal" or step.path is not None
         mover = self._game.player(seat) if needs_player else {}
         game = self._game.copy()
-        stuck = game.play(encode(self.board, mover.get("ship", 0), step))
+        stuck = game.play(encode(self._board, mover.get("ship", 0), step))
         if stuck is not None:
-            raise IllegalMove(explain(self.board, self.position, self._game.ask, stuck, step))
+            raise IllegalMove(explain(self._board, self.position, self._game.ask, stuck, step))
         if step.path is not None:
-            player = unpack_player(self.board, mover, "")
+            player = unpack_player(self._board, mover, "")
             card = step.card or player.cards[self._game.turn]
-            if not self.board.is_path(player.character, card, player.ship or "", step.to or "", step.path):
+            if not self._board.is_path(player.character, card, player.ship or "", step.to or "", step.path):
                 raise IllegalMove(
                     f"the path {' '.join(step.path)!r} is not a flight by card {card} from {player.ship}: it "
                     "enters one neighbouring hex for each point of speed, within the bends allowed"
@@ -154,7 +154,7 @@ class State:
         return game
 
     def copy(self) -> "State":
-        return State(self.board, self._game.copy(), self._names, self._asker)
+        return State(self._board, self._game.copy(), self._names, self._asker)
 
     __copy__ = copy
 
@@ -185,7 +185,7 @@ class State:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
             return NotImplemented
-        same_board = self.board is other.board or (self.edition, self.map) == (other.edition, other.map)
+        same_board = self._board is other._board or (self.edition, self.map) == (other.edition, other.map)
         return same_board and self._names == other._names and self._game.same_as(other._game)
 
     def __repr__(self) -> str:
@@ -226,7 +226,11 @@ def some_moves(
     state: State, do: str | None = None, said: Mapping[str, Any] | None = None, **brevity: bool
 ) -> list[Step]:
     """The part of the legal moves that ``legal_steps`` gives for these arguments."""
-    return legal_steps(state.board, state._game, do, said, **brevity)
+    return legal_steps(state._board, state._game, do, said, **brevity)
+
+
+def board_of(state: State) -> Board:
+    return state._board
 
 
 def kernel_of(state: State) -> Game:

@@ -1,7 +1,11 @@
 """Users' text and values on their way to a terminal."""
 
+import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+
+# Control characters, line breaks, the overrides of writing direction, and halves of surrogate pairs.
+UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 LONGEST_VALUE = 80
 LONGEST_LINE = 2000

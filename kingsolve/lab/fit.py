@@ -17,7 +17,7 @@ from kingsolve.formats.states import new_game
 from kingsolve.game.arguments import check_count, check_players, seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS
-from kingsolve.game.state import State, kernel_of
+from kingsolve.game.state import State, board_of, kernel_of
 from kingsolve.game.value import FEATURES, GAME_TURNS, MOMENTS, Value, valuer_for
 
 Floats = NDArray[np.float64]
@@ -149,7 +149,7 @@ def _rounded(weights: Floats) -> tuple[tuple[float, ...], ...]:
 def _play(tables: Sequence[State], value: Value, explore: int, deals: Sequence[tuple[int, int]]) -> Games:
     parts = []
     for table, seed in deals:
-        valuer = valuer_for(tables[table].board, value)
+        valuer = valuer_for(board_of(tables[table]), value)
         rows, scores = self_play.play(valuer, kernel_of(tables[table]), _BEAM, explore, seed)
         moments = np.frombuffer(rows, np.float32).reshape(len(scores), MOMENTS, -1)
         game, units = np.zeros(len(scores), np.int64), np.full(len(scores), valuer.unit)

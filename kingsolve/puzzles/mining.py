@@ -11,9 +11,9 @@ from typing import Any
 
 from kingsolve.formats import write_file
 from kingsolve.formats.faults import fault
-from kingsolve.formats.sources import Source
+from kingsolve.formats.sources import Source, check_path
 from kingsolve.formats.writing import make_folder
-from kingsolve.game.arguments import check_count, seed_bits
+from kingsolve.game.arguments import check_callback, check_count, check_executor, seed_bits
 from kingsolve.puzzles.collection import Folder, list_puzzles, load_puzzle
 from kingsolve.puzzles.puzzle import Puzzle
 from kingsolve.puzzles.screening import near_copies
@@ -42,6 +42,10 @@ def generate_puzzles(
     After each trial ``on_progress`` gets the number of trials so far, and the puzzle if it gave one.
     """
     check_count("count", count, MAX_PUZZLES)
+    check_executor(executor)
+    check_callback("on_progress", on_progress)
+    if folder is not None:
+        check_path("folder", folder)
     trials = trials_for(seed_bits(seed), map, edition, players)
     known = {} if folder is None else _puzzles_in(Path(folder))
     found: dict[str, Puzzle] = {}

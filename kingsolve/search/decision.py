@@ -11,9 +11,9 @@ from kingsolve._kernels.question import LIMITS, Question, Thinker
 from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS, UNKNOWN
-from kingsolve.game.spelling import decode
-from kingsolve.game.state import State, kernel_of
+from kingsolve.game.state import State, board_of, kernel_of
 from kingsolve.game.step import Step
+from kingsolve.game.step_packing import decode
 from kingsolve.game.value import GAME_TURNS, Value, valuer_for
 from kingsolve.search.analysis import Line, Option
 from kingsolve.search.budget import Budget
@@ -67,7 +67,7 @@ class Decision:
         if UNKNOWN in state.players[seat].cards:
             raise BadInput(f"players[{seat}].cards: the player's own cards must be known to search for it")
         self.state, self.seat, self.budget = state, seat, budget
-        self.valuer = valuer_for(state.board, value)
+        self.valuer = valuer_for(board_of(state), value)
         self.kernel = Question(self.valuer, kernel_of(state), seat, self.single)
         self.beam = 0
         self.spent_elsewhere = 0  # work outside this kernel
@@ -162,11 +162,11 @@ class Decision:
         self.kernel.set_lines([(*line,) for line in (*lines, *sorted(new, key=lambda line: -line.value))])
 
     def steps(self, line: int) -> tuple[Step, ...]:
-        return tuple(decode(self.state.board, fields) for fields in self.kernel.steps_now(line))
+        return tuple(decode(board_of(self.state), fields) for fields in self.kernel.steps_now(line))
 
     def option(self, line: int, figures: Mapping[str, float], kernel_line: object, visits: int = 0) -> Option:
         value, score, lead, win = (figures[key] for key in ("utility", "score", "lead", "win"))
         return Option(self.steps(line), value, score, lead, win, visits, kernel_line)
 
     def named(self, line: Iterable[tuple[int | None, dict[str, Any]]]) -> Line:
-        return tuple((seat, decode(self.state.board, fields)) for seat, fields in line)
+        return tuple((seat, decode(board_of(self.state), fields)) for seat, fields in line)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.round import Outcome, Round
-from kingsolve.game.spelling import decode, encode
+from kingsolve.game.step_packing import decode, encode
 from kingsolve.search.idea import whereabouts
 
 

@@ -7,7 +7,7 @@ from kingsolve._kernels.round_search import RoundSearch
 from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Turn
 from kingsolve.game.round import Round
-from kingsolve.game.spelling import decode
+from kingsolve.game.step_packing import decode
 from kingsolve.search.budget import Budget
 from kingsolve.search.idea import Idea
 from kingsolve.search.shortlist import Prospect

@@ -8,7 +8,7 @@ from kingsolve.formats.step_match import Ambiguous, match_step
 from kingsolve.formats.step_words import Phrase
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import TURNS, UNKNOWN
-from kingsolve.game.state import State, after, state_at
+from kingsolve.game.state import State, after, board_of, state_at
 from kingsolve.game.step import Step
 from kingsolve.table.plan_steps import remaining
 from kingsolve.table.script import Script
@@ -98,7 +98,7 @@ class _Table:
             return
         if player.cards[index] != UNKNOWN:
             raise IllegalMove(f"{phrase.text}: {player.name}'s card for this turn is {player.cards[index]}")
-        unused = {c.id for c in self.state.board.hand(player.team)} - {*player.cards, *player.extra_cards}
+        unused = {c.id for c in board_of(self.state).hand(player.team)} - {*player.cards, *player.extra_cards}
         if card not in unused:
             raise IllegalMove(f"{phrase.text}: {player.name} reveals one of the cards not yet used")
         players = list(position.players)

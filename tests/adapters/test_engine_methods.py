@@ -9,6 +9,7 @@ import pytest
 import kingsolve
 from kingsolve.adapters.engine import methods, positions
 from kingsolve.draw import board_text
+from kingsolve.game.state import board_of
 from tests.adapters.engine_client import ask, exchange, request
 from tests.game.games import EXAMPLE
 
@@ -132,10 +133,10 @@ def test_no_value_of_a_wrong_kind_gets_past_the_checks(method, keys):
 
 
 def test_a_written_out_board_is_read_once(monkeypatch):
-    board = positions.read_given(POSITION).state.board
+    board = board_of(positions.read_given(POSITION).state)
     for reader in ("map_from", "edition_from"):
         monkeypatch.setattr(positions, reader, None)
-    assert positions.read_given(json.loads(json.dumps(POSITION))).state.board is board
+    assert board_of(positions.read_given(json.loads(json.dumps(POSITION))).state) is board
 
 
 def test_a_map_file_is_read_each_time(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import kingsolve
-from kingsolve.adapters.engine.schemas import schema
+from kingsolve.adapters.schemas import schema
 from kingsolve.cli import main
 from kingsolve.cli.schema import NAMES
 from kingsolve.formats import read_plan

@@ -6,7 +6,7 @@ import pytest
 
 import kingsolve
 from kingsolve.advice.proposals import cpsat_lines
-from kingsolve.formats.examples import EXAMPLE
+from kingsolve.formats.bundled import EXAMPLE
 from kingsolve.game.names import CHARACTERS
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision

@@ -1,5 +1,5 @@
 import kingsolve
-from kingsolve.formats.examples import EXAMPLE
+from kingsolve.formats.bundled import EXAMPLE
 from tests.game.games import EXAMPLE as SMALL
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import kingsolve
 from kingsolve.formats import read_edition
-from kingsolve.formats.grid import DATA
+from kingsolve.formats.bundled import DATA
 from tests.formats.samples import CASES, EDITION, EXAMPLE, MAP, changed
 from tests.formats.test_docs import PAGE
 from tests.formats.test_typed import PLAN

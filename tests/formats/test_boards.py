@@ -9,7 +9,7 @@ from itertools import combinations, pairwise, permutations
 
 import pytest
 
-from kingsolve.formats.boards import bundled_map, bundled_map_names
+from kingsolve.formats.bundled_maps import bundled_map, bundled_map_names
 from kingsolve.formats.grid import Rail, Town, Works, bundled_board, bundled_board_names
 from kingsolve.formats.jigsaw import is_large
 from kingsolve.formats.joining import join
@@ -142,7 +142,7 @@ def test_a_bad_choice_of_boards_is_explained(name, message):
 
 def test_the_default_map_loads_without_networkx():
     code = (
-        "import sys; from kingsolve.formats.boards import bundled_map;"
+        "import sys; from kingsolve.formats.bundled_maps import bundled_map;"
         "print(bundled_map('continent-1', 4).name, 'networkx' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)

@@ -9,7 +9,7 @@ from kingsolve._kernels.judge import SHAPE
 from kingsolve._kernels.question import worths
 from kingsolve.formats.fitted import read_value
 from kingsolve.game.names import CHARACTERS
-from kingsolve.game.state import kernel_of
+from kingsolve.game.state import board_of, kernel_of
 from kingsolve.game.value import FEATURES, MOMENTS, valuer_for
 from tests.rules import tables
 
@@ -25,7 +25,7 @@ def test_the_bundled_value_has_every_feature_and_survives_a_round_trip():
 def test_a_weight_multiplies_its_feature_and_the_others_are_zero():
     state = kingsolve.load(tables.position({"hold": {"food": 2}}))
     value = read_value(FILE | {"weights": {"cargo": [0.5] + [0] * 40}})
-    assert worths(valuer_for(state.board, value), kernel_of(state)) == [12 + 0.5 * 2 * 6, 12]
+    assert worths(valuer_for(board_of(state), value), kernel_of(state)) == [12 + 0.5 * 2 * 6, 12]
 
 
 def test_the_manual_names_every_feature():

@@ -11,9 +11,10 @@ import tomli_w
 import kingsolve
 from kingsolve import puzzles
 from kingsolve.formats import read_edition, read_map, read_plan, write_file
+from kingsolve.formats.bundled import DATA
 from kingsolve.formats.files import read_file
 from kingsolve.formats.fitted import read_value
-from kingsolve.formats.grid import DATA, read_board
+from kingsolve.formats.grid import read_board
 from kingsolve.formats.templates import map_template
 from kingsolve.table.sitting import Sitting
 from tests.formats.samples import EDITION, EXAMPLE

@@ -10,6 +10,7 @@ from kingsolve.formats.step_input import read_arguments
 from kingsolve.formats.step_match import match_step
 from kingsolve.formats.step_words import VERBS, read_phrases, write_words
 from kingsolve.game.names import GOODS
+from kingsolve.game.state import board_of
 from kingsolve.table.follow import follow
 from kingsolve.table.script import script_of
 
@@ -41,7 +42,9 @@ _written = {}  # writing a plan takes longer than most readings
 
 def _renamed(state, keys, dice):
     """The state and the keys with an odd name for a city, a card or a player, if that is allowed."""
-    names = dice.pick([state.board.cities, state.board.cards, [player.name for player in state.players]])
+    names = dice.pick(
+        [board_of(state).cities, board_of(state).cards, [player.name for player in state.players]]
+    )
     old, new = dice.pick(names), dice.pick([*NAMES[:-1], *_WORDS, *VERBS, *GOODS, *names])
     new += dice.pick(["", "", "", "", dice.text()[:2], " food", ", load"])
     text = json.dumps([state.to_dict(), keys]).replace(json.dumps(old), json.dumps(new))
@@ -52,7 +55,12 @@ def _renamed(state, keys, dice):
 
 def _reworded(text, state, dice):
     words = text.replace("\n", " \n ").split(" ")
-    own = [state.map.hexes, state.board.cities, state.board.cards, [f"{p.name}:" for p in state.players]]
+    own = [
+        state.map.hexes,
+        board_of(state).cities,
+        board_of(state).cards,
+        [f"{p.name}:" for p in state.players],
+    ]
     for _ in range(dice.pick([0, 1, 1, 1, 2, 3, 8])):
         at, kind = dice.below(len(words)), dice.below(8)
         new = str(dice.pick(dice.pick([_WORDS, VERBS, GOODS, NUMBERS, NAMES, words, *own])))
@@ -69,7 +77,7 @@ def _reworded(text, state, dice):
 
 
 def _notation_of(state, plan, dice):
-    if (key := (state.key, str(plan), state.board.cities, repr(state))) not in _written:
+    if (key := (state.key, str(plan), board_of(state).cities, repr(state))) not in _written:
         verdict = attempt(kingsolve.check_plan, state, plan)
         _written[key] = (verdict is not REFUSED and verdict.notation) or samples.NOTATION
     lines = _written[key].split("\n")

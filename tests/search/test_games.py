@@ -6,7 +6,8 @@ import pytest
 
 import kingsolve
 from kingsolve.game.names import CHARACTERS, TEAMS
-from kingsolve.game.spelling import encode
+from kingsolve.game.state import board_of
+from kingsolve.game.step_packing import encode
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision
 from kingsolve.search.mcts import new_trees, simulate
@@ -118,7 +119,7 @@ def test_a_planned_pass_does_not_end_the_next_players_turn():
     keys = {"edition": EDITION | {"cards": cards}, "factories": {"A2": 1}}
     state = tables.turn("action", me, rival, **keys).state
     turns = [[tables.FUNDS], [tables.fly("A1"), tables.adjust("A2"), tables.PASS]]
-    moves = [[encode(state.board, 0, kingsolve.Step.from_dict(step)) for step in turn] for turn in turns]
+    moves = [[encode(board_of(state), 0, kingsolve.Step.from_dict(step)) for step in turn] for turn in turns]
     decision = Decision(state, 0, VALUE, Budget(work=1))
     decision.kernel.set_lines([(0, [0, 1, 2, 3], 0, moves)])
     [tree] = trees = new_trees(decision, 1, 1)

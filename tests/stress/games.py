@@ -7,7 +7,7 @@ from collections import Counter
 
 import kingsolve
 from kingsolve._kernels.speed import playouts
-from kingsolve.game.state import State, kernel_of
+from kingsolve.game.state import State, board_of, kernel_of
 from tests.game.largest import CASTS, largest_position
 from tests.rules.settings import setting
 
@@ -35,7 +35,7 @@ def decisions(state, seed):
     rng, game, names = random.Random(seed), kernel_of(state).copy(), [p.name for p in state.players]
     while choices := game.choices():
         if game.asks_for_cards_or_turn:
-            yield State(state.board, game.copy(), names)
+            yield State(board_of(state), game.copy(), names)
         game.choose(rng.choice(choices))
 
 

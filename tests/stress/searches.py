@@ -14,7 +14,7 @@ from kingsolve.adapters.spaces import Spaces, observe
 from kingsolve.formats.fitted import read_value
 from kingsolve.game import limits
 from kingsolve.game.objective import FEATURES, MAX_WEIGHT
-from kingsolve.game.state import kernel_of
+from kingsolve.game.state import board_of, kernel_of
 from kingsolve.game.value import valuer_for
 from tests.search.playing import check
 
@@ -66,7 +66,7 @@ def best_round(state, rng, seconds):
 
 def learners(state, rng, seconds):
     assert observe(Spaces(state), kernel_of(state), state.to_move).any()
-    _, scores = self_play.play(valuer_for(state.board, read_value(None)), kernel_of(state), 1, 100, 1)
+    _, scores = self_play.play(valuer_for(board_of(state), read_value(None)), kernel_of(state), 1, 100, 1)
     assert len(scores) == len(state.players)
 
 

@@ -63,11 +63,10 @@ def _view(asked: params.Seen, call: Call) -> Message:
 
 
 def _check(asked: params.Check, call: Call) -> Message:
-    given, plan = read_given(asked.position), open_plan(asked.plan)
-    seat = given.state.seat(plan.player(given.state) if asked.player is None else asked.player)
-    objective = given.objective(asked.objective)
-    verdict = check_plan(given.state, plan, objective=objective, player=seat)
-    return verdict.to_dict() | (given.keys(seat, objective) if verdict.legal else {})
+    plan = open_plan(asked.plan)
+    given = read_given(asked.position, plan if asked.player is None else asked.player, asked.objective)
+    verdict = check_plan(given.state, plan, objective=given.objective, player=given.seat)
+    return verdict.to_dict() | (given.optimum_keys() if verdict.legal else {})
 
 
 def _draw(asked: params.Draw, call: Call) -> Message:
@@ -84,18 +83,16 @@ def _solve(asked: params.Solve, call: Call) -> Message:
     def tell(found: Progress) -> None:
         call.progress(vars(found) | {"plan": found.plan.to_dict()})
 
-    given = read_given(asked.position)
-    seat, objective = given.state.seat(asked.player), given.objective(asked.objective)
-    view, what_if = given.state.view(seat), _what_if(asked.what_if)
+    given, what_if = read_given(asked.position, asked.player, asked.objective), _what_if(asked.what_if)
     solution = solve_round(
-        view,
-        objective,
+        given.state.view(given.seat),
+        given.objective,
         what_if=what_if,
         stop=call.stop,
         on_progress=tell if asked.progress else None,
         **asked.given("position", "player", "objective", "what_if", "progress", "notation"),
     )
-    return _answer(given.state, solution, asked.notation) | ({} if what_if else given.keys(seat, objective))
+    return _answer(given.state, solution, asked.notation) | ({} if what_if else given.optimum_keys())
 
 
 def _suggest(asked: params.Suggest, call: Call) -> Message:
@@ -115,8 +112,7 @@ def _what_if(wishes: params.Wishes | None) -> WhatIf | None:
     if wishes is None:
         return None
     cards = {int(turn): card for turn, card in wishes.fix_cards.items()}
-    what_if = WhatIf(fix_cards=cards, **{key: v for key, v in wishes.given("fix_cards").items() if v != []})
-    return None if what_if == WhatIf() else what_if
+    return WhatIf(fix_cards=cards, **wishes.given("fix_cards"))
 
 
 def _standing(state: State) -> Message:

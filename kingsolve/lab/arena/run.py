@@ -10,7 +10,7 @@ from itertools import islice
 from kingsolve.formats.sources import Source, check_path
 from kingsolve.formats.states import new_game
 from kingsolve.formats.writing import make_folder
-from kingsolve.game.arguments import check_callback, check_count, seed_bits
+from kingsolve.game.arguments import check_callback, check_count, check_executor, seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import SEAT_NAMES
 from kingsolve.game.text import show
@@ -57,8 +57,7 @@ def arena(
     if not _is_number(grace) or not 0 <= grace <= MAX_SECONDS:
         raise BadInput(f"grace: {show(grace)} is not a number of seconds from 0 to {MAX_SECONDS:,}")
     check_callback("on_progress", on_progress)
-    if executor is not None and not hasattr(executor, "submit"):
-        raise BadInput(f"executor: {show(executor)} is not a concurrent.futures.Executor")
+    check_executor(executor)
     for name, path in (("journal", journal), ("records", records)):
         if path is not None:
             check_path(name, path)
@@ -70,7 +69,7 @@ def arena(
     book = None if journal is None else Journal(journal)
     if seed is None:
         seed = book.seed if book and book.seed is not None else secrets.randbits(32)
-    cast = tuple(characters or ())
+    cast = tuple(player.character for player in start.players if player.character)
     table = Table(entrants, seed_bits(seed), start.edition, start.map, cast, bool(standard or cast), grace)
     if records is not None:
         make_folder(records)

@@ -3,7 +3,7 @@
 from kingsolve.game.edition import Card
 from kingsolve.game.names import TURNS
 from kingsolve.game.round import Round
-from kingsolve.game.state import State
+from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
 from kingsolve.lab.bots.greedy_gains import PLAIN_ACTION, Gains
 from kingsolve.lab.bots.protocol import Limits
@@ -36,7 +36,7 @@ def _best_step(state: State, seat: int, steps: list[Step]) -> Step:
     """A theft or a transfer that gains anything, or else the best of the other steps."""
     gains, me = Gains(state, seat), state.players[seat]
     if me.character == "eli":
-        diamonds = {card.id: card.diamonds for card in state.board.hand(me.team)}
+        diamonds = {card.id: card.diamonds for card in board_of(state).hand(me.team)}
         needed = me.diamonds + sum(diamonds[card] for card in me.cards[state.position.turn :])
         spare = max(0, gains.diamond_limit - needed)
         steps = [step for step in steps if step.do != "refly" or diamonds[step.card or ""] <= spare]
@@ -53,7 +53,7 @@ def _best_step(state: State, seat: int, steps: list[Step]) -> Step:
 def _plan(view: State, seat: int) -> list[str]:
     """Turn after turn, the card with the best landing, as if rivals did nothing."""
     me = view.players[seat]
-    hand = sorted(view.board.hand(me.team), key=lambda card: (card.diamonds, card.order))
+    hand = sorted(board_of(view).hand(me.team), key=lambda card: (card.diamonds, card.order))
     problem = Round(view, seat)
     state, cards, diamonds = problem.start(), list(me.cards), 0
     played: list[Step] = []
@@ -82,7 +82,7 @@ def _plan(view: State, seat: int) -> list[str]:
 def _best_card(state: State, seat: int, gains: Gains, hand: list[Card], spare: int) -> str:
     me = state.players[seat]
     ends = {
-        card: state.board.flights(me.character, card.id, me.ship or "")
+        card: board_of(state).flights(me.character, card.id, me.ship or "")
         for card in hand
         if card.diamonds <= spare
     }

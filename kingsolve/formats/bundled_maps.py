@@ -2,9 +2,10 @@
 
 from functools import cache, lru_cache
 
+from kingsolve.formats.bundled import DATA
 from kingsolve.formats.faults import check_extent, fault
 from kingsolve.formats.files import read_file
-from kingsolve.formats.grid import DATA, bundled_board_names
+from kingsolve.formats.grid import bundled_board_names
 from kingsolve.formats.layout import assemble, read_layout
 from kingsolve.game.map import Map
 

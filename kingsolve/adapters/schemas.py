@@ -10,7 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import core_schema
 
 from kingsolve.formats.definitions import EditionFile, MapFile, PuzzleFile
-from kingsolve.formats.layout import _Layout
+from kingsolve.formats.layout import Layout
 from kingsolve.formats.plans import PlanFile
 from kingsolve.game.plan import Turn
 from kingsolve.game.step_keys import STEPS, step_schema
@@ -49,7 +49,7 @@ def _ref(name: str) -> Schema:
 
 
 def _map() -> Schema:
-    made = _of(MapFile | _Layout)
+    made = _of(MapFile | Layout)
     boards = made["$defs"]["Layout"]["properties"]["boards"]
     boards["items"] = {"anyOf": [{"type": "string"}, boards["items"]]}  # a name alone is short for an entry
     return made

@@ -8,19 +8,16 @@ from pydantic import AfterValidator, Field, WithJsonSchema
 
 from kingsolve.game import limits
 from kingsolve.game.hexes import is_label
-from kingsolve.game.names import CHARACTERS, GOODS, PHASES, SEAT_NAMES, STAGES, TEAMS
+from kingsolve.game.limits import MOST_PLAYERS
+from kingsolve.game.names import CHARACTERS, GOODS, PHASES, STAGES, TEAMS
 from kingsolve.game.objective import FEATURES
-from kingsolve.game.text import show
+from kingsolve.game.text import UNSAFE, show
 
 BASIC = "basic"
-FEWEST_PLAYERS = 2
-MOST_PLAYERS = len(SEAT_NAMES)
 MOST_WAGER = 3
 LAST_COLUMN = 999
 LONGEST_NAME = 200
 
-# Control characters, line breaks, the overrides of writing direction, and halves of surrogate pairs.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _ROW = re.compile("[A-Z]{1,2}")
 _HEX = "[A-Z]{1,2}[1-9][0-9]{0,2}"
 
@@ -49,7 +46,7 @@ def _name(text: str) -> str:
         raise ValueError("a name may not be blank")
     if len(text) > LONGEST_NAME:
         raise ValueError(f"a name may have at most {LONGEST_NAME} characters, not {len(text):,}")
-    if _UNSAFE.search(text):
+    if UNSAFE.search(text):
         raise ValueError(f"{show(text)} has a control character")
     return text
 

@@ -1,0 +1,86 @@
+"""Telling a file's kind, and checking it with that kind's reader."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from kingsolve.formats import read_edition, read_map, read_plan, spelling
+from kingsolve.formats.faults import fault
+from kingsolve.formats.fitted import read_value
+from kingsolve.formats.grid import read_board
+from kingsolve.formats.sources import Source, open_source
+from kingsolve.formats.states import load
+from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.lab.arena.records import replay
+from kingsolve.lab.bench.earlier import read_run
+
+
+def _board(source: Source) -> None:
+    data, origin, _ = open_source(source, "board")
+    read_board(data, origin, "board")
+
+
+def _puzzle(source: Source) -> None:
+    from kingsolve.puzzles import load_puzzle  # this and the next would slow every command's start
+
+    load_puzzle(source)
+
+
+def _game(source: Source) -> None:
+    from kingsolve.table.sitting import Sitting
+
+    Sitting.resume(source)
+
+
+# Each kind's reader, and the keys that tell it from the others when a file states no format.
+KINDS: dict[str, tuple[Callable[[Source], object], tuple[str, ...]]] = {
+    "position": (load, ("players", "round", "edition", "map")),
+    "puzzle": (_puzzle, ()),
+    "edition": (read_edition, ("cards", "ships", "upgrades")),
+    "map": (read_map, ("rows", "links", "boards")),
+    "board": (_board, ("grid",)),
+    "plan": (read_plan, ("turns",)),
+    "record": (replay, ()),
+    "game": (_game, ()),
+    "value": (read_value, ()),
+    "bench": (read_run, ()),
+}
+_OTHER_KINDS = "For a plan in notation, run kingsolve check; for a journal, kingsolve arena --journal."
+
+
+def check_file(source: Source, kind: str | None = None) -> tuple[str, str]:
+    """What messages call the file, and its kind. Any fault in it raises ``BadInput``."""
+    # As a path, so that it is never taken for a bundled name.
+    path = Path(source) if isinstance(source, str) and source else None
+    try:
+        data, origin, _ = open_source(source, "file")
+    except BadInput as error:
+        if path is None or not path.is_file() or path.suffix.lower() in (".json", ".toml"):
+            raise
+        raise BadInput(f"{error}\n{_OTHER_KINDS}") from None
+    kind = kind or _kind_of(data, origin)
+    try:
+        KINDS[kind][0](path or source)
+    except IllegalMove as error:
+        raise BadInput(str(error)) from None
+    return origin, kind
+
+
+def _kind_of(data: Mapping[str, Any], origin: str) -> str:
+    def given(key: str) -> Any:
+        return next((value for typed, value in data.items() if spelling.word(typed, [key]) == key), None)
+
+    stated = given("format")
+    kind = (
+        stated.strip().lower().removeprefix("kingsolve-").partition("/")[0] if isinstance(stated, str) else ""
+    )
+    if kind == "match":
+        raise fault(origin, "format", "this is the result of a match, which no command reads")
+    if kind not in KINDS:
+        marks = {kind: sum(given(key) is not None for key in keys) for kind, (_, keys) in KINDS.items()}
+        kind = "plan" if marks["plan"] else max(marks, key=marks.__getitem__)
+        if not marks[kind]:
+            raise fault(
+                origin, "", f"its keys do not tell its kind; give --as with one of {', '.join(KINDS)}"
+            )
+    return "puzzle" if kind == "position" and given("puzzle") is not None else kind

@@ -1,0 +1,109 @@
+"""What users stored with a release opens, whole, in every later one. Add samples; never change one."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import kingsolve
+from kingsolve.cli import main
+from kingsolve.formats import read_edition, read_map, read_plan
+from kingsolve.formats.files import read_file
+from kingsolve.formats.fitted import read_value
+from kingsolve.lab import benchmark
+from kingsolve.puzzles import load_puzzle
+from kingsolve.table.sitting import Sitting
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+def lost(stored, read, path=""):
+    """The places of stored values that were not read as they stand. A later release may add keys."""
+    if isinstance(stored, dict) and isinstance(read, dict):
+        return [place for key in stored for place in lost(stored[key], read.get(key), f"{path}.{key}")]
+    if isinstance(stored, list) and isinstance(read, list) and len(stored) == len(read):
+        return [place for n, item in enumerate(stored) for place in lost(item, read[n], f"{path}[{n}]")]
+    return [] if stored == read else [path]
+
+
+def digest(thing):
+    return hashlib.sha256(json.dumps(thing.to_dict()).encode()).hexdigest()[:10]
+
+
+def test_a_lost_value_is_noticed():
+    assert lost({"a": [{"b": 1, "c": 2}], "d": [1]}, {"a": [{"b": 1}], "d": [], "e": 1}) == [".a[0].c", ".d"]
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("position.json", kingsolve.load),
+        ("edition.toml", read_edition),
+        ("map.json", read_map),
+        ("value.json", read_value),
+        ("game.json", Sitting.resume),
+    ],
+)
+def test_a_file_opens_whole(name, read):
+    assert lost(read_file(SAMPLES / name), read(SAMPLES / name).to_dict()) == []
+
+
+def test_a_position_that_names_its_files():
+    parts = {"map": read_file(SAMPLES / "map.json"), "edition": read_file(SAMPLES / "edition.toml")}
+    assert (
+        lost(
+            read_file(SAMPLES / "position.toml") | parts, kingsolve.load(SAMPLES / "position.toml").to_dict()
+        )
+        == []
+    )
+
+
+@pytest.mark.parametrize("name", ["plan.json", "plan.txt"])
+def test_a_plan(name):
+    verdict = kingsolve.check_plan(SAMPLES / "position.toml", SAMPLES / name)
+    assert (verdict.score, verdict.cash) == (71, 59)
+    assert verdict.plan == read_plan(SAMPLES / "plan.json")
+
+
+def test_a_puzzle():
+    puzzle, stored = load_puzzle(SAMPLES / "puzzle.json"), read_file(SAMPLES / "puzzle.json")
+    study = stored["puzzle"]
+    assert (puzzle.id, puzzle.objective, puzzle.optimum) == (study["id"], "cash", stored["optimum"])
+    assert (puzzle.difficulty, list(puzzle.themes)) == (study["difficulty"], study["themes"])
+    assert lost(study["solution"], puzzle.solution.to_dict()["turns"]) == []
+
+
+def test_a_record():
+    stored, states = read_file(SAMPLES / "record.json"), kingsolve.replay(SAMPLES / "record.json")
+    assert len(states) == len(stored["steps"]) + 1
+    assert states[-1].is_over and states[-1].scores() == stored["scores"]
+
+
+def test_a_journal_resumes(tmp_path):
+    journal = shutil.copy(SAMPLES / "journal.jsonl", tmp_path)
+    match = kingsolve.arena(["greedy", "random"], 1, map=SAMPLES / "map.json", standard=True, journal=journal)
+    assert [bot.mean_score for bot in match.bots] == read_file(SAMPLES / "record.json")["scores"]
+    assert Path(journal).read_bytes() == (SAMPLES / "journal.jsonl").read_bytes()
+
+
+def test_a_benchmark_is_compared():
+    run = benchmark(["2p-planning"], only=["expectimax"], seconds=0.01, compare=SAMPLES / "bench.json")
+    assert "2p-planning" in json.dumps(run["comparison"])
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.*")), ids=lambda sample: sample.name)
+def test_validate_knows_each_kind(sample, capsys):
+    kind = {"layout": "map"}.get(sample.stem, sample.stem)
+    if sample.name in ("plan.txt", "journal.jsonl"):
+        assert main(["validate", str(sample)]) == 2
+        assert ("kingsolve check" if kind == "plan" else "--journal") in capsys.readouterr().err
+    else:
+        assert main(["validate", str(sample)]) == 0
+        assert capsys.readouterr().out.endswith(f"a valid {kind}.\n")
+
+
+def test_names_and_layouts_keep_their_meaning():
+    things = [read_map(SAMPLES / "layout.toml"), read_edition("reconstructed-1"), read_value("fitted-1")]
+    assert list(map(digest, things)) == ["5eed2af193", "1296033b73", "1370c62c16"]
