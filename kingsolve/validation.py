@@ -67,9 +67,8 @@ def check_file(source: Source, kind: str | None = None) -> tuple[str, str]:
 
 
 def _kind_of(data: Mapping[str, Any], origin: str) -> str:
-    def given(key: str) -> Any:
-        return next((value for typed, value in data.items() if spelling.word(typed, [key]) == key), None)
-
+    telling = ("format", "puzzle", *(key for _, keys in KINDS.values() for key in keys))
+    given = {spelling.word(key, telling): value for key, value in data.items()}.get
     stated = given("format")
     kind = (
         stated.strip().lower().removeprefix("kingsolve-").partition("/")[0] if isinstance(stated, str) else ""

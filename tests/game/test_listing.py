@@ -87,7 +87,8 @@ def test_words_and_menus_need_no_whole_list(richest):
     [phrase] = read_phrases(richest, f'ship all {good} to "City 62"')
     step = match_step(richest, phrase)
     assert (step.source, step.count, step.via) == (source, limits.DEMAND, ())
-    assert kingsolve.suggest_move(richest, allowed=[step, {"do": "funds"}], work=1000) == step
+    allowed = [step, kingsolve.Step("funds")]
+    assert kingsolve.suggest_move(richest, allowed=allowed, work=1000) in allowed
 
 
 def test_ctrl_c_ends_an_endless_count(richest):

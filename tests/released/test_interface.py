@@ -22,6 +22,8 @@ def test_what_is_new_is_in_the_list():
 
 def test_every_public_name_is_in_the_manual():
     listed = [(name, words) for name, words in released().items() if re.fullmatch(r"kingsolve[\w.]*", name)]
+    # The members of the adapters' classes are those of the interfaces that they implement.
+    listed = [(name, words) for name, words in listed if not re.search(r"(openspiel|pettingzoo)\.", name)]
     missing = [f"{name}.{word}" for name, words in listed for word in words[1:] if not is_told(word)]
     assert len(listed) > 40
     assert missing == []

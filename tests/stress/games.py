@@ -1,7 +1,9 @@
 """Random games in the kernels, for the sanitizer build: python -m tests.stress.games --games 1000000"""
 
 import argparse
+import os
 import random
+import sys
 import time
 from collections import Counter
 
@@ -39,6 +41,16 @@ def decisions(state, seed):
         game.choose(rng.choice(choices))
 
 
+def fail_on_bounds_checks():
+    """In a kernel that cannot raise, one that fails would only be printed."""
+
+    def report(failure):
+        sys.__unraisablehook__(failure)
+        os.abort()
+
+    sys.unraisablehook = report
+
+
 def play(games, share=1):
     played, steps, seed = Counter(), 0, 0
     while played.total() < games:
@@ -52,6 +64,7 @@ def play(games, share=1):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1_000_000)
+    fail_on_bounds_checks()
     began = time.monotonic()
     played, steps, starts = play(parser.parse_args().games)
     print(

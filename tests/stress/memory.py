@@ -4,8 +4,10 @@ It fails if the resident memory after the last tenth of the calls is over that a
 """
 
 import argparse
+import ctypes
 import gc
 import os
+import sys
 from itertools import islice
 from pathlib import Path
 
@@ -17,6 +19,22 @@ from .games import decisions
 
 def resident_mib():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+class _Heap(ctypes.Structure):
+    """glibc's mallinfo2."""
+
+    _fields_ = [
+        (name, ctypes.c_size_t) for name in ("a", "b", "c", "d", "mapped", "e", "f", "used", "g", "h")
+    ]
+
+
+def allocated_mib():
+    """Unlike the resident memory, it has none of what is free but not given back to the system."""
+    library = ctypes.CDLL(None)
+    library.mallinfo2.restype = _Heap
+    heap = library.mallinfo2()
+    return (heap.used + heap.mapped) / 2**20
 
 
 def positions():
@@ -44,7 +62,9 @@ if __name__ == "__main__":
     for done, engines in enumerate(ask(calls, positions()), 1):
         with_cpsat += "cpsat" in engines
         if done % (calls // 10) == 0:
+            gc.collect()
             sizes.append(resident_mib())
-            print(f"{done:>7,} calls: {sizes[-1]:.1f} MiB, {len(gc.get_objects()):,} objects", flush=True)
+            heap = f"{allocated_mib():.1f} MiB allocated, {sys.getallocatedblocks():,} Python blocks"
+            print(f"{done:>7,} calls: {sizes[-1]:.1f} MiB resident, {heap}", flush=True)
     print(f"CP-SAT gave plans in {with_cpsat:,} of them.")
     raise SystemExit(sizes[-1] > 1.03 * sizes[1])

@@ -18,7 +18,7 @@ from kingsolve.game.state import board_of, kernel_of
 from kingsolve.game.value import valuer_for
 from tests.search.playing import check
 
-from .games import decisions, start
+from .games import decisions, fail_on_bounds_checks, start
 
 
 def game_searches(state, rng, seconds):
@@ -95,6 +95,7 @@ if __name__ == "__main__":
         "--seconds", type=float, default=0.05, help="for a game search; the others get four times that"
     )
     asked = parser.parse_args()
+    fail_on_bounds_checks()
     slowest, kinds = {search.__name__: (0, 0) for search in SEARCHES}, Counter()
     for seed in range(asked.first, asked.first + asked.starts):
         print(f"start {seed}", end="\r", flush=True)
