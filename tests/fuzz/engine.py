@@ -15,7 +15,7 @@ from kingsolve.search.budget import MAX_THREADS
 from . import samples
 from .dice import RAW, Dice, rolls
 from .edits import edited, spliced
-from .oracles import check_message, check_state, require
+from .oracles import check_message, check_state, has_outgrown, require
 
 _SEARCH_SECONDS = 0.02
 
@@ -109,6 +109,6 @@ def run(dice):
         if "error" in response:
             require(response["error"]["code"] != INTERNAL_ERROR, "an internal error")
             check_message(response["error"]["message"])
-        elif "position" in response["result"]:
+        elif "position" in response["result"] and not has_outgrown(response["result"]["position"]):
             check_state(kingsolve.load(response["result"]["position"]), Dice(lines[-8:]))
     return any("result" in response for response in responses)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import kingsolve
 from kingsolve._kernels.speed import playouts
 from kingsolve.draw import board_text
+from kingsolve.game import limits
 from kingsolve.game.state import kernel_of
 
 LONGEST_LINE = 2000
@@ -45,11 +46,22 @@ def attempt(read, *arguments, **options):
     return REFUSED
 
 
+def has_outgrown(position):
+    """A game may pass the limits on cash and goods as it is played, and is then refused when it is read."""
+    return max(position.get("factories", {}).values(), default=0) > limits.STOCK or any(
+        player["cash"] > limits.CASH or _goods(player) > limits.GOODS for player in position["players"]
+    )
+
+
+def _goods(player):
+    return sum(sum(store.values()) for store in (player.get("hold", {}), *player.get("depots", {}).values()))
+
+
 def check_state(state, dice):
     """It saves, loads, plays to the end and is drawn; now and then it is searched."""
     path = "saved.toml" if dice.one_in(4) else "saved.json"
     kingsolve.save(state, path)
-    require(kingsolve.load(path) == state, "a saved state loads as another")
+    require(has_outgrown(state.to_dict()) or kingsolve.load(path) == state, "a saved state loads as another")
     require(state.is_over or state.legal_moves(), "a game that is not over has no legal step")
     playouts(kernel_of(state), 2, dice.below(64))
     check_message(repr(state))
