@@ -143,7 +143,7 @@ class MarketEntry(Strict):
     prices: PricesEntry
     face_up: dict[Good, Tiles] = Field(default_factory=dict)
     deck: dict[Good, Tiles] | None = None
-    discard: dict[Good, Tiles] | None = None
+    discard: dict[Good, Annotated[int, Field(ge=0, le=limits.ALL_TILES)]] | None = None
 
 
 class DemandEntry(Strict):

@@ -1,5 +1,6 @@
 """Whether the parts of a position fit its map, its edition and each other."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from kingsolve.formats.faults import Faults
@@ -50,6 +51,14 @@ def _check_market(position: Position, faults: Faults) -> None:
         faults.add("market.face_up", f"at most {TILES_A_ROUND} tiles lie face up, not {face_up}")
     elif face_up == TILES_A_ROUND and position.phase == "market":
         faults.add("market.face_up", f"the phase 'market' is over once {TILES_A_ROUND} tiles lie face up")
+    tiles = Counter(market.deck) + Counter(market.discard) + Counter(market.face_up)
+    tiles.update(city.tile for city in position.cities.values() if city.tile)
+    tiles.update(position.pending.drawn if position.pending else ())
+    for good, count in tiles.items():
+        if count > limits.ALL_TILES:
+            faults.add(
+                "market", f"there are {count} {good} tiles in all, and may be at most {limits.ALL_TILES}"
+            )
     deck = sum(market.deck.values())
     to_draw = DRAWS_A_GAME - draws_made(position.phase, position.round, market.face_up)
     if deck < to_draw and not faults.found:

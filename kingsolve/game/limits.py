@@ -15,7 +15,8 @@ ORDER = 250
 DIAMONDS = 50  # on a card, and an airship's limit
 HOLD = 100
 DEMAND = 250
-TILES = 50  # of one good, in each pile
+TILES = 50  # of one good, in an edition and in the deck
+ALL_TILES = 100  # of one good, anywhere in a position; all may end up in the discard pile
 PRICE_SPACES = LIMITS["price_spaces"]
 AMOUNT = 1000  # each price, sum of money and number of points in an edition
 

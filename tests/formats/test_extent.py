@@ -15,6 +15,7 @@ from kingsolve.formats.step_input import read_arguments
 from kingsolve.game import limits
 from kingsolve.game.hexes import row_letters
 from kingsolve.game.text import LONGEST_LINE
+from tests.game.games import walk
 from tests.game.largest import largest_position
 
 from .samples import EDITION, EXAMPLE, changed, refusal
@@ -93,6 +94,11 @@ def test_the_largest_position_is_within_the_limits(name, tmp_path):
     kingsolve.save(state := kingsolve.load(json.loads(text)), tmp_path / name)
     assert kingsolve.load(tmp_path / name) == state
     assert excess([state.to_dict()] * 3) is None
+
+
+def test_a_full_discard_pile_that_grows_can_still_be_saved():
+    *_, end = walk(kingsolve.load(changed(EXAMPLE, {"market.discard": {"food": limits.TILES}})), 1)
+    assert end.market.discard["food"] > limits.TILES and kingsolve.load(end.to_dict()) == end
 
 
 def test_a_layout_may_not_leave_more_holes_than_a_map_can_list():
