@@ -1,14 +1,13 @@
 """Telling a file's kind, and checking it with that kind's reader."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 from kingsolve.formats import read_edition, read_map, read_plan, spelling
 from kingsolve.formats.faults import fault
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.grid import read_board
-from kingsolve.formats.sources import Source, open_source
+from kingsolve.formats.sources import Embedded, Opened, Source, open_source
 from kingsolve.formats.states import load
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.lab.arena.records import replay
@@ -45,25 +44,16 @@ KINDS: dict[str, tuple[Callable[[Source], object], tuple[str, ...]]] = {
     "value": (read_value, ()),
     "bench": (read_run, ()),
 }
-_OTHER_KINDS = "For a plan in notation, run kingsolve check; for a journal, kingsolve arena --journal."
 
 
-def check_file(source: Source, kind: str | None = None) -> tuple[str, str]:
-    """What messages call the file, and its kind. Any fault in it raises ``BadInput``."""
-    # As a path, so that it is never taken for a bundled name.
-    path = Path(source) if isinstance(source, str) and source else None
+def check_file(file: Opened, kind: str | None = None) -> str:
+    """Its kind. Any fault in it raises ``BadInput``."""
+    kind = kind or _kind_of(file.data, file.origin)
     try:
-        data, origin, _ = open_source(source, "file")
-    except BadInput as error:
-        if path is None or not path.is_file() or path.suffix.lower() in (".json", ".toml"):
-            raise
-        raise BadInput(f"{error}\n{_OTHER_KINDS}") from None
-    kind = kind or _kind_of(data, origin)
-    try:
-        KINDS[kind][0](path or source)
+        KINDS[kind][0](Embedded(*file))
     except IllegalMove as error:
         raise BadInput(str(error)) from None
-    return origin, kind
+    return kind
 
 
 def _kind_of(data: Mapping[str, Any], origin: str) -> str:

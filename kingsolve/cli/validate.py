@@ -1,11 +1,17 @@
 """``kingsolve validate``"""
 
+import os
+
 import click
 
 from kingsolve.cli import options
 from kingsolve.cli.inputs import given_position
 from kingsolve.cli.output import answer
+from kingsolve.formats.sources import Opened, open_source
+from kingsolve.game.errors import BadInput
 from kingsolve.validation import KINDS, check_file
+
+_OTHER_KINDS = "For a plan in notation, run kingsolve check; for a journal, kingsolve arena --journal."
 
 
 @click.command(epilog=options.examples("validate game.toml", "validate my-map.toml --as map"))
@@ -20,5 +26,15 @@ def validate(file: str, kind: str | None, as_json: bool) -> None:
     FILE is JSON or TOML, or - for standard input. The exit status is 2 if it has a fault. Whether a plan is
     legal, and a plan in notation, are for `kingsolve check`.
     """
-    origin, kind = check_file(given_position(file), kind)
-    answer(as_json, {"valid": True, "kind": kind}, f"{origin}: a valid {kind}.")
+    opened = _opened(file)
+    kind = check_file(opened, kind)
+    answer(as_json, {"valid": True, "kind": kind}, f"{opened.origin}: a valid {kind}.")
+
+
+def _opened(file: str) -> Opened:
+    try:
+        return open_source(given_position(file), "file")
+    except BadInput as error:
+        if file != "-" and (not os.path.isfile(file) or file.lower().endswith((".json", ".toml"))):
+            raise
+        raise BadInput(f"{error}\n{_OTHER_KINDS}") from None

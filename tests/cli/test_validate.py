@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import shlex
 import tomllib
@@ -76,13 +77,22 @@ def test_a_position_on_standard_input(run, file, pipe, monkeypatch, tmp_path, li
     assert piped.out and piped == run(*line.format(file(EXAMPLE, "position.json").name).split())
 
 
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="pipes have no paths here")
+def test_a_pipes_path_is_read_only_once(run):
+    reading, writing = os.pipe()
+    with open(reading, "rb"):
+        with open(writing, "w") as pipe:
+            json.dump(EXAMPLE, pipe)
+        assert "a valid position" in run("validate", f"/dev/fd/{reading}").out
+
+
 def test_faults_on_standard_input(run, file, pipe):
     for raw, line, message in [
         (json.dumps(EXAMPLE | {"round": 9}), "solve -", "standard input: round: must be at most 5"),
         ("", "bench -", "standard input: the file is empty"),
         ('{"player": 0, "player": 1}', f"check {file(EXAMPLE)} -", "'player' is repeated"),
         (json.dumps(PLAN), "check - -", "Only one file can be -"),
-        ("1. 2b fly A4, funds", "validate -", "a plan in notation, run: kingsolve check"),
+        ("1. 2b fly A4, funds", "validate -", "a plan in notation, run kingsolve check"),
         ("", "apply - -i", "cannot be changed in place"),
         ("", "puzzle play -", "give a file or an id"),
     ]:
