@@ -37,7 +37,7 @@ def test_processes_play_the_same_match_and_a_bots_printing_stays_out_of_it(run):
 
 def test_a_bot_that_kills_its_process_is_an_error(run):
     result = run("arena", OWN + "Killer", "random", "--games", 2, "--jobs", 2)
-    assert result.status == 2 and "a bot ended the process" in result.err
+    assert result.status == 2 and "a worker process ended" in result.err
 
 
 def test_a_bot_is_found_in_the_working_folder(run, tmp_path, monkeypatch):

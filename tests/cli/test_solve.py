@@ -88,7 +88,8 @@ def test_every_option_reaches_the_library(run, file, solver):
     assert (arguments, default_arguments) == (({"cash": 2, "depots": 5}, "search"), ("score", "cpsat"))
     keys = ("player", "time_limit", "work", "threads", "seed", "best", "differ", "assist")
     assert [options[key] for key in keys] == [1, 2.5, 7, 2, 9, 3, "cards", False]
-    assert [defaults[key] for key in (*keys, "what_if")] == [0, None, None, 1, 0, 1, "goods", True, None]
+    assert [defaults[key] for key in keys] == [0, None, None, 1, 0, 1, "goods", True]
+    assert not defaults["what_if"]
     assert options["what_if"] == WhatIf(
         fix_cards={2: "1a"},
         require_cards=("2b",),

@@ -17,11 +17,13 @@ from kingsolve.formats import read_plan
 from kingsolve.game.hexes import distance
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES
 from kingsolve.game.step_keys import PLAN_STEPS
+from kingsolve.picture import played
 from tests.draw.labels import SVG, faults, texts
 from tests.game.games import ANSWERS, CASES, EXAMPLE, lay, walk
 from tests.game.largest import largest_position
 
-PLAN = read_plan(ANSWERS["example.toml"]["score"]["plan"])
+WRITTEN = read_plan(ANSWERS["example.toml"]["score"]["plan"])  # it has no paths
+PLAN = played(kingsolve.load(EXAMPLE), WRITTEN)
 ANSI = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -48,11 +50,12 @@ def known_plans():
 
 
 def case_with(do):
-    return next(
+    state, plan = next(
         (kingsolve.load(CASES / name), plan)
         for name, plan in known_plans()
         if any(step.do == do for turn in plan.turns for step in turn.steps)
     )
+    return state, played(state, plan)
 
 
 def test_the_measure_finds_a_label_that_overlaps_or_is_cut(state):
@@ -200,11 +203,11 @@ def test_strips_hold_every_cell_once():
 
 
 def test_to_svg_takes_files_and_refuses_an_illegal_plan(state):
-    assert kingsolve.to_svg(EXAMPLE, PLAN.to_dict()) == svg(state, PLAN)
+    assert kingsolve.to_svg(EXAMPLE, WRITTEN.to_dict()) == svg(state, PLAN)
     with pytest.raises(kingsolve.IllegalMove, match="turn 1"):
         kingsolve.to_svg(state, replace(PLAN, turns=PLAN.turns[::-1]))
-    with pytest.raises(kingsolve.BadInput, match="'Z9' is not on this map"):
-        svg(state, Plan(0, (Turn("1a", (Step("fly", to="Z9"),)),)))
+    with pytest.raises(kingsolve.IllegalMove, match="Z9"):
+        kingsolve.to_svg(state, replace(PLAN, turns=(Turn("2b", (Step("fly", to="Z9"),)), *PLAN.turns[1:])))
 
 
 def test_states_and_answers_draw_themselves(state):

@@ -60,8 +60,11 @@ def _goods(player):
 def check_state(state, dice):
     """It saves, loads, plays to the end and is drawn; now and then it is searched."""
     path = "saved.toml" if dice.one_in(4) else "saved.json"
-    kingsolve.save(state, path)
-    require(has_outgrown(state.to_dict()) or kingsolve.load(path) == state, "a saved state loads as another")
+    if has_outgrown(state.to_dict()):
+        require(attempt(kingsolve.save, state, path) is REFUSED, "a state that cannot load again is saved")
+    else:
+        kingsolve.save(state, path)
+        require(kingsolve.load(path) == state, "a saved state loads as another")
     require(state.is_over or state.legal_moves(), "a game that is not over has no legal step")
     playouts(kernel_of(state), 2, dice.below(64))
     check_message(repr(state))
