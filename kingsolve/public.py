@@ -3,13 +3,13 @@
 from kingsolve.advice.move import suggest_move
 from kingsolve.advice.plan import suggest_plan
 from kingsolve.formats.editing import edit, edit_player
+from kingsolve.formats.records import replay
 from kingsolve.formats.states import load, new_game, save
 from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError, NoPlan
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.lab.arena.match import Match
-from kingsolve.lab.arena.records import replay
 from kingsolve.lab.arena.run import arena
 from kingsolve.lab.bots.protocol import Limits
 from kingsolve.picture import to_svg

@@ -7,10 +7,10 @@ from kingsolve.formats import read_edition, read_map, read_plan, spelling
 from kingsolve.formats.faults import fault
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.grid import read_board
+from kingsolve.formats.records import replay
 from kingsolve.formats.sources import Embedded, Opened, Source, open_source
 from kingsolve.formats.states import load
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.lab.arena.records import replay
 from kingsolve.lab.bench.earlier import read_run
 
 

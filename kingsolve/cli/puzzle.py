@@ -10,6 +10,7 @@ from kingsolve.cli.output import answer, emit
 from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
 from kingsolve.cli.puzzle_mining import generate, prove
 from kingsolve.cli.status import DONE, FALLS_SHORT
+from kingsolve.game.columns import lined_up
 
 if TYPE_CHECKING:  # the package loads on first use, so that the command starts quickly
     from kingsolve.puzzles import Puzzle
@@ -61,8 +62,7 @@ def list_(as_json: bool, **traits: Any) -> None:
         goal = one.objective if isinstance(one.objective, str) else "weights"
         figures = str(one.difficulty), str(one.round), str(one.players)
         rows.append((one.id, *figures, goal, one.character or "none", ", ".join(one.themes)))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    table = "\n".join(lined_up(rows))
     answer(as_json, {"puzzles": [one.to_dict() for one in found]}, table if found else "No puzzle matches.")
 
 

@@ -2,18 +2,9 @@
 
 from kingsolve.draw.overview import row
 from kingsolve.game.names import SPECIAL
+from kingsolve.game.specials import SPECIALS
 from kingsolve.puzzles.puzzle import Puzzle, line_of
 from kingsolve.puzzles.themes import ABILITIES
-
-_SPECIALS = {
-    "imperial": "speed 0, the transfer, then two actions",
-    "da-vinci": "speed 7 without turning",
-    "sphinx": "speed 2, and one shipment that does not use the action",
-    "rose-throne": "two flights of speed 2, each with its transfer, then one action",
-    "ace": "any speed from 0 to 3",
-    "sky-castle": "speed 6",
-    "godfather": "any speed from 0 to 2, and may steal one good from a rival where it ends",
-}
 
 
 def briefing(puzzle: Puzzle) -> str:
@@ -24,7 +15,7 @@ def briefing(puzzle: Puzzle) -> str:
     notes = []
     for card in problem.board.hand(player.team):
         if card.id == SPECIAL:
-            notes.append(row("Special", [_SPECIALS[player.team or ""] + _cost(card.diamonds)]))
+            notes.append(row("Special", [SPECIALS[player.team or ""].effect + _cost(card.diamonds)]))
         else:
             alike.setdefault((card.speed, card.diamonds), []).append(card.id)
     cards = (f"{' '.join(ids)}: speed {speed}{_cost(cost)}" for (speed, cost), ids in sorted(alike.items()))

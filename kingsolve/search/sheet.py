@@ -1,12 +1,12 @@
 """A plan as a short list that a player can follow at the table."""
 
+from kingsolve.game.columns import lined_up
 from kingsolve.game.edition import Card
 from kingsolve.game.names import ROUNDS, SPECIAL
 from kingsolve.game.round import Outcome, Round
+from kingsolve.game.specials import SPECIALS
 from kingsolve.game.step import Step, told
 from kingsolve.game.text import plain
-
-_CHOSEN_SPEEDS = {"ace": "0 to 3", "godfather": "0 to 2", "rose-throne": "2 and 2", "da-vinci": "7 straight"}
 
 
 def sheet(problem: Round, outcome: Outcome) -> str:
@@ -26,12 +26,12 @@ def sheet(problem: Round, outcome: Outcome) -> str:
             )
     end = "upkeep and the final delivery" if round == ROUNDS else "upkeep"
     rows.append((f"After {end}: score {outcome.score}", outcome.cash))
-    width = max(len(plain(text)) for text, _ in rows) + 2
-    return "\n".join(plain(t) if cash is None else f"{plain(t):{width}}{f'${cash}':>4}" for t, cash in rows)
+    cells = ((plain(text), "" if cash is None else f"${cash}".rjust(4)) for text, cash in rows)
+    return "\n".join(lined_up(cells, right=[1]))
 
 
 def _card(card: Card, team: str | None) -> str:
-    speed = _CHOSEN_SPEEDS.get(team or "", card.speed) if card.id == SPECIAL else card.speed
+    speed = (SPECIALS[team].speed if team and card.id == SPECIAL else None) or card.speed
     diamonds = {0: "no diamonds", 1: "1 diamond"}.get(card.diamonds, f"{card.diamonds} diamonds")
     return f"Card {card.id}: speed {speed}, order {card.order}, {diamonds}"
 

@@ -1,38 +1,23 @@
-"""One person's game against bots: its steps so far, and the file that keeps it."""
+"""One person's game against bots: its steps so far, which can be undone, saved and resumed."""
 
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Any
 
-from kingsolve.formats import spelling
-from kingsolve.formats.faults import Strict, fault
-from kingsolve.formats.plans import read_step
-from kingsolve.formats.sources import Embedded, Source, open_source
-from kingsolve.formats.states import load
+from kingsolve.formats.faults import fault
+from kingsolve.formats.records import GameFile, read_game
+from kingsolve.formats.sources import Source
 from kingsolve.formats.step_match import match_step
-from kingsolve.formats.step_spelling import step_for
 from kingsolve.formats.step_words import read_phrases
-from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError
 from kingsolve.game.names import UNKNOWN
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain, show
 from kingsolve.lab.bots.entrant import read_entrant
-from kingsolve.lab.bots.protocol import Bot, Limits
+from kingsolve.lab.bots.protocol import Bot, Limits, playable
 from kingsolve.table.story import tell
-
-_FORMAT = "kingsolve-game/1"
-
-
-class GameFile(Strict):
-    format: Literal["kingsolve-game/1"]
-    player: int
-    opponents: list[str]
-    seed: int
-    steps: list[dict[str, Any]]
-    start: dict[str, Any]
 
 
 class Sitting:
@@ -96,15 +81,12 @@ class Sitting:
 
     def _ask(self, seat: int) -> list[str]:
         entrant, state = self.opponents[seat], self.state
-        seconds = entrant.turn if state.phase in ("turn", "upkeep") else entrant.time
         seed = random.Random(f"{self.seed}/step {len(self._history)}").getrandbits(63)
         try:
             if seat not in self._bots:
                 self._bots[seat] = entrant.make()
-            step = self._bots[seat].choose(state.view(seat), Limits(seconds, entrant.work, seed))
-            if not isinstance(step, Step) or step.card == UNKNOWN:
-                raise IllegalMove(f"{show(step)} is not a Step that can be played")
-            return self._play(step)
+            limits = Limits(entrant.seconds(state.phase), entrant.work, seed)
+            return self._play(playable(self._bots[seat].choose(state.view(seat), limits)))
         except Exception as error:  # it may be the user's own bot
             cause = f"{type(error).__name__}: {error}"
             raise KingsolveError(plain(f"the bot {entrant.name} cannot go on: {cause}")) from None
@@ -136,19 +118,13 @@ class Sitting:
     @classmethod
     def resume(cls, path: Source, opponents: Sequence[str] = ()) -> "Sitting":
         """A saved game, with its own opponents unless others are given."""
-        data, origin, folder = open_source(path, "game")
-        if spelling.word(with_keys_of(GameFile, data, origin).get("format"), [_FORMAT]) != _FORMAT:
-            raise fault(origin, "format", f"must be {_FORMAT!r}, as in a game that was saved in play")
-        file = read_typed(GameFile, data, origin)
+        file, origin, start, history = read_game(path)
         if not opponents and (own := [name for name in file.opponents if name.startswith("py=")]):
             cause = f"a file may not choose code to run; to play {show(own[0])}, name it with --opponent"
             raise fault(origin, "opponents", cause)
-        start, field = load(Embedded(file.start, f"{origin}: start", folder)), ""
         try:
             sitting = cls(start, start.seat(file.player), opponents or file.opponents, file.seed)
-            for index, step in enumerate(file.steps):
-                field = f"steps[{index}]: "
-                sitting._play(step_for(sitting.state, read_step(step)))
-        except (BadInput, IllegalMove) as error:
-            raise BadInput(f"{plain(origin)}: {field}{error}") from None
+        except BadInput as error:
+            raise BadInput(f"{plain(origin)}: {error}") from None
+        sitting._history = history
         return sitting

@@ -15,6 +15,7 @@ import kingsolve
 from kingsolve.formats.spreadsheet import dumps_csv
 from kingsolve.game.text import plain
 from kingsolve.puzzles.collection import BUNDLED
+from tests.formats import samples
 from tests.game.games import EXAMPLE
 
 NAMES = [
@@ -162,3 +163,12 @@ def test_as_an_argument(say, command):
 def test_csv_marks_text_that_would_run_and_leaves_numbers():
     row = {"a": "=1", "b": " -1", "c": -1, "d": "x;@y", "e": "\t+1", "f": "\uff1d1", "g": "a=b"}
     assert dumps_csv([row]) == "a,b,c,d,e,f,g\n'=1,' -1,-1,x;'@y,\\t+1,'\uff1d1,a=b\n"
+
+
+@pytest.mark.parametrize(("name", "places"), [("東京都", 6), ("Zoe\u0308", 3)])
+def test_a_plans_cash_lines_up_under_any_name(name, places):
+    def first_line(name):
+        state = kingsolve.load(samples.changed(samples.EXAMPLE, {"players.0.name": name}))
+        return str(kingsolve.solve_round(state, engine="search")).split("\n")[0].removeprefix(name)
+
+    assert first_line(name) == first_line("x" * places)

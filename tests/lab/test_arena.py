@@ -7,7 +7,8 @@ import pytest
 
 import kingsolve
 from kingsolve import BadInput, IllegalMove, arena, replay
-from kingsolve.lab.arena.played import Forfeit, Played, Showing, Usage
+from kingsolve.formats.records import Forfeit
+from kingsolve.lab.arena.played import Played, Showing, Usage
 from kingsolve.lab.arena.statistics import Sprt, elo, wilson
 from kingsolve.lab.arena.table import Table
 from tests.lab import own_bots

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from kingsolve.formats.spreadsheet import dumps_csv
+from kingsolve.game.columns import lined_up
 from kingsolve.game.text import plain
 from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.statistics import BOUND, Sprt, elo, wilson
@@ -96,10 +97,8 @@ class Match:
             "Planning s (worst)",
             "Turn s (worst)",
         )
-        rows = [heads, *map(_row, self.bots)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = [f"{self.games} game{'s' * (self.games != 1)}, seed {self.seed}"]
-        lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        lines += lined_up([heads, *map(_row, self.bots)])
         if self._sprt:
             low, high = f"{self._sprt.low:.1%}", f"{self._sprt.high:.1%}"
             found = {"low": f"{low}, not {high}", "high": f"{high}, not {low}", None: "undecided"}

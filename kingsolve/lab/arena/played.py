@@ -1,19 +1,15 @@
 """A finished game, in the form that the journal keeps."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from kingsolve.formats.faults import Strict
+from kingsolve.formats.records import Forfeit
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-
-
-class Forfeit(Strict):
-    cause: Literal["crash", "overrun", "illegal"]
-    reason: str
 
 
 class Usage(Strict):

@@ -11,13 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from kingsolve.formats.records import Forfeit
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.game.text import show
-from kingsolve.lab.arena.played import Forfeit, Showing, Usage
-from kingsolve.lab.bots.entrant import Entrant
-from kingsolve.lab.bots.protocol import Bot, Limits
+from kingsolve.lab.arena.played import Showing, Usage
+from kingsolve.lab.bots.entrant import TURN_PHASES, Entrant
+from kingsolve.lab.bots.protocol import Bot, Limits, playable
 from kingsolve.lab.bots.random_bot import RandomBot
 
 Answer = TypeVar("Answer")
@@ -47,10 +47,10 @@ class Seat:
     def move(self, state: State, seat: int) -> Step:
         """Play one step. After a forfeit the seat moves at random, so that the others can finish."""
         seed = self._seeds.getrandbits(63)
-        step = None if self._forfeit else self._ask(state, seat, seed)
-        if step is not None:
+        answer = None if self._forfeit else self._ask(state, seat, seed)
+        if not self._forfeit:
             try:
-                state.apply(step)
+                state.apply(step := playable(answer))
             except (IllegalMove, BadInput) as error:
                 self._resign("illegal", f"round {state.round}: {error}")
             else:
@@ -66,19 +66,19 @@ class Seat:
             bot=bot, score=score, forfeit=self._forfeit, planning=Usage.of(planning), turns=Usage.of(turns)
         )
 
-    def _ask(self, state: State, seat: int, seed: int) -> Step | None:
+    def _ask(self, state: State, seat: int, seed: int) -> object:
         position = state.position
-        is_turn = position.phase in ("turn", "upkeep")
+        is_turn = position.phase in TURN_PHASES
         # Harvey's two openings have a clock each, and so has Flora's pick in a rival's turn.
         opened = len(position.players[seat].depots) if position.phase == "opening" else 0
         clock = (is_turn, position.round, position.phase, position.turn, position.to_move, opened)
-        limit = self._entrant.turn if is_turn else self._entrant.time
+        limit = self._entrant.seconds(position.phase)
         spent = self._spent.get(clock, 0.0)
         limits = Limits(None if limit is None else max(0.0, limit - spent), self._entrant.work, seed)
         patience = None if limit is None else limit + self._grace - spent
         view, started = state.view(seat), time.perf_counter()
         try:
-            step: object = self._call(partial(self._choose, view, limits), patience)
+            answer = self._call(partial(self._choose, view, limits), patience)
             if patience is not None and time.perf_counter() - started > patience:
                 raise _Overrun
         except _Overrun:
@@ -88,9 +88,7 @@ class Seat:
         except (Exception, SystemExit) as error:
             self._resign("crash", f"round {position.round}: {self._crash(error)}")
         else:
-            if isinstance(step, Step) and step.card != "?":
-                return step
-            self._resign("illegal", f"round {position.round}: {show(step)} is not a Step that can be played")
+            return answer
         finally:
             self._spent[clock] = spent + time.perf_counter() - started
         return None

@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from kingsolve.formats.spreadsheet import dumps_csv
+from kingsolve.game.columns import lined_up
 from kingsolve.game.text import plain
 from kingsolve.lab.bench.suite import Row
 
@@ -116,11 +117,7 @@ def _table(title: str, columns: Sequence[Column], rows: Sequence[Row]) -> list[s
         same = above.get("position") == row["position"]
         told = {"position", "reference"} if same else set()
         cells.append(["" if key in told else _cell(row[key], form) for _, key, form in columns])
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    layout = "  ".join(
-        f"{{:{'>' if c[2] else '<'}{width}}}" for c, width in zip(columns, widths, strict=True)
-    )
-    return [title, *(layout.format(*line).rstrip() for line in cells)]
+    return [title, *lined_up(cells, right=[index for index, (_, _, form) in enumerate(columns) if form])]
 
 
 def _cell(value: object, form: str) -> str:

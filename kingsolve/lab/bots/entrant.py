@@ -11,6 +11,7 @@ from kingsolve.lab.bots.catalogue import KINDS, LIMITS, Reader
 from kingsolve.lab.bots.protocol import Bot
 
 DEFAULT_TIME = 1.0
+TURN_PHASES = ("turn", "upkeep")  # in which the option "turn" is the limit
 _OWN = "py="
 
 
@@ -28,6 +29,9 @@ class Entrant:
     @property
     def is_own(self) -> bool:
         return self.source not in KINDS
+
+    def seconds(self, phase: str) -> float | None:
+        return self.turn if phase in TURN_PHASES else self.time
 
     def make(self) -> Bot:
         return self._maker()(**self.options)

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from kingsolve.game.errors import IllegalMove
+from kingsolve.game.names import UNKNOWN
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
+from kingsolve.game.text import show
 
 
 @dataclass(frozen=True)
@@ -19,3 +22,10 @@ class Limits:
 class Bot(Protocol):
     def choose(self, view: State, limits: Limits) -> Step:
         """One legal step for the seat ``view.to_move``."""
+
+
+def playable(answer: object) -> Step:
+    """A state takes an unknown card, which a bot may not lay."""
+    if not isinstance(answer, Step) or answer.card == UNKNOWN:
+        raise IllegalMove(f"{show(answer)} is not a Step that can be played")
+    return answer
