@@ -89,7 +89,7 @@ def test_a_journal_resumes(tmp_path):
 
 
 def test_a_benchmark_is_compared():
-    run = benchmark(["2p-planning"], only=["expectimax"], seconds=0.01, compare=SAMPLES / "bench.json")
+    run = benchmark(["2p-planning"], only=["search"], seconds=60, compare=SAMPLES / "bench.json")
     assert "2p-planning" in json.dumps(run["comparison"])
 
 
