@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 else:
     # The names load on first use: the command starts with this file, and must first take charge of Ctrl-C.
     def __getattr__(name: str) -> object:
+        if name in ("adapters", "puzzles"):
+            return import_module(f"kingsolve.{name}")
         public = import_module("kingsolve.public")
         globals().update({key: getattr(public, key) for key in ("__all__", *public.__all__)})
         if name not in globals():

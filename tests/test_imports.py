@@ -64,3 +64,9 @@ def test_the_command_starts_without_the_heavy_libraries():
     code = "import sys, kingsolve.cli.group; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"networkx", "ortools", "pyspiel", "tqdm"} & set(loaded) == set()
+
+
+def test_an_adapter_is_reached_from_the_package_alone():
+    pytest.importorskip("pettingzoo")
+    code = "import kingsolve; print(len(kingsolve.adapters.pettingzoo.env(players=3).possible_agents))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "3\n"

@@ -10,6 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import core_schema
 
 from kingsolve.formats.definitions import EditionFile, MapFile, PuzzleFile
+from kingsolve.formats.fields import Seat
 from kingsolve.formats.layout import Layout
 from kingsolve.formats.plans import PlanFile
 from kingsolve.game.plan import Turn
@@ -66,7 +67,7 @@ def _result() -> Schema:
     plan = _of(PlanFile)
     known: dict[str, Schema] = plan["$defs"]
     answers = [_part(kind, known) for kind in (Solution, Suggestion, Verdict)]
-    turns = {key: plan["properties"][key] for key in ("player", "turns")}
+    turns = {"player": _of(Seat), "turns": plan["properties"]["turns"]}
     for name in ("Solution", "Suggestion", "Verdict"):
         known[name]["properties"] |= turns | {"notation": _of(str)}
     for name in ("Solution", "Verdict"):

@@ -9,7 +9,10 @@ from kingsolve.cli.output import answer, saving
 from kingsolve.cli.pictures import print_map
 from kingsolve.cli.status import DONE, FALLS_SHORT
 from kingsolve.cli.streams import complain
+from kingsolve.formats.faults import fault
+from kingsolve.formats.positions import puzzle_keys
 from kingsolve.formats.reserved import release
+from kingsolve.formats.sources import Embedded, open_source
 
 
 @click.command(
@@ -63,7 +66,11 @@ def apply(
     if in_place and position == "-":
         raise click.UsageError("Standard input cannot be changed in place; give --output or --json.")
     release(position)
-    state = kingsolve.load(given_position(position))
+    opened = open_source(given_position(position), "position")
+    state = kingsolve.load(Embedded(*opened))
+    if in_place and (lost := puzzle_keys(opened.data)):
+        cause = "would be lost, since the new position is no puzzle; give --output in place of --in-place"
+        raise fault(opened.origin, ", ".join(lost), cause)
     seat = state.seat(player)
     try:
         plan = None if plan_file is None else script_of(state, given_plan(plan_file), seat)

@@ -31,6 +31,11 @@ def prepare() -> None:
         sys.stdout = _text(io.FileIO(1, "w", closefd=False), out)
     elif isinstance(out, io.TextIOWrapper):
         out.reconfigure(errors="backslashreplace")  # a name may have letters that the terminal lacks
+    # Files are read as UTF-8, and Windows would write a redirected answer in its code page.
+    if isinstance(sys.stdout, io.TextIOWrapper) and not (
+        sys.stdout.isatty() or os.getenv("PYTHONIOENCODING")
+    ):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if err is None or (not err.isatty() and sys.__stderr__ is err):
         sys.stderr = _text(_Messages(2, "w", closefd=False), err)
 

@@ -9,7 +9,7 @@ from kingsolve.cli.inputs import given_position
 from kingsolve.cli.output import answer
 from kingsolve.formats.sources import Opened, open_source
 from kingsolve.game.errors import BadInput
-from kingsolve.validation import KINDS, check_file
+from kingsolve.validation import READERS, check_file
 
 _OTHER_KINDS = "For a plan in notation, run kingsolve check; for a journal, kingsolve arena --journal."
 
@@ -17,7 +17,7 @@ _OTHER_KINDS = "For a plan in notation, run kingsolve check; for a journal, king
 @click.command(epilog=options.examples("validate game.toml", "validate my-map.toml --as map"))
 @click.argument("file")
 @click.option(
-    "--as", "kind", type=click.Choice(list(KINDS)), help="The kind of file.  [default: told from its keys]"
+    "--as", "kind", type=click.Choice(list(READERS)), help="The kind of file.  [default: told from its keys]"
 )
 @options.as_json
 def validate(file: str, kind: str | None, as_json: bool) -> None:

@@ -9,14 +9,16 @@ from kingsolve.formats.bundled import DATA
 from kingsolve.formats.definitions import EditionFile
 from kingsolve.formats.faults import Faults, fault, validate
 from kingsolve.formats.fields import BASIC
+from kingsolve.formats.salvage import read_on
 from kingsolve.formats.sources import Source, open_part, open_source
-from kingsolve.formats.typed import read_typed
+from kingsolve.formats.spelling import card_key
 from kingsolve.game import limits
 from kingsolve.game.edition import Airship, Card, Edition, Money, Points
 from kingsolve.game.names import SPECIAL, TEAMS, UNKNOWN
 from kingsolve.game.text import show
 
 _BUNDLED = DATA / "editions"
+_STAND_INS = {"name": "-", "order": 1, "speed": 1, "diamonds": 0, "tile_demand": 1, "money": {}}
 
 
 def read_edition(source: Source | Edition) -> Edition:
@@ -31,7 +33,7 @@ def edition_from(source: object, origin: str, folder: Path | None) -> Edition:
     if isinstance(source, str) and source in bundled_edition_names():
         return _bundled(source)
     data, origin, _ = open_part(source, origin, folder, "edition", bundled_edition_names())
-    return _build(read_typed(EditionFile, data, origin), origin)
+    return _build(read_on(EditionFile, data, faults := Faults(origin), _STAND_INS), faults)
 
 
 def check_edition(edition: Edition, origin: str) -> None:
@@ -47,7 +49,7 @@ def check_edition(edition: Edition, origin: str) -> None:
 def _check(edition: Edition, origin: str) -> None:
     if len({ship.team for ship in edition.ships}) < len(edition.ships):
         raise fault(origin, "ships", "a team has two airships")
-    built = _build(validate(EditionFile, edition.to_dict(), origin), origin)
+    built = _build(validate(EditionFile, edition.to_dict(), origin), Faults(origin))
     if set(built.ships) != set(edition.ships):  # its keys left something out, which the kernels would read
         raise fault(origin, f"ships.{BASIC}", "the basic airship has no special card")
 
@@ -59,11 +61,13 @@ def bundled_edition_names() -> tuple[str, ...]:
 
 @cache
 def _bundled(name: str) -> Edition:
-    return _build(validate(EditionFile, open_source(_BUNDLED / f"{name}.toml", name).data, name), name)
+    return _build(
+        validate(EditionFile, open_source(_BUNDLED / f"{name}.toml", name).data, name), Faults(name)
+    )
 
 
-def _build(file: EditionFile, origin: str) -> Edition:
-    _check_numbers(file, Faults(origin))
+def _build(file: EditionFile, faults: Faults) -> Edition:
+    _check_numbers(file, faults)
     market, points = file.market, file.points
     ships = []
     for team in (BASIC, *TEAMS):
@@ -86,7 +90,7 @@ def _build(file: EditionFile, origin: str) -> Edition:
 
 
 def _check_numbers(file: EditionFile, faults: Faults) -> None:
-    for card, copies in Counter(card.id for card in file.cards).items():
+    for card, copies in Counter(card_key(card.id) for card in file.cards).items():
         if copies > 1:
             faults.add("cards", f"{copies} cards have the id {show(card)}")
         if card in (SPECIAL, UNKNOWN):

@@ -1,7 +1,7 @@
 """Faults in users' input, each told as a file, a field and a cause."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
@@ -40,6 +40,7 @@ class Strict(BaseModel):
 
 
 Model = TypeVar("Model", bound=BaseModel)
+Part = TypeVar("Part")
 
 
 class Faults:
@@ -48,6 +49,7 @@ class Faults:
     def __init__(self, origin: str) -> None:
         self.origin = origin
         self.found: list[str] = []
+        self._only: tuple[BadInput, int] | None = None  # another reader's error, and its number of faults
 
     def add(self, field: str, cause: str) -> None:
         """It raises the error once there are too many, since finding and wording each takes time."""
@@ -77,15 +79,31 @@ class Faults:
         check_extent(data, self.origin)
         # Data made in code may hold tuples, mappings and NumPy integers. Little does, so convert only now.
         try:
-            return model.model_validate(_json_types(data))
+            return model.model_validate(json_types(data))
         except ValidationError as error:
             for detail in error.errors(include_url=False):
                 self.add(_field(field, detail["loc"]), _cause(model, detail))
         return None
 
+    def attempt(self, read: Callable[[], Part]) -> Part | None:
+        """What another reader gives, or None once its faults have joined these."""
+        try:
+            return read()
+        except BadInput as error:
+            theirs = error._faults or (str(error),)
+            self._only = None if self.found else (error, len(theirs))
+            self.found += [fault.removeprefix(f"{plain(self.origin)}: ") for fault in theirs]
+        return None
+
     def error(self) -> BadInput:
+        if self._only and self._only[1] == len(self.found):
+            return self._only[0]
         found = [plain(fault) for fault in dict.fromkeys(self.found)]
-        origin = plain(self.origin)
+        error = self._listing(plain(self.origin), found)
+        error._faults = tuple(f"{plain(self.origin)}: {fault}" for fault in found)
+        return error
+
+    def _listing(self, origin: str, found: list[str]) -> BadInput:
         if len(found) == 1:
             return BadInput(f"{origin}: {found[0]}")
         lines = found[:_MOST_FAULTS]
@@ -135,12 +153,12 @@ def check_version(model: type[BaseModel], data: object, origin: str) -> None:
         raise fault(origin, "format", f"must be {show(known[-1])}, not {show(stated)}{advice}")
 
 
-def _json_types(value: Any) -> Any:
+def json_types(value: Any) -> Any:
     """The value in the types that JSON has, as far as it has equivalents there."""
     if isinstance(value, Mapping):
-        return {key: _json_types(item) for key, item in value.items()}
+        return {key: json_types(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_json_types(item) for item in value]
+        return [json_types(item) for item in value]
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
 
 
@@ -158,7 +176,7 @@ def _cause(model: type[BaseModel], detail: "ErrorDetails") -> str:
             return "is missing"
         case "extra_forbidden":
             key = detail["loc"][-1]
-            near = hint(key, _keys_at(model, detail["loc"][:-1]))
+            near = hint(key, keys_at(model, detail["loc"][:-1]))
             if homes := [home or "the top level" for home in _homes(model, key, "")]:
                 near = near if near.endswith("?") else ""
                 return f"unknown key here (it belongs in {' or '.join(homes)}){near}"
@@ -193,12 +211,12 @@ def _homes(annotation: Any, key: object, field: str) -> Iterator[str]:
             yield from _homes(inner, key, field + step)
 
 
-def _keys_at(annotation: Any, location: tuple[int | str, ...]) -> list[str]:
+def keys_at(annotation: Any, location: tuple[int | str, ...]) -> list[str]:
     """The keys of the model that stands at this place within another."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         fields = {info.alias or name: info.annotation for name, info in annotation.model_fields.items()}
-        return _keys_at(fields.get(str(location[0])), location[1:]) if location else list(fields)
+        return keys_at(fields.get(str(location[0])), location[1:]) if location else list(fields)
     inner = get_args(annotation)
     if get_origin(annotation) in (list, dict):
-        return _keys_at(inner[-1], location[1:])
-    return [key for option in inner for key in _keys_at(option, location)]
+        return keys_at(inner[-1], location[1:])
+    return [key for option in inner for key in keys_at(option, location)]

@@ -48,6 +48,8 @@ def _name(text: str) -> str:
         raise ValueError(f"a name may have at most {LONGEST_NAME} characters, not {len(text):,}")
     if UNSAFE.search(text):
         raise ValueError(f"{show(text)} has a control character")
+    if text != text.strip():
+        raise ValueError(f"{show(text)} has a space at its start or its end")
     return text
 
 

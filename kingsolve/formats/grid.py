@@ -17,7 +17,7 @@ from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.game import limits
 from kingsolve.game.hexes import DIRECTIONS, label_at
 from kingsolve.game.names import GOODS
-from kingsolve.game.text import show
+from kingsolve.game.text import nearest, show
 
 SIDES = ("e", "se", "sw", "w", "nw", "ne")  # in the order of DIRECTIONS
 
@@ -124,11 +124,13 @@ def read_board(data: object, origin: str, name: str) -> Board:
     towns = _towns(model.cities, Counter(words.values()), faults)
     cells: dict[Point, Cell] = {}
     for point, word in words.items():
-        if cell := towns.get(word) or _WORDS.get(word.lower()):
+        if cell := towns.get(word) or _cell(word):
             cells[point] = cell
         else:
             choices = "'.', '-', a good, a key of cities, or rail such as 'w-ne'"
-            faults.add(_place(point), f"{show(word)} is not one of {choices}")
+            near = nearest(word, (*GOODS, *(good[:4] for good in GOODS)))
+            advice = f"; did you mean {near!r}?" if near else ""
+            faults.add(_place(point), f"{show(word)} is not one of {choices}{advice}")
     faults.raise_any()
     _check_rail(cells, faults)
     faults.raise_any()
@@ -144,6 +146,10 @@ def bundled_board_names() -> tuple[str, ...]:
 def bundled_board(name: str) -> Board:
     """The board with this name, which is one of ``bundled_board_names()``."""
     return read_board(read_file(DATA / "boards" / f"{name}.toml"), name, name)
+
+
+def _cell(word: str) -> Cell | None:
+    return _WORDS.get(spelling.word(word, GOODS).lower())
 
 
 def _is_text(grid: object) -> bool:
@@ -172,7 +178,7 @@ def _towns(cities: dict[str, _City], uses: Counter[str], faults: Faults) -> dict
     for key, city in cities.items():
         wants = spelling.word(city.wants, GOODS)
         faults.among(f"cities.{key}.wants", wants, "a good", GOODS)
-        if key == _NO_HEX or key.lower() in _WORDS:
+        if key == _NO_HEX or _cell(key):
             faults.add(f"cities.{key}", "this key means something else in a grid; use a number")
             continue
         if uses[key] != 1:

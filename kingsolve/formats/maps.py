@@ -9,12 +9,14 @@ from kingsolve.formats.bundled_maps import bundled_map, bundled_map_names
 from kingsolve.formats.definitions import LinkEntry, MapFile
 from kingsolve.formats.faults import Faults, fault, validate
 from kingsolve.formats.layout import is_layout, read_layout
+from kingsolve.formats.salvage import read_on
 from kingsolve.formats.sources import Source, open_part
 from kingsolve.formats.terrain import survey
-from kingsolve.formats.typed import read_typed
 from kingsolve.game.hexes import row_number
 from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.map import City, Factory, Link, Map
+
+_STAND_INS = {"name": "-", "wants": "food", "demand": 1, "factories": {}}
 
 
 def read_map(source: Source | Map, players: int | None = None) -> Map:
@@ -34,9 +36,10 @@ def map_from(source: object, players: int | None, origin: str, folder: Path | No
     if not isinstance(map, Map):
         data, origin, folder = open_part(source, origin, folder, "map", bundled_map_names())
         if not is_layout(data):
-            map = _build(read_typed(MapFile, data, origin))
-            survey(map, origin)
-            return map
+            built = _build(read_on(MapFile, data, faults := Faults(origin), _STAND_INS))
+            faults.attempt(lambda: survey(built, origin))
+            faults.raise_any()
+            return built
         map = read_layout(data, folder, origin)
     check_map(map, origin)
     return map

@@ -7,8 +7,9 @@ from collections import Counter
 from typing import Any
 
 from kingsolve.formats.extent import TOO_DEEP, TOO_LARGE, text_excess
-from kingsolve.formats.faults import check_extent, fault
-from kingsolve.game.text import show
+from kingsolve.formats.faults import Faults, check_extent, fault
+from kingsolve.formats.spelling import inside
+from kingsolve.game.text import LONGEST_VALUE, show
 
 _OPENS_AS_JSON = re.compile(r"(?:\s++|#.*+)*+(?:\{|/[/*])")
 # Each pattern first steps over what must stay, and catches in its group what must go.
@@ -16,6 +17,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|((?://|#)[^\r\n]*+|/\*.*?\*/)|/\*.*", re.DOTALL)
 _LAST_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])", re.DOTALL)
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_BARE_NAME = re.compile(r"\[*+[\w.-]*?(?:[^\W\x00-\x7f]|\w \w)[\w. -]*+[=\]]")  # as a key or a heading
 _TOML_PLACE = re.compile(r"(.*) \(at (line (\d+), column \d+)\)", re.DOTALL)
 
 
@@ -30,8 +32,9 @@ def table_from(text: str, origin: str, suffix: str = "") -> dict[str, Any]:
     is_json = suffix == ".json" or (suffix != ".toml" and opens_as_json(text))
     if cause := text_excess(text, is_json):
         raise fault(origin, "", cause)
+    repeating: list[_Repeating] = []
     try:
-        data = _json(text) if is_json else tomllib.loads(text)
+        data = _json(text, repeating) if is_json else tomllib.loads(text)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise fault(origin, where, f"not valid JSON: {error.msg.removesuffix(' at')}") from None
@@ -45,16 +48,20 @@ def table_from(text: str, origin: str, suffix: str = "") -> dict[str, Any]:
         )
         raise fault(origin, "", cause) from None
     check_extent(data, origin)
+    if repeating:
+        _find_repeats(data, "", faults := Faults(origin))
+        raise faults.error()
     if not isinstance(data, dict):
         raise fault(origin, "", f"must hold a table of keys, not {show(data)}")
     return data
 
 
-def _json(text: str) -> Any:
+def _json(text: str, repeating: list["_Repeating"]) -> Any:
+    decoder = json.JSONDecoder(object_pairs_hook=lambda pairs: _table(pairs, repeating))
     try:
-        return json.loads(text, object_pairs_hook=_table)
+        return decoder.decode(text)
     except json.JSONDecodeError:
-        return json.loads(_LAST_COMMA.sub(_blank, _COMMENT.sub(_blank, text)), object_pairs_hook=_table)
+        return decoder.decode(_LAST_COMMA.sub(_blank, _COMMENT.sub(_blank, text)))
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -62,13 +69,32 @@ def _blank(match: re.Match[str]) -> str:
     return match[1].encode("ascii", "replace").translate(_BLANKS).decode() if match[1] else match[0]
 
 
-def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+class _Repeating(dict[str, Any]):
+    """A table with a repeated key. Its place is known only once the whole file has been read."""
+
+    cause: str
+
+
+def _table(pairs: list[tuple[str, Any]], repeating: list[_Repeating]) -> dict[str, Any]:
     table = dict(pairs)
-    if len(table) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        first, second, *_ = (show(value) for name, value in pairs if name == key)
-        raise ValueError(f"the key {show(key)} is repeated in one table, with {first} and with {second}")
-    return table
+    if len(table) == len(pairs):
+        return table
+    [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+    first, second, *_ = (show(value) for name, value in pairs if name == key)
+    repeating.append(marked := _Repeating(table))
+    marked.cause = f"the key {show(key)} is repeated in one table, with {first} and with {second}"
+    return marked
+
+
+def _find_repeats(data: object, field: str, faults: Faults) -> None:
+    if isinstance(data, _Repeating):
+        faults.add(field, data.cause)
+    if isinstance(data, dict):
+        for key, item in data.items():
+            _find_repeats(item, inside(field, key), faults)
+    elif isinstance(data, list):
+        for index, item in enumerate(data):
+            _find_repeats(item, f"{field}[{index}]", faults)
 
 
 def _toml_fault(message: str, text: str) -> tuple[str, str]:
@@ -77,4 +103,9 @@ def _toml_fault(message: str, text: str) -> tuple[str, str]:
     if not (found := _TOML_PLACE.fullmatch(message)):
         return "", f"not valid TOML: {message}"
     line = text.split("\n")[int(found[3]) - 1].strip()
-    return found[2], f"not valid TOML: {found[1]}, in {show(line)}"
+    advice = (
+        "; put quotes around a name that has spaces or accents"
+        if _BARE_NAME.match(line[:LONGEST_VALUE])
+        else ""
+    )
+    return found[2], f"not valid TOML: {found[1]}, in {show(line)}{advice}"

@@ -9,8 +9,8 @@ from kingsolve.formats.faults import fault
 from kingsolve.formats.files import STANDARD_INPUT, read_standard_input, read_text
 from kingsolve.formats.notation import read_notation
 from kingsolve.formats.parsing import opens_as_json, table_from
-from kingsolve.formats.plans import plan_from, read_plan
-from kingsolve.formats.sources import Source
+from kingsolve.formats.plans import read_turns
+from kingsolve.formats.sources import Embedded, Source
 from kingsolve.formats.step_spelling import plan_for
 from kingsolve.formats.turn_lines import read_lines
 from kingsolve.game.errors import BadInput
@@ -28,10 +28,11 @@ class GivenPlan:
 
     content: Plan | str
     origin: str = "plan"
+    has_seat: bool = True  # if not, it is for the seat that is asking
 
     def player(self, state: State) -> int:
         if isinstance(self.content, Plan):
-            return self.content.player
+            return self.content.player if self.has_seat else state.to_plan
         try:
             return state.seat(read_lines(state, self.content)[0])
         except BadInput as error:
@@ -56,7 +57,7 @@ def open_plan(source: Source | Plan | GivenPlan) -> GivenPlan:
         suffix = Path(name).suffix.lower()
         if suffix not in (".json", ".toml"):
             return _from_text(read_text(name), name)
-    return GivenPlan(read_plan(source))
+    return _from_keys(source)
 
 
 def open_piped_plan() -> GivenPlan:
@@ -75,6 +76,9 @@ def _from_text(text: str, origin: str) -> GivenPlan:
         raise fault(origin, "", "is empty, where a plan was expected")
     if not opens_as_json(text) and not _TOML.search(text):
         return GivenPlan(text, origin)
-    return GivenPlan(
-        plan_from(table_from(text, origin, ".json" if _LIST.match(text) else ""), origin), origin
-    )
+    return _from_keys(Embedded(table_from(text, origin, ".json" if _LIST.match(text) else ""), origin, None))
+
+
+def _from_keys(source: Source | Plan) -> GivenPlan:
+    player, turns = read_turns(source)
+    return GivenPlan(Plan(player or 0, turns), has_seat=player is not None)

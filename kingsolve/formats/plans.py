@@ -1,21 +1,40 @@
 """Reading a plan or a single step. Whether it is legal is for the rules to say."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, WithJsonSchema
 
+from kingsolve.formats import spelling
 from kingsolve.formats.faults import Faults, Strict, fault
 from kingsolve.formats.fields import Name, Seat
+from kingsolve.formats.salvage import read_on
 from kingsolve.formats.sources import Opened, Source, open_source
 from kingsolve.formats.step_spelling import respelt_step
-from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.game import limits
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.step import Step
 from kingsolve.game.step_keys import PLAN_STEPS, STEPS, Keys, read_keys, step_schema
 from kingsolve.game.text import show
+
+# What kingsolve's answers print beside a plan, so that each reads as that plan.
+ANSWER_KEYS = (
+    *(
+        "score",
+        "cash",
+        "value",
+        "objective",
+        "optimum",
+        "bound",
+        "status",
+        "engine",
+        "seconds",
+        "alternatives",
+    ),
+    *("found_by", "proposed_by", "engines", "expected_score", "score_deviation", "win_chance", "win_error"),
+    *("simulations", "risk", "legal", "solved", "id", "notation", "explanation"),
+)
 
 # The game defines a step's keys, and _step checks them.
 StepEntry = Annotated[Any, WithJsonSchema({"oneOf": [step_schema(do) for do in PLAN_STEPS]})]
@@ -27,27 +46,27 @@ class TurnEntry(Strict):
 
 
 class PlanFile(Strict):
-    # The solvers print their figures beside the plan.
-    model_config = ConfigDict(extra="ignore")
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": True})  # for ANSWER_KEYS
 
-    player: Seat = 0
+    format: Literal["kingsolve-plan/1"] = "kingsolve-plan/1"
+    about: dict[str, Any] | None = None
+    player: Seat | None = None
     turns: Annotated[list[TurnEntry], Field(min_length=TURNS, max_length=TURNS)]
 
 
 def read_plan(source: Source | Plan) -> Plan:
-    """A well-formed plan from a file's path, a dict or a ``Plan``."""
+    """A well-formed plan from a file's path, a dict or a ``Plan``. If it names no seat, it is seat 0's."""
+    player, turns = read_turns(source)
+    return Plan(player or 0, turns)
+
+
+def read_turns(source: Source | Plan) -> tuple[int | None, tuple[Turn, ...]]:
+    """A plan's seat, if it names one, and its turns."""
     data, origin, _ = (
         Opened(_keys(source), "plan", None) if isinstance(source, Plan) else open_source(source, "plan")
     )
-    return plan_from(data, origin)
-
-
-def plan_from(data: Mapping[str, Any], origin: str) -> Plan:
-    data = with_keys_of(PlanFile, data, origin)
-    file = read_typed(PlanFile, data, origin)
-    faults = Faults(origin)
-    if "player" not in data:
-        _check_misspelt_player(data, faults)
+    own = {key: value for key, value in data.items() if spelling.word(key, ANSWER_KEYS) not in ANSWER_KEYS}
+    file = read_on(PlanFile, own, faults := Faults(origin), {"player": None, "card": "-", "steps": []})
     turns = []
     for index, turn in enumerate(file.turns):
         steps = [
@@ -55,7 +74,7 @@ def plan_from(data: Mapping[str, Any], origin: str) -> Plan:
         ]
         turns.append(Turn(turn.card, tuple(step for step in steps if step)))
     faults.raise_any()
-    return Plan(file.player, tuple(turns))
+    return file.player, tuple(turns)
 
 
 def read_step(source: Mapping[str, Any] | Step) -> Step:
@@ -72,17 +91,6 @@ def _keys(source: Plan | Step) -> dict[str, Any]:
         return Plan.to_dict(source) if isinstance(source, Plan) else source.to_dict()
     except (TypeError, AttributeError, ValueError) as error:
         raise fault(type(source).__name__.lower(), "", f"has a field of the wrong type ({error})") from None
-
-
-def _check_misspelt_player(data: Mapping[str, Any], faults: Faults) -> None:
-    """Unknown keys are let through, but this one would silently hand the plan to seat 0."""
-    from difflib import SequenceMatcher
-
-    for key, value in data.items():
-        typed = str(key).strip().lower()
-        is_near = type(value) is int and len(typed) < 10 and len(set(typed) & set("player")) > 4
-        if is_near and SequenceMatcher(None, "player", typed).ratio() > 0.8:
-            faults.add(str(key), "unknown key; did you mean 'player'?")
 
 
 def _step(data: object, allowed: Mapping[str, Keys], field: str, faults: Faults) -> Step | None:

@@ -13,7 +13,7 @@ from kingsolve.game import limits
 from kingsolve.game.map import Link
 from kingsolve.game.names import SET_UP, TEAM_OF, TEAMS, TILES_A_ROUND, TOKEN_HOLDERS
 from kingsolve.game.position import Player, Position
-from kingsolve.game.text import show
+from kingsolve.game.text import show, trimmed
 
 _DEALING = ("teams", "characters")
 
@@ -116,7 +116,7 @@ def _check_seats(position: Position, faults: Faults) -> None:
     for field, seat in seats.items():
         if seat > last:
             faults.add(field, f"there is no seat {seat}; the seats count from 0 to {last}")
-    names = [player.name for player in position.players]
+    names = [trimmed(player.name) for player in position.players]
     for seat, name in enumerate(names):
         if name in names[:seat]:
             faults.add(f"players[{seat}].name", f"{show(name)} is also the name of seat {names.index(name)}")

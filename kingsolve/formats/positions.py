@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from kingsolve.formats import spelling
-from kingsolve.formats.definitions import PendingEntry, PlayerEntry, PuzzleFile
+from kingsolve.formats.definitions import PendingEntry, PlayerEntry, PositionFile, PuzzleFile
 from kingsolve.formats.editions import check_edition, edition_from
 from kingsolve.formats.faults import Faults, fault, validate
 from kingsolve.formats.fields import in_order
+from kingsolve.formats.kinds import kind_of
 from kingsolve.formats.maps import check_map, link_from, map_from
 from kingsolve.formats.position_checks import check_rules
+from kingsolve.formats.salvage import read_on
 from kingsolve.formats.sources import Opened, Source, fields_of, open_source, refuse_stream
 from kingsolve.formats.tiles import default_deck, default_discard, draws_made
-from kingsolve.formats.typed import read_typed
 from kingsolve.game.edition import Edition
 from kingsolve.game.map import Link, Map
 from kingsolve.game.names import GOODS, SEAT_NAMES, SPECIAL, TEAM_OF, UNKNOWN
@@ -21,6 +22,17 @@ from kingsolve.game.setup import starting_tokens
 from kingsolve.game.text import show
 
 _ORIGIN = "position"
+_OTHER_FILES: dict[str | None, str] = {"edition": "an edition", "map": "a map", "plan": "a plan"}
+_STAND_INS: dict[str, Any] = {
+    **dict.fromkeys(("name", "room", "delivered", "tokens", "optimum", "about")),
+    "start_player": 0,
+    "to_plan": 0,
+    "factories": {},
+    "cash": 0,
+    "train": 1,
+    "hold": {},
+    "depots": {},
+}
 
 
 def read_position(source: Source | Position) -> Position:
@@ -33,17 +45,32 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
     data, origin, folder = (
         Opened(_keys(source), _ORIGIN, None) if isinstance(source, Position) else open_source(source, _ORIGIN)
     )
-    is_built = isinstance(source, Position)
-    file = validate(PuzzleFile, data, origin) if is_built else read_typed(PuzzleFile, data, origin)
+    if "players" not in data and (kind := kind_of(data)) in _OTHER_FILES:
+        raise fault(origin, "", f"is {_OTHER_FILES[kind]}, where a position was expected")
+    faults = Faults(origin)
+    if isinstance(source, Position):
+        file = validate(PuzzleFile, data, origin)
+    else:
+        # In the middle of a game, each of these keys bears on others.
+        is_mid_game = any(spelling.word(key, ["phase"]) == "phase" for key in data)
+        file = read_on(PuzzleFile, data, faults, {} if is_mid_game else _STAND_INS)
     if file.optimum is not None and file.objective is None:
-        raise fault(origin, "objective", "is missing, and an optimum means nothing without it")
+        faults.add("objective", "is missing, and an optimum means nothing without it")
     refuse_stream(file.edition, f"{origin}: edition", folder)
     refuse_stream(file.map, f"{origin}: map", folder)
-    edition = edition_from(file.edition, f"{origin}: edition", folder)
-    map = map_from(file.map, len(file.players), f"{origin}: map", folder)
-    position = _build(file, edition, map, faults := Faults(origin))
+    edition = faults.attempt(lambda: edition_from(file.edition, f"{origin}: edition", folder))
+    map = faults.attempt(lambda: map_from(file.map, len(file.players), f"{origin}: map", folder))
+    if edition is None or map is None:
+        raise faults.error()
+    position = _build(file, edition, map, faults)
     check_rules(position, origin, faults.found)
     return position, file.objective, file.optimum
+
+
+def puzzle_keys(data: Mapping[str, Any]) -> list[str]:
+    """Those of a file's keys that a state does not keep."""
+    added = [key for key in PuzzleFile.model_fields if key not in PositionFile.model_fields]
+    return [key for key, value in data.items() if value is not None and spelling.word(key, added) in added]
 
 
 def check_position(position: Position) -> None:

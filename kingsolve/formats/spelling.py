@@ -1,14 +1,13 @@
 """Words and numbers as people type them. What is not recognised comes back unchanged, to be refused."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
 from kingsolve.formats.faults import Faults
 from kingsolve.game.hexes import is_label
-from kingsolve.game.text import LONGEST_VALUE, show
+from kingsolve.game.text import LONGEST_VALUE, show, trimmed
 
 _SURNAMES = {
     "harvey": "golding",
@@ -68,12 +67,16 @@ def row(value: Any) -> Any:
 
 def city(name: str, cities: Collection[str]) -> str:
     """The city that is meant, but for stray spaces and the two ways to encode an accent."""
-    return _only(name, cities, _trimmed)
+    return _only(name, cities, trimmed)
 
 
 def card(name: str, cards: Collection[str]) -> str:
     """As ``city``, and in any case."""
-    return _only(name, cards, lambda text: _trimmed(text).casefold())
+    return _only(name, cards, card_key)
+
+
+def card_key(name: str) -> str:
+    return trimmed(name).casefold()
 
 
 def rekeyed(
@@ -95,10 +98,6 @@ def rekeyed(
 def inside(field: str, key: object) -> str:
     name = key[:LONGEST_VALUE] if isinstance(key, str) else show(key)
     return f"{field}.{name}" if field else name
-
-
-def _trimmed(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _only(name: str, choices: Collection[str], fold: Callable[[str], str]) -> str:

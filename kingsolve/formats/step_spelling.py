@@ -31,6 +31,8 @@ def respelt_step(data: Mapping[str, Any], field: str, faults: Faults) -> dict[st
             here = spelling.inside(field, key)
             counts = spelling.rekeyed(value, lambda good: spelling.word(good, GOODS), here, faults)
             value = {good: 0 if count is None else spelling.whole(count) for good, count in counts.items()}
+        elif schema.get("type") == "object" and isinstance(value, list | tuple) and not value:
+            value = {}
         elif key in _HEX_KEYS and (do, key) != ("ship", "to"):  # that one may be a city named "c5"
             value = [_place(at) for at in value] if isinstance(value, list | tuple) else _place(value)
         step[key] = value

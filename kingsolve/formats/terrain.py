@@ -12,7 +12,7 @@ from kingsolve.game.errors import BadInput
 from kingsolve.game.hexes import distance, is_label, row_number
 from kingsolve.game.map import Link, Map
 from kingsolve.game.names import HOLD
-from kingsolve.game.text import show
+from kingsolve.game.text import show, trimmed
 
 
 @dataclass
@@ -88,7 +88,10 @@ def _terrain(map: Map, faults: Faults) -> Terrain:
     _check_field(map, faults)
     faults.raise_any()
     terrain = Terrain(frozenset(map.hexes), {city.name: city.at for city in map.cities}, {}, {})
+    named: dict[str, str] = {}
     for city in map.cities:
+        if (first := named.setdefault(trimmed(city.name), city.name)) != city.name:
+            faults.add(f"cities.{city.name}", f"is repeated, as {first!a} and as {city.name!a}")
         # A step's "to" or "at" must tell a city from a hex and from the hold.
         if is_label(city.name) or city.name == HOLD:
             faults.add(f"cities.{city.name}", f"a city's name may not be {HOLD!r} or look like a hex")

@@ -10,20 +10,24 @@ from pydantic import BaseModel, SkipValidation, ValidationError
 
 from kingsolve.formats import spelling
 from kingsolve.formats.faults import Faults, Model, check_version
-from kingsolve.formats.fields import Hex, Row
+from kingsolve.formats.fields import Hex, Name, Row
 
 
 def read_typed(model: type[Model], data: object, origin: str) -> Model:
     """As ``validate``, but lenient about spelling. A clean file pays nothing for that."""
-    with suppress(ValidationError):
-        return model.model_validate(data)
-    faults = Faults(origin)
-    data = respelt(model, data, "", faults)
-    check_version(model, data, origin)
-    parsed = faults.read(model, data)
+    parsed, _ = try_typed(model, data, faults := Faults(origin))
     if parsed is None or faults.found:
         raise faults.error()
     return parsed
+
+
+def try_typed(model: type[Model], data: object, faults: Faults) -> tuple[Model | None, object]:
+    """The instance if there can be one, and the data as it was respelt."""
+    with suppress(ValidationError):
+        return model.model_validate(data), data
+    data = respelt(model, data, "", faults)
+    check_version(model, data, faults.origin)
+    return faults.read(model, data), data
 
 
 def with_keys_of(model: type[BaseModel], data: Mapping[str, Any], origin: str) -> dict[str, Any]:
@@ -40,6 +44,8 @@ def respelt(kind: Any, value: Any, field: str, faults: Faults) -> Any:
         return spelling.label(value)
     if kind == Row:
         return spelling.row(value)
+    if kind == Name:
+        return value.strip() if isinstance(value, str) else value
     if kind is int:
         return spelling.whole(value)
     shape, parts = get_origin(kind), get_args(kind)

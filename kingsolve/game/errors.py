@@ -13,6 +13,8 @@ class KingsolveError(Exception):
 class BadInput(KingsolveError, ValueError):
     """A file, a dict or an argument is malformed, or is past a limit."""
 
+    _faults: tuple[str, ...] = ()  # if it lists several, each with its origin
+
 
 class IllegalMove(KingsolveError, ValueError):
     """A well-formed step breaks a rule of the game."""

@@ -17,7 +17,7 @@ from kingsolve.game.position import Demand, Market, Player, Position
 from kingsolve.game.refusal import explain
 from kingsolve.game.step import Step
 from kingsolve.game.step_packing import encode
-from kingsolve.game.text import plain, show
+from kingsolve.game.text import plain, show, trimmed
 
 
 class State:
@@ -98,8 +98,8 @@ class State:
         """The seat of a player given by seat or name; by default, the one that is asking."""
         if player is None:
             return self.to_plan
-        if isinstance(player, str) and player in self._names:
-            return self._names.index(player)
+        if isinstance(player, str) and trimmed(player) in (names := [*map(trimmed, self._names)]):
+            return names.index(trimmed(player))
         if type(player) in (int, str) and str(player) in map(str, range(len(self._names))):
             return int(player)
         seats = ", ".join(f"{seat} ({plain(name)})" for seat, name in enumerate(self._names))

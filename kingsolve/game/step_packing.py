@@ -1,13 +1,15 @@
 """A step as the kernels' numbers, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from kingsolve.game.board import Board
 from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.hexes import is_label
 from kingsolve.game.names import CHARACTERS, GOODS, HOLD, LEVELS, TEAMS, UNKNOWN
 from kingsolve.game.packing import NO_HEX, UNKNOWN_CARD, by_name, card_name
 from kingsolve.game.step import Step, check_shape
+from kingsolve.game.text import nearest
 
 # In the kernels' order. "upgrade" is two kinds there.
 _KINDS = (
@@ -22,9 +24,11 @@ _CHARACTER = {character: i for i, character in enumerate(CHARACTERS)}
 _BYTE, _WORD = 255, 65535
 
 
-def _find(numbers: Mapping[str, int], name: str | None, what: str) -> int:
+def _find(numbers: Mapping[str, int], name: str | None, what: str, others: Iterable[str] = ()) -> int:
     if name is None or name not in numbers:
-        raise IllegalMove(f"this game has no {what} {name!r}")
+        near = nearest(name, (*numbers, *others))
+        advice = f"; did you mean {near!r}?" if near and not is_label(name or "") else ""
+        raise IllegalMove(f"this game has no {what} {name!r}{advice}")
     return numbers[name]
 
 
@@ -103,7 +107,7 @@ def _encode_shipment(board: Board, step: Step) -> dict[str, Any]:
     if step.to in board.city_number:
         fields["city"] = board.city_number[step.to] + 1
     else:
-        fields["to"] = _find(board.hex_number, step.to, "city or hex")
+        fields["to"] = _find(board.hex_number, step.to, "city or hex", board.cities)
     for key, good in (("other_good", step.disguise), ("new_demand", step.new_demand)):
         if good is not None:
             fields[key] = _find(_GOOD, good, "good") + 1

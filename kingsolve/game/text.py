@@ -1,6 +1,7 @@
 """Users' text and values on their way to a terminal."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
@@ -46,14 +47,23 @@ def show(value: object) -> str:
     return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "..."
 
 
+def trimmed(name: str) -> str:
+    """What two names share if they look alike: no stray spaces, and one way to encode an accent."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def nearest(name: object, choices: Iterable[str]) -> str | None:
+    starts = {str(choice).casefold()[:_COMPARED]: choice for choice in choices}
+    near = get_close_matches(name[:_COMPARED].casefold(), starts, 1) if isinstance(name, str) else []
+    return starts[near[0]] if near else None
+
+
 def hint(name: object, choices: Iterable[str]) -> str:
     """The nearest valid name, or else all of them if they are few; ready to end a sentence."""
-    folded = {str(choice).casefold(): choice for choice in choices}
-    starts = {key[:_COMPARED]: choice for key, choice in folded.items()}
-    near = get_close_matches(name[:_COMPARED].casefold(), starts, 1) if isinstance(name, str) else []
-    if near:
-        return f"; did you mean {show(starts[near[0]])}?"
-    return f"; choose from {', '.join(map(str, folded.values()))}" if 0 < len(folded) <= _MOST_CHOICES else ""
+    listed = list(dict.fromkeys(choices))
+    if (near := nearest(name, listed)) is not None:
+        return f"; did you mean {show(near)}?"
+    return f"; choose from {', '.join(map(str, listed))}" if 0 < len(listed) <= _MOST_CHOICES else ""
 
 
 def unknown(name: object, what: str, choices: Iterable[str]) -> str:

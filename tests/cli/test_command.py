@@ -62,7 +62,7 @@ def test_the_manual_has_every_option(name):
         (["bench", "--players", "1"], "from 2 to 7"),
         (["suggest", "missing.json"], "missing.json: cannot be read"),
         (["suggest", "--time-limit", "nan"], "seconds"),
-        (["check", EXAMPLE_FILE, EXAMPLE_FILE], "turns: is missing"),
+        (["check", EXAMPLE_FILE, EXAMPLE_FILE], "must be 'kingsolve-plan/1'"),
         (["solve", EXAMPLE_FILE.parent], "cannot be read"),
         (["solve", EXAMPLE_FILE, "--player", "Green"], "0 (Red), 1 (Blue)"),
         (["solve", EXAMPLE_FILE, "--time-limit", "-1"], "seconds"),
@@ -120,3 +120,12 @@ def test_a_name_that_the_terminal_cannot_show_is_escaped(file):
     environment = os.environ | {"PYTHONIOENCODING": "latin-1"}
     done = subprocess.run([*KINGSOLVE, "check", EXAMPLE_FILE, plan], capture_output=True, env=environment)
     assert (done.returncode, done.stderr) == (1, b"") and rb"\u4e00" in done.stdout
+
+
+def test_redirected_output_is_utf8_in_any_locale(file):
+    plan = file({"turns": [{"card": card} for card in ("\u4e00", "1a", "1b", "2b")]})
+    ascii = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONIOENCODING": ""}
+    done = subprocess.run(
+        [*KINGSOLVE, "check", EXAMPLE_FILE, plan], capture_output=True, env=os.environ | ascii
+    )
+    assert "\u4e00" in done.stdout.decode()

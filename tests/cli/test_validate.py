@@ -124,8 +124,34 @@ def test_a_template_finds_its_map_from_its_own_folder_and_overwrites_nothing(run
     assert run("validate", "map.toml").out == "map.toml: a valid map.\n"
 
 
-def test_the_walk_from_the_box_ends_in_a_suggestion(run, monkeypatch, tmp_path):
+def test_the_walk_from_the_box_ends_in_a_suggestion(run, pipe, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    walk = PAGE.partition("\n## From the box")[2].partition("\n## ")[0]
-    results = [run(*shlex.split(line)) for line in re.findall(r"(?m)^ *kingsolve (.*)", walk)]
+    walk, results = PAGE.partition("\n## From the box")[2].partition("\n## ")[0], []
+    for line in re.findall(r"(?m)^ *kingsolve (.*)", walk):
+        for command in line.split(" | kingsolve "):
+            results.append(run(*shlex.split(command)))
+            pipe(results[-1].out.encode())
     assert {result.status for result in results} == {0} and "Found by" in results[-1].out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "solve {0} --best 2 --notation --engine search",
+        "suggest {0} --work 3000 --notation",
+        "puzzle solve {0}",
+        "check {0} {1}",
+        "puzzle check {0} {1}",
+    ],
+)
+def test_every_answer_with_a_plan_is_a_plan(run, file, line):
+    solution = file(run("puzzle", "solve", PUZZLE, "--json").json, "solution.json")
+    printed = run(*(word.format(PUZZLE, solution) for word in line.split()), "--json").json
+    assert run("validate", file(printed)).out.endswith("a valid plan.\n")
+
+
+def test_a_puzzle_is_not_overwritten_with_a_mere_position(run, file):
+    puzzle = file(EXAMPLE | {"objective": "cash", "about": {"by": "me"}})
+    before, result = puzzle.read_text(), run("apply", puzzle, "-i", "plan", "1a")
+    assert result.status == 2 and "objective, about: would be lost" in result.err
+    assert puzzle.read_text() == before

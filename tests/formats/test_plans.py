@@ -2,10 +2,11 @@ import json
 
 import pytest
 
+import kingsolve
 from kingsolve.formats import read_plan, read_step, write_file
 from kingsolve.game.step import Step
 
-from .samples import CASES, GONE, changed, refusal
+from .samples import CASES, EXAMPLE, GONE, changed, refusal
 
 ANSWERS = json.loads((CASES / "answers.json").read_text())
 PLAN = ANSWERS["example.toml"]["score"]["plan"]
@@ -25,10 +26,22 @@ def test_a_solver_may_print_more_beside_the_plan(tmp_path):
     assert read_plan(tmp_path / "plan.toml") == read_plan(PLAN)
 
 
+def test_a_plan_without_a_seat_is_for_the_one_that_is_asking():
+    asking = EXAMPLE | {"to_plan": 1}
+    turns = kingsolve.solve_round(asking, engine="search").to_dict()["turns"]
+    assert kingsolve.check_plan(asking, {"turns": turns}).plan.player == 1
+
+
+def test_a_misspelt_city_is_illegal_with_the_nearest_name():
+    plan = json.loads(json.dumps(PLAN).replace("Albany", "Albny"))
+    assert "did you mean 'Albany'?" in kingsolve.check_plan(EXAMPLE, plan).reason
+
+
 def test_what_a_step_leaves_unused_is_none():
     assert read_step(SHIP | {"withhold": False, "wager": 0}).to_dict() == SHIP | {"via": []}
     load = {"do": "load", "good": "food", "count": 2}
     assert read_step(load | {"jettison": {"textiles": 0}}) == Step("load", good="food", count=2)
+    assert read_step(load | {"jettison": []}) == read_step(load)
     jettison = read_step(load | {"jettison": {"textiles": 1, "chemicals": 1}}).jettison
     assert jettison == (("chemicals", 1), ("textiles", 1))
     assert read_step({"do": "wager", "won": False}).won is False
@@ -38,6 +51,9 @@ def test_what_a_step_leaves_unused_is_none():
     ("changes", "message"),
     [
         ({"player": GONE, "playr": 1}, "did you mean 'player'?"),
+        ({"player": GONE, "seat": 1}, "seat: unknown key"),
+        ({"steps": []}, "steps: unknown key here (it belongs in turns[N])"),
+        ({"format": "kingsolve-plan/2"}, "that is a newer version"),
         ({"player": True}, "player: must be a whole number, not true"),
         ({"turns.3": GONE}, "turns: must list at least 4, not 3"),
         ({"turns.0.step": []}, "turns[0].step: unknown key; did you mean 'steps'?"),

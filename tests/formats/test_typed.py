@@ -76,13 +76,47 @@ def test_a_typed_position_is_the_clean_one(typed, clean):
     assert read_position(changed(EXAMPLE, typed)) == read_position(changed(EXAMPLE, clean))
 
 
-def test_cards_are_found_in_any_case_unless_two_differ_only_in_that():
+def test_cards_are_found_in_any_case_so_two_may_not_differ_only_in_that():
     typed = changed(TURN, {"players.0.cards": ["1A", " 1b", "2B ", "2c"], "stage": "Flight"})
     assert read_position(typed) == read_position(TURN)
-    twins = changed(EDITION, {"cards.7.id": "1A"})
-    assert read_position(typed | {"edition": twins}).players[0].cards[0] == "1A"
-    unclear = changed(TURN, {"edition": twins, "players.0.cards.0": " 1a"})
-    assert "' 1a' is not a card" in refusal(read_position, unclear)
+    assert "2 cards have the id '1a'" in refusal(read_edition, changed(EDITION, {"cards.7.id": "1A"}))
+    assert "'special' is reserved" in refusal(read_edition, changed(EDITION, {"cards.7.id": "Special"}))
+
+
+def test_spaces_around_a_name_are_dropped():
+    text = json.dumps(EXAMPLE | {"edition": EDITION})
+    for name in ("Albany", "Blue", "2b"):
+        text = text.replace(f'"{name}"', f'" {name} "')
+    assert read_position(json.loads(text)) == read_position(EXAMPLE)
+
+
+@pytest.mark.parametrize("twin", ["Zürich ", "Zu\u0308rich"])
+def test_names_that_look_alike_are_repeats(twin):
+    city = {"wants": "food", "demand": 5}
+    cities = {"Zürich": city | {"at": "D1"}, twin: city | {"at": "A1"}}
+    assert "is repeated" in refusal(read_map, MAP | {"cities": MAP["cities"] | cities})
+    named = changed(EXAMPLE, {"players.0.name": "Zürich", "players.1.name": twin})
+    assert "also the name of seat 0" in refusal(read_position, named)
+    assert kingsolve.load(changed(EXAMPLE, {"players.1.name": "Zürich"})).seat(twin) == 1
+
+
+def test_a_grid_takes_a_good_in_the_singular():
+    def typed(word):
+        return tomllib.loads(map_template().replace(" lux ", f" {word} "))
+
+    assert read_map(typed("Luxury")) == read_map(typed("lux"))
+    assert "did you mean 'food'?" in refusal(read_map, typed("fod"))
+
+
+@pytest.mark.parametrize("line", ["New York = 1", "Zürich = 1", "[cities.New York]", "cities.北京 = 1"])
+def test_a_name_without_quotes_is_told_so(line):
+    assert "put quotes around a name" in refusal(table_from, line, "a.toml")
+    assert "quotes" not in refusal(table_from, "name = New York", "a.toml")
+
+
+@pytest.mark.parametrize(("data", "kind"), [(MAP, "a map"), (EDITION, "an edition"), (PLAN, "a plan")])
+def test_another_kind_of_file_is_no_position(data, kind):
+    assert refusal(read_position, data) == f"position: is {kind}, where a position was expected"
 
 
 def test_an_accent_may_be_encoded_either_way():
