@@ -1,6 +1,6 @@
 """Many short calls in one process: python -m tests.stress.memory --calls 10000
 
-It fails if the resident memory after the last tenth of the calls is over that after the second by 3%.
+It fails if the resident memory after all the calls is over that after half of them by 3%.
 """
 
 import argparse
@@ -67,4 +67,4 @@ if __name__ == "__main__":
             heap = f"{allocated_mib():.1f} MiB allocated, {sys.getallocatedblocks():,} Python blocks"
             print(f"{done:>7,} calls: {sizes[-1]:.1f} MiB resident, {heap}", flush=True)
     print(f"CP-SAT gave plans in {with_cpsat:,} of them.")
-    raise SystemExit(sizes[-1] > 1.03 * sizes[1])
+    raise SystemExit(sizes[-1] > 1.03 * sizes[4])

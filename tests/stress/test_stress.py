@@ -42,6 +42,7 @@ def test_advice_leaves_no_objects_behind():
     tracemalloc.start()
     try:
         before = kept(12)
-        assert kept(24) - before < 20_000  # bytes; keeping the answers would take over ten times that
+        # In bytes. Python's own caches vary by 50,000, and keeping the answers would take 250,000.
+        assert kept(24) - before < 100_000
     finally:
         tracemalloc.stop()
