@@ -206,7 +206,13 @@ def test_a_search_gives_the_gil_back(name):
     """With forced switches off, this thread runs during the search only if the search lets go by itself."""
     state, stop, inside = kingsolve.new_game(4, seed=1), threading.Event(), []
     SEARCHES[name](state, work=100)  # imports and files let go of it too
-    worker = threading.Thread(target=lambda: SEARCHES[name](state, work=3_000_000, stop=stop))
+
+    def search():
+        for _ in range(20):  # a proof is soon over, and a busy machine may miss it
+            if not stop.is_set():
+                SEARCHES[name](state, work=3_000_000, stop=stop)
+
+    worker = threading.Thread(target=search)
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1000)
     try:
