@@ -1,6 +1,7 @@
 """Reading and checking a map."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from kingsolve.formats.layout import is_layout, read_layout
 from kingsolve.formats.salvage import read_on
 from kingsolve.formats.sources import Source, open_part
 from kingsolve.formats.terrain import survey
-from kingsolve.game.hexes import row_number
+from kingsolve.game.hexes import axial, row_number
 from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.map import City, Factory, Link, Map
 
@@ -39,10 +40,10 @@ def map_from(source: object, players: int | None, origin: str, folder: Path | No
             built = _build(read_on(MapFile, data, faults := Faults(origin), _STAND_INS))
             faults.attempt(lambda: survey(built, origin))
             faults.raise_any()
-            return built
+            return _in_reading_order(built)
         map = read_layout(data, folder, origin)
     check_map(map, origin)
-    return map
+    return _in_reading_order(map)
 
 
 def check_map(map: Map, origin: str) -> None:
@@ -69,6 +70,18 @@ def _check(map: Map, origin: str) -> None:
         if len(getattr(file, field)) < len(getattr(map, field)):
             raise fault(origin, field, "one of them is listed twice")
     survey(map, origin)
+
+
+def _in_reading_order(map: Map) -> Map:
+    """A file's keys may come in any order, and the searches number cities and factories by theirs."""
+
+    def place(thing: City | Factory) -> tuple[int, int]:
+        column, row = axial(thing.at)
+        return row, column
+
+    cities, factories = tuple(sorted(map.cities, key=place)), tuple(sorted(map.factories, key=place))
+    is_in_order = (cities, factories) == (map.cities, map.factories)
+    return map if is_in_order else replace(map, cities=cities, factories=factories)
 
 
 def _build(file: MapFile) -> Map:

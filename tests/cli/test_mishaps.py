@@ -41,7 +41,7 @@ WRITERS = {
     "show game.toml --svg out.svg": "out.svg",
     f"{SOLVE} --svg out.svg": "out.svg",
     "suggest game.toml --level 1 --work 10 --svg out.svg": "out.svg",
-    **{f"puzzle {verb} 2jj42x --svg out.svg": "out.svg" for verb in ("show", "hint", "solve", "play")},
+    **{f"puzzle {verb} 6hgsyx --svg out.svg": "out.svg" for verb in ("show", "hint", "solve", "play")},
     f"{ARENA} --output out.csv": "out.csv",
     f"{BENCH} --output out.json": "out.json",
     f"{FIT} out.json": "out.json",
@@ -51,7 +51,7 @@ LATE_WRITERS = {IN_PLACE: "game.toml", f"{ARENA} --records .": "game-1-0000.json
 PRINTERS = [
     *("--help", "--version", "puzzle list --help", "schema step", "validate game.toml", "new --players 2"),
     *("new --template map", "show game.toml", "check game.toml plan.json", SOLVE, IN_PLACE, PLAY),
-    *("puzzle list --folder .", "puzzle check game.toml plan.json", "puzzle play 2jj42x", ARENA, BENCH),
+    *("puzzle list --folder .", "puzzle check game.toml plan.json", "puzzle play 6hgsyx", ARENA, BENCH),
 ]
 
 
@@ -138,7 +138,7 @@ def test_losing_the_messages_changes_nothing_else(folder, mishap):
     assert (result.status, result.json["forfeits"]) == (0, [])
 
 
-@pytest.mark.parametrize("command", [PLAY, "puzzle play 2jj42x", "show -", "engine"])
+@pytest.mark.parametrize("command", [PLAY, "puzzle play 6hgsyx", "show -", "engine"])
 def test_a_closed_input(folder, command):
     result = suffer(partial(mishaps.closed, 0), command, folder)
     assert result.status == 2 and is_short(result.err) and "standard input" in result.err
@@ -189,11 +189,11 @@ def test_a_fit_that_cannot_be_written_goes_elsewhere(run, folder, monkeypatch):
 
 
 def test_a_mined_puzzle_replaces_nothing(run, folder, monkeypatch):
-    keys = json.loads((BUNDLED / "2jj42x.json").read_text())
+    keys = json.loads((BUNDLED / "6hgsyx.json").read_text())
     monkeypatch.setattr(Trials, "run", lambda *_: keys)
-    Path("2jj42x.json").write_text(plan := Path("plan.json").read_text())
+    Path("6hgsyx.json").write_text(plan := Path("plan.json").read_text())
     result = run("puzzle", "generate", "--output", ".", "--count", 1)
-    assert result.status == 2 and "rename it" in result.err and Path("2jj42x.json").read_text() == plan
+    assert result.status == 2 and "rename it" in result.err and Path("6hgsyx.json").read_text() == plan
 
 
 def test_a_game_is_never_lost(folder):

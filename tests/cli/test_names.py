@@ -91,7 +91,7 @@ def test_as_a_player_a_city_a_card_a_map_and_an_edition(say, file, name):
 
 @pytest.mark.parametrize("name", NAMES[:3], ids=range(3))
 def test_as_a_puzzles_id_and_theme(say, file, name):
-    keys = json.loads((BUNDLED / "2jj42x.json").read_text())
+    keys = json.loads((BUNDLED / "6hgsyx.json").read_text())
     keys["puzzle"] |= {"id": name, "themes": [name]}
     puzzle = file(keys)
     assert say("puzzle", "list", "--folder", ".").out.count(name) == 2
@@ -138,7 +138,7 @@ def test_as_typed_input(say):
     typed = "".join(f"{verb}{CODES[:6]}{{0}}%s\0\n" for verb in ("", "place ", "save ", "save ~", "2b fly "))
     said = say("play", "--opponent", "random", typed=typed + "save -my game.json\n").out
     assert "kingsolve play './-my game.json'" in said
-    say("puzzle", "play", "2jj42x", typed=typed, status=1)
+    say("puzzle", "play", "6hgsyx", typed=typed, status=1)
 
 
 @pytest.mark.parametrize(

@@ -8,5 +8,5 @@ import kingsolve.puzzles
 import kingsolve.table.console
 import tests.cli.mishaps  # noqa: F401
 
-kingsolve.puzzles.load_puzzle("2jj42x")
+kingsolve.puzzles.load_puzzle("6hgsyx")
 kingsolve.load(kingsolve.new_game().to_dict())

@@ -83,6 +83,12 @@ def test_cards_are_found_in_any_case_so_two_may_not_differ_only_in_that():
     assert "'special' is reserved" in refusal(read_edition, changed(EDITION, {"cards.7.id": "Special"}))
 
 
+def test_the_order_of_keys_changes_no_answer():
+    backwards = json.loads(json.dumps(EXAMPLE), object_pairs_hook=lambda pairs: dict(pairs[::-1]))
+    one, other = kingsolve.load(EXAMPLE), kingsolve.load(backwards)
+    assert one == other and dumps_json(one.to_dict()) == dumps_json(other.to_dict())
+
+
 def test_spaces_around_a_name_are_dropped():
     text = json.dumps(EXAMPLE | {"edition": EDITION})
     for name in ("Albany", "Blue", "2b"):

@@ -102,7 +102,9 @@ def test_a_file_that_contradicts_itself_is_refused(edit, cause):
 
 def test_proving_finds_a_false_optimum_a_thin_margin_and_a_copy(tmp_path):
     keys = json.loads(FIRST.path.read_text())
-    lesser = kingsolve.solve_round(keys, keys["objective"], "search", best=2).alternatives[0]
+    lesser = kingsolve.solve_round(
+        keys, keys["objective"], "search", best=2, differ="deliveries"
+    ).alternatives[0]
     keys["optimum"], keys["puzzle"]["solution"] = lesser.value, lesser.to_dict()["turns"]
     (tmp_path / "false.json").write_text(json.dumps(keys))
     false, thin, _, twin = prove_puzzles([tmp_path / "false.json", FULL_HOLD, FIRST.id, FIRST.id])
