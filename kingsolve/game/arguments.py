@@ -1,20 +1,46 @@
-"""Checks of the arguments that several public calls share."""
+"""Checks of the arguments that several public calls share. Each returns a plain Python value."""
 
 import secrets
-from numbers import Integral
+from collections.abc import Hashable
+from numbers import Integral, Real
 
 from kingsolve.game.errors import BadInput
 from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.text import show
 
 
-def check_count(name: str, value: object, most: int, least: int = 1) -> None:
-    if type(value) is not int or not least <= value <= most:
+def as_int(value: object) -> int | None:
+    """The int that a number stands for, such as 2 for ``2.0`` or ``np.int64(2)``; otherwise None."""
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, Integral):
+        return int(value)
+    return int(float(value)) if isinstance(value, Real) and float(value).is_integer() else None
+
+
+def check_count(name: str, value: object, most: int, least: int = 1) -> int:
+    number = as_int(value)
+    if number is None or not least <= number <= most:
         raise BadInput(f"{name}: {show(value)} is not a whole number from {least} to {most:,}")
+    return number
 
 
-def check_players(players: object) -> None:
-    check_count("players", players, MOST_PLAYERS, FEWEST_PLAYERS)
+def check_players(players: object) -> int:
+    return check_count("players", players, MOST_PLAYERS, FEWEST_PLAYERS)
+
+
+def check_seconds(name: str, value: object) -> float:
+    """Infinity is allowed, and means no limit."""
+    if isinstance(value, bool) or not isinstance(value, Real) or value < 0 or value != value:
+        raise BadInput(f"{name}: {show(value)} is not a number of seconds from 0 up")
+    return float(value) if value < 10**9 else float("inf")
+
+
+def check_flag(name: str, value: object) -> bool:
+    """Truthiness would read the text "false" as true."""
+    if not isinstance(value, Hashable) or value not in (False, True):
+        raise BadInput(f"{name}: must be true or false, not {show(value)}")
+    return bool(value)
 
 
 def check_callback(name: str, value: object) -> None:
@@ -23,14 +49,16 @@ def check_callback(name: str, value: object) -> None:
 
 
 def check_executor(executor: object) -> None:
+    if hasattr(executor, "get_executor"):
+        raise BadInput("executor: this is a Dask client; pass client.get_executor(pure=False)")
     if executor is not None and not hasattr(executor, "submit"):
         raise BadInput(f"executor: {show(executor)} is not a concurrent.futures.Executor")
 
 
-def seed_bits(seed: int | None) -> int:
+def seed_bits(seed: object) -> int:
     """A seed as the kernels take it. None draws a new one."""
     if seed is None:
         return secrets.randbits(64)
-    if not isinstance(seed, Integral) or isinstance(seed, bool):
+    if (number := as_int(seed)) is None:
         raise BadInput(f"seed: {show(seed)} is not a whole number")
-    return int(seed) % 2**64
+    return number % 2**64
