@@ -17,7 +17,7 @@ from kingsolve.lab.bench.tables import to_csv, to_text
 
 def _outputs(context: click.Context, option: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
     for name in names:
-        options.writable(".json", ".csv")(context, option, name)
+        options.output_file("bench", ".json", ".csv")(context, option, name)
     return names
 
 
@@ -48,6 +48,7 @@ def _outputs(context: click.Context, option: click.Parameter, names: tuple[str, 
 )
 @click.option("--plots", metavar="FOLDER", help="Draw the plots as PNG files in this folder.")
 @click.option("--compare", metavar="FILE", help="Compare with an earlier run's JSON.")
+@options.force
 @options.as_json
 def bench(
     only: str | None, outputs: tuple[str, ...], plots: str | None, as_json: bool, **settings: Any

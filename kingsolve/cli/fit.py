@@ -8,6 +8,7 @@ import click
 
 from kingsolve.cli import interrupts, options, workers
 from kingsolve.cli.output import answer
+from kingsolve.formats.overwrite import check_output
 from kingsolve.formats.reserved import release
 from kingsolve.formats.writing import write_file, write_spare
 from kingsolve.game.errors import BadInput
@@ -19,7 +20,7 @@ from kingsolve.game.errors import BadInput
         "fit duel.json --players 2 --seed 7",
     )
 )
-@click.argument("output", callback=options.writable(".json", ".toml"))
+@click.argument("output", callback=options.output_file("value", ".json", ".toml"))
 @options.count("--games", "The games in each generation.", 1500)
 @options.count("--generations", "How often to play and fit anew.", 8)
 @click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same weights.")
@@ -33,6 +34,7 @@ from kingsolve.game.errors import BadInput
 @options.components
 @click.option("--start", metavar="NAME|FILE", help="The value to start from.  [default: a rough guess]")
 @click.option("--name", default="refitted", show_default=True, help="The name inside the file.")
+@options.force
 @workers.jobs
 @workers.scheduler
 @options.as_json
@@ -67,6 +69,7 @@ def fit(
 def _keep(value: dict[str, Any], output: str) -> None:
     """The fit may have taken hours, so it goes wherever it can."""
     try:
+        check_output(output, "value", options.is_forced())  # a file may have appeared during the fit
         write_file(value, output)
     except BadInput as error:
         if spare := write_spare(value, Path(output).name):

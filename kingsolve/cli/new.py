@@ -12,7 +12,6 @@ from kingsolve.cli.output import answer, emit, saving
 from kingsolve.formats import templates
 from kingsolve.formats.bundled_maps import DEFAULT_MAP, bundled_map
 from kingsolve.formats.editions import bundled_edition_names
-from kingsolve.formats.faults import fault
 from kingsolve.formats.states import DEFAULT_EDITION
 from kingsolve.formats.writing import write_whole
 
@@ -38,9 +37,10 @@ from kingsolve.formats.writing import write_whole
 @click.option(
     "--output",
     metavar="FILE",
-    callback=options.writable(".json", ".toml"),
+    callback=options.output_file("position", ".json", ".toml"),
     help="Write a .json or .toml file, and print only with --json.",
 )
+@options.force
 @options.as_json
 def new(
     players: int | None,
@@ -62,7 +62,7 @@ def new(
         raise click.UsageError("A template is TOML, so --json does not go with it.")
     if template in ("map", "edition"):
         if standard or no_setup or any(x is not None for x in (players, characters, seed, map, edition)):
-            raise click.UsageError(f"--template {template} takes no other option but --output.")
+            raise click.UsageError(f"--template {template} takes no other option but --output and --force.")
         _give(templates.map_template() if template == "map" else templates.edition_template(), output)
         return
     if players is None:
@@ -90,8 +90,6 @@ def _give(template: str, output: str | None) -> None:
         emit(template.rstrip())
     elif not output.lower().endswith(".toml"):
         raise click.UsageError(f"A template is TOML, so {output!r} must end in .toml.")
-    elif os.path.lexists(output):  # it may hold an evening's typing
-        raise fault(output, "", "exists already; remove it, or choose another name")
     else:
         write_whole(template, output)
 

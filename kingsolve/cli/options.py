@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
+from kingsolve.formats.overwrite import OutputKind, check_output
 from kingsolve.formats.reserved import reserve
-from kingsolve.formats.writing import check_writable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -52,8 +52,24 @@ def _seconds(context: click.Context, option: click.Parameter, value: float | Non
     return value
 
 
+def is_forced() -> bool:
+    """Whether the running command was given --force."""
+    return bool(click.get_current_context().meta.get("kingsolve.force"))
+
+
+def _note_force(context: click.Context, option: click.Parameter, value: bool) -> None:
+    context.meta["kingsolve.force"] = value
+
+
 def writable(*suffixes: str) -> Callable[..., str | None]:
-    """A callback that checks a file at the start, since the work may take hours. It may be no input."""
+    return output_file("match" if ".csv" in suffixes else "position", *suffixes)
+
+
+def output_file(kind: OutputKind, *suffixes: str) -> Callable[..., str | None]:
+    """A callback that checks an output before the work starts. The command also needs ``force``.
+
+    Without --force the file may replace only earlier output of its kind. It may never be an input.
+    """
 
     def check(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
         if name is None:
@@ -62,7 +78,7 @@ def writable(*suffixes: str) -> Callable[..., str | None]:
             raise click.BadParameter(f"{name!r} must end in {' or '.join(suffixes)}.")
         if os.path.isdir(name) or not os.path.isdir(Path(name).parent):
             raise click.BadParameter(f"{name!r} is not a file in a folder that exists.")
-        check_writable(name)
+        check_output(name, kind, is_forced())
         reserve(name, option.opts[0] if isinstance(option, click.Option) else "the output")
         return name
 
@@ -100,11 +116,22 @@ notation = click.option(
     "--notation", is_flag=True, help="Print the plan in notation, one line a turn, and all else as comments."
 )
 work = count("--work", "A limit that does not read the clock, so that a run on one thread repeats.")
-svg = click.option(
-    "--svg",
-    metavar="FILE",
-    callback=writable(".svg"),
-    help="Also draw the board, with any plan, in a .svg file.",
+force = click.option(
+    "--force",
+    is_flag=True,
+    is_eager=True,  # the callbacks of the output files read it
+    expose_value=False,
+    callback=_note_force,
+    help="Let the output replace a file that would otherwise be kept.",
+)
+svg = together(
+    click.option(
+        "--svg",
+        metavar="FILE",
+        callback=output_file("picture", ".svg"),
+        help="Also draw the board, with any plan, in a .svg file.",
+    ),
+    force,
 )
 threads = count("--threads", "The number of threads to search with.", 1)
 

@@ -1,16 +1,33 @@
-"""Writing the record of a game of a match."""
+"""Writing the records of a match's games."""
 
+import json
 import os
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from kingsolve.formats.overwrite import check_replaceable, stored_keys
 from kingsolve.formats.records import RecordFile
-from kingsolve.formats.writing import write_file
+from kingsolve.formats.writing import FilePath, make_folder, reporting, write_file
 from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.table import Table
 
 
-def write_record(table: Table, played: Played, folder: str | os.PathLike[str]) -> None:
-    """The name holds the seed, so that matches can share a folder."""
+def check_folder(table: Table, games: int, folder: FilePath, force: bool = False) -> None:
+    """Make the folder, and raise if a record of this match would replace any file but its own."""
+    make_folder(folder)
+    with reporting(folder, "read"):
+        present = set(os.listdir(folder))
+    start = json.loads(json.dumps(table.start().to_dict()))
+    bots = [entrant.name for entrant in table.entrants]
+    for game in range(games):
+        if (name := _file_name(table, game)) in present:
+            rotation = game % len(bots)
+            is_own = partial(_is_record_of, bots[rotation:] + bots[:rotation], start)
+            check_replaceable(Path(folder, name), is_own, "exists and is not a game of this match", force)
+
+
+def write_record(table: Table, played: Played, folder: FilePath) -> None:
     record = RecordFile(
         format="kingsolve-record/1",
         bots=[table.entrants[seat.bot].name for seat in played.seats],
@@ -19,4 +36,14 @@ def write_record(table: Table, played: Played, folder: str | os.PathLike[str]) -
         steps=played.steps,
         start=table.start().to_dict(),
     )
-    write_file(record.model_dump(), Path(folder, f"game-{table.seed}-{played.game:04}.json"))
+    write_file(record.model_dump(), Path(folder, _file_name(table, played.game)))
+
+
+def _file_name(table: Table, game: int) -> str:
+    """The name holds the seed, so that matches can share a folder."""
+    return f"game-{table.seed}-{game:04}.json"
+
+
+def _is_record_of(bots: list[str], start: dict[str, Any], content: bytes) -> bool:
+    record = stored_keys(content, "record")
+    return record.get("bots") == bots and record.get("start") == start
