@@ -1,6 +1,7 @@
 """The types of the parts of states and answers, for annotations. Only kingsolve makes their instances."""
 
 from kingsolve.game.edition import Edition
+from kingsolve.game.errors import Fault
 from kingsolve.game.map import Map
 from kingsolve.game.position import Demand, Market, Player, Position
 from kingsolve.lab.arena.match import Rating
@@ -14,6 +15,7 @@ __all__ = [
     "Bot",
     "Demand",
     "Edition",
+    "Fault",
     "Iteration",
     "Loss",
     "Map",

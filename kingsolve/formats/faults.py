@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from kingsolve.formats.extent import excess
-from kingsolve.game.errors import BadInput
+from kingsolve.game.errors import BadInput, Fault
 from kingsolve.game.text import LONGEST_VALUE, hint, plain, show, unknown
 
 if TYPE_CHECKING:
@@ -48,12 +48,12 @@ class Faults:
 
     def __init__(self, origin: str) -> None:
         self.origin = origin
-        self.found: list[str] = []
+        self.found: list[Fault] = []
         self._only: tuple[BadInput, int] | None = None  # another reader's error, and its number of faults
 
     def add(self, field: str, cause: str) -> None:
         """It raises the error once there are too many, since finding and wording each takes time."""
-        self.found.append(f"{field}: {cause}" if field else cause)
+        self.found.append(Fault(self.origin, field, plain(cause)))
         if len(self.found) > _ENOUGH_FAULTS:
             raise self.error()
 
@@ -90,28 +90,28 @@ class Faults:
         try:
             return read()
         except BadInput as error:
-            theirs = error._faults or (str(error),)
-            self._only = None if self.found else (error, len(theirs))
-            self.found += [fault.removeprefix(f"{plain(self.origin)}: ") for fault in theirs]
+            self._only = None if self.found else (error, len(error._faults))
+            self.found += error._faults
         return None
 
     def error(self) -> BadInput:
         if self._only and self._only[1] == len(self.found):
             return self._only[0]
-        found = [plain(fault) for fault in dict.fromkeys(self.found)]
-        error = self._listing(plain(self.origin), found)
-        error._faults = tuple(f"{plain(self.origin)}: {fault}" for fault in found)
-        return error
+        found = list(dict.fromkeys(self.found))
+        origin = plain(self.origin)
+        return BadInput(
+            self._listing(origin, [plain(str(f)).removeprefix(f"{origin}: ") for f in found]), found
+        )
 
-    def _listing(self, origin: str, found: list[str]) -> BadInput:
+    def _listing(self, origin: str, found: list[str]) -> str:
         if len(found) == 1:
-            return BadInput(f"{origin}: {found[0]}")
+            return f"{origin}: {found[0]}"
         lines = found[:_MOST_FAULTS]
         if len(self.found) > _ENOUGH_FAULTS:
-            return BadInput("\n  ".join([f"{origin}: over {_ENOUGH_FAULTS} faults", *lines, "and more"]))
+            return "\n  ".join([f"{origin}: over {_ENOUGH_FAULTS} faults", *lines, "and more"])
         if len(found) > _MOST_FAULTS:
             lines.append(f"and {len(found) - _MOST_FAULTS} more")
-        return BadInput("\n  ".join([f"{origin}: {len(found)} faults", *lines]))
+        return "\n  ".join([f"{origin}: {len(found)} faults", *lines])
 
     def raise_any(self) -> None:
         if self.found:
@@ -120,7 +120,8 @@ class Faults:
 
 def fault(origin: str, field: str, cause: str) -> BadInput:
     """The error for one fault, after which nothing more can be read."""
-    return BadInput(plain(": ".join(part for part in (origin, field, cause) if part)))
+    found = Fault(origin, field, plain(cause))
+    return BadInput(plain(str(found)), [found])
 
 
 def check_extent(data: object, origin: str) -> None:

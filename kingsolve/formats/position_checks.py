@@ -10,6 +10,7 @@ from kingsolve.formats.set_up_checks import check_set_up
 from kingsolve.formats.terrain import Terrain, survey
 from kingsolve.formats.tiles import DRAWS_A_GAME, draws_made
 from kingsolve.game import limits
+from kingsolve.game.errors import Fault
 from kingsolve.game.map import Link
 from kingsolve.game.names import SET_UP, TEAM_OF, TEAMS, TILES_A_ROUND, TOKEN_HOLDERS
 from kingsolve.game.position import Player, Position
@@ -18,7 +19,7 @@ from kingsolve.game.text import show, trimmed
 _DEALING = ("teams", "characters")
 
 
-def check_rules(position: Position, origin: str, found: Iterable[str] = ()) -> None:
+def check_rules(position: Position, origin: str, found: Iterable[Fault] = ()) -> None:
     """Raise ``BadInput`` unless the rules can go on. Types, ranges, edition and map are taken as checked."""
     faults = Faults(origin)
     faults.found += found

@@ -57,7 +57,7 @@ def refuse_stream(source: object, origin: str, folder: Path | None = None) -> No
 
 def check_path(name: str, path: object) -> None:
     if not isinstance(path, str | os.PathLike):
-        raise fault(name, "", f"must be a path, not {show(path)}")
+        raise fault("", name, f"must be a path, not {show(path)}")
 
 
 def open_part(source: object, origin: str, folder: Path | None, what: str, bundled: Iterable[str]) -> Opened:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
 from kingsolve.formats.faults import Faults
 from kingsolve.game import limits
-from kingsolve.game.errors import BadInput
+from kingsolve.game.errors import BadInput, Fault
 from kingsolve.game.hexes import distance, is_label, row_number
 from kingsolve.game.map import Link, Map
 from kingsolve.game.names import HOLD
@@ -71,13 +71,13 @@ def survey(map: Map, origin: str) -> Terrain:
     terrain, found = _survey(map)
     if terrain is None:
         faults = Faults(origin)
-        faults.found += found
+        faults.found += (replace(fault, origin=origin) for fault in found)
         raise faults.error()
     return terrain
 
 
 @lru_cache(maxsize=64)
-def _survey(map: Map) -> tuple[Terrain | None, list[str]]:
+def _survey(map: Map) -> tuple[Terrain | None, list[Fault]]:
     faults = Faults("")
     with suppress(BadInput):  # the caller knows the origin, and raises it again
         return _terrain(map, faults), []

@@ -1,6 +1,29 @@
 """The one family of exceptions that kingsolve raises."""
 
-from kingsolve.game.text import readable
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+
+from kingsolve.game.text import plain, readable
+
+# An argument or a path of keys, such as ``time_limit``, ``--seed`` or ``players[0].cards``.
+_FIELD = re.compile(r"[a-z_-][a-z0-9_-]*+(?:\[[0-9]++\](?:\.\w++)*+)*+")
+_LABELS = re.compile(r"(?:[^\s'\"]+: )*")
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One thing that is wrong with an input."""
+
+    origin: str  # the file, or what a dict stands for, such as "position"; empty for a plain argument
+    field: str  # an argument, a path of keys or a line; empty if the fault is in the input as a whole
+    cause: str
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.origin, self.field, self.cause) if part)
+
+    def to_dict(self) -> dict[str, str]:
+        return asdict(self)
 
 
 class KingsolveError(Exception):
@@ -11,9 +34,18 @@ class KingsolveError(Exception):
 
 
 class BadInput(KingsolveError, ValueError):
-    """A file, a dict or an argument is malformed, or is past a limit."""
+    """A file, a dict or an argument is malformed, or is past a limit.
 
-    _faults: tuple[str, ...] = ()  # if it lists several, each with its origin
+    ``faults`` has at least one fault. By default it is read from the message, as "origin: field: cause".
+    """
+
+    def __init__(self, message: str = "", faults: Iterable[Fault] = ()) -> None:
+        super().__init__(message)
+        self._faults = tuple(faults) or (_parsed(str(self)),)
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        return tuple(map(_normalized, self._faults))
 
 
 class IllegalMove(KingsolveError, ValueError):
@@ -26,3 +58,17 @@ class NoPlan(KingsolveError):
     def __init__(self, message: str, impossible: bool = True) -> None:
         super().__init__(message)
         self.impossible = impossible
+
+
+def _parsed(message: str) -> Fault:
+    cause = _LABELS.sub("", message, count=1)
+    labels = message.removesuffix(cause).removesuffix(": ")
+    return Fault("", labels, cause) if _FIELD.fullmatch(labels) else Fault(labels, "", cause)
+
+
+def _normalized(fault: Fault) -> Fault:
+    """Printable, and with the keys of a nested input, as in "game.toml: edition", moved to the field."""
+    origin, field = fault.origin, fault.field
+    while (parts := origin.rpartition(": "))[0] and _FIELD.fullmatch(parts[2]):
+        origin, field = parts[0], f"{parts[2]}.{field}" if field else parts[2]
+    return Fault(readable(plain(origin)), readable(plain(field)), readable(fault.cause))
