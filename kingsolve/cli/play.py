@@ -54,7 +54,7 @@ def play(
 ) -> None:
     """Play a whole game against the bots, or go on with a saved one.
 
-    Type help at the prompt. Leaving by quit, Ctrl-C or Ctrl-D saves the game.
+    Type help at the prompt. The game is saved at its end, or when you leave by quit, Ctrl-C or Ctrl-D.
     """
     from kingsolve.table.console import Console
     from kingsolve.table.sitting import Sitting

@@ -3,7 +3,9 @@
 import os
 import shlex
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 from kingsolve.draw.overview import overview, row
 from kingsolve.draw.step_menu import menu
@@ -45,6 +47,10 @@ class Console:
         self._draw = draw
         self.sitting, self.file, self._read, self._write = sitting, file, read, write
         self._saved = sitting.steps if file and os.path.exists(file) else None
+        self._backup: str | None = None
+        self._own: dict[str, bytes] = {}  # by real path, what this game last read or wrote there
+        if file:
+            self._claim(file)
 
     def run(self) -> None:
         """Play until the game is over or the person leaves. However it ends, the game is kept."""
@@ -109,7 +115,7 @@ class Console:
             case "undo":
                 self._write("Taken back." if sitting.undo() else "You have made no step yet.")
             case "save":
-                self._save(_typed_path(rest.strip()) or self.file or _free_name())
+                self._save(_typed_path(rest.strip()) or self.file or self._numbered_file())
             case "quit":
                 try:
                     self._keep()
@@ -121,7 +127,9 @@ class Console:
                 advice = hint(word, (*_COMMANDS, *VERBS)) or "; type help"
                 raise BadInput(f"{word!r} is neither a step nor a command{advice}")
             case _:
-                self._tell(sitting.say(line))
+                told = sitting.say(line)
+                self._back_up()
+                self._tell(told)
         return True
 
     def _tell(self, lines: Iterable[str]) -> None:
@@ -129,26 +137,64 @@ class Console:
             self._write(line)
 
     def _save(self, file: str) -> None:
-        if os.path.lexists(file) and os.path.realpath(file) != os.path.realpath(self.file or ""):
+        self._store(file)
+        self._note_saved(file)
+
+    def _store(self, file: str) -> None:
+        """Replace a file only if it is this game's and no one else has changed it."""
+        if os.path.lexists(file) and not self._owns(file):
+            if os.path.realpath(file) in self._own:
+                raise BadInput(f"{file} was changed by another program, so it is not replaced.")
             raise BadInput(f"{file} is there already; choose another name.")
         write_file(self.sitting.to_dict(), file)
-        self._note_saved(file)
+        self._claim(file)
+
+    def _claim(self, file: str) -> None:
+        if (content := _content(file)) is not None:
+            self._own[os.path.realpath(file)] = content
+
+    def _owns(self, file: str) -> bool:
+        content = self._own.get(os.path.realpath(file))
+        return content is not None and content == _content(file)
+
+    def _numbered_file(self) -> str:
+        return self._backup if self._backup and self._owns(self._backup) else _free_name()
+
+    def _back_up(self) -> None:
+        """For a process that ends with no chance to save. The game's own file changes only when saved."""
+        with suppress(BadInput):  # leaving tries again, and reports it
+            self._backup = self._numbered_file()
+            self._store(self._backup)
 
     def _note_saved(self, file: str) -> None:
         self.file, self._saved = file, self.sitting.steps
+        self._drop_backup()
+        self._own = {path: kept for path, kept in self._own.items() if path == os.path.realpath(file)}
         argument = os.path.join(os.curdir, file) if file.startswith("-") else file
-        self._write(f"Saved in {file}. To go on: kingsolve play {shlex.quote(argument)}")
+        advice = "" if self.sitting.state.is_over else f" To go on: kingsolve play {shlex.quote(argument)}"
+        self._write(f"Saved in {file}.{advice}")
+
+    def _drop_backup(self) -> None:
+        backup, self._backup = self._backup, None
+        if backup and self._owns(backup) and os.path.realpath(backup) != os.path.realpath(self.file or ""):
+            with suppress(OSError):
+                os.remove(backup)
 
     def _keep(self) -> None:
-        """Save what is new, in the game's own place or else in a temporary folder."""
-        if self._saved == self.sitting.steps or (self.sitting.state.is_over and not self.file):
+        """Save what is new: in the game's own file, the working folder, or else a temporary folder."""
+        if self._saved == self.sitting.steps and self.file and self._owns(self.file):
+            self._drop_backup()
             return
         try:
-            self._save(self.file or _free_name())
+            self._save(self.file or self._numbered_file())
         except BadInput as error:
-            if (spare := write_spare(self.sitting.to_dict(), "kingsolve-game-1.json")) is None:
-                raise
-            self._note_saved(spare)
+            try:
+                self._save(self._numbered_file())
+            except BadInput:
+                if (spare := write_spare(self.sitting.to_dict(), "kingsolve-game-1.json")) is None:
+                    raise error from None
+                self._claim(spare)
+                self._note_saved(spare)
             self._write(f"That is because {error}")
 
     def _leave(self) -> None:
@@ -170,6 +216,13 @@ def _typed_path(text: str) -> str:
     if "\0" in text:
         raise BadInput(f"{text!r} is not a valid file name.")
     return os.path.expanduser(text)
+
+
+def _content(file: str) -> bytes | None:
+    with suppress(OSError):
+        if os.path.isfile(file):  # reading a pipe could wait for ever
+            return Path(file).read_bytes()
+    return None
 
 
 def _free_name() -> str:

@@ -64,6 +64,13 @@ class PuzzleConsole:
         """Go on until the puzzle is solved, which gives True, or the person leaves."""
         self._write(f"{briefing(self.attempt.puzzle)}\nType help for the commands.")
         self._present()
+        try:
+            return self._converse()
+        finally:
+            if self.attempt.turns and not (self._review and self._review.solved):
+                self._write(f"Your turns so far, to paste in when you go on:\n{self.attempt.notation}")
+
+    def _converse(self) -> bool:
         while not (self._review and self._review.solved):
             try:
                 if not self._obey(self._read("> ").strip()):

@@ -27,6 +27,13 @@ class Broken:
         raise RuntimeError("out of steam")
 
 
+class Fatal(Greedy):
+    def choose(self, view, limits):
+        if view.phase == "turn":
+            os._exit(9)
+        return super().choose(view, limits)
+
+
 @pytest.fixture
 def play(run, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
@@ -42,7 +49,7 @@ def steps(path=SAVED):
     return json.loads(Path(path).read_text())["steps"]
 
 
-def sit(sitting, stop=None):
+def sit(sitting, stop=None, file=None):
     """Types greedy's steps. Gives each line on the screen with the state behind it."""
     screen = []
 
@@ -53,15 +60,15 @@ def sit(sitting, stop=None):
             sitting.state, Greedy().choose(sitting.state.view(sitting.seat), kingsolve.Limits())
         )
 
-    Console(sitting, None, read, lambda line: screen.append((line, sitting.state))).run()
+    Console(sitting, file, read, lambda line: screen.append((line, sitting.state))).run()
     return screen
 
 
 def test_a_whole_game_shows_no_face_down_card(play):
     sitting = Sitting(kingsolve.new_game(3, standard=True, setup=False), 1, ["random"], 2)
     screen = sit(sitting)
-    assert re.fullmatch(rf"The game is over: Blue {sitting.state.scores()[1]}, .* Blue wins\.", screen[-1][0])
-    assert not SAVED.exists()
+    assert re.fullmatch(rf"The game is over: Blue {sitting.state.scores()[1]}, .* Blue wins\.", screen[-2][0])
+    assert screen[-1][0] == f"Saved in {SAVED}." and Sitting.resume(SAVED).state == sitting.state
     hidden = 0
     for line, state in screen:
         if not line.startswith(("  lay", "  refly")):
@@ -74,8 +81,8 @@ def test_a_whole_game_shows_no_face_down_card(play):
 
 def test_a_resumed_game_is_the_game_that_was_not_stopped(play):
     whole, part = (Sitting(kingsolve.new_game(2, setup=False), 0, ["random"], 3) for _ in range(2))
-    sit(whole)
     sit(part, stop=60)
+    sit(whole)
     resumed = Sitting.resume(str(SAVED))
     assert 60 <= len(resumed.steps) < len(whole.steps)
     sit(resumed)
@@ -105,8 +112,44 @@ def test_a_game_that_cannot_be_saved_in_its_place_is_saved_elsewhere(play, tmp_p
     play("", *GAME)
     SAVED.rename("game.txt")
     result = play("place K6\n", "game.txt")
+    assert f"Saved in {SAVED}" in result.out and {"do": "place", "at": "K6"} in steps()
+    monkeypatch.setattr("kingsolve.table.console._free_name", lambda: "missing/game.json")
+    result = play("place K6\n", "game.txt")
     [spare] = tmp_path.glob("kingsolve-*/*.json")
     assert str(spare) in result.out and {"do": "place", "at": "K6"} in steps(spare)
+
+
+def test_a_process_that_dies_leaves_the_moves_on_the_disk(tmp_path):
+    command = [sys.executable, "-m", "kingsolve", "play", "--opponent", f"py={__name__}.Fatal", "--seed", "1"]
+    settings = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    typed = OPENING + "fly K7 funds\n"
+    done = subprocess.run(command, input=typed, text=True, capture_output=True, cwd=tmp_path, env=settings)
+    assert done.returncode == 9
+    assert Sitting.resume(tmp_path / SAVED, ["random"]).state.players[0].cards == ("1a", "1b", "2b", "2c")
+
+
+def test_a_resumed_game_that_is_finished_goes_to_its_own_file(play):
+    play("save mine.json\n", *GAME)
+    sitting = Sitting.resume("mine.json")
+    sit(sitting, file="mine.json")
+    assert os.listdir() == ["mine.json"] and Sitting.resume("mine.json").state.is_over
+
+
+def test_an_earlier_save_stays_and_no_backup_is_left(play):
+    play("place K6\nsave a.json\nlay 1a 1b 2b 2c\nsave b.json\nsave a.json\nfly K7\nundo\n", *GAME)
+    assert sorted(os.listdir()) == ["a.json", "b.json"]
+    assert [Sitting.resume(name).state.phase for name in ("a.json", "b.json")] == ["planning", "turn"]
+
+
+def test_two_sessions_on_one_file_keep_both_games(play):
+    play("save mine.json\n", *GAME)
+    sitting = Sitting.resume("mine.json")
+    other = next(step.at for step in sitting.state.legal_moves() if step.at != "K6")
+    lines = ["quit", f"place {other}"]
+    first = Console(sitting, "mine.json", lambda _: lines.pop(), lambda _: None)
+    play("place K6\n", "mine.json")
+    first.run()
+    assert [Sitting.resume(name).state.players[0].ship for name in ("mine.json", SAVED)] == ["K6", other]
 
 
 def test_undo_takes_back_a_step_or_all_four_cards(play):

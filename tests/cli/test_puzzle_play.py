@@ -55,6 +55,11 @@ def test_every_command_and_mistake_has_an_answer(play):
     assert result.out.count("\n> ") == len(answers) + 1
 
 
+def test_leaving_prints_the_turns_so_that_they_can_be_pasted_in(play):
+    kept = play(*LINES[:3], "undo", "quit").out.partition("when you go on:\n")[2].splitlines()
+    assert len(kept) == 2 and "Solved: 56" in play(*kept, *LINES[2:]).out
+
+
 def test_the_picture_follows_the_play(play, tmp_path):
     pictures = set()
     for lines in ((), LINES[:1], (LINES[0], "D4"), LINES):
