@@ -15,6 +15,7 @@ from kingsolve.cli import interrupts, streams
 Answer = TypeVar("Answer")
 
 _PATIENCE = 2.0  # seconds
+_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 
 
 class _Pool(ProcessPoolExecutor):
@@ -25,6 +26,8 @@ class _Pool(ProcessPoolExecutor):
 
 @contextmanager
 def processes(jobs: int) -> Iterator[Executor]:
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_ON_WINDOWS)
     others, threads = set(active_children()), set(threading.enumerate())
     with interrupts.held():
         # Not forked: the threads of a solver or a progress bar would be copied in mid-step.

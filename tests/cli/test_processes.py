@@ -1,0 +1,18 @@
+import sys
+from unittest import mock
+
+import pytest
+
+from kingsolve.cli import processes
+
+
+@pytest.mark.parametrize(
+    ("platform", "asked", "started"), [("win32", 64, 61), ("win32", 8, 8), ("linux", 64, 64)]
+)
+def test_jobs_keep_within_the_limit_of_windows(platform, asked, started):
+    with (
+        mock.patch.object(processes, "_Pool") as pool,
+        mock.patch.object(sys, "platform", platform),
+        processes.processes(asked),
+    ):
+        assert pool.call_args.args[0] == started
