@@ -8,7 +8,8 @@ import click
 from kingsolve.cli import options
 from kingsolve.cli.inputs import given_position
 from kingsolve.cli.output import answer
-from kingsolve.formats.writing import make_folder, write_file, write_whole
+from kingsolve.formats.overwrite import check_output
+from kingsolve.formats.writing import write_file, write_whole
 from kingsolve.game.extras import needs_extra
 from kingsolve.lab import benchmark
 from kingsolve.lab.bench.run import PARTS, SECONDS
@@ -59,11 +60,14 @@ def bench(
     """
     from tqdm import tqdm
 
+    parts = PARTS if only is None else [part.strip().lower() for part in only.split(",")]
+    force = options.is_forced()
     if plots is not None:  # checked now, since a run may be long
         with needs_extra("plots", "--plots"):
             importlib.import_module("matplotlib")
-        make_folder(plots)
-    parts = PARTS if only is None else [part.strip().lower() for part in only.split(",")]
+        from kingsolve.lab.bench.plots import check_plots, write_plots
+
+        check_plots(parts, plots, force)
 
     settings["positions"] = [given_position(position) for position in settings["positions"]]
 
@@ -75,13 +79,12 @@ def bench(
         run = benchmark(only=parts, on_progress=on_progress, **settings)
     try:
         for output in outputs:
+            check_output(output, "bench", force)  # a file may have appeared during the run
             if output.lower().endswith(".csv"):
                 write_whole(to_csv(run), output)
             else:
                 write_file(run, output)
         if plots is not None:
-            from kingsolve.lab.bench.plots import write_plots
-
-            write_plots(run, plots)
+            write_plots(run, plots, force)
     finally:
         answer(as_json, run, to_text(run))

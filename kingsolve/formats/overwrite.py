@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from kingsolve.formats.faults import fault
-from kingsolve.formats.writing import FilePath, check_writable
+from kingsolve.formats.writing import FilePath, check_writable, dumps_json
 
 OutputKind = Literal["position", "picture", "plot", "match", "bench", "value"]
 
@@ -62,7 +62,7 @@ def _is_picture(content: bytes) -> bool:
 
 def _is_plot(content: bytes) -> bool:
     """A Matplotlib PNG of the benchmark's size: 1,100 pixels wide, with 132 for titles and 275 a row."""
-    if not content.startswith(b"\x89PNG") or b"Software\0Matplotlib" not in content[:200]:
+    if not content.startswith(b"\x89PNG") or b"Software\0Matplotlib" not in content[24:200]:
         return False
     width, height = struct.unpack(">II", content[16:24])
     return width == 1100 and height % 275 in (131, 132)  # Matplotlib rounds down
@@ -80,8 +80,9 @@ def _is_bench(content: bytes) -> bool:
 
 
 def _is_value(content: bytes) -> bool:
-    """Weights without the key ``fit`` were written by hand."""
-    return bool(stored_keys(content, "value").get("fit"))
+    """Weights may be typed by hand. Those have neither the key ``fit`` nor kingsolve's layout."""
+    keys = stored_keys(content, "value")
+    return bool(keys) and ("fit" in keys or content.decode().splitlines() == dumps_json(keys).splitlines())
 
 
 # A position is never derived: it may hold a game in progress.

@@ -14,7 +14,14 @@ from kingsolve._kernels import self_play
 from kingsolve.formats.fitted import LARGEST_WEIGHT, read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import new_game
-from kingsolve.game.arguments import check_count, check_players, seed_bits
+from kingsolve.game.arguments import (
+    as_int,
+    check_callback,
+    check_count,
+    check_executor,
+    check_players,
+    seed_bits,
+)
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import State, board_of, kernel_of
@@ -90,8 +97,11 @@ def fit_value(
 
     Each generation plays ``games`` with the weights so far, from ``start`` or else from a rough guess.
     """
-    check_count("games", games, _MOST_GAMES)
-    check_count("generations", generations, 1000)
+    games = check_count("games", games, _MOST_GAMES)
+    generations = check_count("generations", generations, 1000)
+    players = [check_players(count) for count in players]
+    check_executor(executor)
+    check_callback("on_games", on_games)
     chance = random.Random(seed_bits(seed))
     tables = _tables(players, map, edition)
     value = _first_guess(name) if start is None else read_value(start)
@@ -114,7 +124,7 @@ def fit_value(
     fresh, weights = play(value, 0), np.array(value.weights)
     value = Value(name, value.weights, _spreads(fresh, weights), _deviations(fresh, weights))
     seated = [count for count in players if any(len(table.players) == count for table in tables)]
-    how = {"games": games, "generations": generations, "seed": seed, "players": seated}
+    how = {"games": games, "generations": generations, "seed": as_int(seed), "players": seated}
     return value.to_dict() | {"fit": how | _errors(play(value, 0), weights)}
 
 
@@ -124,7 +134,6 @@ def _tables(players: Sequence[int], map: Source | None, edition: Source | None) 
         raise BadInput("players: give at least one number of players")
     tables, refusal = [], None
     for count in players:
-        check_players(count)
         for standard in (False, True):
             try:
                 tables.append(new_game(count, standard=standard, map=map, edition=edition, setup=False))

@@ -39,7 +39,7 @@ def measure_kernels(
         loops["standard_playout"] = _playing(kernel_of(table(standard=True, setup=False)))
     if has_hearts():
         loops["hearts"] = _playing_hearts(Hearts())
-    setting = {"players": players, "map": state.map.name, "hexes": len(state.map.hexes)}
+    setting = {"players": len(state.players), "map": state.map.name, "hexes": len(state.map.hexes)}
     return setting | {"state_bytes": game.size} | _figures(best_laps(loops, laps, lap_seconds))
 
 

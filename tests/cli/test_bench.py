@@ -84,6 +84,19 @@ def test_bench_refuses_bad_input(run, file, tmp_path, monkeypatch, arguments, wo
     assert words in result.err
 
 
+def test_each_row_of_the_csv_has_its_own_positions_facts(run, tmp_path):
+    own = tmp_path / "own.json"
+    kingsolve.save(kingsolve.new_game(3, seed=1, map="continent-large-1"), own)
+    parts = ("--only", "kernels,search", "--players", 5)
+    run(*BRIEFLY, "2p-turn", own, *parts, "--output", tmp_path / "a.csv")
+    rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
+    assert {(row["position"], row["players"], row["map"], row["kernels_players"]) for row in rows} == {
+        ("2p-turn", "2", "continent-small-1", "5"),
+        (str(own), "3", "continent-large-1", "5"),
+    }
+    assert rows[-1]["hexes"] == str(len(kingsolve.load(own).map.hexes))
+
+
 def test_plots_name_their_extra(run, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     result = run("bench", "--plots", tmp_path)

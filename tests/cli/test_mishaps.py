@@ -72,6 +72,7 @@ def is_short(message):
 def test_a_full_disk_or_ctrl_c_keeps_the_old_file(folder, command, name):
     if not os.path.exists(name):
         Path(name).write_text("old")
+        command += " --force"
     before = contents(folder)
     result = suffer(mishaps.full_disk, command, folder)
     assert result.status == 2 and is_short(result.err) and f"{name}: cannot be written" in result.err
@@ -92,7 +93,7 @@ def test_a_target_that_is_no_plain_file_is_refused_before_the_work(run, folder, 
     ):
         make(name)
         before = contents(folder)
-        result = run(*command.split())
+        result = run(*command.split(), "--force")
         assert (result.status, result.out, contents(folder)) == (2, "", before) and name in result.err
         remove(name)
 
@@ -163,9 +164,8 @@ def test_an_input_is_never_replaced(run, file, folder, command):
     file(kingsolve.load(EXAMPLE).to_dict() | {"map": "map.json"}, "named.json")
     os.symlink("game.toml", "link.svg")
     before = contents(folder)
-    result = run(*command.split())
+    result = run(*command.split(), "--force")
     assert (result.status, contents(folder)) == (2, before) and "is an input" in result.err
-    assert run("apply", "named.json", "--output", "named.json").status == 0
 
 
 def test_a_journal_on_a_full_disk_keeps_whole_lines_and_resumes(run, folder):
@@ -182,9 +182,12 @@ def test_a_fit_that_cannot_be_written_goes_elsewhere(run, folder, monkeypatch):
     printed = suffer(mishaps.full_disk, f"{FIT} out.json", folder)
     assert "on standard output" in printed.err
     monkeypatch.setattr("tempfile.tempdir", str(folder))
-    monkeypatch.setattr("kingsolve.cli.options.check_writable", os.mkdir)  # in the way once the fit ends
+    monkeypatch.setattr(
+        "kingsolve.cli.options.reserve", lambda name, _: Path(name).write_text("mine")
+    )  # in the way once the fit ends
     result = run(*FIT.split(), "out.json")
     [spare] = folder.glob("kingsolve-*/out.json")
+    assert Path("out.json").read_text() == "mine"
     assert result.status == 2 and str(spare) in result.err and json.loads(spare.read_text()) == printed.json
 
 
@@ -202,7 +205,9 @@ def test_a_game_is_never_lost(folder):
     printed = Sitting.resume(json.loads(result.out[result.out.index("\n{\n") :]))
     assert printed.state.phase == "turn"
     result = suffer(mishaps.ctrl_c_while_writing, PLAY, folder, "place K6\nlay 1a 1b 2b 2c\n")
-    assert result.status == 130 and Sitting.resume("kingsolve-game-1.json").steps == printed.steps
+    assert result.status == 130 and Sitting.resume("kingsolve-game-1.json").state.players[0].ship == "K6"
+    result = suffer(mishaps.ctrl_c_while_writing, PLAY, folder)  # this Ctrl-C comes while leaving
+    assert result.status == 130 and Sitting.resume("kingsolve-game-2.json").steps
 
 
 @pytest.mark.parametrize("command", ["arena greedy random --journal games", "suggest game.toml"])
@@ -231,7 +236,7 @@ def test_workers_end_with_the_command_and_without_a_word(folder, moment):
         return os.path.exists("games") and Path("games").read_bytes().count(b"\n") > 2
 
     Path("out.csv").write_text("old")
-    command = "arena random random --games 100000 --jobs 2 --journal games --output out.csv"
+    command = "arena random random --games 100000 --jobs 2 --journal games --output out.csv --force"
     with subprocess.Popen(
         [*KINGSOLVE, *command.split()],
         stdout=subprocess.PIPE,

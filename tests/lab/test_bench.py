@@ -1,6 +1,8 @@
 import copy
+import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import kingsolve
@@ -147,6 +149,11 @@ def test_only_like_is_compared_with_like(run):
     assert not comparison["same_machine"]
     elsewhere = compare_runs(read_run(before | {"suite_digest": "another"}), now)
     assert "signature" not in [row["figure"] for row in elsewhere["figures"]]
+
+
+def test_numpy_numbers_give_plain_json():
+    run = benchmark(seconds=np.float32(1 / 256), only=["kernels"], players=np.int64(3))
+    assert json.loads(json.dumps(run))["players"] == 3
 
 
 def test_the_plot_shows_the_rows(run):

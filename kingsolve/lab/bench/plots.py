@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import matplotlib
@@ -11,13 +11,18 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from kingsolve.formats.writing import write_whole
+from kingsolve.formats.overwrite import check_output
+from kingsolve.formats.writing import make_folder, write_whole
 from kingsolve.game.text import plain
 from kingsolve.lab.bench.suite import Row
 from kingsolve.lab.bench.tables import setting
 
 _COLOURS = {"expectimax": "#0072b2", "mcts": "#d55e00", "search": "#009e73", "cpsat": "#cc79a7"}
 _MARKERS = {"expectimax": "o", "mcts": "s", "search": "^", "cpsat": "D"}
+_ENGINES = {
+    **dict.fromkeys(("depth", "quality"), ("expectimax", "mcts")),
+    **dict.fromkeys(("round-bounds", "round-quality"), ("search", "cpsat")),
+}
 _COLUMNS = 3
 _MOST_PANELS = 24
 _LONGEST_NAME = 32
@@ -26,12 +31,21 @@ _SOONEST = 1e-5  # seconds; a log axis has no 0
 Panel = Callable[[Axes, list[Row]], None]
 
 
-def write_plots(run: Row, folder: str | os.PathLike[str]) -> None:
+def check_plots(parts: Collection[str], folder: str | os.PathLike[str], force: bool = False) -> None:
+    """Make the folder, and raise if a plot of these parts would replace a file that is no plot."""
+    make_folder(folder)
+    for name, engines in _ENGINES.items():
+        if any(engine in parts for engine in engines):
+            check_output(Path(folder, f"{name}.png"), "plot", force)
+
+
+def write_plots(run: Row, folder: str | os.PathLike[str], force: bool = False) -> None:
     """A PNG file for each plot that the run has rows for."""
     with matplotlib.rc_context({"text.parse_math": False}):  # a file's name may hold dollar signs
         for name, figure in draw(run).items():
             picture, path = io.BytesIO(), Path(folder, f"{name}.png")
             figure.savefig(picture, format="png", dpi=110)
+            check_output(path, "plot", force)
             write_whole(picture.getvalue(), path)
 
 
@@ -54,6 +68,7 @@ def _figure(run: Row, rows: Sequence[Row], panel: Panel, title: str, unit: str) 
         names, title = names[:_MOST_PANELS], f"{title}: the first {_MOST_PANELS} positions"
     columns = min(len(names), _COLUMNS)
     lines = -(-len(names) // columns)
+    # formats/overwrite.py recognises a plot by its size.
     figure = Figure(figsize=(10, 1.2 + 2.5 * lines), layout="constrained")
     for number, name in enumerate(names):
         axes = figure.add_subplot(lines, columns, number + 1, sharex=figure.axes[0] if number else None)

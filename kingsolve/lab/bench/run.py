@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from numbers import Real
 
 from kingsolve.formats.sources import Source
+from kingsolve.game.arguments import check_callback, check_players
 from kingsolve.game.errors import BadInput
 from kingsolve.game.state import State
 from kingsolve.game.text import show, unknown
@@ -39,7 +41,9 @@ def benchmark(
     ``positions`` are names in the suite, or the user's own; by default the whole suite. ``seconds`` is the
     time of one search. ``on_progress`` is called with the measurements done and their total.
     """
-    _check(seconds, only)
+    seconds, players = _check_seconds(seconds), check_players(players)
+    _check_parts(only)
+    check_callback("on_progress", on_progress)
     earlier = None if compare is None else read_run(compare)
     suite = Suite(map, edition)
     first = suite.case(next(iter(SUITE)))
@@ -81,10 +85,19 @@ def benchmark(
     return figures | ({"comparison": compare_runs(earlier, figures)} if earlier else {})
 
 
-def _check(seconds: float, only: Collection[str]) -> None:
-    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds <= MAX_SECONDS:
+def _check_seconds(seconds: object) -> float:
+    if (
+        isinstance(seconds, bool)
+        or not isinstance(seconds, Real)
+        or seconds <= 0
+        or not seconds <= MAX_SECONDS
+    ):
         raise BadInput(f"seconds: {show(seconds)} is not a number above 0 and at most {MAX_SECONDS:,}")
-    if isinstance(only, str) or not isinstance(only, Collection) or not only:
+    return float(seconds)
+
+
+def _check_parts(only: Collection[str]) -> None:
+    if isinstance(only, str) or not isinstance(only, Collection) or not len(only):
         raise BadInput(f"only: must list at least one of {', '.join(PARTS)}")
     for part in only:
         if part not in PARTS:

@@ -61,6 +61,8 @@ class Case:
         return {
             "name": self.name,
             "players": len(state.players),
+            "map": state.map.name,
+            "hexes": len(state.map.hexes),
             "round": state.round,
             "phase": state.phase,
             "digest": hashlib.sha256(text.encode()).hexdigest()[:16],

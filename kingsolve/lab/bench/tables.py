@@ -7,7 +7,7 @@ from operator import itemgetter
 from kingsolve.formats.spreadsheet import dumps_csv
 from kingsolve.game.columns import lined_up
 from kingsolve.game.text import plain
-from kingsolve.lab.bench.suite import Row
+from kingsolve.lab.bench.suite import SUITE, Row
 
 # The figure, what it is called, how it is written, and the key of its ratio to a yardstick.
 _KERNELS = (
@@ -72,7 +72,8 @@ def setting(run: Row) -> str:
 def _kernels(run: Row) -> list[str]:
     if "players" not in run:
         return []
-    lines = [plain(f"{run['players']} players on {run['map'] or 'a map'}, with {run['hexes']:,} hexes")]
+    table = f"{run['players']} players on {run['map'] or 'a map'}, with {run['hexes']:,} hexes"
+    lines = [plain(f"{table}, for the kernels' figures")]
     for key, label, form, ratio in _KERNELS:
         if key in run:
             number, unit = form.format(run[key]).split()
@@ -85,7 +86,7 @@ def _singles(run: Row) -> list[str]:
     lines = []
     if "mcts_simulations_per_s" in run:
         one, two = run["mcts_simulations_per_s"], run["mcts_2_threads_simulations_per_s"]
-        lines.append(f"{'MCTS, 1 thread':24}{one:12,} simulations/s")
+        lines.append(f"{'MCTS, 1 thread':24}{one:12,} simulations/s  on {next(iter(SUITE))}")
         lines.append(f"{'MCTS, 2 threads':24}{two:12,} simulations/s  {run['mcts_2_threads_vs_1']:.2f} x one")
     if "signature" in run:
         lines.append(f"{'Signature':24}{run['signature']:12} nodes")
@@ -125,9 +126,15 @@ def _cell(value: object, form: str) -> str:
 
 
 def to_csv(run: Row) -> str:
-    """The rows of both lists. Each repeats the run's own figures, so that files can be joined."""
+    """The rows of both lists. Each has its position's facts and the run's figures, so files can be joined."""
     shared = {key: value for key, value in run.items() if not isinstance(value, list | dict)}
     shared["time_limit"] = shared.pop("seconds")
     shared |= run["machine"] | {f"{name}_version": version for name, version in run["versions"].items()}
-    rows = run["depth_vs_time"] + run["bound_vs_time"] or [{}]
-    return dumps_csv([row | shared for row in rows])
+    shared |= {f"kernels_{key}": run[key] for key in ("players", "map", "hexes") if key in run}
+    facts = {position["name"]: position for position in run["positions"]}
+    rows = [
+        # The position's players, map and hexes take the place of those that the kernels were timed on.
+        row | shared | {key: value for key, value in facts[row["position"]].items() if key != "name"}
+        for row in run["depth_vs_time"] + run["bound_vs_time"]
+    ]
+    return dumps_csv(rows or [shared])
