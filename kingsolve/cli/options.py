@@ -61,10 +61,6 @@ def _note_force(context: click.Context, option: click.Parameter, value: bool) ->
     context.meta["kingsolve.force"] = value
 
 
-def writable(*suffixes: str) -> Callable[..., str | None]:
-    return output_file("match" if ".csv" in suffixes else "position", *suffixes)
-
-
 def output_file(kind: OutputKind, *suffixes: str) -> Callable[..., str | None]:
     """A callback that checks an output before the work starts. The command also needs ``force``.
 
