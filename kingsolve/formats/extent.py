@@ -54,7 +54,7 @@ def text_excess(text: str, is_json: bool) -> str | None:
     bare, texts = (_JSON_TEXTS if is_json else _TOML_TEXTS).subn("x", text, most + 1)
     if texts > most:
         return f"{TOO_MANY} or comments"
-    # tomllib takes quadratic time over the parts of a dotted key.
+    # tomli takes quadratic time over the parts of a dotted key.
     if not is_json and _DEEP_KEY.search(f"\n{bare}"):
         return TOO_DEEP
     if max(map(bare.count, ",{=")) > limits.VALUES + 1 or max(map(bare.count, "[.")) > 2 * limits.VALUES:

@@ -13,6 +13,7 @@ from kingsolve.formats.fields import LAST_COLUMN, LONGEST_NAME
 from kingsolve.formats.files import read_file
 from kingsolve.formats.grid import Board, Point, Town, bundled_board, bundled_board_names, read_board
 from kingsolve.formats.joining import join
+from kingsolve.formats.named import named_path
 from kingsolve.formats.sources import refuse_stream
 from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.game import limits
@@ -95,7 +96,7 @@ def _board(source: object, index: int, folder: Path | None, origin: str, files: 
     path = Path(folder or "", source)
     refuse_stream(os.fspath(path), f"{origin}: {field}")
     if path not in files:
-        files[path] = read_board(read_file(path), str(path), path.stem)
+        files[path] = read_board(read_file(named_path(path, "board")), str(path), path.stem)
     return files[path]
 
 

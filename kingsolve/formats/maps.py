@@ -26,7 +26,7 @@ def read_map(source: Source | Map, players: int | None = None) -> Map:
     ``players`` picks the size of a bundled map that is put together by their number.
     """
     if players is not None:
-        faults = Faults("map")
+        players, faults = spelling.whole(players), Faults("map")
         faults.within("players", players, FEWEST_PLAYERS, MOST_PLAYERS)
         faults.raise_any()
     return map_from(source, players, "map", None)

@@ -2,23 +2,26 @@
 
 import json
 import re
-import tomllib
 from collections import Counter
 from typing import Any
 
+import tomli
+
 from kingsolve.formats.extent import TOO_DEEP, TOO_LARGE, text_excess
 from kingsolve.formats.faults import Faults, check_extent, fault
+from kingsolve.formats.named import NamedPath, check_format, unquoted
 from kingsolve.formats.spelling import inside
+from kingsolve.game.errors import BadInput
 from kingsolve.game.text import LONGEST_VALUE, show
 
 _OPENS_AS_JSON = re.compile(r"(?:\s++|#.*+)*+(?:\{|/[/*])")
 # Each pattern first steps over what must stay, and catches in its group what must go.
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|((?://|#)[^\r\n]*+|/\*.*?\*/)|/\*.*", re.DOTALL)
-_LAST_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])", re.DOTALL)
+_LAST_COMMA = re.compile(rf"{_STRING}|[\[{{](?:\s*+,)++|,(?:\s*+,)++|(,)(?=\s*+[\]}}])", re.DOTALL)
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _BARE_NAME = re.compile(r"\[*+[\w.-]*?(?:[^\W\x00-\x7f]|\w \w)[\w. -]*+[=\]]")  # as a key or a heading
-_TOML_PLACE = re.compile(r"(.*) \(at (line (\d+), column \d+)\)", re.DOTALL)
+_QUOTED = re.compile(r"""\(.*\)|(['"]).*\1""")  # a key or a character in a message of tomli
 
 
 def opens_as_json(text: str) -> bool:
@@ -34,12 +37,13 @@ def table_from(text: str, origin: str, suffix: str = "") -> dict[str, Any]:
         raise fault(origin, "", cause)
     repeating: list[_Repeating] = []
     try:
-        data = _json(text, repeating) if is_json else tomllib.loads(text)
+        # tomllib reads TOML 1.1 only from Python 3.15, and tomlkit takes seconds over a large file.
+        data = _json(text, repeating) if is_json else tomli.loads(text)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise fault(origin, where, f"not valid JSON: {error.msg.removesuffix(' at')}") from None
-    except tomllib.TOMLDecodeError as error:
-        raise fault(origin, *_toml_fault(str(error), text)) from None
+    except tomli.TOMLDecodeError as error:
+        raise _toml_fault(error, origin) from None
     except RecursionError:
         raise fault(origin, "", TOO_DEEP) from None
     except ValueError as error:
@@ -47,6 +51,8 @@ def table_from(text: str, origin: str, suffix: str = "") -> dict[str, Any]:
             TOO_LARGE if "; use sys." in str(error) else f"not valid {'JSON' if is_json else 'TOML'}: {error}"
         )
         raise fault(origin, "", cause) from None
+    if isinstance(origin, NamedPath):
+        check_format(data, origin)
     check_extent(data, origin)
     if repeating:
         _find_repeats(data, "", faults := Faults(origin))
@@ -97,15 +103,17 @@ def _find_repeats(data: object, field: str, faults: Faults) -> None:
             _find_repeats(item, f"{field}[{index}]", faults)
 
 
-def _toml_fault(message: str, text: str) -> tuple[str, str]:
-    """The place and the cause, with the line itself, since tomllib seldom names the key."""
-    message = message.replace("Cannot overwrite a value", "a key is repeated")
-    if not (found := _TOML_PLACE.fullmatch(message)):
-        return "", f"not valid TOML: {message}"
-    line = text.split("\n")[int(found[3]) - 1].strip()
+def _toml_fault(error: tomli.TOMLDecodeError, origin: str) -> BadInput:
+    """With the line itself where that may be quoted, since tomli seldom names the key."""
+    where = f"line {error.lineno}, column {error.colno}"
+    cause = error.msg.replace("Cannot overwrite a value", "a key is repeated")
+    line = error.doc.split("\n")[error.lineno - 1].strip()
     advice = (
         "; put quotes around a name that has spaces or accents"
         if _BARE_NAME.match(line[:LONGEST_VALUE])
         else ""
     )
-    return found[2], f"not valid TOML: {found[1]}, in {show(line)}{advice}"
+    if isinstance(origin, NamedPath):
+        cause = cause if cause.startswith(("Expected", "Unescaped")) else _QUOTED.sub("...", cause)
+        return unquoted(origin, where, f"not valid TOML: {cause}{advice}")
+    return fault(origin, where, f"not valid TOML: {cause}, in {show(line)}{advice}")

@@ -23,6 +23,7 @@ from kingsolve.game.text import show
 
 _ORIGIN = "position"
 _OTHER_FILES: dict[str | None, str] = {"edition": "an edition", "map": "a map", "plan": "a plan"}
+_SEAT_KEYS = ("start_player", "to_plan", "to_move")
 _STAND_INS: dict[str, Any] = {
     **dict.fromkeys(("name", "room", "delivered", "tokens", "optimum", "about")),
     "start_player": 0,
@@ -53,7 +54,11 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
     else:
         # In the middle of a game, each of these keys bears on others.
         is_mid_game = any(spelling.word(key, ["phase"]) == "phase" for key in data)
-        file = read_on(PuzzleFile, data, faults, {} if is_mid_game else _STAND_INS)
+        seats = {key: value for key, value in data.items() if _is_named_seat(key, value)}
+        file = read_on(PuzzleFile, data | dict.fromkeys(seats, 0), faults, {} if is_mid_game else _STAND_INS)
+        _seat_by_name(file, seats, faults)
+        if is_mid_game:
+            faults.raise_any()
     if file.optimum is not None and file.objective is None:
         faults.add("objective", "is missing, and an optimum means nothing without it")
     refuse_stream(file.edition, f"{origin}: edition", folder)
@@ -112,6 +117,19 @@ def _keys(position: Position) -> dict[str, Any]:
         if isinstance(keys[key], list):
             keys[key] = [fields(item, kind, f"{key}[{index}]") for index, item in enumerate(keys[key])]
     return keys
+
+
+def _is_named_seat(key: object, value: object) -> bool:
+    is_seat = isinstance(value, str) and spelling.word(key, _SEAT_KEYS) in _SEAT_KEYS
+    return is_seat and isinstance(spelling.whole(value), str)
+
+
+def _seat_by_name(file: PuzzleFile, seats: Mapping[str, str], faults: Faults) -> None:
+    names = _names(file)
+    for typed, given in seats.items():
+        key, name = spelling.word(typed, _SEAT_KEYS), spelling.player(given, names)
+        if faults.among(key, name, "a seat or a player's name", names):
+            setattr(file, key, names.index(name))
 
 
 def _build(file: PuzzleFile, edition: Edition, map: Map, faults: Faults) -> Position:

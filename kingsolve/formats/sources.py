@@ -1,15 +1,20 @@
 """Where an input comes from: a dict, or a file."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kingsolve.formats.faults import check_extent, fault
 from kingsolve.formats.files import STANDARD_INPUT, read_file
+from kingsolve.formats.named import NamedPath, named_path
+from kingsolve.formats.parsing import opens_as_json
 from kingsolve.game.text import hint, show
 
 Source = Mapping[str, Any] | str | os.PathLike[str]
+
+_TOML_TEXT = re.compile(r"^[ \t]*+[\w.-]++[ \t]*+=", re.MULTILINE)
 
 
 class Opened(NamedTuple):
@@ -45,7 +50,20 @@ def open_source(source: object, origin: str, folder: Path | None = None) -> Open
     ):
         raise fault(origin, "", f"must be a table of keys or a file's path, not {show(source)}")
     path = os.path.join(folder or "", name)
-    return Opened(read_file(path), path, Path(path).parent)
+    if not os.path.exists(path):
+        _refuse_text(source, origin)
+    data = read_file(named_path(path, source.kind) if isinstance(source, NamedPath) else path)
+    return Opened(data, str(path), Path(path).parent)
+
+
+def _refuse_text(source: object, origin: str) -> None:
+    """For a file's contents that were passed in place of its path."""
+    if not isinstance(source, str) or ("\n" not in source and source.lower().endswith((".json", ".toml"))):
+        return
+    if opens_as_json(source) or _TOML_TEXT.search(source):
+        language, reader = ("JSON", "json") if opens_as_json(source) else ("TOML", "tomllib")
+        cause = f"this is {language} text; pass a file's path, or the dict from {reader}.loads(text)"
+        raise fault(origin, "", cause)
 
 
 def refuse_stream(source: object, origin: str, folder: Path | None = None) -> None:
@@ -61,13 +79,17 @@ def check_path(name: str, path: object) -> None:
 
 
 def open_part(source: object, origin: str, folder: Path | None, what: str, bundled: Iterable[str]) -> Opened:
-    """An edition or a map that is not bundled; a missing file may be a misspelt bundled name."""
+    """An edition, a map or a value that is not bundled; a missing file may be a misspelt bundled name.
+
+    Its path always counts as named by another file, so that no caller can forget to say so.
+    """
     if isinstance(source, str) and not os.path.exists(path := os.path.join(folder or "", source)):
+        _refuse_text(source, origin)
         where = f" (looked for {path})" if path != source else ""
         raise fault(
             origin, "", f"{show(source)} is neither a bundled {what} nor a file{where}{hint(source, bundled)}"
         )
-    return open_source(source, origin, folder)
+    return open_source(named_path(source, what), origin, folder)
 
 
 def fields_of(value: object, kind: type, origin: str, field: str) -> dict[str, Any]:

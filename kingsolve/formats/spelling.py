@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from kingsolve.formats.faults import Faults
+from kingsolve.game.arguments import as_int
 from kingsolve.game.hexes import is_label
 from kingsolve.game.text import LONGEST_VALUE, show, trimmed
 
@@ -49,11 +50,19 @@ def _by_bare_word(choices: tuple[str, ...]) -> dict[str, str]:
 
 
 def whole(value: Any) -> Any:
-    """12 for ``12.0``, ``"12"`` or ``"$12"``."""
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
+    """12 for ``12.0``, ``np.int64(12)``, ``"12"`` or ``"$12"``."""
+    if (number := as_int(value)) is not None:
+        return number
     found = _WHOLE.fullmatch(value.strip()) if isinstance(value, str) else None
     return int(found[1]) if found else value
+
+
+def name(value: Any) -> Any:
+    """A name without the spaces around it; ``"7"`` for the number 7, such as a card's id."""
+    if isinstance(value, str):
+        return value.strip()
+    number = as_int(value)
+    return str(number) if number is not None and abs(number) < 10**18 else value
 
 
 def label(value: Any) -> Any:
@@ -73,6 +82,10 @@ def city(name: str, cities: Collection[str]) -> str:
 def card(name: str, cards: Collection[str]) -> str:
     """As ``city``, and in any case."""
     return _only(name, cards, card_key)
+
+
+def player(name: str, players: Collection[str]) -> str:
+    return _only(name, players, card_key)
 
 
 def card_key(name: str) -> str:

@@ -44,8 +44,8 @@ def respelt(kind: Any, value: Any, field: str, faults: Faults) -> Any:
         return spelling.label(value)
     if kind == Row:
         return spelling.row(value)
-    if kind == Name:
-        return value.strip() if isinstance(value, str) else value
+    if get_args(kind)[:2] == get_args(Name):  # also with further annotations
+        return spelling.name(value)
     if kind is int:
         return spelling.whole(value)
     shape, parts = get_origin(kind), get_args(kind)

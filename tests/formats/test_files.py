@@ -28,7 +28,8 @@ def test_a_byte_order_mark_and_windows_line_ends_change_nothing(tmp_path, name):
     ("name", "content", "cause"),
     [
         ("p.json", b" \n", "the file is empty"),
-        ("p.json", b'{"round": 1,\n,}', "line 2, column 2: not valid JSON"),
+        ("p.json", b'{"round": 1,\n,}', "line 2, column 1: not valid JSON"),
+        ("p.json", b'{"round": 1,\n"turn" 2}', "line 2, column 8: not valid JSON"),
         ("p.json", b'{"round": 1, "round": 2}', "'round' is repeated"),
         ("p.json", b"[1]", "must hold a table of keys"),
         ("p.json", b"[" * 100_000, "nested too deeply"),
