@@ -43,8 +43,8 @@ class Method:
     search: bool = True
 
     def __post_init__(self) -> None:
-        check_count("level", self.level, TOP_LEVEL)
-        check_count("threads", self.threads, MAX_THREADS)
+        object.__setattr__(self, "level", check_count("level", self.level, TOP_LEVEL))
+        object.__setattr__(self, "threads", check_count("threads", self.threads, MAX_THREADS))
 
 
 class Deliberation:

@@ -29,14 +29,13 @@ _ERROR_IN_LOG_ODDS = 0.2  # allowed for the value and the forecasts: 5 points at
 
 def advice_budget(time_limit: float | None, work: int | None, stop: threading.Event | None) -> Budget:
     """``work`` replaces the time limit, and there is always one of the two."""
-    Budget(time_limit, work)
-    endless = time_limit is None or time_limit == math.inf
+    endless = Budget(time_limit, work).deadline == math.inf
     return Budget(None if work is not None else DEFAULT_SECONDS if endless else time_limit, work, stop)
 
 
 def advice_seed(seed: int | None, work: int | None) -> int:
     """Under a work limit the answer repeats even without a seed."""
-    return seed_bits((seed or 0) if work else seed)
+    return seed_bits(0 if seed is None and work else seed)
 
 
 def suggest_plan(

@@ -32,13 +32,15 @@ _GROWTH = 16  # of a beam over the one before, at the most
 _WRAP_UP = 0.001  # seconds kept back for writing the answer
 
 
+def check_depth(depth: object) -> int | None:
+    return None if depth is None else check_count("depth", depth, GAME_TURNS)
+
+
 def budget_for(
-    time_limit: float | None, work: int | None, depth: int | None, stop: threading.Event | None, ends: bool
+    time_limit: float | None, work: int | None, stop: threading.Event | None, ends: bool
 ) -> Budget:
-    """``ends`` says that a depth is enough to end this search."""
-    if depth is not None:
-        check_count("depth", depth, GAME_TURNS)
-    if time_limit is None and work is None and not (ends and depth):
+    """``ends`` says that a depth ends this search, so that it needs no other limit."""
+    if time_limit is None and work is None and not ends:
         time_limit = DEFAULT_SECONDS
     return Budget(time_limit, work, stop)
 

@@ -8,7 +8,7 @@ from kingsolve._kernels import expectimax as kernels
 from kingsolve.formats.fitted import read_value
 from kingsolve.formats.sources import Source
 from kingsolve.formats.states import as_state
-from kingsolve.game.arguments import check_count, seed_bits
+from kingsolve.game.arguments import check_count, check_flag, seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.listing import too_many_steps
 from kingsolve.game.names import TURNS
@@ -16,7 +16,15 @@ from kingsolve.game.state import State
 from kingsolve.game.text import unknown
 from kingsolve.game.value import Value
 from kingsolve.search.analysis import Analysis, Iteration, Line
-from kingsolve.search.decision import MAX_BEAM, MAX_LINES, MAX_WIDTH, Decision, budget_for, deciding_seat
+from kingsolve.search.decision import (
+    MAX_BEAM,
+    MAX_LINES,
+    MAX_WIDTH,
+    Decision,
+    budget_for,
+    check_depth,
+    deciding_seat,
+)
 
 POLICIES = ("errands", "uniform")
 
@@ -50,7 +58,9 @@ class Expectimax:
         most = {"lines": MAX_LINES, "width": MAX_WIDTH, "rival_width": MAX_WIDTH}
         for name, limit in (most | {"cards": _MOST_CARDS, "beam": MAX_BEAM}).items():
             if getattr(self, name) is not None:
-                check_count(name, getattr(self, name), limit)
+                object.__setattr__(self, name, check_count(name, getattr(self, name), limit))
+        for name in ("prune", "table"):
+            object.__setattr__(self, name, check_flag(name, getattr(self, name)))
         if self.policy not in POLICIES:
             raise BadInput(f"policy: {unknown(self.policy, 'a policy', POLICIES)}")
         if self.policy == "uniform" and self.cards is not None:
@@ -78,8 +88,9 @@ class Expectimax:
 
         ``depth`` is in turns of all the players. Nothing is sampled, so ``seed`` changes nothing.
         """
-        budget = budget_for(time_limit, work, depth, stop, ends=True)
-        seed_bits(seed or 0)
+        depth = check_depth(depth)
+        budget = budget_for(time_limit, work, stop, ends=depth is not None)
+        seed_bits(seed)
         state = as_state(state)
         decision = Decision(state, deciding_seat(state, player), read_value(self.value), budget)
         every_step = self.lines is None and state.phase != "planning"
@@ -111,7 +122,7 @@ class Expectimax:
         widths = self.width or 0, self.rival_width or 0
         cards = -1 if self.policy == "uniform" else self.cards or 0
         slots = TABLE_SLOTS if self.table else 0
-        return kernels.Expectimax(decision.valuer, decision.kernel, *widths, cards, bool(self.prune), slots)
+        return kernels.Expectimax(decision.valuer, decision.kernel, *widths, cards, self.prune, slots)
 
     def _deepen(
         self, decision: Decision, kernel: kernels.Expectimax, most_turns: int

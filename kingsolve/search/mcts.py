@@ -18,7 +18,7 @@ from kingsolve.game.state import State
 from kingsolve.game.value import Value
 from kingsolve.search.analysis import Analysis, Option, kernel_line
 from kingsolve.search.budget import MAX_THREADS, Budget
-from kingsolve.search.decision import Decision, budget_for, deciding_seat
+from kingsolve.search.decision import Decision, budget_for, check_depth, deciding_seat
 from kingsolve.search.lines import KernelLine
 
 MAX_MEMORY = 65_536  # MiB
@@ -64,9 +64,9 @@ class Mcts:
         if playouts not in tuple(_BEAM_SHARE):
             raise BadInput(f"playouts: {playouts!r} is neither 'purposeful' nor 'random'")
         self._playouts = playouts
-        check_count("threads", threads, MAX_THREADS)
-        check_count("memory", memory, MAX_MEMORY)
-        self._threads, self._memory, self._value = threads, memory, read_value(value)
+        self._threads = check_count("threads", threads, MAX_THREADS)
+        self._memory = check_count("memory", memory, MAX_MEMORY)
+        self._value = read_value(value)
         self._trees: list[Tree] = []
         self._grown_for: tuple[object, ...] = ()
         self._earlier: KernelLine | None = None
@@ -93,7 +93,8 @@ class Mcts:
 
         Simulations run for ``depth`` turns, or else to the end of the round.
         """
-        budget = budget_for(time_limit, work, depth, stop, ends=False)
+        depth = check_depth(depth)
+        budget = budget_for(time_limit, work, stop, ends=False)
         state = as_state(state)
         decision = Decision(state, deciding_seat(state, player), self._value, budget)
         decision.propose(_LINES, _BEAM_SHARE[self._playouts])
