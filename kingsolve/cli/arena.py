@@ -3,7 +3,6 @@
 import os
 import sys
 from contextlib import redirect_stdout
-from functools import partial
 from typing import Any
 
 import click
@@ -15,7 +14,6 @@ from kingsolve.cli.status import BAD_INPUT, DONE, INTERRUPTED
 from kingsolve.cli.streams import complain
 from kingsolve.formats.writing import write_file, write_whole
 from kingsolve.lab.arena.run import GRACE
-from kingsolve.lab.bots.entrant import read_entrant
 
 
 def _rates(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...] | None:
@@ -23,12 +21,6 @@ def _rates(context: click.Context, option: click.Parameter, text: str | None) ->
         return None if text is None else tuple(map(float, text.split(",")))
     except ValueError:
         raise click.BadParameter(f"{text!r} is not two win rates, as in 0.5,0.6.") from None
-
-
-def _find_bots(bots: tuple[str, ...]) -> None:
-    """Where a bot's module or value file is missing, it would forfeit every game."""
-    for bot in bots:
-        read_entrant(bot)
 
 
 @click.command(
@@ -60,13 +52,17 @@ def _find_bots(bots: tuple[str, ...]) -> None:
 @workers.jobs
 @workers.scheduler
 @click.option("--journal", metavar="FILE", help="Keep finished games in this file, and resume from it.")
+@click.option(
+    "--trust-journal", is_flag=True, help="Resume although the bots' code or values may have changed."
+)
 @click.option("--records", metavar="FOLDER", help="Write each game's steps to a file in this folder.")
 @click.option(
     "--output",
     metavar="FILE",
-    callback=options.writable(".json", ".csv"),
+    callback=options.output_file("match", ".json", ".csv"),
     help="Also write the result, as .json or .csv.",
 )
+@options.force
 @options.as_json
 def arena(
     bots: tuple[str, ...],
@@ -98,11 +94,17 @@ def arena(
         # What a user's bot prints must stay out of the answer.
         with (
             redirect_stdout(sys.stderr),
-            workers.pool_of(min(jobs, games), scheduler, partial(_find_bots, bots)) as pool,
+            workers.pool_of(min(jobs, games), scheduler) as pool,
             tqdm(total=games, unit="game", leave=False, disable=None) as bar,
         ):
             kingsolve.arena(
-                bots, games, characters=characters, executor=pool, on_progress=on_progress, **settings
+                bots,
+                games,
+                characters=characters,
+                executor=pool,
+                on_progress=on_progress,
+                force=options.is_forced(),
+                **settings,
             )
     except (KeyboardInterrupt, kingsolve.KingsolveError) as error:  # such as a journal on a full disk
         if match is None:

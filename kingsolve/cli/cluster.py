@@ -16,6 +16,7 @@ from kingsolve.cli.streams import complain
 from kingsolve.game.errors import BadInput, KingsolveError
 from kingsolve.game.extras import needs_extra
 from kingsolve.game.text import show
+from kingsolve.lab.bots.modules import package_digest
 
 Answer = TypeVar("Answer")
 
@@ -77,7 +78,8 @@ class _Cluster(Executor):
         self._numbers = itertools.count()
 
     def submit(self, fn: Callable[..., Answer], /, *args: Any, **kwargs: Any) -> Future[Answer]:
-        task = pickle.dumps(partial(_checked, self._check, partial(fn, *args, **kwargs)))
+        work = pickle.dumps(partial(fn, *args, **kwargs))
+        task = pickle.dumps(partial(_run_checked, package_digest(), self._check, work))
         # Results are counted in order, so the earliest task, or its repeat, must be the next to run.
         future: Future[Answer] = self._executor.submit(self._errand, task, priority=-next(self._numbers))
         return future
@@ -90,15 +92,21 @@ def _errand(version: str) -> Callable[[bytes], object]:
         found = next((each.version for each in metadata.distributions(name="kingsolve")), "none")
         if found != version:
             raise ImportError(f"every worker needs kingsolve {version}, but one has {found}")
-        return pickle.loads(task)()
+        try:
+            run = pickle.loads(task)
+        except (ImportError, AttributeError) as error:
+            raise ImportError(f"a worker's kingsolve {version} differs from this one: {error}") from None
+        return run()
 
     return kingsolve
 
 
-def _checked(check: Callable[[], object] | None, work: Callable[[], Answer]) -> Answer:
+def _run_checked(digest: str, check: Callable[[], object] | None, work: bytes) -> object:
+    if digest != package_digest():
+        raise BadInput("on a worker: kingsolve's code differs; install the same kingsolve everywhere")
     try:
         if check is not None:
             check()
     except KingsolveError as error:
         raise BadInput(f"on a worker: {error}") from None
-    return work()
+    return pickle.loads(work)()

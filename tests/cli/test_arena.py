@@ -27,6 +27,20 @@ def test_the_result_as_json_csv_and_a_table(run, tmp_path):
     assert json.loads((tmp_path / "match.json").read_text())["bots"][0]["mean_score"] == greedy["mean_score"]
 
 
+def test_an_output_replaces_only_a_result_unless_forced(run, tmp_path):
+    (notes := tmp_path / "notes.csv").write_text("my,scores\n")
+    match = ("arena", "random", "random", "--games", 1, "--output", notes)
+    refused = run(*match, "--journal", tmp_path / "games")
+    assert (refused.status, notes.read_text(), list(tmp_path.iterdir())) == (2, "my,scores\n", [notes])
+    assert run(*match, "--force").status == run(*match).status == 0
+
+
+def test_force_also_covers_records(run, tmp_path):
+    (tmp_path / "game-1-0000.json").write_text("my notes")
+    match = ("arena", "random", "random", "--games", 1, "--seed", 1, "--records", tmp_path)
+    assert (run(*match).status, run(*match, "--force").status) == (2, 0)
+
+
 def test_processes_play_the_same_match_and_a_bots_printing_stays_out_of_it(run):
     match = ("arena", OWN + "Chatty:work=1", "random", "--games", 3, "--seed", 1, "--standard", "--json")
     results = [run(*match), run(*match, "--jobs", 2)]

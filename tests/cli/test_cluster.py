@@ -14,7 +14,9 @@ from typing import NamedTuple
 
 import pytest
 
+import kingsolve
 from kingsolve.cli import cluster as cluster_module
+from kingsolve.formats.fitted import read_value
 from kingsolve.puzzles.boards import TEACHING
 from tests.lab.own_bots import First
 
@@ -136,6 +138,35 @@ def test_a_worker_with_another_version_is_an_error(run, cluster, monkeypatch):
     monkeypatch.setattr(cluster_module, "_errand", lambda _: errand("0.0.1"))
     result = run("arena", "random", "random", "--games", 2, "--scheduler", cluster.address)
     assert result.status == 2 and "every worker needs kingsolve 0.0.1, but one has" in result.err
+
+
+def test_a_worker_with_other_code_of_the_same_version_is_an_error(run, cluster, monkeypatch):
+    monkeypatch.setattr(cluster_module, "package_digest", lambda: "edited")
+    result = run("arena", "random", "random", "--games", 2, "--scheduler", cluster.address)
+    assert result.status == 2 and "on a worker: kingsolve's code differs" in result.err
+
+
+def test_a_worker_with_another_file_of_a_bots_name_is_an_error(run, cluster, tmp_path, monkeypatch):
+    code = "class Bot:\n    def choose(self, view, limits):\n        return view.legal_moves()[{}]"
+    (tmp_path / "namesake.py").write_text(code.format(0))
+    (cluster.grave.parent / "namesake.py").write_text(code.format(-1))
+    monkeypatch.chdir(tmp_path)
+    result = run("arena", "py=namesake.Bot", "random", "--games", 2, "--scheduler", cluster.address)
+    assert (result.status, result.out) == (2, "") and "on a worker: py=namesake.Bot: its code" in result.err
+
+
+def test_a_worker_plays_with_the_value_that_was_sent(cluster, tmp_path, monkeypatch):
+    value = read_value(None).to_dict()
+    (tmp_path / "v.json").write_text(json.dumps(value))
+    (cluster.grave.parent / "v.json").write_text(json.dumps(value | {"weights": {}}))
+    monkeypatch.chdir(tmp_path)
+    bots = ["mcts:work=300,value=v.json", "random"]
+    kingsolve.arena(bots, 2, seed=1, records="alone")
+    with distributed.Client(cluster.address) as client:
+        kingsolve.arena(bots, 2, seed=1, records="spread", executor=client.get_executor(pure=False))
+        with pytest.raises(kingsolve.BadInput, match=r"^executor: .*pass client\.get_executor"):
+            kingsolve.arena(bots, 2, executor=client)
+    assert files_in(tmp_path / "alone") == files_in(tmp_path / "spread")
 
 
 def test_a_worker_killed_in_mid_game_loses_and_doubles_none(run, cluster, tmp_path):

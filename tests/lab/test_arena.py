@@ -3,6 +3,7 @@ import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import kingsolve
@@ -144,6 +145,50 @@ def test_the_sequential_test_stops_after_a_whole_deal_on_any_executor(played):
     assert arena(bots, 4, seed=1, sprt=(0.5, 0.9)).verdict is None
 
 
+def test_the_sequential_test_states_a_bound_and_no_estimate():
+    def conclusion(bots, games):
+        lines = str(arena(bots, games, seed=1, sprt=(0.5, 0.9))).splitlines()
+        return next(line for line in lines if line.startswith("Sequential")).partition("win rate is ")[2]
+
+    bots = ["random", OWN + "Mute"]
+    assert conclusion(bots, 100) == "above 50.0%"
+    assert conclusion(bots[::-1], 100) == "below 90.0%"
+    assert conclusion(bots, 2) == "undecided between 50.0% and 90.0%"
+
+
+def test_numpy_and_whole_floats_give_the_same_match(tmp_path):
+    plain = arena(PAIR, 2, seed=3, standard=True, sprt=(0.5, 0.75), grace=1, journal=tmp_path / "games")
+    given = {"standard": np.True_, "sprt": np.array([0.5, 0.75], np.float32), "grace": np.float32(1)}
+    for journal in ("games", "new"):
+        match = arena(np.array(PAIR), 2.0, seed=np.int64(3), journal=tmp_path / journal, **given)
+        assert figures(match) == figures(plain)
+        assert json.loads(json.dumps(match.to_dict()))["sprt"] == plain.to_dict()["sprt"]
+    limits = kingsolve.Limits(np.float32(0.5), 1e6, np.int64(7))
+    assert repr(limits) == "Limits(seconds=0.5, work=1000000, seed=7)"
+    with pytest.raises(BadInput, match=r"^work: "):
+        kingsolve.Limits(work=1.5)
+
+
+def test_records_replace_no_other_match_and_are_refused_before_any_game(tmp_path, played):
+    arena(PAIR, 2, seed=1, records=tmp_path / "games")
+    before, others = records_in(tmp_path / "games"), {"seed": 1, "records": tmp_path / "games"}
+    with pytest.raises(BadInput, match="not a game of this match"):
+        arena(PAIR[::-1], 2, journal=tmp_path / "journal", **others)
+    assert (records_in(tmp_path / "games"), played) == (before, [0, 1])
+    assert not (tmp_path / "journal").exists()
+    arena(PAIR[::-1], 2, force=True, **others)
+    assert records_in(tmp_path / "games")[0]["bots"] == PAIR[::-1]
+
+
+def test_a_last_game_without_its_newline_is_kept(tmp_path, played):
+    journal = tmp_path / "match.jsonl"
+    arena(PAIR, 2, seed=3, journal=journal)
+    whole = journal.read_bytes()
+    journal.write_bytes(whole.rstrip())
+    arena(PAIR, 3, journal=journal)
+    assert played == [0, 1, 2] and journal.read_bytes().startswith(whole)
+
+
 def test_a_match_resumes_from_a_torn_journal(tmp_path, played):
     journal = tmp_path / "match.jsonl"
     whole = arena(PAIR, 5, seed=3)
@@ -167,6 +212,8 @@ def test_a_match_resumes_from_a_torn_journal(tmp_path, played):
         ({"map": "continent-large-1"}, bytes, "map: the journal is of another match"),
         ({}, lambda text: b"my notes", "is not the journal of a match"),
         ({}, lambda text: text.replace(b"journal/1", b"journal/2"), "format: must be"),
+        ({}, lambda text: text + b"my note", "line 3: not valid JSON"),
+        ({}, lambda text: b'{"format": "kingsolve-position/1"}\n', "format: must be"),
         ({}, lambda text: text + b"{\n", "line 3: not valid JSON"),
         ({}, lambda text: text.replace(b'"bot":1', b'"bot":0'), "line 2: seats"),
         ({}, lambda text: text.replace(b'"game":0', b'"game":"0"'), "line 2: game"),
@@ -240,6 +287,9 @@ def test_a_long_match_and_its_resuming_hold_no_games(tmp_path, monkeypatch):
         {"games": 0},
         {"seed": "1"},
         {"sprt": 0.5},
+        {"standard": "false"},
+        {"force": "false"},
+        {"trust_journal": "false"},
         {"grace": float("nan")},
     ],
 )

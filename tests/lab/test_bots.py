@@ -44,6 +44,7 @@ def test_greedy_is_frozen(characters, games, frozen, tmp_path):
         ("greedy:time=3", (3, 3, None)),
         ("greedy:turn=0.5", (1, 0.5, None)),
         ("greedy:work=9", (None, None, 9)),
+        ("greedy:work=1e6", (None, None, 10**6)),
         ("greedy:work=9,time=3", (3, 3, 9)),
     ],
 )

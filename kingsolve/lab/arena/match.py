@@ -101,8 +101,13 @@ class Match:
         lines += lined_up([heads, *map(_row, self.bots)])
         if self._sprt:
             low, high = f"{self._sprt.low:.1%}", f"{self._sprt.high:.1%}"
-            found = {"low": f"{low}, not {high}", "high": f"{high}, not {low}", None: "undecided"}
-            lines.append(f"Sequential test of the first bot's win rate: {found[self.verdict]}")
+            # Accepting one rate rules out the other. It is no estimate of the true rate.
+            found = {
+                "low": f"below {high}",
+                "high": f"above {low}",
+                None: f"undecided between {low} and {high}",
+            }
+            lines.append(f"Sequential test: the first bot's win rate is {found[self.verdict]}")
         forfeits = self._forfeits()
         for one in forfeits[:_FORFEITS_SHOWN]:
             lines.append(plain(f"Game {one['game']}: {self.bots[one['bot']].name} forfeits: {one['reason']}"))

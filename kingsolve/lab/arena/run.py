@@ -4,20 +4,25 @@ import os
 import secrets
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
 from itertools import islice
+from numbers import Real
+from typing import Any
+
+import numpy as np
 
 from kingsolve.formats.sources import Source, check_path
 from kingsolve.formats.states import new_game
-from kingsolve.formats.writing import make_folder
-from kingsolve.game.arguments import check_callback, check_count, check_executor, seed_bits
+from kingsolve.game.arguments import check_callback, check_count, check_executor, check_flag, seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import SEAT_NAMES
 from kingsolve.game.text import show
 from kingsolve.lab.arena.journal import Journal
 from kingsolve.lab.arena.match import Match, after_game
 from kingsolve.lab.arena.played import Played
-from kingsolve.lab.arena.records import write_record
+from kingsolve.lab.arena.records import check_folder, write_record
 from kingsolve.lab.arena.statistics import Sprt
 from kingsolve.lab.arena.table import Table
 from kingsolve.lab.arena.tally import Tally
@@ -45,15 +50,22 @@ def arena(
     journal: str | os.PathLike[str] | None = None,
     records: str | os.PathLike[str] | None = None,
     on_progress: Callable[[Match], None] | None = None,
+    force: bool = False,
+    trust_journal: bool = False,
 ) -> Match:
     """Play a match with a seat for each bot: a name with options, or your own class.
 
     ``sprt=(low, high)`` ends it once the first bot's win rate is shown to be one and not the other.
     ``journal`` is a file that keeps finished games, to resume from; ``records`` is a folder for their steps.
+    ``force`` lets the records replace other files. ``trust_journal`` vouches that the bots play as they did
+    in the journal, whatever has changed in their code or values.
     """
+    bots = _listed(bots)
     if isinstance(bots, str) or not isinstance(bots, Sequence) or not 2 <= len(bots) <= len(SEAT_NAMES):
         raise BadInput(f"bots: a match needs 2 to {len(SEAT_NAMES)} bots, one for each seat")
-    check_count("games", games, MAX_GAMES)
+    games = check_count("games", games, MAX_GAMES)
+    standard, force = check_flag("standard", standard), check_flag("force", force)
+    trust_journal = check_flag("trust_journal", trust_journal)
     if not _is_number(grace) or not 0 <= grace <= MAX_SECONDS:
         raise BadInput(f"grace: {show(grace)} is not a number of seconds from 0 to {MAX_SECONDS:,}")
     check_callback("on_progress", on_progress)
@@ -61,21 +73,37 @@ def arena(
     for name, path in (("journal", journal), ("records", records)):
         if path is not None:
             check_path(name, path)
-    test = _read_sprt(sprt)
+    test = _read_sprt(_listed(sprt))
     start = new_game(
-        len(bots), characters=characters, standard=standard, map=map, edition=edition, setup=False
+        len(bots), characters=_listed(characters), standard=standard, map=map, edition=edition, setup=False
     )
     entrants = tuple(read_entrant(bot) for bot in bots)
     book = None if journal is None else Journal(journal)
     if seed is None:
         seed = book.seed if book and book.seed is not None else secrets.randbits(32)
     cast = tuple(player.character for player in start.players if player.character)
-    table = Table(entrants, seed_bits(seed), start.edition, start.map, cast, bool(standard or cast), grace)
-    if records is not None:
-        make_folder(records)
+    table = Table(
+        entrants, seed_bits(seed), start.edition, start.map, cast, standard or bool(cast), float(grace)
+    )
+    is_stored = book is not None or records is not None
+    play: Callable[[int], Played] = table.play
+    if is_stored or executor is not None:
+        codes = [entrant.code() for entrant in entrants]
+        play = partial(_play if executor is None else _play_on_worker, table, codes)
 
     match = Match(table.seed, tuple(Tally(entrant.name) for entrant in entrants), test)
-    with closing(_in_order(table, games, executor, book, records)) as results:
+    with ExitStack() as stack:
+        if is_stored:
+            table = replace(table, fingerprints=tuple(entrant.fingerprint() for entrant in entrants))
+            for entrant in entrants:
+                stack.enter_context(entrant.playing())
+        if book:
+            book.check(table, games, trust_journal)
+        if records is not None:
+            check_folder(table, games, records, force)
+        if book:
+            book.start(table)
+        results = stack.enter_context(closing(_in_order(table, play, games, executor, book, records)))
         for played in results:
             match = after_game(match, played)
             if on_progress:
@@ -85,8 +113,12 @@ def arena(
     return match
 
 
+def _listed(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray) else value
+
+
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def _read_sprt(rates: tuple[float, float] | None) -> Sprt | None:
@@ -95,11 +127,30 @@ def _read_sprt(rates: tuple[float, float] | None) -> Sprt | None:
     is_pair = isinstance(rates, tuple | list) and len(rates) == 2 and all(map(_is_number, rates))
     if not (is_pair and 0 < rates[0] < rates[1] < 1):
         raise BadInput("sprt: must be two rising win rates between 0 and 1, such as 0.5 and 0.6")
-    return Sprt(*rates)
+    return Sprt(*map(float, rates))
+
+
+def _play(table: Table, codes: Sequence[tuple[str, str | None]], game: int) -> Played:
+    def check() -> None:
+        for entrant, code in zip(table.entrants, codes, strict=True):
+            entrant.check_code(code)
+
+    check()
+    played = table.play(game)
+    check()  # a bot may import a module in mid-game
+    return played
+
+
+def _play_on_worker(table: Table, codes: Sequence[tuple[str, str | None]], game: int) -> Played:
+    try:
+        return _play(table, codes, game)
+    except BadInput as error:
+        raise BadInput(f"on a worker: {error}") from None
 
 
 def _in_order(
     table: Table,
+    play: Callable[[int], Played],
     games: int,
     executor: Executor | None,
     journal: Journal | None,
@@ -113,10 +164,8 @@ def _in_order(
             write_record(table, played, records)
         finished[played.game] = played.model_copy(update={"steps": []})
 
-    if journal:
-        journal.resume(table, games)
     missing = (game for game in range(games) if not (journal and journal.had(game)))
-    with closing(_as_finished(table, missing, executor)) as results:
+    with closing(_as_finished(play, missing, executor)) as results:
         for game in range(games):
             if journal and journal.had(game):
                 keep(journal.read(game))
@@ -129,16 +178,16 @@ def _in_order(
 
 
 def _as_finished(
-    table: Table, games: Iterator[int], executor: Executor | None
+    play: Callable[[int], Played], games: Iterator[int], executor: Executor | None
 ) -> Generator[Played, None, None]:
     if executor is None:
-        yield from map(table.play, games)
+        yield from map(play, games)
         return
     pending: set[Future[Played]] = set()
     try:
         while True:
             for game in islice(games, _SUBMITTED - len(pending)):
-                pending.add(executor.submit(table.play, game))
+                pending.add(executor.submit(play, game))
             if not pending:
                 return
             done, pending = wait(pending, return_when=FIRST_COMPLETED)

@@ -22,6 +22,7 @@ class Table:
     characters: tuple[str, ...]
     standard: bool
     grace: float
+    fingerprints: tuple[str | None, ...] = ()  # of the entrants, if the games are stored
 
     def start(self) -> State:
         return state_at(
@@ -52,7 +53,7 @@ class Table:
         return Played(game=game, seats=showings, steps=steps)
 
     def to_dict(self) -> dict[str, Any]:
-        """All that makes it this match."""
+        """The match's settings."""
         return {
             "bots": [entrant.name for entrant in self.entrants],
             "seed": self.seed,

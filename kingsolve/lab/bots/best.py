@@ -7,6 +7,7 @@ from kingsolve.advice.deliberation import TOP_LEVEL, Deliberation, Method
 from kingsolve.formats.fitted import read_value
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
+from kingsolve.game.value import Value
 from kingsolve.lab.bots.following import Follower
 from kingsolve.lab.bots.protocol import Limits
 from kingsolve.planner.loading import load_solver
@@ -16,7 +17,7 @@ PARTS = ("cpsat", "search", "value")
 
 
 def best(
-    level: int = TOP_LEVEL, threads: int = 1, value: str | None = None, without: str | None = None
+    level: int = TOP_LEVEL, threads: int = 1, value: Value | None = None, without: str | None = None
 ) -> Follower:
     """``without`` leaves out one of ``PARTS``. Without the value, a position is worth its score."""
     weights = read_value(value)

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from kingsolve.advice.deliberation import TOP_LEVEL
@@ -32,9 +34,10 @@ def seconds(text: str) -> float:
 
 def count(most: int) -> Reader:
     def read(text: str) -> int:
-        if not (text.isdecimal() and len(text) < 30 and 1 <= int(text) <= most):
-            raise ValueError(f"a whole number from 1 to {most:,}")
-        return int(text)
+        with suppress(InvalidOperation):
+            if 1 <= (number := Decimal(text)) <= most and number == int(number):
+                return int(number)
+        raise ValueError(f"a whole number from 1 to {most:,}")
 
     return read
 
@@ -51,14 +54,15 @@ class Kind:
 
     make: Callable[..., Bot]
     options: Mapping[str, Reader] = field(default_factory=dict)
+    frozen: bool = False  # its way of playing is the same in every version of kingsolve
 
 
 LIMITS: dict[str, Reader] = {"time": seconds, "turn": seconds, "work": count(MAX_WORK)}
 _SEARCH: dict[str, Reader] = {"depth": count(ROUNDS * TURNS), "value": str}
 
 KINDS = {
-    "random": Kind(RandomBot),
-    "greedy": Kind(Greedy),
+    "random": Kind(RandomBot, frozen=True),
+    "greedy": Kind(Greedy, frozen=True),
     "cpsat": Kind(CpSatBot),
     "mcts": Kind(searchers.mcts, _SEARCH | {"threads": count(MAX_THREADS)}),
     "expectimax": Kind(searchers.expectimax, _SEARCH),

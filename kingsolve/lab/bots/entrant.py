@@ -1,13 +1,17 @@
 """A bot as it is named for a match: ``mcts:time=0.5,turn=0.02`` or ``py=module.Class``."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
 from kingsolve.formats.faults import fault
+from kingsolve.formats.fitted import read_value
 from kingsolve.game.text import show, unknown
 from kingsolve.lab.bots.catalogue import KINDS, LIMITS, Reader
+from kingsolve.lab.bots.fingerprint import code_fingerprint, full_fingerprint, playing
+from kingsolve.lab.bots.modules import build_digest, digest, package_digest
 from kingsolve.lab.bots.protocol import Bot
 
 DEFAULT_TIME = 1.0
@@ -17,7 +21,7 @@ _OWN = "py="
 
 @dataclass(frozen=True)
 class Entrant:
-    """It pickles, so that another process can make the bot."""
+    """It pickles with its value's weights, so that another process can make the same bot."""
 
     name: str
     source: str | type[Bot]  # a key of KINDS, "py=module.Class", or the class itself
@@ -34,12 +38,42 @@ class Entrant:
         return self.turn if phase in TURN_PHASES else self.time
 
     def make(self) -> Bot:
-        return self._maker()(**self.options)
+        return (self._own_class() or KINDS[str(self.source)].make)(**self.options)
 
-    def _maker(self) -> Callable[..., Bot]:
+    def fingerprint(self) -> str | None:
+        """Identifies how it plays, beyond its name. A frozen bot needs none."""
+        if own := self._own_class():
+            return digest((build_digest(), full_fingerprint(own)))
+        if KINDS[str(self.source)].frozen:
+            return None
+        value = read_value(self.options.get("value"))
+        return digest((build_digest(), value.weights, value.spread, value.error))
+
+    def playing(self) -> AbstractContextManager[None]:
+        """Keeps the fingerprint as it is, whatever data the bot changes inside the block."""
+        own = self._own_class()
+        return playing(own) if own else nullcontext()
+
+    def code(self) -> tuple[str, str | None]:
+        """Digests of the code that does not travel in its pickle: kingsolve's, and the user's."""
+        own = self._own_class()
+        return package_digest(), code_fingerprint(own) if own else None
+
+    def check_code(self, expected: tuple[str, str | None]) -> None:
+        """Raise unless this process has the code that ``code()`` found earlier, or in another process."""
+        package, own = self.code()
+        if package != expected[0]:
+            raise fault(self.name, "", "kingsolve's code differs; install the same kingsolve everywhere")
+        if own != expected[1]:
+            cause = (
+                "its code, its constants or a module that it imports differs from the one that was entered"
+            )
+            raise fault(self.name, "", f"{cause}; use the same files everywhere, and restart the processes")
+
+    def _own_class(self) -> type[Bot] | None:
         if not isinstance(self.source, str):
             return self.source
-        return _own_class(self.source) if self.is_own else KINDS[self.source].make
+        return _import_class(self.source) if self.is_own else None
 
 
 def read_entrant(bot: str | type[Bot]) -> Entrant:
@@ -51,16 +85,18 @@ def read_entrant(bot: str | type[Bot]) -> Entrant:
         raise fault("bots", "", f"a bot is a name or a class, not {show(bot)}")
     source, _, written = bot.partition(":")
     if source.startswith(_OWN):
-        _own_class(source)
+        _import_class(source)
     elif source not in KINDS:
         raise fault("bots", "", unknown(source, "a bot", [*KINDS, f"{_OWN}module.Class"]))
     options = _options(bot, written, {**LIMITS, **(KINDS[source].options if source in KINDS else {})})
     work = options.pop("work", None)
     time = options.pop("time", DEFAULT_TIME if work is None else None)
     turn = options.pop("turn", time)
-    entrant = Entrant(bot, source, time, turn, work, options)
+    if "value" in options:  # read once, so that every game has the same weights on any machine
+        options["value"] = read_value(options["value"])
+    entrant = Entrant(str(bot), source, time, turn, work, options)
     if not entrant.is_own:
-        entrant.make()  # a bad file among the options is bad input, not a forfeit in every game
+        entrant.make()  # what the bot refuses is bad input, not a forfeit in every game
     return entrant
 
 
@@ -81,7 +117,7 @@ def _options(bot: str, written: str, readers: Mapping[str, Reader]) -> dict[str,
     return options
 
 
-def _own_class(source: str) -> type[Bot]:
+def _import_class(source: str) -> type[Bot]:
     module, _, name = source.removeprefix(_OWN).rpartition(".")
     if not module or not name:
         raise fault(source, "", f"your own bot is named as {_OWN}module.Class")

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from kingsolve.game.arguments import check_count, check_seconds, seed_bits
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import UNKNOWN
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import show
+from kingsolve.search.budget import MAX_WORK
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,13 @@ class Limits:
     seconds: float | None = None
     work: int | None = None
     seed: int = 0  # a new one for each step
+
+    def __post_init__(self) -> None:
+        if self.seconds is not None:
+            object.__setattr__(self, "seconds", check_seconds("seconds", self.seconds))
+        if self.work is not None:
+            object.__setattr__(self, "work", check_count("work", self.work, MAX_WORK))
+        object.__setattr__(self, "seed", seed_bits(self.seed))
 
 
 class Bot(Protocol):

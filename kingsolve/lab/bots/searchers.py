@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
+from kingsolve.game.value import Value
 from kingsolve.lab.bots.following import Follower
 from kingsolve.lab.bots.protocol import Limits
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
 
 
-def mcts(depth: int | None = None, value: str | None = None, threads: int = 1) -> Follower:
+def mcts(depth: int | None = None, value: Value | None = None, threads: int = 1) -> Follower:
     return _follower(Mcts(threads=threads, value=value), depth)
 
 
-def expectimax(depth: int | None = None, value: str | None = None) -> Follower:
+def expectimax(depth: int | None = None, value: Value | None = None) -> Follower:
     return _follower(Expectimax(value=value), depth)
 
 
