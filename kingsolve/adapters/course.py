@@ -53,15 +53,15 @@ class Course(NamedTuple):
         names = [player.name for player in self.start.players]
         return State(board_of(self.start), self.settled.copy(), names)
 
-    def secrets(self, seat: int) -> list[tuple[int, int, int]]:
-        """The entries of ``laid`` that this seat has not seen."""
+    def secrets(self, seat: int | None) -> list[tuple[int, int, int]]:
+        """The entries of ``laid`` that this seat has not seen. None is a spectator."""
         phase = PHASES[self.game.phase]
         if phase not in ("planning", "turn"):
             return []
         face_up = 0 if phase == "planning" else self.game.turn + 1
         return [card for card in self.laid if card[1] != seat and card[2] >= face_up]
 
-    def known_to(self, seat: int) -> str:
+    def known_to(self, seat: int | None) -> str:
         words = list(map(str, self.record))
         for place, _, _ in self.secrets(seat):
             words[place] = "?"

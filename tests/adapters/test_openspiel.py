@@ -1,5 +1,9 @@
+import copy
+import json
 import pickle
 import random
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
@@ -7,9 +11,11 @@ import pytest
 
 import kingsolve
 from kingsolve import BadInput, IllegalMove, KingsolveError, Limits
+from kingsolve.formats.fitted import read_value
 
 pyspiel = pytest.importorskip("pyspiel")
 
+from open_spiel.python import observation  # noqa: E402
 from open_spiel.python.algorithms import evaluate_bots, ismcts, mcts  # noqa: E402
 
 from kingsolve.adapters.openspiel import Guest, IsMcts, KingsolveBot, from_state, to_state  # noqa: E402
@@ -73,6 +79,81 @@ def test_a_state_pickles_in_the_middle_of_a_step():
     twin = pickle.loads(pickle.dumps(state))
     assert (twin.history(), twin.legal_actions()) == (state.history(), state.legal_actions())
     assert twin.observation_tensor(1) == state.observation_tensor(1)
+
+
+def described(state):
+    game = state.get_game()
+    start = to_state(game.new_initial_state())
+    return start, to_state(state), state.history(), state.observation_tensor(0), game.num_distinct_actions()
+
+
+def serialized(state):
+    return pyspiel.serialize_game_and_state(state.get_game(), state)
+
+
+def on_another_map():
+    start = from_state(kingsolve.new_game(2, seed=1, map="continent-large-1", characters=["eva", "eli"]))
+    return next(state for state in random_game(start, 1) if len(state.history()) == 12)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_copies_of_games_and_states_keep_their_start_and_need_no_file(duplicate, tmp_path):
+    state = on_another_map()
+    (file := tmp_path / "map.json").write_text(json.dumps(to_state(state).map.to_dict()))
+    named = pyspiel.load_game("kingsolve", {"players": 3, "map": str(file)})
+    file.unlink()
+    for game in (named, state.get_game()):
+        twin = duplicate(game)
+        assert str(twin) == str(game)
+        assert described(twin.new_initial_state()) == described(game.new_initial_state())
+    for original in (state, named.new_initial_state()):
+        assert described(duplicate(original)) == described(original.clone()) == described(original)
+
+
+def test_a_state_keeps_its_game_through_another_process():
+    state = on_another_map()
+    script = (
+        "import pickle, pyspiel, sys; state, text = pickle.load(sys.stdin.buffer);"
+        "pickle.dump([state, pyspiel.deserialize_game_and_state(text)[1]], sys.stdout.buffer)"
+    )
+    back = subprocess.check_output(
+        [sys.executable, "-c", script], input=pickle.dumps((state, serialized(state)))
+    )
+    assert list(map(described, pickle.loads(back))) == [described(state)] * 2
+
+
+def test_the_parameter_start_is_checked():
+    for params, cause in ({"start": "x"}, "start"), ({"players": 3}, "players"), ({"map": "lakes-1"}, "map"):
+        with pytest.raises(BadInput, match=f"^{cause}: "):
+            pyspiel.load_game("kingsolve", on_another_map().get_game().get_parameters() | params)
+
+
+def test_an_observer_that_the_game_lacks_is_none():
+    game, private = pyspiel.load_game("kingsolve"), pyspiel.PrivateInfoType
+    for public, shown in (True, private.NONE), (True, private.ALL_PLAYERS), (False, private.SINGLE_PLAYER):
+        kind = pyspiel.IIGObservationType(public_info=public, perfect_recall=False, private_info=shown)
+        assert observation.make_observation(game, kind) is None
+    assert game.make_observer({}) is not None
+
+
+def test_no_string_or_tensor_depends_on_a_rivals_face_down_cards():
+    def shown(*cards):
+        state = from_state(kingsolve.new_game(2, seed=3))
+        for card in (*cards, "1a", "1b", "2b", "2c"):
+            state.apply_action(state.string_to_action(f"card {card}"))
+            yield str(state), repr(state), state.information_state_string(1), state.observation_string(1)
+            yield state.observation_tensor(1)
+
+    assert list(shown("3b", "1a", "1b", "2b")) == list(shown("3b", "5a", "3c", "2c"))
+    assert list(shown("3b", "1a", "1b", "2b"))[-2] != list(shown("3c", "1a", "1b", "2b"))[-2]
+
+
+def test_our_bot_pickles_with_its_value(tmp_path):
+    (file := tmp_path / "v.json").write_text(json.dumps(read_value(None).to_dict()))
+    bot, state = KingsolveBot(f"mcts:work=500,value={file}", seed=1), in_first_turn()
+    stored = pickle.dumps(bot)
+    file.unlink()
+    assert pickle.loads(stored).step(state) == bot.step(state)
 
 
 def test_openspiels_is_mcts_plays_a_whole_game_against_ours():

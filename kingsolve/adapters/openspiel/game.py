@@ -1,6 +1,8 @@
 """The game and its states, as OpenSpiel sees them."""
 
-from collections.abc import Callable, Mapping
+import base64
+import json
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -10,9 +12,9 @@ import pyspiel
 
 from kingsolve.adapters.course import Course, begin
 from kingsolve.adapters.openspiel.observers import Memory, Sight
-from kingsolve.adapters.spaces import VERSION, Spaces, rewards
+from kingsolve.adapters.spaces import FORMAT, VERSION, Spaces, check_format, rewards
 from kingsolve.formats.sources import Source
-from kingsolve.formats.states import as_state, new_game
+from kingsolve.formats.states import as_state, load, new_game
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import ROUNDS, SEAT_NAMES, TURNS
 from kingsolve.game.state import State
@@ -23,6 +25,7 @@ _PARAMETERS = {
     "characters": "",
     "map": "",
     "edition": "",
+    "start": "",  # a position, as JSON in base64: OpenSpiel stores a game as its parameters alone
     "version": VERSION,
 }
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
@@ -50,6 +53,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         given: dict[str, Any] = {**_PARAMETERS, **(params or {})}
         if given["version"] != VERSION:
             raise BadInput(f"version: the actions and observations are of version {VERSION} only")
+        if start is None and given["start"]:
+            start = _read_start(given)
         start = start or new_game(
             given["players"],
             characters=given["characters"].split("+") if given["characters"] else None,
@@ -73,14 +78,48 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def new_initial_state(self) -> "SpielState":
         return SpielState(self, self.opening)
 
-    def make_py_observer(self, kind: Any = None, params: Mapping[str, Any] | None = None) -> Sight | Memory:
+    def make_py_observer(
+        self, kind: Any = None, params: Mapping[str, Any] | None = None
+    ) -> Sight | Memory | None:
+        """None unless the type is what one player sees: the table and their own cards."""
+        if isinstance(kind, Mapping):  # OpenSpiel's C++ passes the parameters first if there is no type
+            kind, params = None, kind
         if params:
             raise BadInput(f"the observers take no parameters, and got {', '.join(params)}")
         if kind is None:
             return Sight(self.spaces)
         if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
-            raise BadInput("the observers show what one player sees: the table and their own cards")
+            return None
         return Memory() if kind.perfect_recall else Sight(self.spaces)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """With its start, so that the map's and the edition's files are not read again."""
+        return _stored_game, (FORMAT, self.get_parameters(), self.opening.start)
+
+
+def _stored_game(format: str, params: Mapping[str, Any], start: State) -> SpielGame:
+    check_format(format)
+    return SpielGame(params, start)
+
+
+def _write_start(start: State) -> str:
+    """OpenSpiel's game strings cannot hold commas, brackets or equals signs."""
+    text = json.dumps(start.to_dict(), separators=(",", ":"))
+    return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+
+
+def _read_start(given: Mapping[str, Any]) -> State:
+    try:
+        position = json.loads(base64.urlsafe_b64decode(given["start"] + "=="))
+    except (ValueError, RecursionError):
+        position = None
+    if not isinstance(position, dict):
+        raise BadInput("start: it is not one that from_state made; pass your position to from_state")
+    start = load(position)
+    fixed = {**_PARAMETERS, "players": len(start.players), "start": given["start"]}
+    if others := [name for name in fixed if given[name] != fixed[name]]:
+        raise BadInput(f"{others[0]}: the parameter start has settled it already")
+    return start
 
 
 def _most_choices(start: State) -> int:
@@ -143,7 +182,14 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return state
 
     def __str__(self) -> str:
-        return " ".join(map(str, self.course.record))
+        """What a spectator has seen: ``?`` for each card that is face down."""
+        return self.course.known_to(None)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _replayed, (self.get_game(), self.course.start, self.course.actions)
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self.clone()
 
 
 @dataclass(frozen=True)
@@ -159,8 +205,12 @@ class _Past:
 @lru_cache(maxsize=8)
 def _played(past: _Past) -> SpielState:
     """A search resamples one state many times, and the rounds before its secrets stay the same."""
-    state = SpielState(past.game, begin(past.start))
-    for action in past.actions:
+    return _replayed(past.game, past.start, past.actions)
+
+
+def _replayed(game: SpielGame, start: State, actions: Iterable[int]) -> SpielState:
+    state = SpielState(game, begin(start))
+    for action in actions:
         state.apply_action(action)
     return state
 
@@ -168,7 +218,7 @@ def _played(past: _Past) -> SpielState:
 def from_state(state: State | Source, seed: int | None = None) -> Any:
     """An OpenSpiel state, in a game that starts there. Each ``"?"`` becomes a card that it could be."""
     start = as_state(state).resample(seed)
-    return SpielGame({"players": len(start.players)}, start).new_initial_state()
+    return SpielGame({"players": len(start.players), "start": _write_start(start)}, start).new_initial_state()
 
 
 def to_state(state: Any) -> State:

@@ -10,7 +10,8 @@ from kingsolve.game.errors import IllegalMove, KingsolveError
 from kingsolve.game.step import Step
 from kingsolve.lab.arena.seat import Seat
 from kingsolve.lab.bots.catalogue import MAX_SECONDS
-from kingsolve.lab.bots.entrant import read_entrant
+from kingsolve.lab.bots.entrant import Entrant, read_entrant
+from kingsolve.lab.bots.modules import package_digest
 from kingsolve.lab.bots.protocol import Bot
 
 
@@ -20,11 +21,15 @@ class KingsolveBot(pyspiel.Bot):  # type: ignore[misc]
     def __init__(self, bot: str | type[Bot] = "best", seed: int | None = None) -> None:
         pyspiel.Bot.__init__(self)
         self._entrant, self._seed = read_entrant(bot), seed_bits(seed)
-        self._bot = bot
         self.restart()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return KingsolveBot, (self._bot, self._seed)
+        return KingsolveBot, ("random", self._seed), (self._entrant, self._entrant.code()[1])
+
+    def __setstate__(self, state: tuple[Entrant, str | None]) -> None:
+        """The entrant holds its value's weights, so no file is read again."""
+        self._entrant, code = state
+        self._entrant.check_code((package_digest(), code))
 
     def restart(self) -> None:
         self._seats: dict[int, Seat] = {}
