@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from kingsolve.formats.question import read_question
 from kingsolve.formats.sources import Source
-from kingsolve.game.arguments import check_callback, check_count, seed_bits
+from kingsolve.game.arguments import check_callback, check_count, check_flag, seed_bits
 from kingsolve.game.errors import BadInput, NoPlan
 from kingsolve.game.round import Round
 from kingsolve.game.state import State
@@ -41,7 +41,6 @@ class Solver:
             raise BadInput(f"engine: {unknown(self.engine, 'an engine', ENGINES)}")
         if self.differ not in DIFFERENCES:
             raise BadInput(f"differ: {unknown(self.differ, 'a way to differ', DIFFERENCES)}")
-        check_count("threads", self.threads, MAX_THREADS)
         if self.what_if is not None and self.engine != "cpsat":
             raise BadInput("what_if: only the engine 'cpsat' answers what-ifs")
 
@@ -99,7 +98,8 @@ def solve_round(
     ends the solve early, the status is ``feasible``. A what-if that no plan meets raises ``NoPlan``.
     """
     budget = Budget(time_limit, work, stop)
-    check_count("best", best, MAX_PLANS)
+    best = check_count("best", best, MAX_PLANS)
+    threads, assist = check_count("threads", threads, MAX_THREADS), check_flag("assist", assist)
     check_callback("on_progress", on_progress)
     if what_if is not None and not isinstance(what_if, WhatIf):
         raise BadInput(f"what_if: {show(what_if)} is not a WhatIf")

@@ -52,7 +52,7 @@ class Batch:
         self._begin(start, games, seed_bits(seed))
 
     def _begin(self, start: State, games: int, seed: int) -> None:
-        check_count("games", games, MAX_GAMES)
+        games = check_count("games", games, MAX_GAMES)
         self._start, self.spaces, self._shape = start, Spaces(start), (games, len(start.players))
         self._games = Games(Observer(kernel_of(start)), games, seed)
         self._lock = threading.Lock()  # the kernel gives the GIL back
@@ -94,7 +94,11 @@ class Batch:
             given = np.asarray(actions)
         except ValueError:
             raise wrong from None
-        if given.shape != self._shape[:1] or given.dtype.kind not in "iu":
+        is_whole = given.dtype.kind in "iu" or (
+            given.dtype.kind == "f"
+            and np.all((given == np.floor(given)) & (np.abs(given) < np.float64(2**63)))
+        )
+        if given.shape != self._shape[:1] or not is_whole:
             raise wrong
         # A copy, so that no other thread can change an action between its check and its use.
         return self._step(np.array(given, np.int64))

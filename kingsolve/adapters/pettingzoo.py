@@ -45,6 +45,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         map: Source | None = None,
         edition: Source | None = None,
         render_mode: str | None = None,
+        render_agent: str | None = None,
     ) -> None:
         super().__init__()
         if render_mode not in (None, "ansi", "human"):
@@ -53,7 +54,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             players, characters=characters, standard=standard, map=map, edition=edition, setup=False
         )
         self.render_mode, self.spaces = render_mode, Spaces(start)
-        self.possible_agents = [f"player_{seat}" for seat in range(players)]
+        self.possible_agents = [f"player_{seat}" for seat in range(len(start.players))]
+        self._render_seat = None if render_agent is None else self._seat(render_agent)
         self._course, self._luck = begin(start), random.Random()
         actions = len(self.spaces.actions)
         self.action_spaces: dict[str, Any] = {agent: Discrete(actions) for agent in self.possible_agents}
@@ -73,7 +75,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._luck.seed(seed_bits(int(seed) if isinstance(seed, np.integer) else seed))
+            self._luck.seed(seed_bits(seed))
         self._course = begin(self._course.start)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -123,10 +125,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self.possible_agents.index(agent)
 
     def render(self) -> str | None:
-        """The table as the selected agent sees it."""
+        """The table with no face-down cards but those of ``render_agent``."""
         if self.render_mode is None:
             return None
-        text = board_text(self.view(self.agent_selection))
+        text = board_text(self._course.state().view(self._render_seat))
         if self.render_mode == "ansi":
             return text
         print(text)

@@ -1,13 +1,13 @@
 """The numbers of actions and the layout of observations, which OpenSpiel and PettingZoo share."""
 
 import math
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kingsolve._kernels.learning import Observer
 from kingsolve._kernels.native import CODES, Game
+from kingsolve.game.arguments import as_int
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import CHARACTERS, GOODS, SEAT_NAMES, TEAMS
 from kingsolve.game.state import State, board_of, kernel_of
@@ -31,9 +31,10 @@ def check_format(format: str) -> None:
 
 def action_number(action: object) -> int:
     """An action as the kernels take it. Whether it is legal is for them to say."""
-    if not isinstance(action, Integral) or isinstance(action, bool) or not -(2**63) <= int(action) < 2**63:
+    number = as_int(action)
+    if number is None or not -(2**63) <= number < 2**63:
         raise BadInput(f"action: {show(action)} is not the number of an action")
-    return int(action)
+    return number
 
 
 def rewards(scores: NDArray[np.int64]) -> NDArray[np.float64]:

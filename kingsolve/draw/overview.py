@@ -23,7 +23,8 @@ def goods_words(goods: Goods) -> str:
     return ", ".join(f"{count} {good}" for good, count in goods.items())
 
 
-def overview(state: State, seat: int) -> list[str]:
+def overview(state: State, seat: int | None = None) -> list[str]:
+    """As ``seat`` sees the position, or else the state's viewer."""
     view = state.view(seat)
     market = view.market
     prices = (f"{good} ${price}" for good, price in market.prices.items())
@@ -38,7 +39,8 @@ def overview(state: State, seat: int) -> list[str]:
     lines += [row("Tiles", [goods_words(market.face_up)])] if market.face_up else []
     lines += [row("Factories", stocked or ["all empty"]), row("Cities", cities or ["all closed"])]
     for index, (player, score) in enumerate(zip(view.players, view.scores(), strict=True)):
-        who = ["you"] * (index == seat) + [name.title() for name in [player.character or player.team] if name]
+        who = ["you"] * (index == view.viewer)
+        who += [name.title() for name in [player.character or player.team] if name]
         title = plain(player.name) + f" ({', '.join(who)})" * bool(who)
         lines += [f"{title}: score {score}, ${player.cash}", *_figures(view, player)]
     return lines

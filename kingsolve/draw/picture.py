@@ -15,12 +15,11 @@ _MOST_ZOOM = 1.6  # a small map grows towards the width of the cards
 
 
 def svg(state: State, plan: Plan | None = None) -> str:
-    """The position as an SVG document, as the plan's player sees it, or else the one who is asking."""
-    seat = state.seat(None if plan is None else plan.player)
-    view, found = state.view(seat), trace(state, plan)
+    """The position as an SVG document, as the plan's player sees it, or else the state's viewer."""
+    view, found = state.view(None if plan is None else plan.player), trace(state, plan)
     board = Canvas()
     draw_ground(board, view, found)
-    draw_pieces(board, view, seat, found)
+    draw_pieces(board, view, view.to_plan, found)
     xs, ys = zip(*map(centre, view.map.hexes), strict=True)
     width = max(max(xs) - min(xs) + HEX_WIDTH, TURNS * (_CARD + _GAP) - _GAP)
 

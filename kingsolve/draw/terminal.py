@@ -25,8 +25,7 @@ def board_text(
     state: State, plan: Plan | None = None, *, colour: bool = False, width: int | None = None
 ) -> str:
     """The map, the figures and the plan. A map of more than ``width`` characters comes in strips."""
-    seat = state.seat(None if plan is None else plan.player)
-    lines = overview(state, seat)
+    lines = overview(state, None if plan is None else plan.player)
     for number, turn in enumerate(plan.turns if plan else (), 1):
         steps = [told(step, state.players) for step in turn.steps] or ["no steps"]
         lines += [""] * (number == 1) + [row(f"{number}: {turn.card}", steps)]

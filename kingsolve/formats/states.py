@@ -3,32 +3,59 @@
 import copyreg
 import os
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from kingsolve.formats import spelling
 from kingsolve.formats.bundled_maps import DEFAULT_MAP
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.faults import fault
 from kingsolve.formats.maps import read_map
-from kingsolve.formats.positions import check_position, read_position
-from kingsolve.formats.sources import Source, check_path
+from kingsolve.formats.positions import check_position, read_puzzle
+from kingsolve.formats.sources import Embedded, Source, check_path, open_source
 from kingsolve.formats.writing import text_for, write_whole
-from kingsolve.game.arguments import check_players, seed_bits
+from kingsolve.game.arguments import as_int, check_flag, check_players, seed_bits
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map
 from kingsolve.game.names import CHARACTERS
 from kingsolve.game.position import Position
 from kingsolve.game.setup import empty_table, play_setup
-from kingsolve.game.state import State, state_at
-from kingsolve.game.text import unknown
+from kingsolve.game.state import State, state_at, with_viewer
+from kingsolve.game.text import show, unknown
 
 DEFAULT_EDITION = "reconstructed-1"
+
+_SEAT_KEYS = ("to_plan", "default_player", "viewer")
 
 
 def load(source: Source | Position) -> State:
     """The state of a position: a JSON or TOML file, a dict with the same keys, or a ``Position``."""
-    return state_at(read_position(source))
+    return read_state(source)[0]
+
+
+def read_state(source: Source | Position) -> tuple[State, int | None]:
+    """The state, and the optimum that the source states.
+
+    A given ``to_plan`` is both the viewer and the default seat for advice, and overrides the two keys that
+    ``State.to_dict`` writes in its place. A ``Position`` has no viewer: its ``to_plan`` follows the moves.
+    """
+    if isinstance(source, Position):
+        return with_viewer(state_at(read_puzzle(source)[0]), None), None
+    data, origin, folder = open_source(source, "position")
+    spelt = {key: spelling.word(key, _SEAT_KEYS) for key in data}
+    seats = {spelt[key]: value for key, value in data.items() if value is not None}
+    data = {key: value for key, value in data.items() if spelt[key] not in ("default_player", "viewer")}
+    if "to_plan" not in seats and "default_player" in seats:
+        data = {key: value for key, value in data.items() if spelt[key] != "to_plan"}
+        data["to_plan"] = seats["default_player"]
+    position, objective, optimum = read_puzzle(Embedded(data, origin, folder))
+    state = state_at(position, objective)
+    if "to_plan" in seats:
+        return state, optimum
+    viewer, last = as_int(seats.get("viewer")), len(position.players) - 1
+    if "viewer" in seats and viewer not in range(last + 1):
+        raise fault(origin, "viewer", f"must be a seat from 0 to {last}, not {show(seats['viewer'])}")
+    return with_viewer(state, viewer), optimum
 
 
 def as_state(source: State | Source | Position) -> State:
@@ -54,7 +81,7 @@ def new_game(
     players: int = 2,
     seed: int | None = None,
     *,
-    characters: Sequence[str] | None = None,
+    characters: Collection[str] | None = None,
     standard: bool = False,
     map: Source | Map | None = None,
     edition: Source | Edition | None = None,
@@ -64,15 +91,8 @@ def new_game(
 
     It is a basic game unless ``characters`` names one for each seat, or ``standard`` has the teams dealt.
     """
-    check_players(players)
-    if characters is not None and (
-        isinstance(characters, str) or not isinstance(characters, Collection) or len(characters) != players
-    ):
-        raise BadInput(f"characters: {players} players need a list of {players} characters")
-    cast = [spelling.word(character, CHARACTERS) for character in characters or ()]
-    for character in cast:
-        if character not in CHARACTERS:
-            raise BadInput(f"characters: {unknown(character, 'a character', CHARACTERS)}")
+    players, standard = check_players(players), check_flag("standard", standard)
+    cast = [] if characters is None else _characters(characters, players)
     position = empty_table(
         read_edition(DEFAULT_EDITION if edition is None else edition),
         read_map(DEFAULT_MAP if map is None else map, players),
@@ -81,10 +101,21 @@ def new_game(
         standard,
     )
     check_position(position)
-    state = state_at(position)
-    if setup:
+    state = with_viewer(state_at(position), None)
+    if check_flag("setup", setup):
         play_setup(state, random.Random(seed_bits(seed)))
     return state
+
+
+def _characters(given: object, players: int) -> list[str]:
+    names = given.tolist() if hasattr(given, "tolist") else given  # a NumPy array, of any shape
+    if isinstance(names, str) or not isinstance(names, Collection) or len(names) != players:
+        raise BadInput(f"characters: {players} players need a list of {players} characters")
+    cast = [spelling.word(name, CHARACTERS) for name in names]
+    for character in cast:
+        if not isinstance(character, str) or character not in CHARACTERS:
+            raise BadInput(f"characters: {unknown(character, 'a character', CHARACTERS)}")
+    return [str(character) for character in cast]
 
 
 # A pickle holds the position's file form, so that it is checked like any other input when it is read.

@@ -5,7 +5,7 @@ from typing import Any
 
 from kingsolve._kernels.listing import perft
 from kingsolve._kernels.native import Game
-from kingsolve.game.arguments import check_count, seed_bits
+from kingsolve.game.arguments import as_int, check_count, seed_bits
 from kingsolve.game.board import Board, board_for
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput, IllegalMove
@@ -19,17 +19,22 @@ from kingsolve.game.step import Step
 from kingsolve.game.step_packing import encode
 from kingsolve.game.text import plain, show, trimmed
 
+Wanted = str | Mapping[str, int]  # an objective's name, or weights
+
+_NO_SEAT = -1
+
 
 class State:
     """A game at one decision. Get one from ``kingsolve.load`` or ``kingsolve.new_game``."""
 
-    __slots__ = ("_asker", "_board", "_game", "_names", "_position")
+    __slots__ = ("_asker", "_board", "_game", "_names", "_objective", "_position", "_viewer")
 
     def __init__(self, board: Board, game: Game, names: Sequence[str], asker: int | None = None) -> None:
         self._board = board
         self._game = game
         self._names = tuple(names)
-        self._asker = asker
+        self._asker = self._viewer = asker
+        self._objective: Wanted | None = None
         self._position: Position | None = None
 
     @property
@@ -82,6 +87,16 @@ class State:
         return (self.to_move or 0) if self._asker is None else self._asker
 
     @property
+    def viewer(self) -> int | None:
+        """The seat that the user has named as theirs, if any. Unlike ``to_plan``, no move changes it."""
+        return self._viewer
+
+    @property
+    def objective(self) -> Wanted | None:
+        """The objective of the puzzle that this state came from, if any."""
+        return dict(self._objective) if isinstance(self._objective, Mapping) else self._objective
+
+    @property
     def is_chance(self) -> bool:
         return self._game.is_chance
 
@@ -100,8 +115,9 @@ class State:
             return self.to_plan
         if isinstance(player, str) and trimmed(player) in (names := [*map(trimmed, self._names)]):
             return names.index(trimmed(player))
-        if type(player) in (int, str) and str(player) in map(str, range(len(self._names))):
-            return int(player)
+        number = str(player if isinstance(player, str) else as_int(player))
+        if number in map(str, range(len(self._names))):
+            return int(number)
         seats = ", ".join(f"{seat} ({plain(name)})" for seat, name in enumerate(self._names))
         raise BadInput(f"player: {show(player)} is not in this game; its seats are {seats}")
 
@@ -154,18 +170,25 @@ class State:
         return game
 
     def copy(self) -> "State":
-        return State(self._board, self._game.copy(), self._names, self._asker)
+        twin = State(self._board, self._game.copy(), self._names, self._asker)
+        twin._viewer, twin._objective = self._viewer, self._objective
+        return twin
 
     __copy__ = copy
 
     def __deepcopy__(self, memo: object) -> "State":
         return self.copy()
 
-    def view(self, player: int | str) -> "State":
-        """A copy with only what this player can see: rivals' face-down cards are ``"?"``."""
+    def view(self, player: int | str | None) -> "State":
+        """A copy with only what this player can see: rivals' face-down cards are ``"?"``.
+
+        None stands for the ``viewer``. Without one, every seat's face-down cards are hidden.
+        """
+        seat = self._viewer if player is None else self.seat(player)
         seen = self.copy()
-        seen._asker = self.seat(player)
-        seen._game.hide_from(seen._asker)
+        if seat is not None:
+            seen._asker = seen._viewer = seat
+        seen._game.hide_from(_NO_SEAT if seat is None else seat)
         return seen
 
     def resample(self, seed: int | None = None) -> "State":
@@ -176,11 +199,16 @@ class State:
 
     def perft(self, depth: int) -> int:
         """The number of ways to play ``depth`` whole steps, chance's outcomes included."""
-        check_count("depth", depth, 20, least=0)
-        return perft(self._game, depth)
+        return perft(self._game, check_count("depth", depth, 20, least=0))
 
     def to_dict(self) -> dict[str, Any]:
-        return self.position.to_dict()
+        """The position format. Its ``to_plan`` names the user's seat, so it is written only if it does."""
+        keys = self.position.to_dict()
+        if self._viewer != self.to_plan:
+            seats = {"default_player": self.to_plan or None, "viewer": self._viewer}
+            del keys["to_plan"]
+            keys = {"format": keys["format"]} | {k: v for k, v in seats.items() if v is not None} | keys
+        return keys if self._objective is None else keys | {"objective": self.objective}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
@@ -206,10 +234,19 @@ def _attempt(step: Step) -> str:
     return f"play '{words}'" if step.do in ("start", "deal", "draw", "reveal", "wager") else words
 
 
-def state_at(position: Position) -> State:
-    """The state of a position that has been checked."""
-    board = board_for(position.edition, position.map)
-    return State(board, pack(board, position), [player.name for player in position.players], position.to_plan)
+def state_at(position: Position, objective: Wanted | None = None) -> State:
+    """The state of a position that has been checked, with its ``to_plan`` as the viewer."""
+    board, names = board_for(position.edition, position.map), [player.name for player in position.players]
+    state = State(board, pack(board, position), names, position.to_plan)
+    state._objective = objective
+    return state
+
+
+def with_viewer(state: State, seat: int | None) -> State:
+    """A copy with another viewer, or none. It keeps every card and ``to_plan``."""
+    state = state.copy()
+    state._viewer = seat
+    return state
 
 
 def after(state: State, step: Step) -> State | None:

@@ -185,10 +185,11 @@ def test_a_batch_refuses_bad_actions_whole():
     for last in (0, -1, 2**16 + good[2], 2**40 + good[2]):
         with pytest.raises(IllegalMove, match="game 2"):
             batch.step([*good[:2], last])
-    for actions in (good[:2], good * 1.0, None, [[1], 2, 3], "abc"):
+    for actions in (good[:2], good + 0.5, None, [[1], 2, 3], "abc"):
         with pytest.raises(BadInput, match="3 whole numbers"):
             batch.step(actions)
     assert np.array_equal(batch.observe().observations, before.observations)
+    assert np.array_equal(batch.step(good * 1.0).observations, Batch(3.0, 2.0, 1.0).step(good).observations)
     with pytest.raises(BadInput, match="games"):
         Batch(0)
 

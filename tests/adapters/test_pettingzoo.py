@@ -72,7 +72,19 @@ def test_a_bad_action_changes_nothing(action, error):
     assert np.array_equal(game.last()[0]["observation"], before)
 
 
-@pytest.mark.parametrize("settings", [{"players": 1}, {"render_mode": "film"}, {"map": "atlantis"}])
+@pytest.mark.parametrize(("agent", "hidden"), [(None, 2), ("player_0", 1), ("player_1", 1)])
+def test_a_render_shows_only_the_cards_of_the_agent_it_is_for(agent, hidden):
+    game = env(2.0, render_mode="ansi", render_agent=agent)
+    game.reset(seed=1)
+    play(game, 1, until=lambda: game.unwrapped.view("player_0").phase == "turn")
+    assert game.render().count("? ? ?") == hidden
+    for seat, name in enumerate(game.possible_agents):
+        assert (" ".join(game.unwrapped.view(name).players[seat].cards) in game.render()) == (name == agent)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"players": 1}, {"render_agent": "Red"}, {"render_mode": "film"}, {"map": "atlantis"}]
+)
 def test_bad_settings(settings):
     with pytest.raises(BadInput):
         env(**settings)

@@ -63,7 +63,7 @@ def test_a_puzzle_gives_the_objective_and_the_mark_to_reach(run, file):
         36,
         40,
     )
-    assert "falls short of the puzzle's optimum, 40" in run("check", puzzle, file(BEST_SCORE)).out
+    assert "short of the value stated in the puzzle, 40" in run("check", puzzle, file(BEST_SCORE)).out
     assert run("check", puzzle, file(BEST_SCORE), "--objective", "cash").status == 1
 
 

@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 import kingsolve
@@ -64,7 +65,7 @@ def test_a_map_and_an_edition_are_names_dicts_files_or_objects(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        *(({"players": players}, "players: .* from 2 to 7") for players in (1, 8, "4", 2.0, True)),
+        *(({"players": players}, "players: .* from 2 to 7") for players in (1, 8, "4", 2.5, True)),
         ({"seed": 1.5}, "seed: 1.5"),
         ({"characters": ["eva"]}, "2 players need a list of 2"),
         ({"characters": "ab"}, "2 players need a list of 2"),
@@ -82,3 +83,24 @@ def test_bad_options_are_named(options, message):
 def test_a_map_needs_a_link_for_each_opening_depot():
     with pytest.raises(BadInput, match="link"):
         new_game(3, map=kingsolve.load(EXAMPLE).map)
+
+
+def test_numpy_values_mean_what_plain_ones_do():
+    state = kingsolve.new_game(2, 7, characters=["eva", "eli"])
+    twin = kingsolve.new_game(np.int8(2), 7.0, characters=np.array(["eva", "eli"]), setup=np.True_)
+    assert twin == state and type(twin.seat(np.float32(1))) is int
+    assert state.view(np.int64(1)).to_plan == 1 and state.perft(np.uint8(2)) == state.perft(2.0) > 1
+    assert kingsolve.edit(state, round=np.int64(2), to_plan=1.0) == kingsolve.edit(state, round=2, to_plan=1)
+    options = {"player": 1, "best": 2, "threads": 1, "seed": 3, "work": 500}
+    as_floats = {key: np.float64(value) for key, value in options.items()}
+    best = kingsolve.solve_round(state, engine="search", **options)
+    assert kingsolve.solve_round(state, engine="search", assist=np.True_, **as_floats) == best
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"standard": "false"}, {"setup": "no"}, {"characters": np.array("eva")}, {"characters": np.eye(2)}],
+)
+def test_what_only_looks_like_a_flag_or_a_list_is_refused(keys):
+    with pytest.raises(kingsolve.BadInput, match=next(iter(keys))):
+        kingsolve.new_game(**keys)

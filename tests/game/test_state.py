@@ -47,7 +47,7 @@ def test_a_finished_game_has_winners_and_no_moves(state):
 
 def test_a_player_is_a_seat_or_a_name(state):
     assert [state.seat(player) for player in (None, 1, "1", "Blue")] == [0, 1, 1, 1]
-    for stranger in (2, -1, "Green", True, 1.0):
+    for stranger in (2, -1, "Green", True, 0.5):
         with pytest.raises(BadInput, match=r"0 \(Red\), 1 \(Blue\)"):
             state.seat(stranger)
 

@@ -4,10 +4,12 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
 from kingsolve.formats.extent import TOO_DEEP, TOO_LARGE, excess
 from kingsolve.formats.files import MOST_BYTES
+from kingsolve.game import limits
+from kingsolve.game.errors import BadInput
 from kingsolve.game.text import readable, show
 
 PARSE_ERROR = -32700
@@ -26,6 +28,10 @@ class Refusal(Exception):
     def __init__(self, code: int, message: str, data: Message | None = None) -> None:
         super().__init__(message)
         self.error = {"code": code, "message": readable(message)} | ({"data": data} if data else {})
+
+
+def invalid_params(error: BadInput, **data: object) -> Refusal:
+    return Refusal(INVALID_PARAMS, str(error), {"faults": [f.to_dict() for f in error.faults], **data})
 
 
 @dataclass(frozen=True)
@@ -52,14 +58,15 @@ def parse(line: bytes) -> object:
         raise Refusal(PARSE_ERROR, f"the line is longer than {MOST_BYTES >> 20} MiB")
     try:
         text = line.decode("utf-8-sig")  # some languages' writers open with a byte order mark
-        return json.loads(text, object_pairs_hook=_table, parse_float=_finite, parse_constant=_finite)
+        return json.loads(text, object_pairs_hook=_table, parse_float=_number, parse_constant=_not_json)
     except UnicodeDecodeError:
         raise Refusal(PARSE_ERROR, "the line is not UTF-8 text") from None
     except RecursionError:
-        raise Refusal(PARSE_ERROR, f"the line {TOO_DEEP}") from None
+        raise Refusal(INVALID_REQUEST, f"the line {TOO_DEEP}") from None
     except ValueError as error:
-        cause = f"the line {TOO_LARGE}" if "; use sys." in str(error) else f"not valid JSON: {error}"
-        raise Refusal(PARSE_ERROR, cause) from None
+        if "; use sys." in str(error):  # Python's own limit on the digits of an int
+            raise Refusal(INVALID_REQUEST, f"the line {TOO_LARGE}") from None
+        raise Refusal(PARSE_ERROR, f"not valid JSON: {error}") from None
 
 
 def is_id(value: object) -> bool:
@@ -105,10 +112,15 @@ def _text(**members: object) -> str:
     return json.dumps({"jsonrpc": "2.0", **members}, separators=(",", ":"), allow_nan=False)
 
 
-def _finite(text: str) -> float:
+def _number(text: str) -> int | float:
+    """JSON has one type of number, so 2.0 and 1e6 are integers."""
     if not math.isfinite(number := float(text)):
-        raise ValueError(f"{show(text)} is not a finite number")
-    return number
+        raise Refusal(INVALID_REQUEST, f"the line {TOO_LARGE}")
+    return int(number) if number.is_integer() and abs(number) < 10**limits.DIGITS else number
+
+
+def _not_json(text: str) -> NoReturn:
+    raise ValueError(f"{show(text)} is not a finite number")
 
 
 def _table(pairs: list[tuple[str, Any]]) -> Message:

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from kingsolve.adapters.engine import params
-from kingsolve.adapters.engine.messages import INVALID_PARAMS, Message, Refusal
+from kingsolve.adapters.engine.messages import Message, Refusal, invalid_params
 from kingsolve.adapters.engine.positions import read_given
 from kingsolve.adapters.engine.server import Call, Method
 from kingsolve.advice.move import suggest_move
 from kingsolve.advice.plan import suggest_plan
 from kingsolve.draw import board_text, svg
 from kingsolve.formats.faults import validate
-from kingsolve.formats.plan_input import open_plan
+from kingsolve.formats.named import named_path, unquoted
+from kingsolve.formats.plan_input import GivenPlan, open_plan
 from kingsolve.formats.sources import refuse_stream
 from kingsolve.formats.states import new_game
-from kingsolve.game.errors import BadInput, IllegalMove, NoPlan
+from kingsolve.game.errors import BadInput, Fault, IllegalMove, NoPlan
 from kingsolve.game.state import State
-from kingsolve.picture import played
+from kingsolve.picture import scene
 from kingsolve.search.check import check_plan
 from kingsolve.search.decision import deciding_seat
 from kingsolve.search.results import MeasuredPlan, Progress
@@ -51,31 +52,28 @@ def _apply(asked: params.Apply, call: Call) -> Message:
     for index, step in enumerate(asked.steps):
         try:
             state.apply(step)
-        except (BadInput, IllegalMove) as error:
-            code = ILLEGAL_MOVE if isinstance(error, IllegalMove) else INVALID_PARAMS
-            raise Refusal(code, f"steps[{index}]: {error}", {"step": index}) from None
+        except IllegalMove as error:
+            raise Refusal(ILLEGAL_MOVE, f"steps[{index}]: {error}", {"step": index}) from None
+        except BadInput as error:
+            faults = (Fault("params", f"steps[{index}].{f.field}".rstrip("."), f.cause) for f in error.faults)
+            raise invalid_params(BadInput(f"steps[{index}]: {error}", faults), step=index) from None
     return _game(state)
 
 
 def _view(asked: params.Seen, call: Call) -> Message:
-    state = read_given(asked.position).state
-    return _game(state.view(state.seat(asked.player)))
+    return _game(read_given(asked.position).state.view(asked.player))
 
 
 def _check(asked: params.Check, call: Call) -> Message:
-    plan = open_plan(asked.plan)
+    plan = _plan(asked)
     given = read_given(asked.position, plan if asked.player is None else asked.player, asked.objective)
     verdict = check_plan(given.state, plan, objective=given.objective, player=given.seat)
     return verdict.to_dict() | (given.optimum_keys() if verdict.legal else {})
 
 
 def _draw(asked: params.Draw, call: Call) -> Message:
-    state = read_given(asked.position).state
-    plan = None if asked.plan is None else played(state, asked.plan)
-    seat = state.seat(plan.player if plan and asked.player is None else asked.player)
-    if plan and plan.player != seat:
-        raise BadInput(f"player: the plan is for seat {plan.player}, not seat {seat}")
-    view = state.view(seat)
+    given = None if asked.plan is None else _plan(asked)
+    view, plan = scene(read_given(asked.position).state, given, asked.player)
     return {"text": board_text(view, plan)} if asked.format == "text" else {"svg": svg(view, plan)}
 
 
@@ -108,10 +106,22 @@ def _suggest_move(asked: params.SuggestMove, call: Call) -> Message:
     return suggest_move(view, stop=call.stop, **asked.given("position", "player")).to_dict()
 
 
+def _plan(asked: params.Check | params.Draw) -> GivenPlan:
+    """Errors in notation quote its lines, and a request may name any text file."""
+    plan = open_plan(asked.plan)
+    if isinstance(plan.content, str) and plan.origin == asked.plan:
+        state = read_given(asked.position).state
+        try:
+            plan.player(state)
+        except BadInput:
+            raise unquoted(asked.plan, "", "is not a plan in notation") from None
+    return plan
+
+
 def _what_if(wishes: params.Wishes | None) -> WhatIf | None:
     if wishes is None:
         return None
-    cards = {int(turn): card for turn, card in wishes.fix_cards.items()}
+    cards = {int(turn): card for turn, card in (wishes.fix_cards or {}).items() if card is not None}
     return WhatIf(fix_cards=cards, **wishes.given("fix_cards"))
 
 
@@ -136,12 +146,11 @@ def _answer(state: State, plan: MeasuredPlan, notation: bool | None) -> Message:
 def _method(model: type[Asked], answer: Callable[[Asked, Call], Message]) -> Method:
     def run(keys: Message, call: Call) -> Message:
         try:
-            asked = validate(model, keys, "params")
+            paths = {key: named_path(keys[key], key) for key in ("position", "plan") if key in keys}
+            asked = validate(model, keys | paths, "params")
             for key in ("position", "plan", "map", "edition"):
                 refuse_stream(keys.get(key), key)
             return answer(asked, call)
-        except BadInput as error:
-            raise Refusal(INVALID_PARAMS, str(error)) from None
         except IllegalMove as error:
             raise Refusal(ILLEGAL_MOVE, str(error)) from None
         except NoPlan as error:
