@@ -1,5 +1,6 @@
 """``kingsolve engine``"""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -23,19 +24,21 @@ from kingsolve.cli.workers import MAX_JOBS
     help="The number of searches to run at once. Further ones wait their turn.",
 )
 def engine(jobs: int) -> int:
-    """Answer another program's requests until its input ends.
+    """Answer another program's requests until its input ends, or that program does.
 
     It speaks JSON-RPC 2.0, one message a line, on standard input and output. Try this line:
 
     \b
     {"jsonrpc": "2.0", "id": 1, "method": "new_game", "params": {"players": 2}}
     """
+    from kingsolve.adapters.engine.connection import Connection
     from kingsolve.adapters.engine.methods import METHODS
     from kingsolve.adapters.engine.server import Server
 
     try:
         with _own_streams() as (source, sink):
-            Server(METHODS, sink, jobs).serve(source)
+            client = Connection(source.fileno(), sink.fileno())
+            Server(METHODS, sink, jobs).serve(io.BufferedReader(client), client.check)
     except BrokenPipeError:
         return PIPE_CLOSED
     except OSError as error:

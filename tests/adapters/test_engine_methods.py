@@ -7,7 +7,7 @@ import random
 import pytest
 
 import kingsolve
-from kingsolve.adapters.engine import methods, positions
+from kingsolve.adapters.engine import methods, params, positions
 from kingsolve.draw import board_text
 from kingsolve.game.state import board_of
 from tests.adapters.engine_client import ask, exchange, request
@@ -95,7 +95,7 @@ def test_advice_is_the_librarys():
 
 
 @pytest.mark.parametrize(
-    ("method", "params", "code", "words"),
+    ("method", "keys", "code", "words"),
     [
         ("solve", {"timelimit": 1}, -32602, "did you mean 'time_limit'"),
         ("solve", {"time_limit": "1"}, -32602, "time_limit: must be a number"),
@@ -109,8 +109,8 @@ def test_advice_is_the_librarys():
         ("draw", {"plan": {"turns": [{"card": "1a"}] * 4}}, 1, "turn 2"),
     ],
 )
-def test_errors_name_the_field(method, params, code, words):
-    error = ask(method, **{"position": POSITION} | params)
+def test_errors_name_the_field(method, keys, code, words):
+    error = ask(method, **{"position": POSITION} | keys)
     assert error["code"] == code and words in error["message"]
 
 
@@ -130,6 +130,48 @@ def test_no_value_of_a_wrong_kind_gets_past_the_checks(method, keys):
     for key in keys.split():
         for value in ("", [[]], {"x": []}, -0.5):
             assert ask(method, **base | {key: value})["code"] == -32602, (key, value)
+
+
+def test_whole_floats_are_integers():
+    def floats(value):
+        return json.loads(json.dumps(value), parse_int=float)
+
+    assert ask("new_game", players=3.0, seed=1e6) == ask("new_game", players=3, seed=10**6)
+    asked = {"position": POSITION, "player": 1, "objective": {"cash": 2}, "work": 10**6, "best": 1}
+    solved = ask("solve", engine="search", **asked)
+    assert gist(ask("solve", engine="search", **floats(asked))) == gist(solved)
+    assert ask("check", position=floats(POSITION), plan=floats(solved))["legal"]
+    assert ask("new_game", players=2.5)["code"] == -32602
+
+
+@pytest.mark.parametrize("wishes", [dict.fromkeys(params.Wishes.model_fields), {"fix_cards": {"1": None}}])
+def test_null_is_the_same_as_leaving_out(wishes):
+    nulls = dict.fromkeys(params.Solve.model_fields)
+    solved = ask("solve", **nulls | {"position": POSITION, "engine": "search", "what_if": wishes})
+    assert solved["value"] == 56
+
+
+def test_errors_list_their_faults():
+    def fields(method, **keys):
+        faults = ask(method, **{"position": POSITION} | keys)["data"]["faults"]
+        assert all(fault["cause"] for fault in faults)
+        return {fault["field"] for fault in faults}
+
+    assert fields("view", position=POSITION | {"round": 9, "start_player": -1}) == {"round", "start_player"}
+    assert fields("solve", work="much", timelimit=1) == {"work", "timelimit"}
+    assert fields("view", player="Mauve") == {"player"}
+    assert fields("apply", steps=[{"do": "plan", "card": "1a"}, {"do": "fly"}]) == {"steps[1].to"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.toml", 'hunter2 = "hunter2"'), ("a.json", '{"hunter2": hunter2}'), ("a.txt", "hunter2 hunter2")],
+)
+def test_a_file_of_another_kind_is_not_quoted(name, text, tmp_path):
+    (file := tmp_path / name).write_text(text)
+    for method, key in (("view", "position"), ("check", "plan"), ("draw", "plan"), ("suggest", "value")):
+        error = ask(method, **{"position": POSITION, key: str(file)})
+        assert error["code"] == -32602 and "hunter2" not in json.dumps(error), key
 
 
 def test_a_written_out_board_is_read_once(monkeypatch):

@@ -12,6 +12,7 @@ import pytest
 
 import kingsolve
 from kingsolve.adapters.engine.methods import METHODS
+from kingsolve.adapters.engine.server import CHECK_SECONDS
 from tests.adapters.engine_client import KINGSOLVE, Engine, request
 from tests.game.games import EXAMPLE
 
@@ -58,6 +59,25 @@ def test_a_client_that_has_gone_ends_the_search_without_a_word():
         engine.send(ENDLESS)
         engine.stdin.close()
         assert (engine.wait(), engine.stderr.read()) == (141, b"")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="cannot poll a pipe")
+@pytest.mark.parametrize("input_ends", [True, False])
+def test_a_silent_search_ends_when_the_client_has_gone(input_ends):
+    with Engine() as engine:
+        engine.send(request(1, "suggest", position=POSITION, time_limit=1e6))
+        engine.call("version")
+        engine.stdout.close()
+        if input_ends:
+            engine.stdin.close()
+        assert (engine.wait(120), engine.stderr.read()) == (141, b"")
+
+
+def test_a_client_that_only_closes_the_input_gets_its_answers():
+    with Engine() as engine:
+        engine.send(request(1, "suggest", position=POSITION, time_limit=3 * CHECK_SECONDS))
+        engine.stdin.close()
+        assert kingsolve.check_plan(POSITION, engine.receive()["result"]).legal and engine.wait() == 0
 
 
 def test_only_the_protocol_reaches_the_standard_streams():

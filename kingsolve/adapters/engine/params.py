@@ -2,8 +2,6 @@
 
 from typing import Any, Literal
 
-from pydantic import Field
-
 from kingsolve.formats.faults import Strict
 
 
@@ -53,9 +51,9 @@ class Search(Seen):
 
 
 class Wishes(Params):
-    fix_cards: dict[Literal["1", "2", "3", "4"], str] = Field(default_factory=dict)
-    require_cards: list[str] | None = None
-    forbid_cards: list[str] | None = None
+    fix_cards: dict[Literal["1", "2", "3", "4"], Any] | None = None
+    require_cards: list[Any] | None = None
+    forbid_cards: list[Any] | None = None
     require_deliveries: list[Any] | None = None
     forbid_deliveries: list[Any] | None = None
     require_stops: list[str] | None = None

@@ -12,7 +12,10 @@ from typing import BinaryIO
 from kingsolve.adapters.engine import messages
 from kingsolve.adapters.engine.messages import Id, Message, Refusal, Request
 from kingsolve.game import limits
+from kingsolve.game.errors import BadInput
 from kingsolve.game.text import unknown
+
+CHECK_SECONDS = 0.5  # between two checks that the client is still there
 
 Reply = Callable[[str | None], None]  # takes a request's one response, or None for a notification
 
@@ -54,15 +57,21 @@ class Server:
         self._writing = threading.Lock()
         self._write_error: OSError | None = None
 
-    def serve(self, source: BinaryIO) -> None:
-        """Until the input ends and all is answered. Raises ``OSError`` if the answers cannot be written."""
+    def serve(self, source: BinaryIO, check_client: Callable[[], None] = lambda: None) -> None:
+        """Until the input ends and all is answered. Raises ``OSError`` if the answers cannot be written.
+
+        ``check_client`` is called now and then after the input has ended, and may raise that error.
+        """
         try:
             for line in messages.lines(source):
                 self._take_line(line)
                 if self._write_error:
                     break
             with self._changed:
-                self._changed.wait_for(lambda: not self._searches or self._write_error)
+                while not self._changed.wait_for(
+                    lambda: not self._searches or self._write_error, CHECK_SECONDS
+                ):
+                    check_client()
         finally:
             self._stop_all()
             self._workers.shutdown(cancel_futures=True)
@@ -121,11 +130,13 @@ class Server:
             if request.method not in self._methods:
                 raise Refusal(messages.METHOD_NOT_FOUND, unknown(request.method, "a method", self._methods))
             if request.params and isinstance(request.params, list):
-                raise Refusal(messages.INVALID_PARAMS, "params: give them by name, in an object")
+                raise BadInput("params: give them by name, in an object")
             result = self._methods[request.method].run(dict(request.params), call)
             return messages.success(request.id, result)
         except Refusal as refusal:
             return messages.failure(request.id, refusal)
+        except BadInput as error:
+            return messages.failure(request.id, messages.invalid_params(error))
         except Exception as error:
             with suppress(OSError):
                 traceback.print_exc()
@@ -134,7 +145,7 @@ class Server:
 
     def _cancel(self, params: Message, call: Call) -> Message:
         if list(params) != ["id"] or not messages.is_id(params["id"]):
-            raise Refusal(messages.INVALID_PARAMS, "params: must have only id, the id of a request")
+            raise BadInput("params: must have only id, the id of a request")
         with self._changed:
             found = [search for search in self._searches if search.id == params["id"]]
         for search in found:
