@@ -47,8 +47,9 @@ class Question:
             return [f"This {verb} the puzzle's optimum, {self.optimum}."]
         return [f"This {verb} the value stated in the puzzle, {self.optimum}, which was not verified."]
 
-    def optimum_keys(self) -> dict[str, int]:
-        return {} if self.optimum is None else {"optimum": self.optimum}
+    def optimum_keys(self) -> dict[str, int | str]:
+        status = "proved" if self.is_proved else "stated"
+        return {} if self.optimum is None else {"optimum": self.optimum, "optimum_status": status}
 
 
 def read_question(
@@ -116,7 +117,7 @@ def check_cards_known(state: State, plan: GivenPlan) -> None:
     else:
         lines = read_lines(state, plan.content)[1]
         named = {line.turn or turn: line.card for turn, line in enumerate(lines, TURNS + 1 - len(lines))}
-    player, seen = state.players[state.to_plan], state.view(None).players[state.to_plan]
+    player, seen = state.players[state.to_plan], state.view().players[state.to_plan]
     if any(card not in (seen.cards[turn - 1], named.get(turn)) for turn, card in enumerate(player.cards, 1)):
         cause = f"the plan names no player, and {plain(player.name)} has face-down cards"
         raise BadInput(f"player: {cause}; say whose plan it is")

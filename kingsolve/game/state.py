@@ -179,10 +179,10 @@ class State:
     def __deepcopy__(self, memo: object) -> "State":
         return self.copy()
 
-    def view(self, player: int | str | None) -> "State":
+    def view(self, player: int | str | None = None) -> "State":
         """A copy with only what this player can see: rivals' face-down cards are ``"?"``.
 
-        None stands for the ``viewer``. Without one, every seat's face-down cards are hidden.
+        The default is the ``viewer``. Without one, every seat's face-down cards are hidden.
         """
         seat = self._viewer if player is None else self.seat(player)
         seen = self.copy()

@@ -67,7 +67,7 @@ def outputs(state, folder, capsys, player=None):
     yield ask("draw", position=file, player=player)
     yield ask("draw", position=file, player=player, format="text")
     if player is None:
-        yield from (state._repr_svg_(), board_text(state), state.view(None).to_dict())
+        yield from (state._repr_svg_(), board_text(state), state.view().to_dict())
 
 
 @pytest.mark.parametrize("trip", ROUND_TRIPS)

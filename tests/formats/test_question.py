@@ -50,7 +50,7 @@ def graded(keys, folder, capsys):
 
 def test_notes_do_not_make_a_puzzle_another(tmp_path, capsys):
     status, words, answer = graded(MINED | {"about": {"seen": True}}, tmp_path, capsys)
-    assert (status, answer["optimum"]) == (0, MINED["optimum"])
+    assert (status, answer["optimum"], answer["optimum_status"]) == (0, MINED["optimum"], "proved")
     assert "reaches the puzzle's optimum" in words
 
 
@@ -65,4 +65,4 @@ def test_an_edited_puzzle_has_no_optimum(tmp_path, capsys):
 def test_a_typed_optimum_is_called_stated(change, tmp_path, capsys):
     _, words, answer = graded(MINED | change, tmp_path, capsys)
     assert "stated" in words and "optimum" not in words
-    assert answer["optimum"] == (MINED | change)["optimum"]
+    assert (answer["optimum"], answer["optimum_status"]) == ((MINED | change)["optimum"], "stated")
