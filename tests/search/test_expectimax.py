@@ -50,7 +50,7 @@ def test_whatever_is_left_out_is_named():
         ({"lines": 49}, "lines: 49"),
         ({"width": 17}, "width: 17"),
         ({"rival_width": 0}, "rival_width: 0"),
-        ({"cards": 2.0}, "cards: 2.0"),
+        ({"cards": 2.5}, "cards: 2.5"),
         ({"beam": 4097}, "beam: 4097"),
         ({"policy": "unifrom"}, "policy: .*uniform"),
         ({"policy": None}, "policy: "),
