@@ -49,12 +49,13 @@ def make_objective(wanted: str | Mapping[str, int], edition: Edition, round: int
         return _weighted("cash", {"cash": 1}, round)
     if not isinstance(wanted, Mapping):
         raise BadInput(f"objective: {show(wanted)} is neither 'score', 'cash' nor a mapping of weights")
+    weights = {}
     for feature, weight in wanted.items():
         if feature not in FEATURES:
             advice = hint(feature, FEATURES) or f"; the features are {', '.join(FEATURES)}"
             raise BadInput(f"objective: {show(feature)} is not a feature{advice}")
-        check_count(f"objective: {feature}", weight, MAX_WEIGHT, least=0)
-    return _weighted("weights", wanted, round)
+        weights[feature] = check_count(f"objective: {feature}", weight, MAX_WEIGHT, least=0)
+    return _weighted("weights", weights, round)
 
 
 def _weighted(name: str, weights: Mapping[str, int], round: int) -> Objective:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from kingsolve.game.arguments import as_int
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import HOLD
 from kingsolve.game.position import Player
-from kingsolve.game.step_keys import read_keys
+from kingsolve.game.step_keys import card_id, read_keys
 from kingsolve.game.text import plain, show
 
 
@@ -38,6 +39,17 @@ class Step:
     team: str | None = None
     character: str | None = None
     won: bool | None = None
+
+    def __post_init__(self) -> None:
+        """Numbers become plain ints. What is no number stays, for ``check_shape`` to refuse."""
+        fields = vars(self)
+        for name in ("count", "rival", "wager", "seat"):
+            if (value := fields[name]) is not None and type(value) is not int:
+                fields[name] = _plain(value)
+        if self.card is not None and type(self.card) is not str:
+            fields["card"] = card_id(self.card)
+        if self.jettison and _are_pairs(self.jettison):
+            fields["jettison"] = tuple((good, _plain(count)) for good, count in self.jettison)
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = {}
@@ -109,6 +121,10 @@ def told(step: Step, players: Sequence[Player]) -> str:
     return (
         words if step.rival is None else words.replace(f"seat {step.rival}", plain(players[step.rival].name))
     )
+
+
+def _plain(value: object) -> object:
+    return value if (number := as_int(value)) is None else number
 
 
 def _are_pairs(value: object) -> bool:

@@ -5,9 +5,9 @@ It covers the form alone. Any number, hex, city or card is well formed; the rule
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import Any
 
+from kingsolve.game.arguments import as_int
 from kingsolve.game.names import CHARACTERS, GOODS, HOLD, TEAMS
 from kingsolve.game.text import LONGEST_VALUE, hint, show, unknown
 
@@ -35,19 +35,23 @@ def _text(value: object) -> str:
 
 
 def _number(value: object) -> int:
-    if type(value) is not int:
-        if isinstance(value, bool) or not isinstance(value, Integral):
-            raise ValueError(f"must be a whole number, not {show(value)}")
-        value = int(value)
-    if value.bit_length() > 128:
+    if (number := value if type(value) is int else as_int(value)) is None:
+        raise ValueError(f"must be a whole number, not {show(value)}")
+    if number.bit_length() > 128:
         raise ValueError(f"cannot be {show(value)}")
-    return value
+    return number
+
+
+def card_id(value: Any) -> Any:
+    """``"7"`` for the number 7. Anything else comes back as it is."""
+    number = as_int(value)
+    return value if number is None or number.bit_length() > 128 else str(number)
 
 
 def _truth(value: object) -> bool:
-    if not isinstance(value, bool):
+    if not isinstance(value, bool) and type(value).__name__ not in ("bool", "bool_"):  # NumPy's
         raise ValueError(f"must be true or false, not {show(value)}")
-    return value
+    return bool(value)
 
 
 def _names(value: object) -> tuple[str, ...]:
@@ -86,6 +90,7 @@ def _if_used(form: Form) -> Form:
 
 
 _NAME = Form(_text, {"type": "string"})
+_CARD = Form(lambda value: _text(card_id(value)), {"type": ["string", "integer"]})
 _NUMBER = Form(_number, {"type": "integer"})
 _TRUTH = Form(_truth, {"type": "boolean"})
 _NAMES = Form(_names, {"type": "array", "items": _NAME.schema})
@@ -116,7 +121,7 @@ PLAN_STEPS = {
     "steal": Keys({"good": _GOOD, "rival": _NUMBER, "from": _one_of("a place to steal from", HOLD, "depot")}),
     "transform": Keys({"at": _NAME, "good": _GOOD, "into": _GOOD}),
     "track": Keys({"cities": _PAIR, "hexes": _NAMES, "at": _NAME}),
-    "refly": Keys({"card": _NAME, "to": _NAME}, {"path": _NAMES}),
+    "refly": Keys({"card": _CARD, "to": _NAME}, {"path": _NAMES}),
 }
 STEPS = PLAN_STEPS | {
     "start": Keys({"seat": _NUMBER}),
@@ -124,8 +129,8 @@ STEPS = PLAN_STEPS | {
     "pick": Keys({"character": _one_of("a character", *CHARACTERS)}),
     "place": Keys({"at": _NAME}),
     "draw": Keys({"good": _GOOD}),
-    "plan": Keys({"card": _NAME}),
-    "reveal": Keys({"card": _NAME}),
+    "plan": Keys({"card": _CARD}),
+    "reveal": Keys({"card": _CARD}),
     "wager": Keys({"won": _TRUTH}),
     "keep": Keys({"good": _GOOD}),
     "give_up": Keys({"at": _NAME, "good": _GOOD}),

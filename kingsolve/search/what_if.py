@@ -1,14 +1,15 @@
 """Conditions that an analyst puts on a round's plan."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from kingsolve.formats import spelling
-from kingsolve.game.arguments import check_count
+from kingsolve.game.arguments import as_int, check_count, check_flag
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import GOODS, TURNS
 from kingsolve.game.round import Round
+from kingsolve.game.step_keys import card_id
 from kingsolve.game.text import show, unknown
 
 Delivery = str | tuple[str, str]  # a city, or a city and a good
@@ -21,7 +22,7 @@ class WhatIf:
     """What a plan must and must not do. Only the steps still to come count, but laid cards do.
 
     A delivery is a shipment to a city, given as ``"Albany"`` or ``("Albany", "food")``; round 5's final
-    delivery is not one. A stop is a hex where a flight or an adjustment ends.
+    delivery is not one. A stop is a hex where a flight or an adjustment ends. None asks for nothing.
     """
 
     fix_cards: Mapping[int, str] = field(default_factory=dict, hash=False)  # by turn, 1 to 4
@@ -44,7 +45,7 @@ def read_what_if(what_if: WhatIf, round: Round) -> WhatIf:
     hand = [card.id for card in round.board.hand(round.player.team)]
 
     def card(key: str, name: object) -> str:
-        return _known(key, name, hand, spelling.card, "one of the player's cards")
+        return _known(key, card_id(name), hand, spelling.card, "one of the player's cards")
 
     def stop(key: str, name: object) -> str:
         return _known(key, spelling.label(name), round.board.hex_number, spelling.city, "a hex of this map")
@@ -57,22 +58,24 @@ def read_what_if(what_if: WhatIf, round: Round) -> WhatIf:
         city = _known(key, given[0], round.board.cities, spelling.city, "a city")
         return city, _known(key, given[1], GOODS, spelling.word, "a good")
 
+    what_if = WhatIf(**{key: value for key, value in vars(what_if).items() if value is not None})
     if not isinstance(what_if.fix_cards, Mapping):
         raise BadInput(f"what-if: fix_cards: {show(what_if.fix_cards)} is not a mapping of turns to cards")
-    for turn in what_if.fix_cards:
-        if type(turn) is not int or not 1 <= turn <= TURNS:
-            raise BadInput(f"what-if: fix_cards: {show(turn)} is not a turn from 1 to {TURNS}")
-    check_count("what-if: keep_cash", what_if.keep_cash, _MOST_CASH, least=0)
-    if type(what_if.no_building) is not bool:
-        raise BadInput(f"what-if: no_building: {show(what_if.no_building)} is neither True nor False")
+    fixed = {}
+    for given, name in what_if.fix_cards.items():
+        if (turn := as_int(given)) is None or not 1 <= turn <= TURNS:
+            raise BadInput(f"what-if: fix_cards: {show(given)} is not a turn from 1 to {TURNS}")
+        if name is not None:
+            fixed[turn] = card("fix_cards", name)
+    keep_cash = check_count("what-if: keep_cash", what_if.keep_cash, _MOST_CASH, least=0)
+    no_building = check_flag("what-if: no_building", what_if.no_building)
     lists: dict[str, Any] = {}
     for what, read in (("cards", card), ("deliveries", delivery), ("stops", stop)):
         for key in (f"require_{what}", f"forbid_{what}"):
             if not isinstance(names := getattr(what_if, key), tuple | list | set | frozenset):
                 raise BadInput(f"what-if: {key}: {show(names)} is not a list")
             lists[key] = tuple(dict.fromkeys(read(key, name) for name in names))
-    fixed = {turn: card("fix_cards", name) for turn, name in what_if.fix_cards.items()}
-    return replace(what_if, fix_cards=fixed, **lists)
+    return WhatIf(fix_cards=fixed, keep_cash=keep_cash, no_building=no_building, **lists)
 
 
 def _known(

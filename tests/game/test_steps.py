@@ -89,7 +89,7 @@ def test_a_dict_may_hold_numpy_integers(at_the_factory):
         {"do": "load", "good": "food", "count": 1, "jettison": {"food": "1"}},
         {"do": "funds", "count": 1},
         {"do": "upgrade", "what": "depot"},
-        Step("load", good="food", count=1.0),
+        Step("load", good="food", count=1.5),
         Step("load", good="food", count=1, jettison={"food": 1}),
         Step("load", good="food", count=1, jettison=(1, 2)),
         Step("build"),
