@@ -60,6 +60,10 @@ def _position() -> Schema:
     made, map = _of(PuzzleFile), _map()
     made["properties"]["map"] = {"anyOf": [{"type": "string"}, *map["anyOf"]]}
     made["$defs"] |= map["$defs"]
+    # The readers take these before the definition sees the file.
+    made["properties"] |= {"default_player": _of(Seat), "viewer": _of(Seat)}
+    for key in ("start_player", "to_plan", "to_move"):
+        made["properties"][key] = {"anyOf": [made["properties"][key], {"type": "string"}]}  # a player's name
     return made
 
 
@@ -67,11 +71,12 @@ def _result() -> Schema:
     plan = _of(PlanFile)
     known: dict[str, Schema] = plan["$defs"]
     answers = [_part(kind, known) for kind in (Solution, Suggestion, Verdict)]
-    turns = {"player": _of(Seat), "turns": plan["properties"]["turns"]}
+    turns = {"player": _of(Seat), "turns": plan["properties"]["turns"], "made_for": _ref("MadeForEntry")}
     for name in ("Solution", "Suggestion", "Verdict"):
         known[name]["properties"] |= turns | {"notation": _of(str)}
     for name in ("Solution", "Verdict"):
         known[name]["properties"]["optimum"] = _of(int)
+        known[name]["properties"]["optimum_status"] = {"enum": ["proved", "stated"]}
     # What `kingsolve solve --json` prints when no plan meets its what-ifs.
     known["NoPlan"] = {
         "type": "object",
@@ -94,8 +99,8 @@ def _part(kind: Any, known: dict[str, Schema]) -> Schema:
     if kind.__name__ not in known:
         made = known[kind.__name__] = {"type": "object"}  # at once, because alternatives refer back to it
         hints = get_type_hints(kind)
-        # A verdict's plan is written as its player and its turns.
-        written = [field.name for field in fields(kind) if field.name[0] != "_" and field.name != "plan"]
+        # A verdict's plan is written as the keys of a plan's file.
+        written = [f.name for f in fields(kind) if f.name[0] != "_" and f.name not in ("plan", "made_for")]
         known[kind.__name__] = made | {
             "properties": {name: _part(hints[name], known) for name in written},
             "required": [name for name in written if not hasattr(kind, name)],  # those without a default

@@ -14,12 +14,13 @@ from kingsolve.formats.sources import Embedded, Source
 from kingsolve.formats.step_spelling import plan_for
 from kingsolve.formats.turn_lines import read_lines
 from kingsolve.game.errors import BadInput
-from kingsolve.game.plan import Plan
-from kingsolve.game.round import Round
+from kingsolve.game.plan import MadeFor, Plan
+from kingsolve.game.round import IllegalTurn, Round
 from kingsolve.game.state import State
 
 _LIST = re.compile(r"\s*\[(?!\[?\s*[A-Za-z])")  # and not the heading of a TOML table
 _TOML = re.compile(r"^[ \t]*+(\[|\w++\s*=)", re.MULTILINE)
+_MADE_FOR = re.compile(r"^# Made for round ([1-5]), position ([0-9a-f]+)\.", re.MULTILINE)  # str(MadeFor)
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class GivenPlan:
     content: Plan | str
     origin: str = "plan"
     has_seat: bool = True  # if not, it is for the seat that is asking
+    made_for: MadeFor | None = None
 
     def player(self, state: State) -> int:
         if isinstance(self.content, Plan):
@@ -38,7 +40,15 @@ class GivenPlan:
         except BadInput as error:
             raise BadInput(f"{self.origin}: {error}") from None
 
+    def wrong_round(self, round: int) -> str | None:
+        """Why the plan is not for this round, if it names another."""
+        if self.made_for is None or self.made_for.round == round:
+            return None
+        return f"the plan was made for round {self.made_for.round}, and this is round {round}"
+
     def plan(self, problem: Round) -> Plan:
+        if cause := self.wrong_round(problem.position.round):
+            raise IllegalTurn(1, cause, before=())
         if isinstance(self.content, Plan):
             return plan_for(problem.start(), self.content)
         try:
@@ -75,10 +85,11 @@ def _from_text(text: str, origin: str) -> GivenPlan:
     if not text.strip():
         raise fault(origin, "", "is empty, where a plan was expected")
     if not opens_as_json(text) and not _TOML.search(text):
-        return GivenPlan(text, origin)
+        stamp = _MADE_FOR.search(text)
+        return GivenPlan(text, origin, made_for=MadeFor(int(stamp[1]), stamp[2]) if stamp else None)
     return _from_keys(Embedded(table_from(text, origin, ".json" if _LIST.match(text) else ""), origin, None))
 
 
 def _from_keys(source: Source | Plan) -> GivenPlan:
-    player, turns = read_turns(source)
-    return GivenPlan(Plan(player or 0, turns), has_seat=player is not None)
+    player, turns, made_for = read_turns(source)
+    return GivenPlan(Plan(player or 0, turns), has_seat=player is not None, made_for=made_for)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, WithJsonSchema
+from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from kingsolve.formats import spelling
 from kingsolve.formats.faults import Faults, Strict, fault
@@ -12,10 +12,10 @@ from kingsolve.formats.salvage import read_on
 from kingsolve.formats.sources import Opened, Source, open_source
 from kingsolve.formats.step_spelling import respelt_step
 from kingsolve.game import limits
-from kingsolve.game.names import TURNS
-from kingsolve.game.plan import Plan, Turn
+from kingsolve.game.names import ROUNDS, TURNS
+from kingsolve.game.plan import MadeFor, Plan, Turn
 from kingsolve.game.step import Step
-from kingsolve.game.step_keys import PLAN_STEPS, STEPS, Keys, read_keys, step_schema
+from kingsolve.game.step_keys import PLAN_STEPS, STEPS, Keys, card_id, read_keys, step_schema
 from kingsolve.game.text import show
 
 # What kingsolve's answers print beside a plan, so that each reads as that plan.
@@ -26,6 +26,7 @@ ANSWER_KEYS = (
         "value",
         "objective",
         "optimum",
+        "optimum_status",
         "bound",
         "status",
         "engine",
@@ -41,8 +42,13 @@ StepEntry = Annotated[Any, WithJsonSchema({"oneOf": [step_schema(do) for do in P
 
 
 class TurnEntry(Strict):
-    card: Name
+    card: Annotated[Name, BeforeValidator(card_id), WithJsonSchema({"type": ["string", "integer"]})]
     steps: list[StepEntry] = Field(default_factory=list, max_length=limits.STEPS)
+
+
+class MadeForEntry(Strict):
+    round: Annotated[int, Field(ge=1, le=ROUNDS)]
+    position: Name
 
 
 class PlanFile(Strict):
@@ -51,17 +57,18 @@ class PlanFile(Strict):
     format: Literal["kingsolve-plan/1"] = "kingsolve-plan/1"
     about: dict[str, Any] | None = None
     player: Seat | None = None
+    made_for: MadeForEntry | None = None
     turns: Annotated[list[TurnEntry], Field(min_length=TURNS, max_length=TURNS)]
 
 
 def read_plan(source: Source | Plan) -> Plan:
     """A well-formed plan from a file's path, a dict or a ``Plan``. If it names no seat, it is seat 0's."""
-    player, turns = read_turns(source)
+    player, turns, _ = read_turns(source)
     return Plan(player or 0, turns)
 
 
-def read_turns(source: Source | Plan) -> tuple[int | None, tuple[Turn, ...]]:
-    """A plan's seat, if it names one, and its turns."""
+def read_turns(source: Source | Plan) -> tuple[int | None, tuple[Turn, ...], MadeFor | None]:
+    """A plan's seat, its turns and what it was made for, as far as it states them."""
     data, origin, _ = (
         Opened(_keys(source), "plan", None) if isinstance(source, Plan) else open_source(source, "plan")
     )
@@ -74,7 +81,8 @@ def read_turns(source: Source | Plan) -> tuple[int | None, tuple[Turn, ...]]:
         ]
         turns.append(Turn(turn.card, tuple(step for step in steps if step)))
     faults.raise_any()
-    return file.player, tuple(turns)
+    stated = MadeFor(file.made_for.round, file.made_for.position) if file.made_for else None
+    return file.player, tuple(turns), source.made_for if isinstance(source, Plan) else stated
 
 
 def read_step(source: Mapping[str, Any] | Step) -> Step:

@@ -10,7 +10,7 @@ from kingsolve.formats.plan_input import GivenPlan, open_plan
 from kingsolve.formats.question import read_question
 from kingsolve.formats.sources import Source
 from kingsolve.formats.step_names import quoted
-from kingsolve.game.plan import Plan
+from kingsolve.game.plan import MadeFor, Plan
 from kingsolve.game.round import IllegalTurn, Round
 from kingsolve.game.state import State
 
@@ -32,12 +32,15 @@ class Verdict:
     possible: str | None = field(default=None, repr=False)
     notation: str | None = field(default=None, repr=False)
     plan: Plan | None = field(default=None, repr=False)
+    made_for: MadeFor | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.legal
 
     def to_dict(self) -> dict[str, Any]:
         keys = {key: value for key, value in vars(self).items() if value is not None and key != "plan"}
+        if self.made_for:
+            keys["made_for"] = self.made_for.to_dict()
         return keys | (self.plan.to_dict() if self.plan else {})
 
 
@@ -66,4 +69,13 @@ def check_plan(
     if seat != state.to_plan:
         name = state.players[seat].name
         notation = f"{name if name.isalpha() else quoted(name)}:\n{notation}"
-    return Verdict(True, outcome.score, outcome.cash, outcome.value, notation=notation, plan=outcome.plan)
+    made_for = MadeFor.of(state.position, seat)
+    return Verdict(
+        True,
+        outcome.score,
+        outcome.cash,
+        outcome.value,
+        notation=notation,
+        plan=outcome.plan,
+        made_for=made_for,
+    )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from kingsolve.draw import svg
-from kingsolve.game.plan import Plan, Turn
+from kingsolve.game.plan import MadeFor, Plan, Turn
 from kingsolve.game.state import State
 
 
@@ -17,6 +17,10 @@ class MeasuredPlan(Plan):
     _sheet: str = field(repr=False, compare=False)
     _start: State | None = field(default=None, repr=False, compare=False, kw_only=True)  # the player's view
 
+    @property
+    def made_for(self) -> MadeFor | None:
+        return None if self._start is None else MadeFor.of(self._start.position, self.player)
+
     def __str__(self) -> str:
         return self._sheet
 
@@ -24,7 +28,8 @@ class MeasuredPlan(Plan):
         return None if self._start is None else svg(self._start, self)
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"score": self.score, "cash": self.cash}
+        stamp = {"made_for": made_for.to_dict()} if (made_for := self.made_for) else {}
+        return super().to_dict() | stamp | {"score": self.score, "cash": self.cash}
 
 
 @dataclass(frozen=True)

@@ -116,6 +116,8 @@ class _Table:
                     f"the plan's cards are {' '.join(plan.cards)}, but {' '.join(laid)} are laid"
                 )
             self.turn_to(plan.player)
+            if len(laid) < TURNS:
+                plan.check(self.state)
             for card in plan.cards[len(laid) :]:
                 self.play(Step("plan", card=card))
         if close:
