@@ -1,5 +1,9 @@
 """``kingsolve apply``"""
 
+import os
+from contextlib import AbstractContextManager
+from pathlib import Path
+
 import click
 
 import kingsolve
@@ -10,9 +14,22 @@ from kingsolve.cli.pictures import print_map
 from kingsolve.cli.status import DONE, FALLS_SHORT
 from kingsolve.cli.streams import complain
 from kingsolve.formats.faults import fault
-from kingsolve.formats.positions import puzzle_keys
+from kingsolve.formats.position_edit import edited_file, stale_keys
 from kingsolve.formats.reserved import release
-from kingsolve.formats.sources import Embedded, open_source
+from kingsolve.formats.sources import Embedded, Opened, open_source
+from kingsolve.formats.writing import drafted
+from kingsolve.game.state import State, with_viewer
+
+
+def _is_own(position: str, output: str | None) -> bool:
+    return position != "-" and output is not None and os.path.realpath(output) == os.path.realpath(position)
+
+
+def _check_output(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    """The position's own file is edited, as by --in-place, and so needs no --force."""
+    if _is_own(context.params["position"], name):
+        return name
+    return options.output_file("position", ".json", ".toml")(context, option, name)
 
 
 @click.command(
@@ -24,7 +41,7 @@ from kingsolve.formats.sources import Embedded, open_source
         "apply game.json --output next.json market food food luxuries",
     )
 )
-@click.argument("position")
+@click.argument("position", is_eager=True)
 @click.argument("steps", nargs=-1, metavar="[STEP]...")
 @click.option(
     "--plan", "plan_file", metavar="PLAN", help="Lay and play this plan: a file, notation, or - for stdin."
@@ -33,10 +50,11 @@ from kingsolve.formats.sources import Embedded, open_source
 @click.option(
     "--output",
     metavar="FILE",
-    callback=options.writable(".json", ".toml"),
+    callback=_check_output,
     help="Write the new position to a .json or .toml file.",
 )
-@click.option("-i", "--in-place", is_flag=True, help="Write the new position over POSITION.")
+@click.option("-i", "--in-place", is_flag=True, help="Edit POSITION; its comments and layout stay.")
+@options.force
 @click.option("--show", is_flag=True, help="Also print the board, a summary, and the legal steps.")
 @options.as_json
 def apply(
@@ -65,13 +83,15 @@ def apply(
         raise click.UsageError("Give --output or --in-place, not both.")
     if in_place and position == "-":
         raise click.UsageError("Standard input cannot be changed in place; give --output or --json.")
+    in_place = in_place or _is_own(position, output)
     release(position)
     opened = open_source(given_position(position), "position")
-    state = kingsolve.load(Embedded(*opened))
-    if in_place and (lost := puzzle_keys(opened.data)):
-        cause = "would be lost, since the new position is no puzzle; give --output in place of --in-place"
+    state = start = kingsolve.load(Embedded(*opened))
+    if in_place and not options.is_forced() and (lost := stale_keys(opened.data)):
+        cause = "would be lost, since the new position is no puzzle; give --output with another file"
         raise fault(opened.origin, ", ".join(lost), cause)
-    seat = state.seat(player)
+    viewer = state.viewer if player is None else state.seat(player)
+    seat = state.seat(viewer)
     try:
         plan = None if plan_file is None else script_of(state, given_plan(plan_file), seat)
         state, lines = follow(state, seat, read_arguments(state, steps), plan)
@@ -80,17 +100,26 @@ def apply(
             answer(True, {"legal": False, "reason": str(error)}, "")
         complain(f"{error}\nNothing was changed.")
         return FALLS_SHORT
+    state = with_viewer(state, viewer)  # a seat that was only assumed is not saved as the user's
     target, moved = position if in_place else output, bool(steps or lines)
     if plan and not moved:
         lines.append("The plan has nothing to play now.")
-    lines += [*(overview(state, seat) if show else ()), waiting(state)]
+    lines += [*(overview(state) if show else ()), waiting(state)]
     lines += menu(state) if show or not moved else ()
     if moved and target is None and not as_json:
         lines.append("Not saved: add --in-place or --output FILE.")
-    with saving(state, target if moved or not in_place else None):
+    with _saving(opened, start, state, target if moved or not in_place else None):
         if show and not as_json:
             print_map(state)
         answer(as_json, state.to_dict(), "\n".join(lines))
     if as_json:
         complain("\n".join(lines))
     return DONE
+
+
+def _saving(file: Opened, old: State, new: State, target: str | None) -> AbstractContextManager[None]:
+    """A file in the input's own format is an edit of its text. Any other is written out in full."""
+    is_file = file.folder is not None and os.path.isfile(file.origin)
+    if target is not None and is_file and Path(target).suffix.lower() == Path(file.origin).suffix.lower():
+        return drafted(edited_file(file, old, new, target), target)
+    return saving(new, target)

@@ -1,13 +1,11 @@
 """Commented TOML files for an owner of the game to start from."""
 
-import json
-import re
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 from kingsolve.formats.bundled import DATA
 from kingsolve.formats.states import DEFAULT_EDITION
+from kingsolve.formats.text_edit import toml_key, toml_value
 from kingsolve.game.edition import Money, Points
 from kingsolve.game.state import State
 
@@ -73,14 +71,5 @@ def position_template(state: State, edition: str, map: str) -> str:
 
 
 def _line(key: str, value: Any, comment: str = "") -> str:
-    line = f"{key if re.fullmatch('[A-Za-z0-9_-]+', key) else _value(key)} = {_value(value)}"
+    line = f"{toml_key(key)} = {toml_value(value)}"
     return f"{line:{_COMMENT_COLUMN - 2}}  # {comment}" if comment else line
-
-
-def _value(value: Any) -> str:
-    """Tables stay on their line, which tomli-w does not offer."""
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(_line(key, item) for key, item in value.items())} }}" if value else "{}"
-    # A path may hold codes that JSON lets through, and that neither TOML nor a terminal should get.
-    text = json.dumps(value, ensure_ascii=False)
-    return "".join(char if char.isprintable() else f"\\U{ord(char):08X}" for char in text)

@@ -153,5 +153,5 @@ def test_every_answer_with_a_plan_is_a_plan(run, file, line):
 def test_a_puzzle_is_not_overwritten_with_a_mere_position(run, file):
     puzzle = file(EXAMPLE | {"objective": "cash", "about": {"by": "me"}})
     before, result = puzzle.read_text(), run("apply", puzzle, "-i", "plan", "1a")
-    assert result.status == 2 and "objective, about: would be lost" in result.err
+    assert result.status == 2 and "objective: would be lost" in result.err
     assert puzzle.read_text() == before

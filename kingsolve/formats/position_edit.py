@@ -1,0 +1,213 @@
+"""A position's file brought up to date, with only what has changed rewritten."""
+
+import codecs
+import json
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from kingsolve.formats import spelling
+from kingsolve.formats.bundled_maps import bundled_map
+from kingsolve.formats.editions import bundled_edition_names
+from kingsolve.formats.faults import fault
+from kingsolve.formats.parsing import opens_as_json, table_from
+from kingsolve.formats.positions import puzzle_keys
+from kingsolve.formats.sources import Embedded, Opened
+from kingsolve.formats.states import load
+from kingsolve.formats.text_edit import edit_text
+from kingsolve.formats.text_spans import KeyPath
+from kingsolve.formats.tiles import default_deck, default_discard, draws_made
+from kingsolve.formats.writing import reporting
+from kingsolve.game.errors import BadInput
+from kingsolve.game.position import Position
+from kingsolve.game.setup import starting_tokens
+from kingsolve.game.state import State
+
+Keys = Mapping[str, Any]
+
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+
+
+def stale_keys(data: Keys) -> list[str]:
+    """A puzzle's keys that hold for its own position only. The notes in ``about`` stay."""
+    return [key for key in puzzle_keys(data) if spelling.word(key, ["about"]) != "about"]
+
+
+def edited_file(file: Opened, old: State, new: State, target: str) -> bytes:
+    """The content of ``file``, which loads as ``old``, changed so that at ``target`` it loads as ``new``."""
+    with reporting(file.origin, "read"):
+        raw = Path(file.origin).read_bytes()
+    bom = next((bom for bom in _BOMS if raw.startswith(bom)), b"")
+    encoding = _BOMS[bom] if bom else json.detect_encoding(raw)
+    suffix, folder = Path(file.origin).suffix.lower(), Path(target).parent
+    text = raw[len(bom) :].decode(encoding)
+    is_json = suffix == ".json" or (suffix != ".toml" and opens_as_json(text))
+    typed = _parsed(text, file.origin)
+    keys = _updated({k: v for k, v in typed.items() if k not in stale_keys(typed)}, old, new)
+    keys = _moved(keys, len(new.players), file.folder or Path(), folder)
+    text = edit_text(text, is_json, typed, keys)
+    try:
+        read = load(Embedded(_parsed(text, file.origin), "position", folder))
+    except BadInput as error:  # a game that was composed at the limits can outgrow them
+        raise fault(target, "", f"is not written, since it could not be read again: {error}") from None
+    if (read.position, read.viewer) != (new.position, new.viewer):
+        raise fault(target, "", "is not written, since it would not load as the new position")
+    with reporting(target):
+        return bom + text.encode(encoding)
+
+
+def _parsed(text: str, origin: str) -> dict[str, Any]:
+    return table_from(text.replace("\r\n", "\n").replace("\r", "\n"), origin, Path(origin).suffix.lower())
+
+
+def _updated(typed: Keys, old: State, new: State) -> dict[str, Any]:
+    before, after = _keys(old), _keys(new)
+    if old.position.to_move != new.position.to_move:
+        before.setdefault("to_move", old.position.to_move)
+    defaults = _defaults(new.position)
+    # A city's room has two spellings. Each entry keeps its own, and a new entry follows the others.
+    own = {spelling.city(name, new.cities): entry for name, entry in (_get(typed, "cities") or {}).items()}
+    counts_delivered = any(_get(entry, "delivered") is not None for entry in own.values())
+    for name, city in after["cities"].items():
+        has_room, has_delivered = (_get(own.get(name), key) is not None for key in ("room", "delivered"))
+        unused = "room" if has_delivered or (counts_delivered and not has_room) else "delivered"
+        whole = {"room": city["room"] + city["delivered"], "delivered": 0}
+        defaults["cities"][name] = whole | {unused: city[unused]}
+    # A seat that was given by name stays a name, unless that would read as a number.
+    for key in ("start_player", "to_plan", "to_move"):
+        if _is_name(_get(typed, key)) and after.get(key) not in (None, before.get(key)):
+            name = new.players[after[key]].name
+            after[key] = name if _is_name(name) else after[key]
+    return _merged_table((), typed, before, after, defaults)
+
+
+def _is_name(value: object) -> bool:
+    return isinstance(spelling.whole(value), str)
+
+
+def _keys(state: State) -> dict[str, Any]:
+    """What play can change, with every key that a file may use for it."""
+    position, fixed = state.position, ("format", "edition", "map", "objective")
+    keys = {key: value for key, value in state.to_dict().items() if key not in fixed}
+    for city in position.map.cities:
+        demand = keys["cities"][city.name]
+        whole = position.edition.tile_demand if "tile" in demand else city.demand
+        demand["delivered"] = whole - demand["room"]
+    return keys
+
+
+def _defaults(position: Position) -> dict[str, Any]:
+    """What the reader takes for each key that is left out."""
+    edition, market = position.edition, position.market
+    draws = draws_made(position.phase, position.round, market.face_up)
+    elsewhere = [city.tile for city in position.cities.values() if city.tile]
+    elsewhere += position.pending.drawn if position.pending else ()
+    return {
+        "start_player": 0,
+        "phase": "planning",
+        "market": {
+            "deck": default_deck(edition, market.prices, market.face_up, draws),
+            "discard": default_discard(edition, market.deck, market.face_up, elsewhere),
+            "face_up": {},
+        },
+        "factories": dict.fromkeys(position.factories, 0),
+        "cities": {},
+        "players": [
+            {"name": p.name, "tokens": starting_tokens(p.character), "airship": 1, "train": 1}
+            | {"hold": {}, "depots": {}}
+            for p in position.players
+        ],
+    }
+
+
+def _merged_table(path: KeyPath, typed: Keys, old: Keys, new: Keys, defaults: Keys) -> dict[str, Any]:
+    """``typed`` means ``old``; the result means ``new``. A new key follows the one before it in ``new``."""
+    names = [*new, *old]
+    spelt = {
+        spelling.city(key, names) if path == ("cities",) else spelling.word(spelling.label(key), names): key
+        for key in typed
+    }
+    table = {key: typed[key] for name, key in spelt.items() if name in new or old.get(name) is None}
+    order, previous = list(table), None
+    for name, value in new.items():
+        key = spelt.get(name, name)
+        is_left_out = key not in table or (table[key] is None and name in defaults)
+        # A pile that is written at all is written whole.
+        default = None if path == ("market",) else defaults.get(name)
+        if not is_left_out:
+            table[key] = _merged((*path, name), table[key], old.get(name), value, default)
+        elif value != defaults.get(name):
+            if key not in table:
+                order.insert(len(order) if previous is None else order.index(previous) + 1, key)
+            table[key] = _merged((*path, name), None, None, value, default)
+        previous = key if key in table else previous
+    return {key: table[key] for key in order}
+
+
+def _merged(path: KeyPath, typed: Any, old: Any, new: Any, default: Any) -> Any:
+    if isinstance(new, Mapping):
+        table = typed if isinstance(typed, Mapping) else {at: {} for at in typed or ()}
+        merged = _merged_table(path, table, old or {}, new, default or {})
+        if old is not None and merged == table:
+            return typed
+        is_list = isinstance(typed, list) and typed and all(goods == {} for goods in merged.values())
+        return list(merged) if is_list else merged
+    if path == ("players",):
+        return [
+            _merged((*path, n), *player)
+            for n, player in enumerate(zip(typed, old, new, default, strict=True))
+        ]
+    if old == new:
+        return typed
+    if path == ("tracks",):
+        return [*(typed or ()), *new[len(typed or ()) :]]
+    if isinstance(new, list):
+        own = {spelling.card_key(str(item)): item for item in typed or ()}
+        return [own.get(spelling.card_key(item), item) for item in new]
+    return f"${new}" if isinstance(new, int) and str(typed).startswith("$") else new
+
+
+def _moved(keys: Keys, players: int, source: Path, folder: Path) -> dict[str, Any]:
+    """With the relative paths, which start from ``source``, made to start from ``folder``."""
+
+    def path(name: Any, is_bundled: Callable[[str], object]) -> Any:
+        if not isinstance(name, str) or is_bundled(name) or os.path.isabs(name):
+            return name
+        file = (source / name).parent.resolve() / Path(name).name
+        if file.drive != folder.resolve().drive:
+            return str(file)
+        moved = Path(os.path.relpath(file, folder.resolve())).as_posix()
+        return f"./{moved}" if is_bundled(moved) else moved
+
+    def board(entry: Any) -> Any:
+        if isinstance(entry, Mapping):
+            return _changed(entry, "board", lambda name: board(name) if isinstance(name, str) else name)
+        return path(entry, lambda name: not name.lower().endswith((".toml", ".json")))
+
+    def map(entry: Any) -> Any:
+        if isinstance(entry, Mapping):
+            return _changed(entry, "boards", lambda boards: [board(item) for item in boards])
+        return path(entry, lambda name: bundled_map(name, players))
+
+    if source.resolve() == folder.resolve():
+        return dict(keys)
+    keys = _changed(keys, "edition", lambda name: path(name, bundled_edition_names().__contains__))
+    return _changed(keys, "map", map)
+
+
+def _get(table: object, name: str) -> Any:
+    entries = table.items() if isinstance(table, Mapping) else ()
+    return next((value for key, value in entries if spelling.word(key, [name]) == name), None)
+
+
+def _changed(table: Keys, name: str, change: Callable[[Any], Any]) -> dict[str, Any]:
+    return {
+        key: change(value) if spelling.word(key, [name]) == name else value for key, value in table.items()
+    }
