@@ -92,6 +92,7 @@ def apply(
         raise fault(opened.origin, ", ".join(lost), cause)
     viewer = state.viewer if player is None else state.seat(player)
     seat = state.seat(viewer)
+    state = with_viewer(state, viewer)  # a seat that was only assumed is not saved as the user's
     try:
         plan = None if plan_file is None else script_of(state, given_plan(plan_file), seat)
         state, lines = follow(state, seat, read_arguments(state, steps), plan)
@@ -100,12 +101,11 @@ def apply(
             answer(True, {"legal": False, "reason": str(error)}, "")
         complain(f"{error}\nNothing was changed.")
         return FALLS_SHORT
-    state = with_viewer(state, viewer)  # a seat that was only assumed is not saved as the user's
     target, moved = position if in_place else output, bool(steps or lines)
     if plan and not moved:
         lines.append("The plan has nothing to play now.")
     lines += [*(overview(state) if show else ()), waiting(state)]
-    lines += menu(state) if show or not moved else ()
+    lines += menu(state.view()) if show or not moved else ()
     if moved and target is None and not as_json:
         lines.append("Not saved: add --in-place or --output FILE.")
     with _saving(opened, start, state, target if moved or not in_place else None):

@@ -8,7 +8,7 @@ from kingsolve.formats.step_match import Ambiguous, match_step
 from kingsolve.formats.step_words import Phrase
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import TURNS, UNKNOWN
-from kingsolve.game.state import State, after, board_of, state_at
+from kingsolve.game.state import State, after, board_of, state_at, with_viewer
 from kingsolve.game.step import Step
 from kingsolve.table.plan_steps import remaining
 from kingsolve.table.script import Script
@@ -32,10 +32,10 @@ def follow(
     except IllegalMove as error:
         lines = [*table.lines, f"Illegal: {error}"]
         if not isinstance(error, Ambiguous):
-            lines += [waiting(table.state), *menu(table.state)]
+            lines += [waiting(table.state), *menu(with_viewer(table.state, state.viewer).view())]
         raise IllegalMove("\n".join(lines)) from None
     table.turn_to(seat)
-    return state_at(replace(table.state.position, to_plan=seat)), table.lines
+    return with_viewer(state_at(replace(table.state.position, to_plan=seat)), state.viewer), table.lines
 
 
 def _lays(entry: Phrase | Step) -> bool:
@@ -47,6 +47,12 @@ class _Table:
         self.state, self.seat, self.plan = state, seat, plan
         self.round = state.round  # the plan is for this round alone
         self.lines: list[str] = []
+        self._seen = state.view()
+
+    def _shown(self, seat: int) -> tuple[str, ...]:
+        """The seat's laid cards, less those that the position had face down to the user."""
+        seen = self._seen.players[seat].cards if self.state.round == self.round else ()
+        return (*seen, *self.state.players[seat].cards[len(seen) :])
 
     def play(self, step: Step) -> None:
         before, played = self.state, self.state.copy()
@@ -55,7 +61,7 @@ class _Table:
         told = tell(before, step, played)
         if step.do == "plan" and told and before.to_move is not None:
             player = before.players[before.to_move]
-            cards = (*player.cards, step.card or "")
+            cards = self._shown(before.to_move)
             told[0] = f"{player.name}: lay {' '.join(cards)}"
         self.lines += told
 
@@ -112,9 +118,8 @@ class _Table:
         if plan and self._in_round():
             laid = self.state.players[plan.player].cards
             if laid != plan.cards[: len(laid)]:
-                raise IllegalMove(
-                    f"the plan's cards are {' '.join(plan.cards)}, but {' '.join(laid)} are laid"
-                )
+                shown = " ".join(self._shown(plan.player))
+                raise IllegalMove(f"the plan's cards are {' '.join(plan.cards)}, but {shown} are laid")
             self.turn_to(plan.player)
             if len(laid) < TURNS:
                 plan.check(self.state)

@@ -178,6 +178,8 @@ def test_a_spoilt_plan_is_illegal_and_own_steps_can_replace_its_turn(table, file
     result, state = table(f"--plan {plan} Red: fly A2 Red: funds")
     assert (result.status, state.players[0].ship) == (0, "A2")
     result, _ = table(f"--plan {file(changed(PLAN, {'turns.3.card': '3b'}))}")
+    assert result.status == 1 and "1a ? ? ? are laid" in result.err
+    result, _ = table(f"--player Red --plan {file(changed(PLAN, {'turns.3.card': '3b'}))}")
     assert result.status == 1 and "1a 1b 2b 2c are laid" in result.err
 
 
