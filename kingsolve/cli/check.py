@@ -46,6 +46,6 @@ def check(
         return FALLS_SHORT
     weighted = "" if isinstance(asked.objective, str) else f", value {verdict.value} by the weights"
     lines = [f"Legal: score {verdict.score}, cash ${verdict.cash}{weighted}.", *asked.grade(verdict.value)]
-    words = commented(verdict.notation, *lines) if notation else "\n".join(lines)
+    words = commented(verdict.notation, str(verdict.made_for), *lines) if notation else "\n".join(lines)
     answer(as_json, verdict.to_dict() | asked.optimum_keys(), words)
     return FALLS_SHORT if asked.falls_short(verdict.value) else DONE

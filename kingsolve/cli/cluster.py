@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from kingsolve.cli.streams import complain
-from kingsolve.game.errors import BadInput, KingsolveError
+from kingsolve.game.errors import BadInput
 from kingsolve.game.extras import needs_extra
 from kingsolve.game.text import show
 from kingsolve.lab.bots.modules import package_digest
@@ -24,8 +24,7 @@ TIMEOUT = 10.0  # seconds to reach the scheduler, at first and after losing it
 
 
 @contextmanager
-def cluster_at(address: str, check: Callable[[], object] | None) -> Iterator[Executor]:
-    """``check`` runs on the worker before each task, and raises if the worker lacks something."""
+def cluster_at(address: str) -> Iterator[Executor]:
     with needs_extra("dask", "--scheduler"):
         import distributed
 
@@ -39,7 +38,7 @@ def cluster_at(address: str, check: Callable[[], object] | None) -> Iterator[Exe
             complain(f"Waiting for a worker to join {address}.")
         elif max(threads) > 1:
             complain("A worker's threads slow each other and timed bots; start workers with --nthreads 1.")
-        yield _Cluster(client.get_executor(pure=False), check)
+        yield _Cluster(client.get_executor(pure=False))
     except distributed.KilledWorker:
         raise BrokenExecutor from None
     except Exception as error:
@@ -72,14 +71,14 @@ def _connect(address: str) -> Any:
 
 
 class _Cluster(Executor):
-    def __init__(self, executor: Any, check: Callable[[], object] | None) -> None:
-        self._executor, self._check = executor, check
+    def __init__(self, executor: Any) -> None:
+        self._executor = executor
         self._errand = _errand(metadata.version("kingsolve"))
         self._numbers = itertools.count()
 
     def submit(self, fn: Callable[..., Answer], /, *args: Any, **kwargs: Any) -> Future[Answer]:
         work = pickle.dumps(partial(fn, *args, **kwargs))
-        task = pickle.dumps(partial(_run_checked, package_digest(), self._check, work))
+        task = pickle.dumps(partial(_run_checked, package_digest(), work))
         # Results are counted in order, so the earliest task, or its repeat, must be the next to run.
         future: Future[Answer] = self._executor.submit(self._errand, task, priority=-next(self._numbers))
         return future
@@ -101,12 +100,7 @@ def _errand(version: str) -> Callable[[bytes], object]:
     return kingsolve
 
 
-def _run_checked(digest: str, check: Callable[[], object] | None, work: bytes) -> object:
+def _run_checked(digest: str, work: bytes) -> object:
     if digest != package_digest():
         raise BadInput("on a worker: kingsolve's code differs; install the same kingsolve everywhere")
-    try:
-        if check is not None:
-            check()
-    except KingsolveError as error:
-        raise BadInput(f"on a worker: {error}") from None
     return pickle.loads(work)()

@@ -45,7 +45,7 @@ def suggest(
         step = kingsolve.suggest_move(state, **settings)
         words = write_words(state, step) if notation else str(step)
         answer(as_json, step.to_dict(), words)
-        save_svg(svg, state.view(state.seat(settings["player"])))
+        save_svg(svg, state.view(settings["player"]))
         return
     plan = kingsolve.suggest_plan(state, **settings)
     lines = [str(plan), ""]
@@ -56,7 +56,7 @@ def suggest(
     keys, words = plan.to_dict(), "\n".join(lines)
     if notation:
         keys["notation"] = kingsolve.check_plan(state, plan).notation
-        words = commented(keys["notation"], f"Expected {plan.prospects}.")
+        words = commented(keys["notation"], str(plan.made_for), f"Expected {plan.prospects}.")
     answer(as_json, keys, words)
     save_svg(svg, state, plan)
 

@@ -37,4 +37,4 @@ def _opened(file: str) -> Opened:
     except BadInput as error:
         if file != "-" and (not os.path.isfile(file) or file.lower().endswith((".json", ".toml"))):
             raise
-        raise BadInput(f"{error}\n{_OTHER_KINDS}") from None
+        raise BadInput(f"{error}\n{_OTHER_KINDS}", error.faults) from None

@@ -1,6 +1,6 @@
 """Where a command's work runs: in the processes of ``--jobs``, or on the cluster of ``--scheduler``."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
@@ -15,20 +15,15 @@ scheduler = click.option("--scheduler", metavar="ADDRESS", help="Work on the Das
 
 
 @contextmanager
-def pool_of(
-    jobs: int, scheduler: str | None = None, check: Callable[[], object] | None = None
-) -> Iterator[Executor | None]:
-    """``check`` raises if another machine lacks something that the work needs."""
+def pool_of(jobs: int, scheduler: str | None = None) -> Iterator[Executor | None]:
     try:
-        with _pool(jobs, scheduler, check) as pool:
+        with _pool(jobs, scheduler) as pool:
             yield pool
     except BrokenExecutor:
         raise click.ClickException("a worker process ended before its work was done") from None
 
 
-def _pool(
-    jobs: int, scheduler: str | None, check: Callable[[], object] | None
-) -> AbstractContextManager[Executor | None]:
+def _pool(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor | None]:
     if scheduler is None and jobs == 1:
         return nullcontext()
     if scheduler is None:
@@ -39,4 +34,4 @@ def _pool(
         raise click.UsageError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
     from kingsolve.cli.cluster import cluster_at
 
-    return cluster_at(scheduler, check)
+    return cluster_at(scheduler)

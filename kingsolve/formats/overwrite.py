@@ -6,9 +6,10 @@ import json
 import os
 import re
 import struct
-import tomllib
 from collections.abc import Callable
 from typing import Any, Literal
+
+import tomli
 
 from kingsolve.formats.faults import fault
 from kingsolve.formats.writing import FilePath, check_writable, dumps_json
@@ -52,7 +53,7 @@ def stored_keys(content: bytes, kind: str) -> dict[str, Any]:
     text = content.decode()
     if re.search(r"^\s*#", text, re.MULTILINE):
         return {}
-    keys: dict[str, Any] = json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)
+    keys: dict[str, Any] = json.loads(text) if text.lstrip().startswith("{") else tomli.loads(text)
     return keys if keys.get("format") == f"kingsolve-{kind}/1" else {}
 
 

@@ -69,6 +69,8 @@ def read_question(
     assert not isinstance(player, GivenPlan)
     seat = state.seat(player)
     chosen = next(wanted for wanted in (objective, state.objective, "score") if wanted is not None)
+    if isinstance(chosen, Mapping):
+        chosen = json_types(chosen)
     if state.objective is None or (seat, chosen) != (state.to_plan, state.objective):
         return Question(state, seat, chosen)
     return Question(state, seat, chosen, True, optimum, is_proved)

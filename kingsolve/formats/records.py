@@ -12,7 +12,7 @@ from kingsolve.formats.states import load
 from kingsolve.formats.step_spelling import step_for
 from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.state import State
+from kingsolve.game.state import State, with_viewer
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain
 
@@ -27,6 +27,7 @@ class Forfeit(Strict):
 class RecordFile(Strict):
     format: Literal["kingsolve-record/1"]
     bots: list[str] | None = None
+    fingerprints: list[str | None] | None = None
     scores: list[int] | None = None
     forfeits: list[Forfeit | None] | None = None
     steps: list[dict[str, Any]]
@@ -53,7 +54,7 @@ def replay(record: Source) -> list[State]:
     """A game's states, from the first to the one after the last step. Every step is checked."""
     data, origin, folder = open_source(record, "record")
     file = read_typed(RecordFile, data, origin)
-    start = _start(file.start, origin, folder)
+    start = with_viewer(_start(file.start, origin, folder), None)  # the arena wrote its to_plan
     states = [start, *(state for _, state in _played(start, file.steps, origin))]
     if file.scores not in (None, states[-1].scores()):
         raise fault(origin, "scores", f"the steps lead to {states[-1].scores()}, not {file.scores}")

@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -62,6 +63,11 @@ def outputs(state, folder, capsys, player=None):
     assert main(["show", file, "--svg", str(folder / "shown.svg"), *option]) == 0
     yield capsys.readouterr().out
     yield (folder / "shown.svg").read_text(encoding="utf-8")
+    assert main(["apply", file, "--show", *option]) == 0
+    yield capsys.readouterr().out
+    assert main(["suggest", file, "--move", "--level", "1", "--svg", str(folder / "shown.svg"), *option]) == 0
+    capsys.readouterr()
+    yield (folder / "shown.svg").read_text(encoding="utf-8")
     yield kingsolve.to_svg(state, player=player)
     yield ask("view", position=file, player=player)
     yield ask("draw", position=file, player=player)
@@ -96,6 +102,20 @@ def test_advice_after_a_step_is_still_for_the_seat_to_move(viewer):
     position = ask("apply", position=start.to_dict(), steps=turn_of(start))["position"]
     assert ask("suggest", position=position, level=1)["player"] == 1
     assert kingsolve.suggest_plan(at_blues_turn(viewer), level=1).player == 1
+
+
+def test_apply_does_not_repeat_cards_that_another_user_laid(tmp_path, capsys):
+    state = kingsolve.new_game(2, 1)
+    for card in ("3b", "4a", "3c"):
+        state.apply({"do": "plan", "card": card})
+    kingsolve.save(state, file := str(tmp_path / "game.json"))
+    assert main(["apply", file, "lay", "5a"]) == 0
+    assert "Red: lay ? ? ? 5a" in capsys.readouterr().out
+
+
+def test_a_replayed_game_has_no_viewer():
+    states = kingsolve.replay(Path(__file__).parents[1] / "released" / "samples" / "record.json")
+    assert {state.viewer for state in states} == {None}
 
 
 def test_a_position_object_names_no_viewer():

@@ -4,6 +4,7 @@ import difflib
 import json
 import os
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -101,15 +102,12 @@ def test_an_existing_file_is_stripped_or_replaced_only_by_force(run, output):
     assert state.players[state.to_plan].cards == ("1a",) and "optimum" not in Path(output).read_text()
 
 
-@pytest.fixture(params=["solve", "suggest", "check", "notation"])
+@pytest.fixture(params=list(product(["solve", "suggest", "check"], ["--json", "--notation"])), ids=str)
 def plan(request, run, game):
-    """A plan for the example, from each source that knows the position."""
-    if request.param == "notation":
-        verdict = kingsolve.check_plan(game, WORDS)
-        Path("plan").write_text(f"{verdict.notation}\n# {verdict.made_for}\n")
-    else:
-        words = {"solve": ["--engine", "search"], "suggest": ["--work", 200], "check": [WORDS]}[request.param]
-        Path("plan").write_text(run(request.param, game, *words, "--json").out)
+    """A plan for the example, from each command that prints one."""
+    command, form = request.param
+    words = {"solve": ["--engine", "search"], "suggest": ["--work", 200], "check": [WORDS]}[command]
+    Path("plan").write_text(run(command, game, *words, form).out)
     return "plan"
 
 

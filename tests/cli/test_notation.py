@@ -22,7 +22,8 @@ def test_check_takes_a_file_a_stream_or_the_text(run, text, monkeypatch):
 def test_check_converts_both_ways(run, text, file):
     keys = run("check", EXAMPLE, text, "--json").json
     assert keys["turns"][0]["steps"][1] == {"do": "load", "good": "textiles", "count": 2}
-    assert run("check", EXAMPLE, file(keys), "--notation").out == f"{BEST}\n# Legal: score 56, cash $36.\n"
+    remarks = f"# Made for round 2, position {keys['made_for']['position']}.\n# Legal: score 56, cash $36.\n"
+    assert run("check", EXAMPLE, file(keys), "--notation").out == f"{BEST}\n{remarks}"
 
 
 def test_a_fault_names_the_file_and_the_line(run, text):

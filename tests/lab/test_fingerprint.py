@@ -140,6 +140,14 @@ def test_a_value_counts_by_its_weights():
     assert resume(SEARCHER, trust_journal=True) == first != arena(SEARCHER, 1, seed=1).bots[0].mean_score
 
 
+def test_records_of_a_bot_with_another_value_are_another_matchs():
+    for _ in range(2):
+        arena(SEARCHER, 2, seed=1, records="games")
+    Path("v.json").write_text(json.dumps(VALUE | {"weights": {}}))
+    with pytest.raises(BadInput, match="not a game of this match"):
+        arena(SEARCHER, 2, seed=1, records="games")
+
+
 def test_a_value_is_read_once_for_a_match():
     def spoil(match):
         Path("v.json").write_text(json.dumps(VALUE | {"weights": {}}))

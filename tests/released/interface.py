@@ -47,9 +47,11 @@ def breaks(old, new):
             yield f"{name} is gone"
             continue
         placed = words[: words.index("*")]
-        if new[name][: len(placed)] != placed:
+        # A required parameter may gain a default.
+        now = [bare if (bare := word.partition("=")[0]) in words else word for word in new[name]]
+        if now[: len(placed)] != placed:
             yield f"{name} no longer starts with {' '.join(placed)}"
-        yield from (f"{name} has lost {word}" for word in words if word not in new[name])
+        yield from (f"{name} has lost {word}" for word in words if word not in (*now, *new[name]))
         if name.endswith("()") or name.startswith(("command", "method")):
             added = (word for word in new[name] if word not in words)
             yield from (f"{name} now needs {word}" for word in added if "=" not in word)

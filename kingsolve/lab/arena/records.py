@@ -19,7 +19,7 @@ def check_folder(table: Table, games: int, folder: FilePath, force: bool = False
     with reporting(folder, "read"):
         present = set(os.listdir(folder))
     start = json.loads(json.dumps(table.start().to_dict()))
-    bots = [entrant.name for entrant in table.entrants]
+    bots = [(entrant.name, found) for entrant, found in zip(table.entrants, table.fingerprints, strict=True)]
     for game in range(games):
         if (name := _file_name(table, game)) in present:
             rotation = game % len(bots)
@@ -31,6 +31,7 @@ def write_record(table: Table, played: Played, folder: FilePath) -> None:
     record = RecordFile(
         format="kingsolve-record/1",
         bots=[table.entrants[seat.bot].name for seat in played.seats],
+        fingerprints=[table.fingerprints[seat.bot] for seat in played.seats],
         scores=[seat.score for seat in played.seats],
         forfeits=[seat.forfeit for seat in played.seats],
         steps=played.steps,
@@ -44,6 +45,8 @@ def _file_name(table: Table, game: int) -> str:
     return f"game-{table.seed}-{game:04}.json"
 
 
-def _is_record_of(bots: list[str], start: dict[str, Any], content: bytes) -> bool:
+def _is_record_of(bots: list[tuple[str, str | None]], start: dict[str, Any], content: bytes) -> bool:
     record = stored_keys(content, "record")
-    return record.get("bots") == bots and record.get("start") == start
+    names, fingerprints = map(list, zip(*bots, strict=True))
+    kept = record.get("fingerprints") or [None] * len(bots)
+    return (record.get("bots"), kept, record.get("start")) == (names, fingerprints, start)
