@@ -69,13 +69,15 @@ def generate(count: int, jobs: int, scheduler: str | None, as_json: bool, **sett
 def prove(sources: tuple[str, ...], folder: str | None, jobs: int, as_json: bool) -> int:
     """Prove puzzles again with both engines: by default, the whole collection.
 
-    It also checks the margins and the themes, and that none is a near copy. The exit status is 1 on a fault.
+    It also checks the margins, the themes and the difficulty, and that none is a near copy. The exit status
+    is 1 on a fault.
     """
     from tqdm import tqdm
 
-    from kingsolve.puzzles import list_puzzles, prove_puzzles
+    from kingsolve.puzzles import prove_puzzles
+    from kingsolve.puzzles.collection import puzzle_files
 
-    listed = [one.path for one in list_puzzles(folder=folder)] if folder is not None or not sources else []
+    listed = puzzle_files(folder) if folder is not None or not sources else []
     chosen = [*map(given_position, sources), *map(str, listed)]
     if not chosen:
         raise BadInput(f"{folder}: has no puzzles")

@@ -46,9 +46,9 @@ def add_theft(
     return stolen
 
 
-def tributes(round: Round) -> dict[str, int]:
+def tributes(round: Round, ability: str | None) -> dict[str, int]:
     """What Ezekiel takes when a move of his ends on a hex."""
-    if round.player.character != "ezekiel":
+    if ability != "ezekiel":
         return {}
     ships = Counter(rival.ship for seat, rival in enumerate(round.position.players) if seat != round.seat)
     return {at: count * round.position.edition.money.ezekiel for at, count in ships.items() if at}

@@ -39,7 +39,7 @@ class Cards:
             self.laid.append({kind: build.flag() for kind in self._free})
             build.split(True, self.laid[-1].values())
         self._extra: list[dict[Kind, Lit]] = []
-        self._diamonds: Sum = player.diamonds
+        self.diamonds: Sum = player.diamonds
         self._most_diamonds = player.diamonds
 
     def is_laid(self, card: str, turn: int) -> Lit:
@@ -54,7 +54,7 @@ class Cards:
         flown = dict(laid)
         if risky:
             played = build.flag()
-            wanted = self._diamonds + total(kind[0].diamonds * lit for kind, lit in laid.items())
+            wanted = self.diamonds + total(kind[0].diamonds * lit for kind, lit in laid.items())
             build.add(wanted <= limit.value, played)
             build.add(wanted >= limit.value + 1, no(played))
             build.needs(no(played), *(laid[kind] for kind in risky))
@@ -67,15 +67,15 @@ class Cards:
         flown = {kind: self._build.flag() for kind in self._free}
         self._build.split(taken, flown.values())
         self._count(flown, limit)
-        self._build.add(self._diamonds <= limit.value, taken)
+        self._build.add(self.diamonds <= limit.value, taken)
         self._extra.append(flown)
         return flown
 
     def _count(self, flown: dict[Kind, Lit], limit: Limit) -> None:
         added = max((kind[0].diamonds for kind in flown), default=0)
         self._most_diamonds = min(self._most_diamonds + added, max(self._most_diamonds, limit.most))
-        diamonds = self._diamonds + total(kind[0].diamonds * lit for kind, lit in flown.items())
-        self._diamonds = self._build.named(diamonds, 0, self._most_diamonds)
+        diamonds = self.diamonds + total(kind[0].diamonds * lit for kind, lit in flown.items())
+        self.diamonds = self._build.named(diamonds, 0, self._most_diamonds)
 
     def finish(self) -> None:
         """No card is used twice."""

@@ -9,11 +9,11 @@ from kingsolve.planner.goods import Lot, lot
 
 
 class Cities:
-    def __init__(self, build: Builder, round: Round) -> None:
+    def __init__(self, build: Builder, round: Round, ability: str | None) -> None:
         self._build, self._position = build, round.position
         # Withholding costs nothing and leaves more room, so Bishop always does.
-        self.withholds = round.player.character == "bishop"
-        self._pile = round.position.market.discard if round.player.character == "flora" else {}
+        self.withholds = ability == "bishop"
+        self._pile = round.position.market.discard if ability == "flora" else {}
         self._printed = {city.name: city.wants for city in round.position.map.cities}
         self._sales: dict[tuple[str, str | None], list[Lot]] = defaultdict(list)  # by city and Flora's tile
         self._tiles: dict[tuple[str, str], Lit] = {}  # that Flora has picked by now

@@ -25,8 +25,11 @@ class Depot:
 
 
 class Depots:
-    def __init__(self, build: Builder, round: Round, network: Network) -> None:
+    def __init__(
+        self, build: Builder, round: Round, network: Network, ability: str | None, stops_at_new: bool
+    ) -> None:
         self._build, self._round, self._network = build, round, network
+        self._stops_at_new = stops_at_new
         self.all = [
             Depot(True, {line: True}, {line.own: True}, {line: None}) for line in network.lines if line.own
         ]
@@ -35,12 +38,16 @@ class Depots:
         self._owned: dict[Line, Lit] = {line: True for line in network.lines if line.own}
         self._open = [line for line in network.lines if line.sites]
         money = round.position.edition.money
-        discount = money.victor_discount if round.player.character == "victor" else 0
+        discount = money.victor_discount if ability == "victor" else 0
         self.prices = max(0, money.depot - discount), max(0, money.shared_depot - discount)
 
     def owns(self, line: Line) -> Lit:
         """Whether the player has a depot on the link by now."""
         return self._owned.get(line, False)
+
+    def serves(self, line: Line) -> Lit:
+        """Whether a shipment can stop at a depot of the player's on the link."""
+        return self.owns(line) if self._stops_at_new or line.own or line.layers else False
 
     def add(self, action: Action) -> tuple[Sum, Sum]:
         """Let the action build a depot or lay a link. Gives the money and the tokens that it spends."""

@@ -27,9 +27,12 @@ class Flights:
         shortlist: Shortlist | None,
         what_if: WhatIf,
         uses: Mapping[type, Collection[str]],
+        ability: str | None,
     ) -> None:
         """``uses`` gives, for each class of slot, the hexes at which such a slot can do something."""
         self._build, self._round, self._shortlist, self._uses = build, round, shortlist, uses
+        # Without his ability, Clint flies as his teammate does.
+        self._pilot = "eli" if round.player.character == "clint" and not ability else round.player.character
         self._forbidden = frozenset(what_if.forbid_stops)
         self._cities = {city.at for city in round.position.map.cities}
         self._order = {label: index for index, label in enumerate(round.position.map.hexes)}
@@ -79,7 +82,7 @@ class Flights:
             alike[kind[0].id == SPECIAL, kind[0].speed].append((kind[0].id, lit))
         for cards in alike.values():
             self._build.poll()
-            ends = ((at, round.board.flights(round.player.character, cards[0][0], at)) for at in starts)
+            ends = ((at, round.board.flights(self._pilot, cards[0][0], at)) for at in starts)
             chosen = self._build.one_of(lit for _, lit in cards)
             yield chosen, {at: allowed.intersection(hexes) for at, hexes in ends}
         if move.adjusts is not False:

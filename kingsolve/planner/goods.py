@@ -59,6 +59,7 @@ class Goods:
         self.runs_out: dict[tuple[Place | str, str], list[Lit]] = {}
         self.fetched: dict[str, list[Lot]] = defaultdict(list)  # by factory
         self.handlings: dict[Transfer, Handling] = {}
+        self.aboard: list[Sum] = []  # after each slot that can add to the hold
 
     def most(self, place: Place, good: str) -> int:
         return self._most.get((place, good), 0)
@@ -91,6 +92,7 @@ class Goods:
                 self._most[None, good] = hold.most
         aboard = total(self.count(None, good) for good in GOODS)
         self._build.add(aboard <= hold.value)
+        self.aboard.append(aboard)
         return aboard
 
     def add_transfer(self, slot: Transfer, stops: dict[str, Lit]) -> None:

@@ -21,38 +21,47 @@ from kingsolve.search.what_if import WhatIf
 
 
 class RoundModel:
-    def __init__(self, build: Builder, round: Round, shortlist: Shortlist | None, what_if: WhatIf) -> None:
+    def __init__(
+        self,
+        build: Builder,
+        round: Round,
+        shortlist: Shortlist | None,
+        what_if: WhatIf,
+        without: str | None = None,
+    ) -> None:
+        """``without`` is a puzzle theme to leave out; ``requests.exclude_theme`` completes that."""
         self.build, self.round = build, round
         player = round.player
-        self.timeline = Timeline(build, round, what_if)
-        self.network = Network(round, building=not what_if.no_building)
-        self.depots = Depots(build, round, self.network)
+        ability = None if without == "ability" else player.character
+        self.timeline = Timeline(build, round, what_if, ability)
+        self.network = Network(round, building=not what_if.no_building, ability=ability)
+        self.depots = Depots(build, round, self.network, ability, stops_at_new=without != "new-depot")
         self.goods = Goods(build, round, self.network, self.depots)
-        self.cities = Cities(build, round)
-        self.shipping = Shipping(build, round, self.network, self.depots, self.goods, self.cities)
+        self.cities = Cities(build, round, ability)
+        self.shipping = Shipping(build, round, self.network, self.depots, self.goods, self.cities, ability)
         purchases = dict(shortlist.purchases if shortlist else ())
         self._relays = purchases.get("relay") != 0
-        self.loot, self._rival_ships = abilities.loot(round), abilities.tributes(round)
+        self.loot, self._rival_ships = abilities.loot(round), abilities.tributes(round, ability)
         stocked = (at for at, count in round.position.factories.items() if count)
         uses: dict[type, Collection[str]] = {
             Move: self._rival_ships,
             Theft: self.loot,
             Transfer: {*stocked, *player.depots, *self.network.with_site},
         }
-        self.flights = Flights(build, round, self.timeline, shortlist, what_if, uses)
+        self.flights = Flights(build, round, self.timeline, shortlist, what_if, uses, ability)
         self.thefts: dict[Theft, dict[str, Lit]] = {}
         self.transformations: dict[Action, abilities.Transformation] = {}
         self.tributes: dict[Move, tuple[Sum, int]] = {}  # Ezekiel's income, and the most that it can be
         self.spending: dict[Action, tuple[Sum, Sum]] = {}  # on depots and upgrades, and in tokens
-        self._purse = Purse(player.cash, player.cash, player.tokens)
+        self.purse = Purse(player.cash, player.cash, player.tokens)
 
         for slot in self.timeline.slots:
             build.poll()
             if isinstance(slot, Move):
                 income, most = abilities.add_tribute(build, slot, self.flights.at[slot], self._rival_ships)
                 self.tributes[slot] = income, most
-                self._purse.cash += income
-                self._purse.most += most
+                self.purse.cash += income
+                self.purse.most += most
             elif isinstance(slot, Transfer):
                 self.goods.add_transfer(slot, self.flights.stops(slot))
             elif isinstance(slot, Theft):
@@ -61,7 +70,7 @@ class RoundModel:
                 )
             else:
                 self._add_action(slot)
-        build.add(self._purse.tokens >= 0)
+        build.add(self.purse.tokens >= 0)
         for purchase, count in purchases.items():
             build.add(self._times(purchase) == count)
         self.goods.finish()
@@ -71,7 +80,7 @@ class RoundModel:
             delivery = FinalDelivery(
                 build, round, self.network, self.depots, self.cities, self.timeline.train
             )
-        self.measure = measure(build, round, self.timeline, self.depots, self.goods, delivery, self._purse)
+        self.measure = measure(build, round, self.timeline, self.depots, self.goods, delivery, self.purse)
         for shipment in self.shipping.shipments.values():
             limit_relays(build, shipment, self.goods, delivery)
 
@@ -81,7 +90,7 @@ class RoundModel:
         return total(action.does(purchase) for action in self.timeline.actions)
 
     def _add_action(self, action: Action) -> None:
-        purse, funds = self._purse, self.round.position.edition.money.funds
+        purse, funds = self.purse, self.round.position.edition.money.funds
         income: Sum = funds * action.does("funds") - action.price
         tokens, most = action.tokens, funds
         # The choices exclude each other, so none needs to see what another does; building comes last,

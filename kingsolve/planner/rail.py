@@ -30,10 +30,10 @@ Reach = dict[str, list[int | None]]
 
 
 class Network:
-    def __init__(self, round: Round, building: bool) -> None:
+    def __init__(self, round: Round, building: bool, ability: str | None) -> None:
         position, player = round.position, round.player
         self._round = round
-        self.toll = 0 if player.character == "thaddeus" else position.edition.money.toll
+        self.toll = 0 if ability == "thaddeus" else position.edition.money.toll
         building = building and len(player.depots) < DEPOTS
         taken = {at for anyone in position.players for at in anyone.depots}
         self.lines: list[Line] = []
@@ -43,7 +43,7 @@ class Network:
             sites = tuple(at for at in link.hexes if at not in taken) if building and not own else ()
             if own or rival or sites:
                 self.lines.append(Line(link.cities, sites, own, rival))
-        if building and player.character == "eva":
+        if building and ability == "eva":
             self.lines += self._possible_tracks()
         self.from_city: dict[str, list[Line]] = {city: [] for city in position.cities}
         self.with_site: dict[str, list[Line]] = defaultdict(list)

@@ -1,11 +1,12 @@
-"""What the caller adds to the rules: what-ifs, ideas to leave out, and a plan to start from."""
+"""What the caller adds to the rules: what-ifs, ideas and themes to leave out, and a plan to start from."""
 
 from collections.abc import Sequence
 
 from kingsolve.game.edition import likeness
-from kingsolve.game.names import TURNS
+from kingsolve.game.names import GOODS, SPECIAL, TURNS
 from kingsolve.game.plan import Plan
-from kingsolve.planner.builder import Lit, no
+from kingsolve.planner.builder import Lit, no, total
+from kingsolve.planner.depots import Depot
 from kingsolve.planner.model import RoundModel
 from kingsolve.planner.timeline import Action
 from kingsolve.search.idea import Idea
@@ -58,6 +59,62 @@ def exclude_ideas(model: RoundModel, ideas: Sequence[Idea]) -> None:
         for card, laid in zip(idea.cards or (), model.timeline.cards.laid, strict=False):
             differences += [lit for kind, lit in laid.items() if likeness(kind[0]) != hand[card]]
         build.clause(differences)
+
+
+def exclude_theme(model: RoundModel, theme: str) -> None:
+    """Allow only plans that do without a puzzle theme. The model must have been built ``without`` it."""
+    build, shipments, handlings = (
+        model.build,
+        model.shipping.shipments.values(),
+        model.goods.handlings.values(),
+    )
+    banned: list[Lit] = []
+    match theme:
+        case "ability":
+            pass  # the model has been built with no ability
+        case "depot-relay":
+            banned = [shipment.relays for shipment in shipments]
+        case "jettison":
+            build.add(total(count for each in handlings for count in each.jettison.values()) == 0)
+        case "theft":
+            banned = [stolen for theft in model.thefts.values() for stolen in theft.values()]
+        case "reload":
+            banned = [lot.chosen for each in handlings for lot in each.loads if isinstance(lot.place, Depot)]
+        case "upgrade-first":
+            _keep_to_first_levels(model)
+        case "toll-route":
+            build.add(total(shipment.fee for shipment in shipments) == 0)
+        case "new-depot":
+            for action, depot in model.depots.built.items():
+                for lot in (lot for each in shipments for lot in each.departures if lot.place is depot):
+                    build.needs(lot.chosen, action.does("track"))
+        case "split-delivery":
+            deliveries = model.cities.deliveries.items()
+            for good in GOODS:
+                build.at_most_one([build.any_of(lits) for (_, sold), lits in deliveries if sold == good])
+        case "route-adjustment":
+            banned = [action.does("adjust") for action in model.timeline.actions]
+        case "special-card":
+            flights = (move for move in model.flights.moves if move.do == "fly")
+            banned = [lit for move in flights for kind, lit in move.cards.items() if kind[0].id == SPECIAL]
+        case "final-delivery":
+            build.add(model.measure.cash <= model.purse.cash)
+        case _:
+            raise AssertionError(f"the model has no constraint for the theme {theme}")
+    for lit in banned:
+        build.clause([no(lit)])
+
+
+def _keep_to_first_levels(model: RoundModel) -> None:
+    """Upgrades may be bought, but every step must be legal without them."""
+    build, player = model.build, model.round.player
+    ship = model.round.position.edition.ship(player.team)
+    assert ship is not None
+    for aboard in model.goods.aboard:
+        build.add(aboard <= ship.hold[player.airship - 1])
+    build.add(model.timeline.cards.diamonds <= max(player.diamonds, ship.diamonds[player.airship - 1]))
+    for shipment in model.shipping.shipments.values():
+        build.add(shipment.stops <= player.train - 1)
 
 
 def add_hint(model: RoundModel, plan: Plan) -> None:

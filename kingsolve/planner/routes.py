@@ -34,6 +34,7 @@ class Route:
         build.split(action.does("ship"), self.ends.values())
         for depot, source in sources.items():
             self.touch(depot, source.chosen, starts, stocked=True)
+        self.crossed: list[Lit] = []  # whether it stops on each link that it could
         self.tolls = self._add_flow(depots, starts)  # whether there are at least 1, 2...
         self._add_shortest_paths(sources)
 
@@ -53,10 +54,10 @@ class Route:
         build, train, ships = self._build, self._action.train, self._action.does("ship")
         arrive = {city: [starts.get(city, False)] for city in self.ends}
         leave = {city: [end] for city, end in self.ends.items()}
-        crossed, paid = [], []
+        paid = []
         for line in self._network.lines if train.most > 1 else ():
             one, other = line.cities
-            owned = depots.owns(line)
+            owned = depots.serves(line)
             if one not in self.ends or other not in self.ends or (owned is False and not line.rival):
                 continue
             there, back = build.flag(), build.flag()
@@ -65,7 +66,7 @@ class Route:
             leave[other].append(back)
             arrive[one].append(back)
             crosses = build.one_of((there, back))
-            crossed.append(crosses)
+            self.crossed.append(crosses)
             build.needs(crosses, ships)
             if not line.rival:
                 build.needs(crosses, owned)
@@ -73,7 +74,7 @@ class Route:
                 paid.append(build.both(crosses, no(owned)))
         for city in self.ends:
             build.split(build.one_of(arrive[city]), leave[city])
-        build.add(total(crossed) + 1 <= train.look_up(range(1, LEVELS + 1)).value)
+        build.add(total(self.crossed) + 1 <= train.look_up(range(1, LEVELS + 1)).value)
         tolls = [build.flag() for _ in range(min(len(paid), train.most - 1))]
         build.add(total(paid) == total(tolls))
         for fewer, more in pairwise(tolls):

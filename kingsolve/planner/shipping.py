@@ -23,6 +23,7 @@ class Shipment:
     since: list[int]  # for each arrival, how many of its pile's claims to run out came before
     disguises: Disguises
     picks: dict[str, Lit]  # Flora's tile
+    stops: Sum
     fee: Sum
     income: Sum
     most_income: int
@@ -30,11 +31,18 @@ class Shipment:
 
 class Shipping:
     def __init__(
-        self, build: Builder, round: Round, network: Network, depots: Depots, goods: Goods, cities: Cities
+        self,
+        build: Builder,
+        round: Round,
+        network: Network,
+        depots: Depots,
+        goods: Goods,
+        cities: Cities,
+        ability: str | None,
     ) -> None:
         self._build, self._round, self._network = build, round, network
         self._depots, self._goods, self._cities = depots, goods, cities
-        self._disguising = round.player.character == "corey" and round.player.tokens > 0
+        self._disguising = ability == "corey" and round.player.tokens > 0
         self.shipments: dict[Action, Shipment] = {}
 
     def add(self, action: Action, may_relay: bool) -> Shipment | None:
@@ -90,7 +98,17 @@ class Shipping:
         income = build.named(total(prices[sale.good] * sale.count for sale in sales), 0, most)
         since = [len(goods.runs_out.setdefault((each.place, each.good), [])) for each in arrivals]
         self.shipments[action] = Shipment(
-            departures, sales, arrivals, relays, since, disguises, picks, fee, income, most
+            departures,
+            sales,
+            arrivals,
+            relays,
+            since,
+            disguises,
+            picks,
+            total(route.crossed),
+            fee,
+            income,
+            most,
         )
         return self.shipments[action]
 

@@ -15,7 +15,7 @@ from kingsolve.planner.builder import Builder, OutOfBudget
 from kingsolve.planner.ledger import add_ledgers
 from kingsolve.planner.model import RoundModel
 from kingsolve.planner.readback import read_turns
-from kingsolve.planner.requests import add_hint, add_what_if, exclude_ideas
+from kingsolve.planner.requests import add_hint, add_what_if, exclude_ideas, exclude_theme
 from kingsolve.search.budget import Budget
 from kingsolve.search.idea import Idea
 from kingsolve.search.shortlist import Shortlist
@@ -78,10 +78,6 @@ def solve_model(
     status = _run(solver, model.build.model, budget, progress)
     if status == cp_model.INFEASIBLE:
         return Answer(None, None if at_least is None else at_least - 1, True)
-    if status == cp_model.MODEL_INVALID:
-        raise RuntimeError(
-            f"CP-SAT refused the model: {model.build.model.validate() or solver.solution_info()}"
-        )
     if status != cp_model.OPTIMAL:
         return Answer(progress.best, progress.bound, False)
     proved = _whole(solver.objective_value)
@@ -89,6 +85,20 @@ def solve_model(
         raise RuntimeError(f"the model's optimum is {proved}, but its plan replays as {progress.best}")
     progress.lower_bound(proved)
     return Answer(progress.best, proved, True)
+
+
+def can_reach(round: Round, value: int, without: str, shortlist: Shortlist | None = None) -> bool:
+    """Whether a plan that does without this puzzle theme is worth ``value`` or more. There is no limit."""
+    budget = Budget()
+    model = RoundModel(Builder(budget), round, shortlist, WhatIf(), without)
+    add_ledgers(model)
+    exclude_theme(model, without)
+    model.build.add(model.measure.value >= value)
+    # No plan is replayed: without its ability, a character does not follow the kernels' rules.
+    status = _run(_make_solver(budget, 1, 0), model.build.model, budget)
+    if status == cp_model.UNKNOWN:
+        raise RuntimeError(f"CP-SAT stopped before it had decided the theme {without}")
+    return status != cp_model.INFEASIBLE
 
 
 def _whole(value: float) -> int:
@@ -105,6 +115,10 @@ def _make_solver(budget: Budget, threads: int, seed: int) -> cp_model.CpSolver:
         parameters.max_time_in_seconds = budget.left
     if budget.work is not None:
         parameters.max_deterministic_time = budget.work / _WORK_PER_SECOND
+    # One presolve rule sums coefficients in 32 bits, and past 2**31 can cut off the optimum
+    # (google/or-tools#5293). Presolve merges constraints first, so small coefficients in the model would
+    # not rule that out. This skips ProcessAtMostOneAndLinear, the only step that applies the rule.
+    parameters.presolve_inclusion_work_limit = 0
     # Models this small are proved sooner by plain clause learning than with any of these.
     parameters.cp_model_probing_level = 0
     parameters.symmetry_level = 0
@@ -154,22 +168,23 @@ class _Progress:
 class _Listener(cp_model.CpSolverSolutionCallback):
     """Passes what the solver's threads find to the calling thread."""
 
-    def __init__(self, progress: _Progress) -> None:
+    def __init__(self, progress: _Progress | None) -> None:
         super().__init__()
         self._progress = progress
         self.news: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
 
     def on_solution_callback(self) -> None:
-        solution, value = list(self.response_proto.solution), _whole(self.objective_value)
-        self.news.put(lambda: self._progress.add_solution(solution, value))
+        if progress := self._progress:
+            solution, value = list(self.response_proto.solution), _whole(self.objective_value)
+            self.news.put(lambda: progress.add_solution(solution, value))
 
     def on_bound(self, bound: float) -> None:
-        if math.isfinite(bound):
-            self.news.put(lambda: self._progress.lower_bound(_whole(bound)))
+        if (progress := self._progress) and math.isfinite(bound):
+            self.news.put(lambda: progress.lower_bound(_whole(bound)))
 
 
 def _run(
-    solver: cp_model.CpSolver, model: cp_model.CpModel, budget: Budget, progress: _Progress
+    solver: cp_model.CpSolver, model: cp_model.CpModel, budget: Budget, progress: _Progress | None = None
 ) -> cp_model.CpSolverStatus:
     """Solve in a thread, so that this one stays free for Ctrl-C, the budget and the callbacks."""
     listener = _Listener(progress)
@@ -203,4 +218,6 @@ def _run(
             thread.join(_POLL_SECONDS)
     if isinstance(results[0], BaseException):
         raise results[0]
+    if results[0] == cp_model.MODEL_INVALID:
+        raise RuntimeError(f"CP-SAT refused the model: {model.validate() or solver.solution_info()}")
     return results[0]

@@ -74,8 +74,8 @@ Slot = Move | Transfer | Theft | Action
 
 
 class Timeline:
-    def __init__(self, build: Builder, round: Round, what_if: WhatIf) -> None:
-        self._build, self._round, self._what_if = build, round, what_if
+    def __init__(self, build: Builder, round: Round, what_if: WhatIf, ability: str | None) -> None:
+        self._build, self._round, self._what_if, self._ability = build, round, what_if, ability
         player = round.player
         self._team = TEAM_OF.get(player.character or "")
         ship = round.position.edition.ship(self._team)
@@ -103,7 +103,7 @@ class Timeline:
         specials = {kind: lit for kind, lit in flown.items() if kind[0].id == SPECIAL}
         special = next(iter(specials.values()), False)
 
-        if ahead("takeoff") and self._round.player.character == "clint":
+        if ahead("takeoff") and self._ability == "clint":
             self._add_transfer(turn, played)
         if ahead("flight"):
             self.slots.append(Move(turn, "fly", flown, False, played))
@@ -133,7 +133,7 @@ class Timeline:
             self._build.needs(taken, special)
             self._build.needs(taken, shipped)
             self._add_action(turn, taken)
-        elif player.character == "isaac" and player.tokens:
+        elif self._ability == "isaac" and player.tokens:
             taken = self._build.flag()
             self._build.needs(taken, played)
             self._add_action(turn, taken, tokens=taken)
@@ -146,10 +146,10 @@ class Timeline:
         build, player, edition = self._build, self._round.player, self._round.position.edition
         names = ["funds", "ship", "adjust"]
         if not self._what_if.no_building:
-            names += ["build", "track"] if player.character == "eva" and player.tokens else ["build"]
-        if player.character == "aurelia" and player.tokens:
+            names += ["build", "track"] if self._ability == "eva" and player.tokens else ["build"]
+        if self._ability == "aurelia" and player.tokens:
             names.append("transform")
-        if player.character == "eli":
+        if self._ability == "eli":
             names.append("refly")
         choices = {name: build.flag() for name in names}
         hold, train, diamonds = self._hold, self.train, self.airship.look_up(self._ship.diamonds)

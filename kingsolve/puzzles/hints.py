@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kingsolve.game.text import plain
 from kingsolve.puzzles.line import Delivery, Line, Move
-from kingsolve.puzzles.themes import themes_of
+from kingsolve.puzzles.themes import shown_themes
 
 _NUDGES = 2
 
@@ -18,9 +18,9 @@ class Lesser(NamedTuple):
     deliveries: tuple[Delivery, ...]
 
 
-def hints(line: Line) -> tuple[str, ...]:
+def hints(line: Line, themes: Sequence[str]) -> tuple[str, ...]:
     """From the gentlest: the idea, the deliveries, the stops and purchases, the cards."""
-    nudges = [theme.nudge for _, theme in themes_of(line).values()][:_NUDGES]
+    nudges = [theme.nudge for _, theme in shown_themes(line, themes).values()][:_NUDGES]
     transfers = dict.fromkeys(move.at for move in line.doing("load", "unload", "steal"))
     stops = f"moves goods at {_listed(list(transfers))}" if transfers else "neither loads nor unloads"
     counts = Counter(map(_purchase, line.doing("build", "upgrade", "track")))
@@ -37,15 +37,15 @@ def hints(line: Line) -> tuple[str, ...]:
     return tuple(map(plain, lines))
 
 
-def explanation(line: Line, obvious: Lesser, runner_up: Lesser | None) -> str:
+def explanation(line: Line, themes: Sequence[str], obvious: Lesser, runner_up: Lesser | None) -> str:
     """What the solution earns, the moves that matter, and how the other plans fall short."""
     value = line.outcome.value
     sales = [f"${m.gain} for {m.step.count} {m.step.good} in {m.step.to}" for m in line.sales]
     lines = [f"The sales bring {_listed(sales)}." if sales else "The plan ships nothing to a city."]
-    themes = themes_of(line)
-    ending = themes.pop("final-delivery", None)
+    shown = shown_themes(line, themes)
+    ending = shown.pop("final-delivery", None)
     for move in line.moves:
-        if points := [theme.point for shown_by, theme in themes.values() if shown_by is move]:
+        if points := [theme.point for shown_by, theme in shown.values() if shown_by is move]:
             lines.append(f"Turn {move.turn}, {_named(line, move)}: {'; '.join(points)}.")
     if ending:
         lines.append(f"After upkeep, {ending[1].point}.")

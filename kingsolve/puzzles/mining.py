@@ -14,7 +14,7 @@ from kingsolve.formats.faults import fault
 from kingsolve.formats.sources import Source, check_path
 from kingsolve.formats.writing import make_folder
 from kingsolve.game.arguments import check_callback, check_count, check_executor, seed_bits
-from kingsolve.puzzles.collection import Folder, list_puzzles, load_puzzle
+from kingsolve.puzzles.collection import Folder, puzzle_files, stated_puzzle
 from kingsolve.puzzles.puzzle import Puzzle
 from kingsolve.puzzles.screening import near_copies
 from kingsolve.puzzles.trials import Trials, trials_for
@@ -41,7 +41,7 @@ def generate_puzzles(
     Each is written to ``folder`` as it is found, unless it is a near copy of another that is there.
     After each trial ``on_progress`` gets the number of trials so far, and the puzzle if it gave one.
     """
-    check_count("count", count, MAX_PUZZLES)
+    count = check_count("count", count, MAX_PUZZLES)
     check_executor(executor)
     check_callback("on_progress", on_progress)
     if folder is not None:
@@ -52,7 +52,7 @@ def generate_puzzles(
     barren = 0
     with closing(_results(trials, executor)) as results:
         for number, keys in enumerate(results, 1):
-            puzzle = None if keys is None else load_puzzle(keys)
+            puzzle = None if keys is None else stated_puzzle(keys)
             if puzzle and (puzzle.id in found or not _is_welcome(puzzle, known)):
                 puzzle = None
             if puzzle and keys:
@@ -70,7 +70,7 @@ def generate_puzzles(
 def _is_welcome(puzzle: Puzzle, known: dict[str, Puzzle]) -> bool:
     """One that an earlier run has stored counts again, so that the same call gives the same puzzles."""
     if twin := known.get(puzzle.id):
-        return twin.state == puzzle.state
+        return (twin.state, twin.objective) == (puzzle.state, puzzle.objective)
     return not any(near_copies(puzzle, other) for other in known.values())
 
 
@@ -82,7 +82,7 @@ def _store(keys: dict[str, Any], path: Path) -> None:
 
 def _puzzles_in(folder: Path) -> dict[str, Puzzle]:
     make_folder(folder)
-    return {listing.id: load_puzzle(listing.path) for listing in list_puzzles(folder=folder)}
+    return {puzzle.id: puzzle for puzzle in map(stated_puzzle, puzzle_files(folder))}
 
 
 def _results(trials: Trials, executor: Executor | None) -> Generator[dict[str, Any] | None, None, None]:

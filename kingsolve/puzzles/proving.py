@@ -9,11 +9,11 @@ from kingsolve.formats.sources import Source
 from kingsolve.game.arguments import check_executor
 from kingsolve.game.errors import BadInput
 from kingsolve.game.text import show
-from kingsolve.puzzles.collection import load_puzzle
+from kingsolve.puzzles.collection import stated_puzzle
 from kingsolve.puzzles.puzzle import line_of
-from kingsolve.puzzles.rating import obvious_plan
+from kingsolve.puzzles.rating import difficulty, obvious_plan
 from kingsolve.puzzles.screening import OVER_OBVIOUS, OVER_RUNNER_UP, near_copies
-from kingsolve.puzzles.themes import tags
+from kingsolve.puzzles.themes import proved_themes
 from kingsolve.solve import solve_round
 
 
@@ -32,14 +32,14 @@ def prove_puzzles(sources: Sequence[Source], *, executor: Executor | None = None
     if isinstance(sources, str) or not isinstance(sources, Sequence):
         raise BadInput(f"sources: {show(sources)} is not a list of ids or files")
     check_executor(executor)
-    puzzles = [load_puzzle(source) for source in sources]
+    puzzles = [stated_puzzle(source) for source in sources]
     for index, proof in enumerate((executor.map if executor else map)(_prove, sources)):
         twins = (other.id for other in puzzles[:index] if near_copies(puzzles[index], other))
         yield replace(proof, faults=(*proof.faults, *(f"it is a near copy of {twin}" for twin in twins)))
 
 
 def _prove(source: Source) -> Proof:
-    puzzle = load_puzzle(source)
+    puzzle = stated_puzzle(source)
     state, optimum, line = puzzle.state, puzzle.optimum, line_of(puzzle)
     answers = [
         solve_round(state, puzzle.objective, "search", best=2, differ="deliveries"),
@@ -57,6 +57,8 @@ def _prove(source: Source) -> Proof:
             faults.append(f"other deliveries reach {other.value}, not {puzzle.runner_up.value}")
     if optimum < (obvious := obvious_plan(line.problem).value) + OVER_OBVIOUS:
         faults.append(f"the obvious plan reaches {obvious}, too near the optimum of {optimum}")
-    if tags(line) != puzzle.themes:
-        faults.append(f"the solution's themes are {', '.join(tags(line))}")
+    if (themes := proved_themes(line)) != puzzle.themes:
+        faults.append(f"its themes are {', '.join(themes)}, not {', '.join(puzzle.themes)}")
+    if (rating := difficulty(line, themes)) != puzzle.difficulty:
+        faults.append(f"its difficulty is {rating}, not {puzzle.difficulty}")
     return Proof(puzzle.id, {answer.engine: answer.seconds for answer in answers}, tuple(faults))

@@ -63,7 +63,7 @@ class Puzzle:
 
     @property
     def state(self) -> State:
-        """A copy of the position, to play on."""
+        """A copy of the position, to play on. Rivals' face-down cards are hidden."""
         return self._start.copy()
 
     @property
@@ -87,11 +87,11 @@ class Puzzle:
 
     @cached_property
     def hints(self) -> tuple[str, ...]:
-        return hints.hints(self._line)
+        return hints.hints(self._line, self.themes)
 
     @cached_property
     def explanation(self) -> str:
-        return hints.explanation(self._line, self.obvious, self.runner_up)
+        return hints.explanation(self._line, self.themes, self.obvious, self.runner_up)
 
     def check(self, plan: Plan | Source | GivenPlan) -> Grade:
         """Grade a plan, a plan's file or its notation as the puzzle's own player's."""
@@ -107,7 +107,7 @@ class Puzzle:
             "themes": list(self.themes),
             "objective": self.objective,
             "optimum": self.optimum,
-            "position": self._start.to_dict() | {"objective": self.objective},
+            "position": self._start.view().to_dict() | {"objective": self.objective},
         }
 
     def __str__(self) -> str:
@@ -127,7 +127,7 @@ class Puzzle:
         return _unpickled, (self._start, self.objective, self._line.outcome.plan.turns, keys)
 
     def _repr_svg_(self) -> str:
-        return svg(self._start)
+        return svg(self._start.view())
 
 
 def _unpickled(

@@ -2,11 +2,12 @@
 
 import math
 from bisect import bisect
+from collections.abc import Sequence
 from contextlib import closing
 
 from kingsolve.game.round import Outcome, Round
 from kingsolve.puzzles.line import Line
-from kingsolve.puzzles.themes import themes_of
+from kingsolve.puzzles.themes import PLAIN
 from kingsolve.search.budget import Budget
 from kingsolve.search.round_search import KernelSearch
 from kingsolve.search.standing import Standing, crude_bound, idle_plan
@@ -30,14 +31,14 @@ def obvious_plan(problem: Round) -> Outcome:
     return guess(problem, 1)
 
 
-def points(line: Line) -> float:
+def points(line: Line, themes: Sequence[str]) -> float:
     """More for a longer solution, more themes, a larger board, and a solution that looks unpromising."""
     problem = line.problem
     steps = sum(move.step.do not in ("fly", "funds") for move in line.moves)
     board = 1.5 * max(0.0, math.log2(len(problem.board.hexes) / _SMALLEST_BOARD))
     misses = sum(guess(problem, width).value < line.outcome.value for width in (2, 4))
-    return steps + len(themes_of(line)) + board + 2 * misses
+    return steps + sum(theme != PLAIN for theme in themes) + board + 2 * misses
 
 
-def difficulty(line: Line) -> int:
-    return 1 + bisect(_LEVELS_FROM, points(line))
+def difficulty(line: Line, themes: Sequence[str]) -> int:
+    return 1 + bisect(_LEVELS_FROM, points(line, themes))

@@ -5,7 +5,7 @@ from kingsolve.puzzles.hints import Lesser
 from kingsolve.puzzles.line import Line, problem_of, tidy
 from kingsolve.puzzles.puzzle import Puzzle, line_of
 from kingsolve.puzzles.rating import difficulty, obvious_plan
-from kingsolve.puzzles.themes import tags
+from kingsolve.puzzles.themes import proved_themes, shown_themes
 from kingsolve.search.budget import Budget
 from kingsolve.solve import Solver, solve_round
 
@@ -26,8 +26,8 @@ def screen(state: State, objective: str, theme: str | None = None) -> Puzzle | N
     if not first.closed or first.best is None or first.best.value < obvious.outcome.value + OVER_OBVIOUS:
         return None
     line = Line(problem, tidy(problem, first.best))
-    themes, optimum = tags(line), line.outcome.value
-    if not line.deliveries or theme not in (None, *themes):
+    optimum = line.outcome.value
+    if not line.deliveries or theme not in (None, *shown_themes(line)):
         return None
     second = next(ranking)
     if not second.closed or second.best is None or optimum < second.best.value + OVER_RUNNER_UP:
@@ -40,7 +40,8 @@ def screen(state: State, objective: str, theme: str | None = None) -> Puzzle | N
     lessers = (
         Lesser(other.outcome.value, other.deliveries) for other in (obvious, Line(problem, second.best))
     )
-    return Puzzle("", objective, difficulty(line), themes, next(lessers), next(lessers), state, line)
+    themes = proved_themes(line)
+    return Puzzle("", objective, difficulty(line, themes), themes, next(lessers), next(lessers), state, line)
 
 
 def near_copies(one: Puzzle, other: Puzzle) -> bool:

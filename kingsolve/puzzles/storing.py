@@ -1,16 +1,13 @@
-"""A puzzle as a short file, and the id that follows from its question."""
+"""A puzzle as a short file."""
 
-import base64
-import hashlib
-import json
 from dataclasses import replace
 from typing import Any
 
+from kingsolve.formats.question import puzzle_id
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.position import Position
 from kingsolve.puzzles.puzzle import Puzzle
 
-_ID_LENGTH = 6
 _PLAYER_DEFAULTS = {"airship": 1, "train": 1, "hold": {}, "depots": {}}
 
 
@@ -30,13 +27,12 @@ def position_keys(position: Position, edition: object, map: object) -> dict[str,
 def puzzle_keys(position: dict[str, Any], puzzle: Puzzle) -> dict[str, Any]:
     assert puzzle.runner_up is not None
     question = position | {"objective": puzzle.objective}
-    digest = hashlib.sha256(json.dumps(question, sort_keys=True).encode()).digest()
     turns = (
         Turn(turn.card, tuple(replace(step, path=None) for step in turn.steps))
         for turn in puzzle.solution.turns
     )
     study = {
-        "id": base64.b32encode(digest).decode().lower()[:_ID_LENGTH],
+        "id": puzzle_id(question),
         "difficulty": puzzle.difficulty,
         "themes": list(puzzle.themes),
         **{

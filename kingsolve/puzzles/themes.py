@@ -1,12 +1,13 @@
-"""Tagging: each theme is a test of a solution, which names the move that shows it."""
+"""Tagging: a puzzle has a theme if its solution shows it, and no best plan does without it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 
 from kingsolve.game.names import ROUNDS, SPECIAL
 from kingsolve.game.plan import Turn
 from kingsolve.game.round import Round
 from kingsolve.game.state import state_at
+from kingsolve.planner.necessity import necessary_themes
 from kingsolve.puzzles.line import Line, Move, try_turns
 
 # Harvey's and Reginald's abilities act in set-up, and Sebastian does not wager in a best round.
@@ -38,6 +39,8 @@ class Theme:
 
 
 def _past_rivals(line: Line) -> list[Move]:
+    if not line.problem.position.edition.money.toll:
+        return []
     players = line.problem.position.players
     theirs = {at for seat, player in enumerate(players) if seat != line.problem.seat for at in player.depots}
     return [move for move in line.doing("ship") if theirs.intersection(move.step.via or ())]
@@ -84,7 +87,7 @@ def _final_deliveries(line: Line) -> list[Move]:
     outcome = line.outcome
     before = next((turn[-1] for turn in reversed(outcome.ledger) if turn), outcome.cash)
     pays = line.problem.position.round == ROUNDS and outcome.cash > before
-    return line.moves[-1:] if pays else []
+    return line.moves[-1:] if pays and line.problem.objective.cash else []
 
 
 def _special_cards(line: Line) -> Iterable[Move]:
@@ -158,7 +161,7 @@ ABILITIES = {
     "ezekiel": "Ezekiel collects from the airships that he lands on",
 }
 
-# The rarer and more telling come first.
+# The rarer and more telling come first. Each needs its constraint in planner.requests.exclude_theme.
 _THEMES = {
     "ability": Theme(_ability, "Remember who you are: {ability}.", "{ability}"),
     "depot-relay": Theme(
@@ -205,20 +208,21 @@ _THEMES = {
         "the final delivery sells goods that are left in depots",
     ),
 }
-PLAIN = "plain-haul"  # for a solution with none of the others
+PLAIN = "plain-haul"  # for a puzzle with none of the others
 THEMES = (*_THEMES, PLAIN)
 
 
-def themes_of(line: Line) -> dict[str, tuple[Move, Theme]]:
-    """Each theme that the line shows, with the first move that does."""
+def shown_themes(line: Line, among: Collection[str] = THEMES) -> dict[str, tuple[Move, Theme]]:
+    """Each of these themes that the line shows, with the first move that does."""
     ability = ABILITIES.get(line.problem.player.character or "")
     found = {}
     for name, theme in _THEMES.items():
-        if (move := next(iter(theme.shown_by(line)), None)) is not None:
+        if name in among and (move := next(iter(theme.shown_by(line)), None)) is not None:
             nudge, point = (words.format(ability=ability) for words in (theme.nudge, theme.point))
             found[name] = move, replace(theme, nudge=nudge, point=point)
     return found
 
 
-def tags(line: Line) -> tuple[str, ...]:
-    return tuple(themes_of(line)) or (PLAIN,)
+def proved_themes(line: Line) -> tuple[str, ...]:
+    """The themes of the puzzle that this line solves."""
+    return necessary_themes(line.problem, line.outcome.value, list(shown_themes(line))) or (PLAIN,)

@@ -105,7 +105,7 @@ class Trials:
 
 def trials_for(seed: int, map: Source | None, edition: Source | None, players: int | None) -> Trials:
     if players is not None:
-        check_players(players)
+        players = check_players(players)
     edition = DEFAULT_EDITION if edition is None else edition
     rules = read_edition(edition)
     if map is not None:
