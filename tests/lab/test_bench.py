@@ -12,13 +12,13 @@ from kingsolve.lab.bench.depths import budget_row, depth_rows
 from kingsolve.lab.bench.earlier import compare_runs, read_run
 from kingsolve.lab.bench.plots import draw
 from kingsolve.lab.bench.referee import PROVED, Ruling, judge
-from kingsolve.lab.bench.searches import signature
+from kingsolve.lab.bench.searches import signatures
 from kingsolve.lab.bench.suite import SUITE, Suite
 from kingsolve.search.analysis import Analysis, Iteration, Option
 from kingsolve.search.mcts import Mcts
 
-# From `kingsolve bench --only signature`. It moves when the searches or the fitted value change.
-SIGNATURE = 15773
+# From `kingsolve bench --only signature`. They move when the searches or the fitted value change.
+SIGNATURES = {"signature": 15773, "round_signature": 50373, "advice_signature": 15362}
 
 A, B = (Option((kingsolve.Step("plan", card=card),), 0.5, 100, 3, 0.5) for card in ("1a", "2b"))
 VERDICT = Ruling(PROVED, {A.steps: 0, B.steps: 6})
@@ -34,8 +34,8 @@ def run():
     return benchmark(["2p-planning", "2p-turn"], seconds=0.02, only=["expectimax", "mcts", "search"])
 
 
-def test_the_signature(suite):
-    assert signature(suite.cases()) == SIGNATURE
+def test_the_signatures(suite):
+    assert signatures(suite.cases()) == SIGNATURES
 
 
 def test_the_suite_stays_as_it_is(suite):

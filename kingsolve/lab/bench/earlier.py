@@ -13,7 +13,13 @@ from kingsolve.lab.bench.suite import Row
 Figure = Annotated[float, Field(ge=0, le=10**15, strict=False)]  # it may come as text, like any number
 
 _KERNEL_FIGURES = ("copy_ns", "hash_ns", "playout_moves_per_s", "standard_playout_moves_per_s")
-_SUITE_FIGURES = ("mcts_simulations_per_s", "mcts_2_threads_vs_1", "signature")
+_SUITE_FIGURES = (
+    "mcts_simulations_per_s",
+    "mcts_2_threads_vs_1",
+    "signature",
+    "round_signature",
+    "advice_signature",
+)
 
 
 class _Part(Strict):
@@ -52,6 +58,8 @@ class RunFile(_Part):
     mcts_simulations_per_s: Figure | None = None
     mcts_2_threads_vs_1: Figure | None = None
     signature: Figure | None = None
+    round_signature: Figure | None = None
+    advice_signature: Figure | None = None
 
 
 def read_run(source: Source) -> RunFile:

@@ -13,7 +13,7 @@ from kingsolve.lab.bench.bounds import measure_bounds
 from kingsolve.lab.bench.depths import measure_depths
 from kingsolve.lab.bench.earlier import compare_runs, read_run
 from kingsolve.lab.bench.machine import describe_machine
-from kingsolve.lab.bench.searches import measure_simulations, signature
+from kingsolve.lab.bench.searches import measure_simulations, signatures
 from kingsolve.lab.bench.suite import SUITE, Case, Row, Suite
 from kingsolve.lab.kernel_speed import measure_kernels
 
@@ -54,7 +54,7 @@ def benchmark(
     singles: dict[str, Callable[[], Row]] = {
         "kernels": lambda: measure_kernels(players, map, edition, lap_seconds=lap),
         "threads": lambda: measure_simulations(first, seconds),
-        "signature": lambda: {"signature": signature(suite.cases())},
+        "signature": lambda: signatures(suite.cases()),
     }
     figures: Row = {"format": FORMAT, **describe_machine(), "seconds": seconds}
     depths: list[Row] = []

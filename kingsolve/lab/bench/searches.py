@@ -1,7 +1,10 @@
-"""The searches in single figures: MCTS's speed on one thread and on two, and the node-count signature."""
+"""The searches in single figures: MCTS's speed on one thread and on two, and the node signatures."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from contextlib import closing
 
+from kingsolve.advice.plan import suggest_plan
+from kingsolve.game.round import Round
 from kingsolve.lab.bench.depths import BEAM
 from kingsolve.lab.bench.suite import Case, Row
 from kingsolve.lab.timing import timed
@@ -9,11 +12,15 @@ from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts, new_trees, simulate
+from kingsolve.search.round_search import KernelSearch
+from kingsolve.search.standing import Standing, crude_bound
 
 _LAPS = 3
 _LINES = 12
 _SIGNATURE_TURNS = 2
 _SIGNATURE_WORK = 100_000
+_ROUND_SIGNATURE_WORK = 1_000_000
+_ADVICE_SIGNATURE_WORK = 60_000  # too little for CP-SAT to run, whose results depend on its version
 
 
 def measure_simulations(case: Case, seconds: float) -> Row:
@@ -45,10 +52,27 @@ def _rate(case: Case, threads: int, seconds: float) -> float:
     return count / taken
 
 
-def signature(cases: Iterable[Case]) -> int:
-    """The nodes of searches that read no clock. A change of speed alone leaves it as it is."""
-    return sum(
-        Expectimax(beam=BEAM).search(case.state, depth=_SIGNATURE_TURNS, work=_SIGNATURE_WORK).nodes
-        + Mcts().search(case.state, work=_SIGNATURE_WORK, seed=1).nodes
-        for case in cases
-    )
+def signatures(cases: Sequence[Case]) -> Row:
+    """Counts from searches that read no clock. A change of speed alone leaves them as they are."""
+    return {
+        "signature": sum(map(_game_search_nodes, cases)),
+        "round_signature": sum(map(_round_search_nodes, cases)),
+        "advice_signature": sum(map(_advice_simulations, cases)),
+    }
+
+
+def _game_search_nodes(case: Case) -> int:
+    expectimax = Expectimax(beam=BEAM).search(case.state, depth=_SIGNATURE_TURNS, work=_SIGNATURE_WORK)
+    return expectimax.nodes + Mcts().search(case.state, work=_SIGNATURE_WORK, seed=1).nodes
+
+
+def _round_search_nodes(case: Case) -> int:
+    problem, budget = Round(case.state, case.seat), Budget(work=_ROUND_SIGNATURE_WORK)
+    with closing(KernelSearch(problem, budget, Standing(budget, crude_bound(problem)))) as search:
+        search.prove()
+        return search.nodes
+
+
+def _advice_simulations(case: Case) -> int:
+    plan = suggest_plan(case.state, work=_ADVICE_SIGNATURE_WORK, seed=1)
+    return sum(each.simulations for each in (plan, *plan.alternatives))

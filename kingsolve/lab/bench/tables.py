@@ -90,6 +90,9 @@ def _singles(run: Row) -> list[str]:
         lines.append(f"{'MCTS, 2 threads':24}{two:12,} simulations/s  {run['mcts_2_threads_vs_1']:.2f} x one")
     if "signature" in run:
         lines.append(f"{'Signature':24}{run['signature']:12} nodes")
+    if "round_signature" in run:
+        lines.append(f"{'Round signature':24}{run['round_signature']:12} nodes")
+        lines.append(f"{'Advice signature':24}{run['advice_signature']:12} simulations")
     return lines
 
 
