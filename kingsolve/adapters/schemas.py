@@ -61,7 +61,7 @@ def _position() -> Schema:
     made["properties"]["map"] = {"anyOf": [{"type": "string"}, *map["anyOf"]]}
     made["$defs"] |= map["$defs"]
     # The readers take these before the definition sees the file.
-    made["properties"] |= {"default_player": _of(Seat), "viewer": _of(Seat)}
+    made["properties"] |= {"viewer": {"anyOf": [_of(Seat), {"type": "string"}, {"const": False}]}}
     for key in ("start_player", "to_plan", "to_move"):
         made["properties"][key] = {"anyOf": [made["properties"][key], {"type": "string"}]}  # a player's name
     return made

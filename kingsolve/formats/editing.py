@@ -37,6 +37,8 @@ def edit(
     keys = _keys(state) | _given(round=round, tracks=tracks)
     for key, player in _given(to_plan=to_plan, start_player=start_player).items():
         keys[key] = state.seat(player)
+    if to_plan is not None:
+        keys.pop("viewer", None)
     if to_plan is not None and any(player.cards for player in state.players) and state.phase == "planning":
         keys["to_move"] = state.to_move  # whose turn it is to lay cards does not depend on who asks
     market, cities = keys["market"], keys["cities"]

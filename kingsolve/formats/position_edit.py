@@ -69,6 +69,10 @@ def _parsed(text: str, origin: str) -> dict[str, Any]:
 
 def _updated(typed: Keys, old: State, new: State) -> dict[str, Any]:
     before, after = _keys(old), _keys(new)
+    if _get(typed, "to_plan") is None and (new.to_plan != 0 or new.viewer is not None):
+        # Adding ``to_plan`` to the file would also name the viewer.
+        del before["to_plan"]
+        before.pop("viewer", None)
     if old.position.to_move != new.position.to_move:
         before.setdefault("to_move", old.position.to_move)
     defaults = _defaults(new.position)

@@ -64,7 +64,7 @@ def read_question(
         optimum, is_proved = _optimum(keys, state, stated)
     if isinstance(plan := player, GivenPlan):
         player = named_seat(state, plan)
-        if player is None and state.viewer is not None:
+        if player is None:
             check_cards_known(state, plan)
     assert not isinstance(player, GivenPlan)
     seat = state.seat(player)

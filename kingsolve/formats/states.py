@@ -13,7 +13,7 @@ from kingsolve.formats.maps import read_map
 from kingsolve.formats.positions import check_position, read_puzzle
 from kingsolve.formats.sources import Embedded, Source, check_path, open_source
 from kingsolve.formats.writing import text_for, write_whole
-from kingsolve.game.arguments import as_int, check_flag, check_players, seed_bits
+from kingsolve.game.arguments import check_flag, check_players, seed_bits
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map
@@ -25,7 +25,7 @@ from kingsolve.game.text import show, unknown
 
 DEFAULT_EDITION = "reconstructed-1"
 
-_SEAT_KEYS = ("to_plan", "default_player", "viewer")
+_SEAT_KEYS = ("to_plan", "viewer")
 
 
 def load(source: Source | Position) -> State:
@@ -36,26 +36,22 @@ def load(source: Source | Position) -> State:
 def read_state(source: Source | Position) -> tuple[State, int | None]:
     """The state, and the optimum that the source states.
 
-    A given ``to_plan`` is both the viewer and the default seat for advice, and overrides the two keys that
-    ``State.to_dict`` writes in its place. A ``Position`` has no viewer: its ``to_plan`` follows the moves.
+    The viewer is the key ``viewer``, where false is nobody, or else a given ``to_plan``. A ``Position`` has
+    no viewer, since its ``to_plan`` follows the moves.
     """
     if isinstance(source, Position):
         return with_viewer(state_at(read_puzzle(source)[0]), None), None
     data, origin, folder = open_source(source, "position")
     spelt = {key: spelling.word(key, _SEAT_KEYS) for key in data}
     seats = {spelt[key]: value for key, value in data.items() if value is not None}
-    data = {key: value for key, value in data.items() if spelt[key] not in ("default_player", "viewer")}
-    if "to_plan" not in seats and "default_player" in seats:
-        data = {key: value for key, value in data.items() if spelt[key] != "to_plan"}
-        data["to_plan"] = seats["default_player"]
+    data = {key: value for key, value in data.items() if spelt[key] != "viewer"}
     position, objective, optimum = read_puzzle(Embedded(data, origin, folder))
     state = state_at(position, objective)
-    if "to_plan" in seats:
-        return state, optimum
-    viewer, last = as_int(seats.get("viewer")), len(position.players) - 1
-    if "viewer" in seats and viewer not in range(last + 1):
-        raise fault(origin, "viewer", f"must be a seat from 0 to {last}, not {show(seats['viewer'])}")
-    return with_viewer(state, viewer), optimum
+    viewer = seats.get("viewer", position.to_plan if "to_plan" in seats else False)
+    try:
+        return with_viewer(state, None if viewer is False else state.seat(viewer)), optimum
+    except BadInput:
+        raise fault(origin, "viewer", f"must be a seat, a name or false, not {show(viewer)}") from None
 
 
 def as_state(source: State | Source | Position) -> State:

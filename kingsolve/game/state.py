@@ -202,12 +202,13 @@ class State:
         return perft(self._game, check_count("depth", depth, 20, least=0))
 
     def to_dict(self) -> dict[str, Any]:
-        """The position format. Its ``to_plan`` names the user's seat, so it is written only if it does."""
+        """The position format. A file's ``to_plan`` is also its viewer, unless ``viewer`` says otherwise."""
         keys = self.position.to_dict()
         if self._viewer != self.to_plan:
-            seats = {"default_player": self.to_plan or None, "viewer": self._viewer}
-            del keys["to_plan"]
-            keys = {"format": keys["format"]} | {k: v for k, v in seats.items() if v is not None} | keys
+            keys = {
+                "format": keys["format"],
+                "viewer": False if self._viewer is None else self._viewer,
+            } | keys
         return keys if self._objective is None else keys | {"objective": self.objective}
 
     def __eq__(self, other: object) -> bool:

@@ -35,7 +35,9 @@ def follow(
             lines += [waiting(table.state), *menu(with_viewer(table.state, state.viewer).view())]
         raise IllegalMove("\n".join(lines)) from None
     table.turn_to(seat)
-    return with_viewer(state_at(replace(table.state.position, to_plan=seat)), state.viewer), table.lines
+    # Whoever lays a seat's cards by name has said that the seat is theirs.
+    viewer = seat if state.viewer is None and table.laid_own_cards else state.viewer
+    return with_viewer(state_at(replace(table.state.position, to_plan=seat)), viewer), table.lines
 
 
 def _lays(entry: Phrase | Step) -> bool:
@@ -47,6 +49,7 @@ class _Table:
         self.state, self.seat, self.plan = state, seat, plan
         self.round = state.round  # the plan is for this round alone
         self.lines: list[str] = []
+        self.laid_own_cards = False
         self._seen = state.view()
 
     def _shown(self, seat: int) -> tuple[str, ...]:
@@ -58,6 +61,8 @@ class _Table:
         before, played = self.state, self.state.copy()
         played.apply(step)
         self.state = played
+        if step.do == "plan" and step.card != UNKNOWN and before.to_move == self.seat:
+            self.laid_own_cards |= not before.players[self.seat].cards
         told = tell(before, step, played)
         if step.do == "plan" and told and before.to_move is not None:
             player = before.players[before.to_move]

@@ -92,7 +92,7 @@ def test_naming_a_seat_shows_its_cards_alone(viewer, tmp_path, capsys):
     for output in outputs(state, tmp_path, capsys, "Blue"):
         assert shown(output) == {"Blue"}
     for seat, name in enumerate(HANDS):
-        told = kingsolve.load(state.to_dict() | {"to_plan": seat})
+        told = kingsolve.load(state.to_dict() | {"to_plan": seat, "viewer": seat})
         assert (shown(kingsolve.to_svg(told)), told.to_plan) == ({name}, seat)
 
 
@@ -137,5 +137,5 @@ def test_a_plan_without_a_player_does_not_give_away_the_movers_cards():
 
 @pytest.mark.parametrize("viewer", [2, -1, True, [0]])
 def test_a_viewer_is_a_seat(viewer):
-    with pytest.raises(kingsolve.BadInput, match="viewer: must be a seat from 0 to 1"):
+    with pytest.raises(kingsolve.BadInput, match="viewer: must be a seat, a name or false"):
         kingsolve.load(at_blues_turn().to_dict() | {"viewer": viewer})

@@ -37,12 +37,19 @@ def test_in_place_rewrites_only_what_changed(run, game):
     ]
 
 
-def test_only_a_seat_that_was_named_is_saved_as_the_users(run, game):
+def test_laying_ones_first_cards_names_the_seat(run, game):
+    assert kingsolve.load(game).viewer is None
     assert run("apply", game, "-i", "lay 1a 1b").status == 0
-    assert (
-        kingsolve.load(game).viewer is None
-        and "1b" not in run("apply", game, "--show").out.split("waiting")[0]
-    )
+    assert kingsolve.load(game).viewer == 0
+    assert "1a 1b" in run("show", game).out
+
+
+def test_only_a_seat_that_was_named_is_saved_as_the_users(run, game):
+    state = kingsolve.load(game)
+    state.apply({"do": "plan", "card": "4a"})
+    kingsolve.save(state, game)
+    assert run("apply", game, "-i", "lay 1b").status == 0
+    assert kingsolve.load(game).viewer is None and "4a" not in run("show", game).out
     assert run("apply", game, "-i", "--player", "Red", "lay 2b").status == 0
     assert kingsolve.load(game).viewer == 0
     game.write_text(game.read_text().replace("to_plan = 0", "to_plan = 'red'"))

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import kingsolve
 from kingsolve.game.names import CHARACTERS
 from kingsolve.puzzles import list_puzzles
 from kingsolve.puzzles.boards import TEACHING
@@ -85,3 +86,33 @@ def test_bad_input_is_named(run, arguments, cause):
     refused = run("puzzle", *arguments)
     assert (refused.status, refused.out) == (2, "")
     assert cause in refused.err
+
+
+@pytest.fixture
+def laid():
+    """Both players have laid their cards, and no seat is named as the user's."""
+    state = kingsolve.load(FULL_HOLD)
+    for card in ("1a", "1b", "2b", "2c", "3b", "4a", "3c", "5a"):
+        state.apply({"do": "plan", "card": card})
+    return {k: v for k, v in state.to_dict().items() if k not in ("to_plan", "viewer")}
+
+
+@pytest.mark.parametrize(
+    ("keys", "flags", "seen"),
+    [({}, [], ""), ({"to_plan": 0}, [], "Red"), ({"to_plan": 0}, ["--player", "Blue"], "Blue")],
+)
+def test_show_gives_face_down_cards_only_to_their_owner(run, file, tmp_path, laid, keys, flags, seen):
+    path, picture = file(laid | keys), tmp_path / "board.svg"
+    players = run("puzzle", "show", path, *flags, "--json", "--svg", picture).json["position"]["players"]
+    text = run("puzzle", "show", path, *flags).out
+    for player, cards in zip(players, ("1a 1b 2b 2c", "3b 4a 3c 5a"), strict=True):
+        shown = [" ".join(player["cards"]) == cards, cards in text, cards in picture.read_text()]
+        assert shown == [player["name"] == seen] * 3
+
+
+def test_a_rivals_round_is_not_solved_unasked(run, file, laid):
+    path = file(laid | {"viewer": 1})
+    refused = run("puzzle", "hint", path, "--level", 4)
+    assert (refused.status, refused.out) == (2, "")
+    assert "face-down cards of Red" in refused.err
+    assert run("puzzle", "hint", path, "--player", "Red").status == 0

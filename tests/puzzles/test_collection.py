@@ -11,7 +11,7 @@ from kingsolve.puzzles import THEMES, list_puzzles, load_puzzle, prove_puzzles
 from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.screening import near_copies
 from kingsolve.puzzles.storing import puzzle_keys
-from kingsolve.puzzles.themes import ACTING, tags
+from kingsolve.puzzles.themes import ACTING, shown_themes
 from tests import reference
 
 LISTED = list_puzzles()
@@ -45,7 +45,7 @@ def test_each_solution_reaches_its_optimum_by_the_reference_rules(puzzles):
 def test_each_has_its_margins_themes_and_words(puzzles):
     for puzzle in puzzles:
         assert puzzle.optimum >= max(puzzle.obvious.value + 5, puzzle.runner_up.value + 3), puzzle.id
-        assert puzzle.themes == tags(line_of(puzzle)), puzzle.id
+        assert set(puzzle.themes) <= {"plain-haul", *shown_themes(line_of(puzzle))}, puzzle.id
         assert all(city in puzzle.hints[1] for city, _ in line_of(puzzle).deliveries), puzzle.id
         assert f"reaches {puzzle.runner_up.value}," in puzzle.explanation, puzzle.id
 

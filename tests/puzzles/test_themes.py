@@ -8,7 +8,11 @@ import kingsolve
 from kingsolve.formats.notation import read_notation
 from kingsolve.puzzles.boards import TEACHING
 from kingsolve.puzzles.line import Line, problem_of, tidy
-from kingsolve.puzzles.themes import tags
+from kingsolve.puzzles.themes import shown_themes
+
+
+def tags(line):
+    return tuple(shown_themes(line)) or ("plain-haul",)
 
 
 def line(text, character=None, round=1, **changes):
