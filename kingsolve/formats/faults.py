@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from numbers import Integral
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -160,7 +160,9 @@ def json_types(value: Any) -> Any:
         return {key: json_types(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [json_types(item) for item in value]
-    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return value
+    return int(value) if isinstance(value, Integral) else float(value)
 
 
 def _field(outer: str, location: tuple[int | str, ...]) -> str:

@@ -30,6 +30,7 @@ def test_in_place_rewrites_only_what_changed(run, game):
     before = game.read_text().splitlines()
     assert run("apply", game, "-i", LAY, "reveal 3b fly C2 load 2 food funds").status == 0
     assert [line for line in difflib.ndiff(before, game.read_text().splitlines()) if line[0] in "+-"] == [
+        "+ to_plan = 0",
         *('+ phase = "turn"', "+ turn = 1", "+ to_move = 1", '+ stage = "flight"', "- C2 = 3", "+ C2 = 1"),
         *("- cash = 9", "+ cash = 12", '- ship = "B2"', '+ ship = "C2"'),
         *("- hold = { food = 1 }", "+ hold = { food = 3 }", '+ cards = ["1a", "1b", "2b", "2c"]'),

@@ -48,11 +48,12 @@ READERS = {
 
 @pytest.mark.parametrize("reader", READERS)
 @pytest.mark.parametrize("name", ["other.json", "other.toml", "other.env"])
-def test_a_file_of_another_kind_is_not_quoted(reader, name, tmp_path):
+def test_a_file_of_another_kind_is_not_quoted(reader, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for text in OTHER_FILES:
-        (path := tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text)
         with pytest.raises(kingsolve.BadInput) as caught:
-            READERS[reader](str(path))
+            READERS[reader](f"./{name}")
         said = f"{caught.value} {caught.value.faults}".replace(str(tmp_path), "")
         assert name in said and "zq" not in said.lower(), text
 

@@ -33,7 +33,7 @@ def test_a_name_stands_for_its_seat(key, name):
 
 def test_a_default_name_stands_for_its_seat_and_a_number_stays_a_seat():
     keys = kingsolve.new_game(3, 1).to_dict()
-    del keys["players"][2]["name"]
+    del keys["players"][2]["name"], keys["to_plan"]
     keys["players"][0]["name"] = "1"
     assert [kingsolve.load(keys | {"To plan": seat}).to_plan for seat in ("Green", "1")] == [2, 1]
 

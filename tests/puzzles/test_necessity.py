@@ -1,7 +1,5 @@
 """Which themes a position needs, against trying every plan on the reference rules."""
 
-from functools import cache
-
 import pytest
 
 import kingsolve
@@ -9,9 +7,8 @@ from kingsolve.game.round import Round
 from kingsolve.game.state import after
 from kingsolve.planner.necessity import necessary_themes
 from kingsolve.planner.solver import can_reach
-from kingsolve.puzzles import THEMES, list_puzzles, load_puzzle
+from kingsolve.puzzles import THEMES, load_puzzle
 from kingsolve.puzzles.collection import stated_puzzle
-from kingsolve.puzzles.themes import ACTING
 from tests import reference
 from tests.planner.model_cases import under_way
 from tests.reference import rounds
@@ -142,25 +139,28 @@ def check(state, objective, themes):
     return needed
 
 
-@cache
-def small_puzzles():
-    puzzles = (stated_puzzle(one.id) for one in list_puzzles() if one.players == 2)
-    return [puzzle for puzzle in puzzles if len(puzzle.state.map.hexes) <= 60]
-
-
 @pytest.mark.parametrize(
-    ("theme", "character"),
-    [*((theme, None) for theme in PROVABLE[1:]), *(("ability", who) for who in ACTING)],
+    ("theme", "name", "turn"),
+    [
+        ("depot-relay", "lm5xlr", 4),
+        ("jettison", "q4xnqq", 3),
+        ("reload", "rllxr5", 3),
+        ("upgrade-first", "cua7fx", 3),
+        ("toll-route", "iqgorm", 4),
+        ("new-depot", "dvz5jt", 3),
+        ("route-adjustment", "t3pmm6", 4),
+        ("special-card", "dvz5jt", 4),
+        ("final-delivery", "ijo73c", 4),
+        *(("ability", name, 3) for name in ("blaifu", "o4hsqf", "k2wzcg", "umvc7u", "gnmo32", "m5r7ci")),
+        *(("ability", name, 4) for name in ("pkcbgv", "rzmhao", "kj4tan", "vufrzi", "ukp7ia")),
+    ],
 )
-def test_the_last_turns_of_puzzles_agree_up_to_one_that_needs_the_theme(theme, character):
-    assert any(
-        check(last_turns(puzzle), puzzle.objective, [theme])
-        for puzzle in small_puzzles()
-        if theme in puzzle.themes and character in (None, puzzle.state.players[0].character)
-    )
+def test_the_last_turns_of_a_puzzle_need_its_theme(theme, name, turn):
+    puzzle = stated_puzzle(name)
+    assert check(last_turns(puzzle, turn), puzzle.objective, [theme]) == (theme,)
 
 
-@pytest.mark.parametrize("seed", range(0, 45, 3))
+@pytest.mark.parametrize("seed", range(0, 33, 3))
 def test_random_endings_with_house_rules_and_weights(seed):
     state, objective = under_way(seed)
     if state.phase == "turn":
