@@ -1,4 +1,4 @@
-"""Builds kernels/*.pyx into the package kingsolve._kernels.
+"""Builds kernels/*/*.pyx into the package kingsolve._kernels.
 
 KINGSOLVE_SANITIZE=1 turns on bounds checks, AddressSanitizer and UndefinedBehaviorSanitizer.
 KINGSOLVE_KEEP_KERNELS=1 compiles nothing, for an editable install whose kernels are built already.
@@ -25,13 +25,12 @@ PORTABLE = ["-fno-strict-aliasing", "-ffp-contract=off"]
 
 def stage_headers() -> None:
     """Cython finds a header by its module's name, so lay the headers out as the package."""
-    package = HEADERS / "kingsolve" / "_kernels"
-    package.mkdir(parents=True, exist_ok=True)
-    for folder in (package.parent, package):
-        if not (folder / "__init__.py").exists():
-            (folder / "__init__.py").touch()
-    for header in Path("kernels").glob("*.pxd"):
-        copy = package / header.name
+    for header in Path("kernels").glob("*/*.pxd"):
+        copy = HEADERS / "kingsolve" / "_kernels" / header.relative_to("kernels")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        for package in copy.parents[:3]:
+            if not (package / "__init__.py").exists():
+                (package / "__init__.py").touch()
         if not copy.exists() or not filecmp.cmp(header, copy, shallow=False):
             shutil.copyfile(header, copy)
 
@@ -53,12 +52,12 @@ def kernels() -> list[Extension]:
         compile_args, link_args = ["-O3", "-g0", *PORTABLE], []
     return [
         Extension(
-            f"kingsolve._kernels.{source.stem}",
+            f"kingsolve._kernels.{source.parent.name}.{source.stem}",
             [source.as_posix()],
             extra_compile_args=compile_args,
             extra_link_args=link_args,
         )
-        for source in sorted(Path("kernels").glob("*.pyx"))
+        for source in sorted(Path("kernels").glob("*/*.pyx"))
     ]
 
 
@@ -90,7 +89,7 @@ class BuildKernels(build_ext):
 setup(
     packages=[*find_packages(include=["kingsolve", "kingsolve.*"]), COLLECTION],
     package_dir={"kingsolve": "kingsolve", COLLECTION: "puzzles"},
-    package_data={"kingsolve": ["py.typed", "_kernels/*.pyi", "game/data/*/*"], COLLECTION: ["*.json"]},
+    package_data={"kingsolve": ["py.typed", "_kernels/*/*.pyi", "game/data/*/*"], COLLECTION: ["*.json"]},
     include_package_data=False,
     ext_modules=[] if KEEP else kernels(),
     cmdclass={"build_ext": BuildKernels},

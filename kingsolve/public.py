@@ -2,24 +2,24 @@
 
 from kingsolve.advice.move import suggest_move
 from kingsolve.advice.plan import suggest_plan
-from kingsolve.formats.editing import edit, edit_player
+from kingsolve.advice.suggestion import Suggestion
+from kingsolve.best_round.check import Verdict, check_plan
+from kingsolve.best_round.results import Progress, Solution
+from kingsolve.best_round.solve import solve_round
+from kingsolve.best_round.what_if import WhatIf
+from kingsolve.bots.protocol import Limits
+from kingsolve.draw.picture import to_svg
 from kingsolve.formats.records import replay
-from kingsolve.formats.states import load, new_game, save
+from kingsolve.formats.states import edit, edit_player, load, new_game, save
 from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError, NoPlan
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.lab.arena.match import Match
 from kingsolve.lab.arena.run import arena
-from kingsolve.lab.bots.protocol import Limits
-from kingsolve.picture import to_svg
-from kingsolve.search.analysis import Analysis
-from kingsolve.search.check import Verdict, check_plan
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
-from kingsolve.search.results import Progress, Solution, Suggestion
-from kingsolve.search.what_if import WhatIf
-from kingsolve.solve import solve_round
+from kingsolve.search.results import Analysis
 
 __all__ = [
     "Analysis",

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
-from kingsolve.formats import read_edition, read_map, read_plan
-from kingsolve.formats.faults import fault
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.grid import read_board
-from kingsolve.formats.kinds import kind_of
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.errors import fault
+from kingsolve.formats.maps.grid import read_board
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.read import Embedded, Opened, Source, kind_of, open_source
 from kingsolve.formats.records import replay
-from kingsolve.formats.sources import Embedded, Opened, Source, open_source
 from kingsolve.formats.states import load
+from kingsolve.formats.values import read_value
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.lab.bench.earlier import read_run
 
@@ -26,9 +27,9 @@ def _puzzle(source: Source) -> None:
 
 
 def _game(source: Source) -> None:
-    from kingsolve.table.sitting import Sitting
+    from kingsolve.session.game import GameSession
 
-    Sitting.resume(source)
+    GameSession.resume(source)
 
 
 READERS: dict[str, Callable[[Source], object]] = {

@@ -14,13 +14,14 @@ FLOORS = (
     ("_kernels",),
     ("game",),
     ("formats",),
+    ("notation",),
     ("draw",),
     ("search",),
-    ("planner",),
-    ("solve", "picture"),
-    ("advice", "puzzles"),
-    ("lab",),
-    ("adapters", "table", "typing"),
+    ("best_round",),
+    ("advice",),
+    ("bots", "puzzles"),
+    ("lab", "session"),
+    ("adapters", "typing"),
     ("public", "validation"),
     ("",),
     ("cli",),
@@ -39,7 +40,7 @@ def imports(path):
     nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
     hooks = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == "_repr_svg_"]
     allowed = [
-        node for hook in hooks for node in hook.body if getattr(node, "module", "") == "kingsolve.draw"
+        node for hook in hooks for node in hook.body if getattr(node, "module", "") == "kingsolve.draw.svg"
     ]
     for node in (node for node in nodes if node not in allowed):
         if isinstance(node, ast.ImportFrom):

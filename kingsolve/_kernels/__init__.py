@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-if find_spec(f"{__name__}.native") is None:
+if find_spec(f"{__name__}.rules.game") is None:
     raise ImportError(
         "kingsolve's kernels are not built in this folder: run `pip install -e .` in the checkout, "
         "or leave the checkout to use the installed package"

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kingsolve._kernels.learning import Games, Observer
+from kingsolve._kernels.rules.environment import Games, Observer
 from kingsolve.adapters.spaces import FORMAT, Spaces, check_format, rewards
-from kingsolve.formats.sources import Source
+from kingsolve.formats.read import Source
 from kingsolve.formats.states import new_game
 from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.errors import BadInput, IllegalMove

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from kingsolve._kernels.learning import after, choice_toward, step_ended_by
-from kingsolve._kernels.native import Game
+from kingsolve._kernels.rules.environment import after, choice_toward, step_ended_by
+from kingsolve._kernels.rules.game import Game
 from kingsolve.adapters.spaces import FIRST_CARD, FORMAT, action_number, check_format
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import PHASES

@@ -8,12 +8,11 @@ import numpy as np
 
 from kingsolve.adapters.course import begin
 from kingsolve.adapters.spaces import VERSION, Spaces, action_number, observe, rewards
-from kingsolve.draw import board_text
-from kingsolve.formats.sources import Source
+from kingsolve.draw.terminal import board_text
+from kingsolve.formats.read import Source
 from kingsolve.formats.states import new_game
 from kingsolve.game.arguments import seed_bits
-from kingsolve.game.errors import BadInput
-from kingsolve.game.extras import needs_extra
+from kingsolve.game.errors import BadInput, needs_extra
 from kingsolve.game.state import State
 from kingsolve.game.text import show, unknown
 

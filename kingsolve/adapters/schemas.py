@@ -9,14 +9,15 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import core_schema
 
+from kingsolve.advice.suggestion import Suggestion
+from kingsolve.best_round.check import Verdict
+from kingsolve.best_round.results import Solution
 from kingsolve.formats.definitions import EditionFile, MapFile, PuzzleFile
 from kingsolve.formats.fields import Seat
-from kingsolve.formats.layout import Layout
+from kingsolve.formats.maps.layout import Layout
 from kingsolve.formats.plans import PlanFile
 from kingsolve.game.plan import Turn
 from kingsolve.game.step_keys import STEPS, step_schema
-from kingsolve.search.check import Verdict
-from kingsolve.search.results import Solution, Suggestion
 
 Schema = dict[str, Any]
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from kingsolve._kernels.learning import Observer
-from kingsolve._kernels.native import CODES, Game
+from kingsolve._kernels.rules.environment import Observer
+from kingsolve._kernels.rules.game import CODES, Game
 from kingsolve.game.arguments import as_int
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import CHARACTERS, GOODS, SEAT_NAMES, TEAMS

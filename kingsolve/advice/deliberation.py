@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from kingsolve._kernels.mcts import Tree
+from kingsolve._kernels.search.mcts import Tree
 from kingsolve.advice.haste import hastened
 from kingsolve.advice.proposals import cpsat_lines
-from kingsolve.formats.fitted import read_value
+from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import State
@@ -14,8 +14,8 @@ from kingsolve.game.step import Step
 from kingsolve.game.value import Value
 from kingsolve.search.budget import MAX_THREADS, Budget
 from kingsolve.search.decision import Decision
-from kingsolve.search.lines import KernelLine
 from kingsolve.search.mcts import Tally, new_trees, simulate
+from kingsolve.search.plans import RoundPlan
 
 # For each level below the top: the error added to every value, in goods' prices, and the beam's width.
 HANDICAPS = {1: (4.0, 1), 2: (2.0, 2), 3: (0.8, 6)}
@@ -58,14 +58,14 @@ class Deliberation:
         budget: Budget,
         seed: int | None,
         whole_round: bool = False,
-        starts: Sequence[KernelLine] = (),
-        earlier: KernelLine | None = None,
+        starts: Sequence[RoundPlan] = (),
+        earlier: RoundPlan | None = None,
     ) -> None:
         """With ``starts``, those are the only lines. ``earlier`` is the line that the seat has followed."""
         self.decision = Decision(state, seat, method.value, budget, whole_round)
-        self.lines: list[KernelLine] = []
+        self.lines: list[RoundPlan] = []
         self.engines = ["beam"]
-        self._proposers: list[tuple[KernelLine, str]] = []
+        self._proposers: list[tuple[RoundPlan, str]] = []
         self._method, self._seed, self._whole_round = method, seed_bits(seed), whole_round
         if starts:
             self._forecast()
@@ -86,7 +86,7 @@ class Deliberation:
         return 1 - self.decision.kernel.turns_played % TURNS / (TURNS - 1)
 
     @property
-    def best(self) -> KernelLine:
+    def best(self) -> RoundPlan:
         return self.lines[self.tallies[0].line]
 
     @property
@@ -94,11 +94,11 @@ class Deliberation:
         """Those to play in a row now: the cards, the rest of the turn, or one step."""
         return self.decision.steps(self.tallies[0].line)
 
-    def proposers(self, line: KernelLine) -> tuple[str, ...]:
+    def proposers(self, line: RoundPlan) -> tuple[str, ...]:
         """The engines that came to this very line, in the order in which they ran."""
         return tuple(dict.fromkeys(by for other, by in self._proposers if other.plays_as(line)))
 
-    def decided(self, line: KernelLine) -> object:
+    def decided(self, line: RoundPlan) -> object:
         """The part of a line that binds now: its cards, or its first move."""
         state = self.decision.state
         planning = state.phase == "planning" and len(state.players[self.decision.seat].cards) < TURNS
@@ -112,7 +112,7 @@ class Deliberation:
         kernel.blur(0, 0)
         self._add(self.decision.lines, "beam")
 
-    def _gather(self, earlier: KernelLine | None) -> None:
+    def _gather(self, earlier: RoundPlan | None) -> None:
         decision, method = self.decision, self._method
         decision.propose(_LINES_ALONE * (1 + decision.single), _ALONE if method.search else 1 - _CPSAT)
         decision.resume(earlier)
@@ -131,7 +131,7 @@ class Deliberation:
             self.engines.append("cpsat")
             self._add(self._hastened(proposed), "cpsat", alone[0].value)
 
-    def _hastened(self, lines: Sequence[KernelLine]) -> list[KernelLine]:
+    def _hastened(self, lines: Sequence[RoundPlan]) -> list[RoundPlan]:
         return [line if self.decision.budget.spent else hastened(self.decision, line) for line in lines]
 
     def _forecast(self) -> bool:
@@ -146,7 +146,7 @@ class Deliberation:
         decision.widen(run, _FORECASTS)
         return True
 
-    def _add(self, lines: Sequence[KernelLine], engine: str, par: float | None = None) -> None:
+    def _add(self, lines: Sequence[RoundPlan], engine: str, par: float | None = None) -> None:
         """Values from different beams do not compare, so a line keeps its distance from its beam's best."""
         par = max(line.value for line in lines) if par is None else par
         for line in lines:

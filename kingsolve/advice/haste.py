@@ -4,10 +4,10 @@ from kingsolve.game.names import TURNS
 from kingsolve.game.state import board_of
 from kingsolve.game.step_packing import decode
 from kingsolve.search.decision import Decision
-from kingsolve.search.lines import KernelLine
+from kingsolve.search.plans import RoundPlan
 
 
-def hastened(decision: Decision, line: KernelLine) -> KernelLine:
+def hastened(decision: Decision, line: RoundPlan) -> RoundPlan:
     """The same steps with the earliest cards that allow them, first for the turns that load or sell."""
     board, player = board_of(decision.state), decision.state.players[decision.seat]
     if len(player.cards) == TURNS or decision.single:
@@ -20,7 +20,7 @@ def hastened(decision: Decision, line: KernelLine) -> KernelLine:
         for number, card in sorted(hand.items(), key=lambda entry: entry[1].order):
             if card.speed == laid.speed and card.order < laid.order and number not in line.cards:
                 tried = line._replace(cards=[*line.cards[:turn], number, *line.cards[turn + 1 :]])
-                if tried.plays_as(KernelLine(*decision.kernel.complete((*tried,), 1))):
+                if tried.plays_as(RoundPlan(*decision.kernel.complete((*tried,), 1))):
                     line = tried
                     break
     return line

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from kingsolve._kernels.listing import list_steps
+from kingsolve._kernels.rules.game import list_steps
 from kingsolve.advice.deliberation import HANDICAPS, TOP_LEVEL, Deliberation, Method
 from kingsolve.advice.plan import advice_budget, advice_seed
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.sources import Source
+from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state
+from kingsolve.formats.values import read_value
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import UNKNOWN
 from kingsolve.game.state import State, board_of, kernel_of
@@ -20,7 +20,7 @@ from kingsolve.game.step_packing import decode, encode
 from kingsolve.game.text import show
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision, deciding_seat
-from kingsolve.search.lines import KernelLine
+from kingsolve.search.plans import RoundPlan
 
 Move = Step | Mapping[str, Any]
 
@@ -98,15 +98,15 @@ def _best_of(
     decision = Decision(state, seat, method.value, budget)
     ship = kernel_of(state).player(seat)["ship"]
     fields = [encode(board_of(state), ship, step) for step in steps]
-    lines: list[KernelLine] = []
+    lines: list[RoundPlan] = []
 
     def run(width: int) -> bool:
-        found: list[KernelLine] = []
+        found: list[RoundPlan] = []
         for step in fields:
             if budget.spent and (found or lines):
                 lines[:] = lines or found  # values from different widths do not compare
                 return False
-            found.append(KernelLine(*decision.kernel.begin_with(step, width)))
+            found.append(RoundPlan(*decision.kernel.begin_with(step, width)))
         lines[:] = found
         return width < _WIDEST
 

@@ -6,19 +6,19 @@ from dataclasses import replace
 
 from kingsolve.advice.deliberation import TOP_LEVEL, Deliberation, Method
 from kingsolve.advice.risk import main_risk
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.sources import Source
+from kingsolve.advice.suggestion import Suggestion
+from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state
+from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import seed_bits
 from kingsolve.game.names import ROUNDS, TURNS
-from kingsolve.game.round import Round
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
+from kingsolve.notation.sheet import sheet
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import DEFAULT_SECONDS
-from kingsolve.search.lines import KernelLine, outcome_of
 from kingsolve.search.mcts import Tally
-from kingsolve.search.results import Suggestion
-from kingsolve.search.sheet import sheet
+from kingsolve.search.plans import RoundPlan, outcome_of
 
 _PLANS = 3
 _WRITING = 0.012  # seconds kept back for the risk and the plans, up to a third of the limit
@@ -58,7 +58,7 @@ def suggest_plan(
     budget = advice_budget(time_limit, work, stop)
     method = Method(level, threads, read_value(value))
     state = as_state(state)
-    problem = Round(state, state.seat(player))
+    problem = RoundProblem(state, state.seat(player))
     writing = min(_WRITING, budget.left / 3)
     budget.deadline -= writing
     thought = Deliberation(state, problem.seat, method, budget, advice_seed(seed, work), whole_round=True)
@@ -73,12 +73,12 @@ def suggest_plan(
 
 
 def _suggestion(
-    problem: Round, thought: Deliberation, method: Method, tally: Tally, budget: Budget
+    problem: RoundProblem, thought: Deliberation, method: Method, tally: Tally, budget: Budget
 ) -> Suggestion:
     decision, line = thought.decision, thought.lines[tally.line]
     proposers = thought.proposers(line)
     if line.first + len(line.moves) < TURNS and problem.turn < TURNS:
-        line = KernelLine(*decision.kernel.complete((*line,), _COMPLETING_BEAM))
+        line = RoundPlan(*decision.kernel.complete((*line,), _COMPLETING_BEAM))
     outcome = outcome_of(problem, line)
     round = problem.position.round
     beyond = method.value.error[round * TURNS] * decision.valuer.unit if round < ROUNDS else 0

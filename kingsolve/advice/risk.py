@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from kingsolve.advice.deliberation import Deliberation
+from kingsolve.advice.suggestion import Risk
 from kingsolve.game.names import FLIGHTS
 from kingsolve.game.plan import Turn
 from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
 from kingsolve.game.step_packing import decode
 from kingsolve.game.text import plain
-from kingsolve.search.results import Risk
 
 _WALKS = 100
 _WORK = 20_000

@@ -6,24 +6,24 @@ from typing import Any
 
 import click
 
-from kingsolve.cli.apply import apply
-from kingsolve.cli.arena import arena
-from kingsolve.cli.bench import bench
-from kingsolve.cli.check import check
-from kingsolve.cli.engine import engine
-from kingsolve.cli.fit import fit
-from kingsolve.cli.new import new
+from kingsolve.cli.commands.apply import apply
+from kingsolve.cli.commands.arena import arena
+from kingsolve.cli.commands.bench import bench
+from kingsolve.cli.commands.check import check
+from kingsolve.cli.commands.engine import engine
+from kingsolve.cli.commands.fit import fit
+from kingsolve.cli.commands.new import new
+from kingsolve.cli.commands.play import play
+from kingsolve.cli.commands.puzzle import puzzle
+from kingsolve.cli.commands.puzzle_play import puzzle_play
+from kingsolve.cli.commands.schema import schema
+from kingsolve.cli.commands.show import show
+from kingsolve.cli.commands.solve import solve
+from kingsolve.cli.commands.suggest import suggest
+from kingsolve.cli.commands.validate import validate
 from kingsolve.cli.options import examples
-from kingsolve.cli.play import play
-from kingsolve.cli.puzzle import puzzle
-from kingsolve.cli.puzzle_play import puzzle_play
-from kingsolve.cli.schema import schema
-from kingsolve.cli.show import show
-from kingsolve.cli.solve import solve
 from kingsolve.cli.status import BAD_INPUT, PIPE_CLOSED
 from kingsolve.cli.streams import complain
-from kingsolve.cli.suggest import suggest
-from kingsolve.cli.validate import validate
 from kingsolve.game.errors import KingsolveError
 
 puzzle.add_command(puzzle_play)

@@ -2,11 +2,9 @@
 
 import click
 
-from kingsolve.formats.files import STANDARD_INPUT, read_standard_input
-from kingsolve.formats.parsing import table_from
-from kingsolve.formats.plan_input import GivenPlan, open_piped_plan, open_plan
-from kingsolve.formats.question import Question, read_question
-from kingsolve.formats.sources import Piped, Source
+from kingsolve.best_round.request import RoundRequest, read_request
+from kingsolve.formats.read import STANDARD_INPUT, Piped, Source, read_standard_input, table_from
+from kingsolve.notation.inputs import GivenPlan, open_piped_plan, open_plan
 
 
 def given_position(argument: str) -> Source:
@@ -33,7 +31,7 @@ def _claim_standard_input() -> None:
 
 def given_question(
     path: str, player: int | str | GivenPlan | None, objective: str | None, weights: dict[str, int]
-) -> Question:
+) -> RoundRequest:
     if objective and weights:
         raise click.UsageError("Give --objective or --weight, not both.")
-    return read_question(given_position(path), player, weights or objective)
+    return read_request(given_position(path), player, weights or objective)

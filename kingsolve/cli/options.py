@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
-from kingsolve.formats.overwrite import OutputKind, check_output
-from kingsolve.formats.reserved import reserve
+from kingsolve.formats.read import reserve
+from kingsolve.formats.write import OutputKind, check_output
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

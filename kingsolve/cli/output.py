@@ -8,7 +8,7 @@ import click
 from kingsolve.cli.status import PIPE_CLOSED
 from kingsolve.cli.streams import drop_output, safe
 from kingsolve.formats.states import saved_text
-from kingsolve.formats.writing import drafted, dumps_json
+from kingsolve.formats.write import drafted, dumps_json
 from kingsolve.game.state import State
 
 

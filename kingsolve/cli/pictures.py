@@ -5,7 +5,7 @@ import shutil
 import sys
 
 from kingsolve.cli.output import emit
-from kingsolve.formats.writing import write_whole
+from kingsolve.formats.write import write_whole
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 
@@ -29,6 +29,6 @@ def print_map(state: State) -> None:
 
 def save_svg(file: str | None, state: State, plan: Plan | None = None) -> None:
     if file is not None:
-        from kingsolve.draw import svg
+        from kingsolve.draw.svg import board_svg
 
-        write_whole(svg(state, plan), file)
+        write_whole(board_svg(state, plan), file)

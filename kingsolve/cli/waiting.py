@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
-from kingsolve.search.results import Progress
+from kingsolve.best_round.results import Progress
 
 Answer = TypeVar("Answer")
 

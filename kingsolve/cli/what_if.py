@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from kingsolve.best_round.what_if import Delivery, WhatIf
 from kingsolve.cli.options import pairs, together
-from kingsolve.search.what_if import Delivery, WhatIf
 
 
 def _repeatable(flag: str, name: str, metavar: str, help: str, **more: Any) -> Any:

@@ -32,6 +32,6 @@ def _pool(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor |
         return processes(jobs)
     if jobs > 1:
         raise click.UsageError("Give --jobs or --scheduler, not both: a cluster has its own workers.")
-    from kingsolve.cli.cluster import cluster_at
+    from kingsolve.cli.commands.cluster import cluster_at
 
     return cluster_at(scheduler)

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from kingsolve.draw.board import CLOSED, draw_factory, name_lines
 from kingsolve.draw.canvas import Canvas, Point, text_width, wrap
-from kingsolve.draw.ground import CLOSED
 from kingsolve.draw.palette import FAINT, FLIGHT, GOOD_LOOKS, INK, WHITE, Look, seat_letters, seat_looks
-from kingsolve.draw.pieces import draw_factory, name_lines
 from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Plan
 from kingsolve.game.position import Goods

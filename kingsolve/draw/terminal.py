@@ -2,15 +2,15 @@
 
 from itertools import pairwise
 
-from kingsolve.draw.overview import overview, row
 from kingsolve.draw.palette import GOOD_LOOKS, seat_letters, seat_looks
 from kingsolve.draw.trace import Trace, city_hexes, rail_line, trace, turns_ending
-from kingsolve.game.hexes import axial, row_letters
+from kingsolve.game.map import axial, row_letters
 from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 from kingsolve.game.step import told
 from kingsolve.game.text import plain
+from kingsolve.notation.describe import overview, row
 
 _CELL = 4
 _PITCH = _CELL + 1

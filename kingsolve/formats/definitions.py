@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Discriminator, Field, SkipValidation, Tag
 
-from kingsolve.formats.faults import Strict
+from kingsolve.formats.errors import Strict
 from kingsolve.formats.fields import (
     LAST_COLUMN,
     Amount,

@@ -5,13 +5,11 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from kingsolve.formats.bundled import DATA
 from kingsolve.formats.definitions import EditionFile
-from kingsolve.formats.faults import Faults, fault, validate
+from kingsolve.formats.errors import Faults, fault, validate
 from kingsolve.formats.fields import BASIC
-from kingsolve.formats.salvage import read_on
-from kingsolve.formats.sources import Source, open_part, open_source
-from kingsolve.formats.spelling import card_key
+from kingsolve.formats.normalize import card_key, read_on
+from kingsolve.formats.read import DATA, Source, open_part, open_source
 from kingsolve.game import limits
 from kingsolve.game.edition import Airship, Card, Edition, Money, Points
 from kingsolve.game.names import SPECIAL, TEAMS, UNKNOWN

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import AfterValidator, Field, WithJsonSchema
 
 from kingsolve.game import limits
-from kingsolve.game.hexes import is_label
 from kingsolve.game.limits import MOST_PLAYERS
+from kingsolve.game.map import is_label
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES, STAGES, TEAMS
 from kingsolve.game.objective import FEATURES
 from kingsolve.game.text import UNSAFE, show

@@ -1,22 +1,77 @@
-"""Reading a plan or a single step. Whether it is legal is for the rules to say."""
+"""Reads a plan or a single step. The rules decide whether it is legal."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema
 
-from kingsolve.formats import spelling
-from kingsolve.formats.faults import Faults, Strict, fault
+from kingsolve.formats import normalize
+from kingsolve.formats.errors import Faults, Strict, fault
 from kingsolve.formats.fields import Name, Seat
-from kingsolve.formats.salvage import read_on
-from kingsolve.formats.sources import Opened, Source, open_source
-from kingsolve.formats.step_spelling import respelt_step
+from kingsolve.formats.normalize import read_on
+from kingsolve.formats.read import Opened, Source, open_source
 from kingsolve.game import limits
-from kingsolve.game.names import ROUNDS, TURNS
+from kingsolve.game.names import GOODS, HOLD, ROUNDS, SPECIAL, TURNS
 from kingsolve.game.plan import MadeFor, Plan, Turn
+from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.step_keys import PLAN_STEPS, STEPS, Keys, card_id, read_keys, step_schema
 from kingsolve.game.text import show
+
+_HEX_KEYS = ("to", "at", "from", "path", "via", "hexes")
+
+
+def respelt_step(data: Mapping[str, Any], field: str, faults: Faults) -> dict[str, Any]:
+    """All that can be respelt without knowing the map and the edition."""
+    keys = normalize.rekeyed(data, lambda key: normalize.word(key, ["do"]), field, faults)
+    do = normalize.word(keys.pop("do", None), STEPS)
+    forms = {**STEPS[do].needed, **STEPS[do].optional} if isinstance(do, str) and do in STEPS else {}
+    step = {"do": do}
+    for key, value in normalize.rekeyed(keys, lambda key: normalize.word(key, forms), field, faults).items():
+        schema = forms[key].schema if key in forms else {}
+        if "enum" in schema:
+            value = normalize.word(value, schema["enum"])
+        elif schema.get("type") == "integer":
+            value = normalize.whole(value)
+        elif schema.get("type") == "object" and isinstance(value, Mapping):
+            here = normalize.inside(field, key)
+            counts = normalize.rekeyed(value, lambda good: normalize.word(good, GOODS), here, faults)
+            value = {good: 0 if count is None else normalize.whole(count) for good, count in counts.items()}
+        elif schema.get("type") == "object" and isinstance(value, list | tuple) and not value:
+            value = {}
+        elif key in _HEX_KEYS and (do, key) != ("ship", "to"):  # that one may be a city named "c5"
+            value = [_place(at) for at in value] if isinstance(value, list | tuple) else _place(value)
+        step[key] = value
+    return step
+
+
+def step_for(state: State, step: Step) -> Step:
+    """With its card and its cities spelt as this game spells them."""
+    if step.card is not None:
+        return replace(step, card=_card(state, step.card))
+    cities = [city.name for city in state.map.cities]
+    if step.do == "ship" and step.to is not None:
+        to = normalize.city(step.to, cities)
+        return replace(step, to=to if to in cities else normalize.label(to))
+    if step.cities is not None:
+        first, second = (normalize.city(name, cities) for name in step.cities)
+        return replace(step, cities=(first, second))
+    return step
+
+
+def plan_for(state: State, plan: Plan) -> Plan:
+    turns = (Turn(_card(state, t.card), tuple(step_for(state, step) for step in t.steps)) for t in plan.turns)
+    return Plan(plan.player, tuple(turns))
+
+
+def _card(state: State, name: str) -> str:
+    return normalize.card(name, [SPECIAL, *(card.id for card in state.edition.cards)])
+
+
+def _place(value: object) -> object:
+    return normalize.word(normalize.label(value), [HOLD])
+
 
 # What kingsolve's answers print beside a plan, so that each reads as that plan.
 ANSWER_KEYS = (
@@ -72,7 +127,7 @@ def read_turns(source: Source | Plan) -> tuple[int | None, tuple[Turn, ...], Mad
     data, origin, _ = (
         Opened(_keys(source), "plan", None) if isinstance(source, Plan) else open_source(source, "plan")
     )
-    own = {key: value for key, value in data.items() if spelling.word(key, ANSWER_KEYS) not in ANSWER_KEYS}
+    own = {key: value for key, value in data.items() if normalize.word(key, ANSWER_KEYS) not in ANSWER_KEYS}
     file = read_on(PlanFile, own, faults := Faults(origin), {"player": None, "card": "-", "steps": []})
     turns = []
     for index, turn in enumerate(file.turns):

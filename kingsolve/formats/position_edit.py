@@ -7,18 +7,16 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from kingsolve.formats import spelling
-from kingsolve.formats.bundled_maps import bundled_map
+from kingsolve.formats import normalize
 from kingsolve.formats.editions import bundled_edition_names
-from kingsolve.formats.faults import fault
-from kingsolve.formats.parsing import opens_as_json, table_from
+from kingsolve.formats.errors import fault
+from kingsolve.formats.maps.bundled import bundled_map
+from kingsolve.formats.position_checks import default_deck, default_discard, draws_made
 from kingsolve.formats.positions import puzzle_keys
-from kingsolve.formats.sources import Embedded, Opened
+from kingsolve.formats.read import Embedded, Opened, opens_as_json, table_from
 from kingsolve.formats.states import load
-from kingsolve.formats.text_edit import edit_text
-from kingsolve.formats.text_spans import KeyPath
-from kingsolve.formats.tiles import default_deck, default_discard, draws_made
-from kingsolve.formats.writing import reporting
+from kingsolve.formats.text_edit import KeyPath, edit_text
+from kingsolve.formats.write import reporting
 from kingsolve.game.errors import BadInput
 from kingsolve.game.position import Position
 from kingsolve.game.setup import starting_tokens
@@ -37,7 +35,7 @@ _BOMS = {
 
 def stale_keys(data: Keys) -> list[str]:
     """A puzzle's keys that hold for its own position only. The notes in ``about`` stay."""
-    return [key for key in puzzle_keys(data) if spelling.word(key, ["about"]) != "about"]
+    return [key for key in puzzle_keys(data) if normalize.word(key, ["about"]) != "about"]
 
 
 def edited_file(file: Opened, old: State, new: State, target: str) -> bytes:
@@ -77,7 +75,7 @@ def _updated(typed: Keys, old: State, new: State) -> dict[str, Any]:
         before.setdefault("to_move", old.position.to_move)
     defaults = _defaults(new.position)
     # A city's room has two spellings. Each entry keeps its own, and a new entry follows the others.
-    own = {spelling.city(name, new.cities): entry for name, entry in (_get(typed, "cities") or {}).items()}
+    own = {normalize.city(name, new.cities): entry for name, entry in (_get(typed, "cities") or {}).items()}
     counts_delivered = any(_get(entry, "delivered") is not None for entry in own.values())
     for name, city in after["cities"].items():
         has_room, has_delivered = (_get(own.get(name), key) is not None for key in ("room", "delivered"))
@@ -93,7 +91,7 @@ def _updated(typed: Keys, old: State, new: State) -> dict[str, Any]:
 
 
 def _is_name(value: object) -> bool:
-    return isinstance(spelling.whole(value), str)
+    return isinstance(normalize.whole(value), str)
 
 
 def _keys(state: State) -> dict[str, Any]:
@@ -135,7 +133,9 @@ def _merged_table(path: KeyPath, typed: Keys, old: Keys, new: Keys, defaults: Ke
     """``typed`` means ``old``; the result means ``new``. A new key follows the one before it in ``new``."""
     names = [*new, *old]
     spelt = {
-        spelling.city(key, names) if path == ("cities",) else spelling.word(spelling.label(key), names): key
+        normalize.city(key, names)
+        if path == ("cities",)
+        else normalize.word(normalize.label(key), names): key
         for key in typed
     }
     table = {key: typed[key] for name, key in spelt.items() if name in new or old.get(name) is None}
@@ -173,8 +173,8 @@ def _merged(path: KeyPath, typed: Any, old: Any, new: Any, default: Any) -> Any:
     if path == ("tracks",):
         return [*(typed or ()), *new[len(typed or ()) :]]
     if isinstance(new, list):
-        own = {spelling.card_key(str(item)): item for item in typed or ()}
-        return [own.get(spelling.card_key(item), item) for item in new]
+        own = {normalize.card_key(str(item)): item for item in typed or ()}
+        return [own.get(normalize.card_key(item), item) for item in new]
     return f"${new}" if isinstance(new, int) and str(typed).startswith("$") else new
 
 
@@ -208,10 +208,10 @@ def _moved(keys: Keys, players: int, source: Path, folder: Path) -> dict[str, An
 
 def _get(table: object, name: str) -> Any:
     entries = table.items() if isinstance(table, Mapping) else ()
-    return next((value for key, value in entries if spelling.word(key, [name]) == name), None)
+    return next((value for key, value in entries if normalize.word(key, [name]) == name), None)
 
 
 def _changed(table: Keys, name: str, change: Callable[[Any], Any]) -> dict[str, Any]:
     return {
-        key: change(value) if spelling.word(key, [name]) == name else value for key, value in table.items()
+        key: change(value) if normalize.word(key, [name]) == name else value for key, value in table.items()
     }

@@ -3,17 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kingsolve.formats import spelling
+from kingsolve.formats import normalize
 from kingsolve.formats.definitions import PendingEntry, PlayerEntry, PositionFile, PuzzleFile
 from kingsolve.formats.editions import check_edition, edition_from
-from kingsolve.formats.faults import Faults, fault, validate
+from kingsolve.formats.errors import Faults, fault, validate
 from kingsolve.formats.fields import in_order
-from kingsolve.formats.kinds import kind_of
-from kingsolve.formats.maps import check_map, link_from, map_from
-from kingsolve.formats.position_checks import check_rules
-from kingsolve.formats.salvage import read_on
-from kingsolve.formats.sources import Opened, Source, fields_of, open_source, refuse_stream
-from kingsolve.formats.tiles import default_deck, default_discard, draws_made
+from kingsolve.formats.maps.map import check_map, link_from, map_from
+from kingsolve.formats.normalize import read_on
+from kingsolve.formats.position_checks import check_rules, default_deck, default_discard, draws_made
+from kingsolve.formats.read import Opened, Source, fields_of, kind_of, open_source, refuse_stream
 from kingsolve.game.edition import Edition
 from kingsolve.game.map import Link, Map
 from kingsolve.game.names import GOODS, SEAT_NAMES, SPECIAL, TEAM_OF, UNKNOWN
@@ -53,7 +51,7 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
         file = validate(PuzzleFile, data, origin)
     else:
         # In the middle of a game, each of these keys bears on others.
-        is_mid_game = any(spelling.word(key, ["phase"]) == "phase" for key in data)
+        is_mid_game = any(normalize.word(key, ["phase"]) == "phase" for key in data)
         seats = {key: value for key, value in data.items() if _is_named_seat(key, value)}
         file = read_on(PuzzleFile, data | dict.fromkeys(seats, 0), faults, {} if is_mid_game else _STAND_INS)
         _seat_by_name(file, seats, faults)
@@ -75,7 +73,7 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
 def puzzle_keys(data: Mapping[str, Any]) -> list[str]:
     """Those of a file's keys that a state does not keep."""
     added = [key for key in PuzzleFile.model_fields if key not in PositionFile.model_fields]
-    return [key for key, value in data.items() if value is not None and spelling.word(key, added) in added]
+    return [key for key, value in data.items() if value is not None and normalize.word(key, added) in added]
 
 
 def check_position(position: Position) -> None:
@@ -120,14 +118,14 @@ def _keys(position: Position) -> dict[str, Any]:
 
 
 def _is_named_seat(key: object, value: object) -> bool:
-    is_seat = isinstance(value, str) and spelling.word(key, _SEAT_KEYS) in _SEAT_KEYS
-    return is_seat and isinstance(spelling.whole(value), str)
+    is_seat = isinstance(value, str) and normalize.word(key, _SEAT_KEYS) in _SEAT_KEYS
+    return is_seat and isinstance(normalize.whole(value), str)
 
 
 def _seat_by_name(file: PuzzleFile, seats: Mapping[str, str], faults: Faults) -> None:
     names = _names(file)
     for typed, given in seats.items():
-        key, name = spelling.word(typed, _SEAT_KEYS), spelling.player(given, names)
+        key, name = normalize.word(typed, _SEAT_KEYS), normalize.player(given, names)
         if faults.among(key, name, "a seat or a player's name", names):
             setattr(file, key, names.index(name))
 
@@ -162,7 +160,7 @@ def _build(file: PuzzleFile, edition: Edition, map: Map, faults: Faults) -> Posi
 def _cities(file: PuzzleFile, edition: Edition, map: Map, faults: Faults) -> dict[str, Demand]:
     printed = {city.name: city.demand for city in map.cities}
     cities = {name: Demand(demand) for name, demand in printed.items()}
-    entries = spelling.rekeyed(file.cities, lambda name: spelling.city(name, printed), "cities", faults)
+    entries = normalize.rekeyed(file.cities, lambda name: normalize.city(name, printed), "cities", faults)
     for name, entry in entries.items():
         room = whole = edition.tile_demand if entry.tile else printed.get(name, 0)
         if entry.delivered is not None and name in printed:
@@ -208,7 +206,7 @@ def _names(file: PuzzleFile) -> list[str]:
 def _player(entry: PlayerEntry, name: str, edition: Edition) -> Player:
     places = {card.id: place for place, card in enumerate(edition.cards)} | {SPECIAL: len(edition.cards)}
     cards, extra_cards = (
-        [spelling.card(card, [*places, UNKNOWN]) for card in typed]
+        [normalize.card(card, [*places, UNKNOWN]) for card in typed]
         for typed in (entry.cards, entry.extra_cards)
     )
     return Player(

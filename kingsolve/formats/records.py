@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from kingsolve.formats import spelling
-from kingsolve.formats.faults import Strict, fault
-from kingsolve.formats.plans import read_step
-from kingsolve.formats.sources import Embedded, Source, open_source
+from kingsolve.formats import normalize
+from kingsolve.formats.errors import Strict, fault
+from kingsolve.formats.normalize import read_typed, with_keys_of
+from kingsolve.formats.plans import read_step, step_for
+from kingsolve.formats.read import Embedded, Source, open_source
 from kingsolve.formats.states import load
-from kingsolve.formats.step_spelling import step_for
-from kingsolve.formats.typed import read_typed, with_keys_of
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.state import State, with_viewer
 from kingsolve.game.step import Step
@@ -63,7 +62,7 @@ def replay(record: Source) -> list[State]:
 
 def read_game(source: Source) -> SavedGame:
     data, origin, folder = open_source(source, "game")
-    if spelling.word(with_keys_of(GameFile, data, origin).get("format"), [_GAME]) != _GAME:
+    if normalize.word(with_keys_of(GameFile, data, origin).get("format"), [_GAME]) != _GAME:
         raise fault(origin, "format", f"must be {_GAME!r}, as in a game that was saved in play")
     file = read_typed(GameFile, data, origin)
     start = _start(file.start, origin, folder)

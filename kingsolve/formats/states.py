@@ -1,23 +1,24 @@
-"""States from and to files, and new games."""
+"""Loads, saves, edits and starts games."""
 
 import copyreg
 import os
 import random
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
-from kingsolve.formats import spelling
-from kingsolve.formats.bundled_maps import DEFAULT_MAP
+from kingsolve.formats import normalize
 from kingsolve.formats.editions import read_edition
-from kingsolve.formats.faults import fault
-from kingsolve.formats.maps import read_map
+from kingsolve.formats.errors import Faults, fault
+from kingsolve.formats.maps.bundled import DEFAULT_MAP
+from kingsolve.formats.maps.map import read_map
 from kingsolve.formats.positions import check_position, read_puzzle
-from kingsolve.formats.sources import Embedded, Source, check_path, open_source
-from kingsolve.formats.writing import text_for, write_whole
+from kingsolve.formats.read import Embedded, Source, check_path, open_source
+from kingsolve.formats.write import text_for, write_whole
 from kingsolve.game.arguments import check_flag, check_players, seed_bits
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map
-from kingsolve.game.names import CHARACTERS
+from kingsolve.game.names import CHARACTERS, GOODS
 from kingsolve.game.position import Position
 from kingsolve.game.setup import empty_table, play_setup
 from kingsolve.game.state import State, state_at, with_viewer
@@ -42,7 +43,7 @@ def read_state(source: Source | Position) -> tuple[State, int | None]:
     if isinstance(source, Position):
         return with_viewer(state_at(read_puzzle(source)[0]), None), None
     data, origin, folder = open_source(source, "position")
-    spelt = {key: spelling.word(key, _SEAT_KEYS) for key in data}
+    spelt = {key: normalize.word(key, _SEAT_KEYS) for key in data}
     seats = {spelt[key]: value for key, value in data.items() if value is not None}
     data = {key: value for key, value in data.items() if spelt[key] != "viewer"}
     position, objective, optimum = read_puzzle(Embedded(data, origin, folder))
@@ -107,7 +108,7 @@ def _characters(given: object, players: int) -> list[str]:
     names = given.tolist() if hasattr(given, "tolist") else given  # a NumPy array, of any shape
     if isinstance(names, str) or not isinstance(names, Collection) or len(names) != players:
         raise BadInput(f"characters: {players} players need a list of {players} characters")
-    cast = [spelling.word(name, CHARACTERS) for name in names]
+    cast = [normalize.word(name, CHARACTERS) for name in names]
     for character in cast:
         if not isinstance(character, str) or character not in CHARACTERS:
             raise BadInput(f"characters: {unknown(character, 'a character', CHARACTERS)}")
@@ -116,3 +117,87 @@ def _characters(given: object, players: int) -> list[str]:
 
 # A pickle holds the position's file form, so that it is checked like any other input when it is read.
 copyreg.pickle(State, lambda state: (load, (state.to_dict(),)))
+
+
+Counts = Mapping[str, int]
+
+
+def edit(
+    state: State | Source,
+    *,
+    round: int | None = None,
+    to_plan: int | str | None = None,
+    start_player: int | str | None = None,
+    prices: Counts | None = None,
+    face_up: Counts | None = None,
+    deck: Counts | None = None,
+    factories: Counts | None = None,
+    tiles: Mapping[str, str | None] | None = None,
+    rooms: Counts | None = None,
+    tracks: Sequence[Mapping[str, Sequence[str]]] | None = None,
+) -> State:
+    """A copy with these changes to the table. Prices, factories and cities that are not named stay.
+
+    ``tiles`` gives cities a tile, or None for their printed demand, with all its room unless ``rooms`` says
+    less. The deck follows from a new round, prices or face-up tiles, and the discard pile from the rest.
+    """
+    state = as_state(state)
+    keys = _keys(state) | _given(round=round, tracks=tracks)
+    for key, player in _given(to_plan=to_plan, start_player=start_player).items():
+        keys[key] = state.seat(player)
+    if to_plan is not None:
+        keys.pop("viewer", None)
+    if to_plan is not None and any(player.cards for player in state.players) and state.phase == "planning":
+        keys["to_move"] = state.to_move  # whose turn it is to lay cards does not depend on who asks
+    market, cities = keys["market"], keys["cities"]
+    if _given(round=round, prices=prices, face_up=face_up):
+        del market["deck"]
+    if _given(round=round, prices=prices, face_up=face_up, deck=deck, tiles=tiles):
+        del market["discard"]
+    market |= _given(face_up=face_up, deck=deck)
+    market["prices"].update(_table("prices", prices, lambda good: normalize.word(good, GOODS)))
+    keys["factories"].update(_table("factories", factories, normalize.label))
+    for city, tile in _table("tiles", tiles).items():
+        cities[city] = {"tile": tile}
+    for city, room in _table("rooms", rooms).items():
+        cities.setdefault(city, {})["room"] = room
+    return load(keys)
+
+
+def edit_player(
+    state: State | Source,
+    player: int | str,
+    *,
+    name: str | None = None,
+    cash: int | None = None,
+    tokens: int | None = None,
+    airship: int | None = None,
+    train: int | None = None,
+    ship: str | None = None,
+    hold: Counts | None = None,
+    depots: Mapping[str, Counts] | None = None,
+) -> State:
+    """A copy with these changes to one player. ``hold`` and ``depots`` replace all that was there."""
+    state = as_state(state)
+    keys = _keys(state)
+    keys["players"][state.seat(player)] |= _given(
+        name=name, cash=cash, tokens=tokens, airship=airship, train=train, ship=ship, hold=hold, depots=depots
+    )
+    return load(keys)
+
+
+def _keys(state: State) -> dict[str, Any]:
+    return state.to_dict() | {"edition": state.edition, "map": state.map}
+
+
+def _given(**changes: Any) -> dict[str, Any]:
+    return {key: value for key, value in changes.items() if value is not None}
+
+
+def _table(name: str, changes: object, spell: Callable[[Any], Any] = lambda key: key) -> Mapping[str, Any]:
+    if changes is not None and not isinstance(changes, Mapping):
+        raise fault(name, "", f"must be a table of keys, not {show(changes)}")
+    faults = Faults(name)
+    table = normalize.rekeyed(changes or {}, spell, "", faults)
+    faults.raise_any()
+    return table

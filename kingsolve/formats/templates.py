@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from kingsolve.formats.bundled import DATA
+from kingsolve.formats.read import DATA
 from kingsolve.formats.states import DEFAULT_EDITION
 from kingsolve.formats.text_edit import toml_key, toml_value
 from kingsolve.game.edition import Money, Points

@@ -4,10 +4,9 @@ from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import Any
 
-from kingsolve._kernels.tables import Tables
+from kingsolve._kernels.rules.geometry import Tables
 from kingsolve.game.edition import Card, Edition, hand
-from kingsolve.game.hexes import DIRECTIONS, axial
-from kingsolve.game.map import Map
+from kingsolve.game.map import DIRECTIONS, Map, axial
 from kingsolve.game.names import CHARACTERS, GOODS, SPECIAL, TEAMS
 
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from kingsolve._kernels.tables import SPECIAL_FLIGHTS
+from kingsolve._kernels.rules.geometry import SPECIAL_FLIGHTS
 from kingsolve.game.names import SPECIAL, TEAMS
 
 EDITION_FORMAT = "kingsolve-edition/1"

@@ -1,7 +1,8 @@
-"""The one family of exceptions that kingsolve raises."""
+"""The exceptions that kingsolve raises."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
 from kingsolve.game.text import plain, readable
@@ -72,3 +73,17 @@ def _normalized(fault: Fault) -> Fault:
     while (parts := origin.rpartition(": "))[0] and _FIELD.fullmatch(parts[2]):
         origin, field = parts[0], f"{parts[2]}.{field}" if field else parts[2]
     return Fault(readable(plain(origin)), readable(plain(field)), readable(fault.cause))
+
+
+class MissingExtra(KingsolveError, ImportError):
+    """A feature needs an extra that is not installed."""
+
+
+@contextmanager
+def needs_extra(extra: str, feature: str) -> Iterator[None]:
+    """Put it around the import of the extra's library."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        hint = f"{feature} needs the extra '{extra}': pip install \"kingsolve[{extra}]\""
+        raise MissingExtra(hint, name=error.name) from None

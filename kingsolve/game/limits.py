@@ -1,6 +1,6 @@
 """The largest inputs that are accepted. Within them no counter in a kernel can wrap."""
 
-from kingsolve._kernels.tables import LIMITS
+from kingsolve._kernels.rules.geometry import LIMITS
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 7
 

@@ -1,8 +1,52 @@
-"""A map: the field of hexes with its cities, factories and rail."""
+"""A map: its hexes, cities, factories and rail network."""
 
+import re
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from kingsolve.game.names import GOODS
+
+_LABEL = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,2})")
+
+# Axial steps, clockwise from east, so that neighbouring entries differ by a 60 degree bend.
+DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
+
+
+def is_label(text: str) -> bool:
+    return _LABEL.fullmatch(text) is not None
+
+
+def row_number(letters: str) -> int:
+    """Row ``A`` is 0, and ``AA`` is 26."""
+    number = 0
+    for letter in letters:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def row_letters(row: int) -> str:
+    high, low = divmod(row, 26)
+    return (chr(ord("A") + high - 1) if high else "") + chr(ord("A") + low)
+
+
+@lru_cache(maxsize=8192)
+def axial(label: str) -> tuple[int, int]:
+    """The coordinates ``(q, r)`` in which each direction is the same step on every row."""
+    match = _LABEL.fullmatch(label)
+    if match is None:
+        raise ValueError(f"{label!r} is not a hex")
+    row = row_number(match[1])
+    return int(match[2]) - row // 2, row
+
+
+def label_at(q: int, r: int) -> str:
+    return f"{row_letters(r)}{q + r // 2}"
+
+
+def distance(one: str, other: str) -> int:
+    (q1, r1), (q2, r2) = axial(one), axial(other)
+    return (abs(q1 - q2) + abs(r1 - r2) + abs(q1 - q2 + r1 - r2)) // 2
 
 
 @dataclass(frozen=True)
@@ -60,3 +104,32 @@ class Map:
             "factories": {factory.at: factory.good for factory in self.factories},
             "links": [link.to_dict() for link in self.links],
         }
+
+
+if TYPE_CHECKING:
+    import networkx
+
+
+def rail_graph(map_: Map) -> "networkx.MultiGraph[str]":
+    """One node a city, by name, and one edge a link, with its ``hexes``."""
+    # Importing NetworkX takes longer than loading a map, and most runs never need it.
+    import networkx
+
+    graph: networkx.MultiGraph[str] = networkx.MultiGraph()
+    graph.add_nodes_from(city.name for city in map_.cities)
+    for link in map_.links:
+        graph.add_edge(*link.cities, hexes=link.hexes)
+    return graph
+
+
+def network_faults(map_: Map) -> list[str]:
+    """Each way in which the rail is not all connected, or a good is not both made and wanted."""
+    import networkx
+
+    parts = sorted(networkx.connected_components(rail_graph(map_)), key=len, reverse=True)
+    faults = [f"no rail leads from {min(parts[0])} to {', '.join(sorted(part))}" for part in parts[1:]]
+    made = {factory.good for factory in map_.factories}
+    wanted = {city.wants for city in map_.cities}
+    faults += [f"no factory makes {good}" for good in GOODS if good not in made]
+    faults += [f"no city wants {good}" for good in GOODS if good not in wanted]
+    return faults

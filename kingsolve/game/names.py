@@ -1,4 +1,6 @@
-"""The game's fixed vocabulary. The kernels number each list in this order."""
+"""The game's fixed vocabulary."""
+
+from typing import NamedTuple
 
 GOODS = ("chemicals", "food", "luxuries", "machinery", "textiles")
 
@@ -48,3 +50,19 @@ LEVELS = 6
 DEPOTS = 10
 TOKENS = 5
 TILES_A_ROUND = 3
+
+
+class Special(NamedTuple):
+    effect: str
+    speed: str | None = None  # where one number does not say it
+
+
+SPECIALS = {
+    "imperial": Special("speed 0, the transfer, then two actions"),
+    "da-vinci": Special("speed 7 without turning", "7 straight"),
+    "sphinx": Special("speed 2, and one shipment that does not use the action"),
+    "rose-throne": Special("two flights of speed 2, each with its transfer, then one action", "2 and 2"),
+    "ace": Special("any speed from 0 to 3", "0 to 3"),
+    "sky-castle": Special("speed 6"),
+    "godfather": Special("any speed from 0 to 2, and may steal a good from a rival where it ends", "0 to 2"),
+}

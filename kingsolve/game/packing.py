@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kingsolve._kernels.native import BLANKS, Game
+from kingsolve._kernels.rules.game import BLANKS, Game
 from kingsolve.game.board import Board, number
 from kingsolve.game.map import Link
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES, STAGES, TEAM_OF, TEAMS, UNKNOWN
-from kingsolve.game.position import Demand, Goods, Market, Pending, Player, Position
-from kingsolve.game.read_only import ReadOnly
+from kingsolve.game.position import Demand, Goods, Market, Pending, Player, Position, ReadOnly
 
 NONE, NO_HEX, UNKNOWN_CARD = BLANKS["none"], BLANKS["hex"], BLANKS["card"]
 

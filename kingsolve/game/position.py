@@ -1,12 +1,27 @@
-"""A position as plain, readable data, with every default filled in. ``State`` plays on from one."""
+"""A position as plain, read-only data, with every default filled in."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn, TypeVar
 
 from kingsolve.game.edition import Edition
 from kingsolve.game.map import Link, Map
 from kingsolve.game.names import TEAMS
+
+Item = TypeVar("Item")
+
+
+class ReadOnly(dict[str, Item]):
+    def _refuse(self, *args: Any, **keywords: Any) -> NoReturn:
+        raise TypeError(
+            "a state's fields are read-only; change a position with kingsolve.edit or edit_player"
+        )
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Item]]]:
+        return ReadOnly, (dict(self),)
+
 
 POSITION_FORMAT = "kingsolve-position/1"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from kingsolve._kernels.native import CODES, Game
+from kingsolve._kernels.rules.game import CODES, Game
 from kingsolve.game.board import Board
 from kingsolve.game.names import DEPOTS, LEVELS, SPECIAL
 from kingsolve.game.position import Player, Position

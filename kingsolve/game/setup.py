@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from kingsolve.game.edition import Edition
-from kingsolve.game.hexes import distance
-from kingsolve.game.map import Map
+from kingsolve.game.map import Map, distance
 from kingsolve.game.names import GOODS, SEAT_NAMES, TEAM_OF, TOKEN_HOLDERS, TOKENS
 from kingsolve.game.position import Demand, Market, Player, Position
 from kingsolve.game.state import State

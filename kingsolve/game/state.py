@@ -1,22 +1,21 @@
-"""A game at one decision."""
+"""A game at one decision, and its legal steps."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kingsolve._kernels.listing import perft
-from kingsolve._kernels.native import Game
+from kingsolve._kernels.rules.game import Game, list_steps, perft
+from kingsolve.game import limits
 from kingsolve.game.arguments import as_int, check_count, seed_bits
 from kingsolve.game.board import Board, board_for
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.listing import legal_steps
 from kingsolve.game.map import Map
 from kingsolve.game.names import PHASES
 from kingsolve.game.packing import pack, unpack, unpack_player
 from kingsolve.game.position import Demand, Market, Player, Position
 from kingsolve.game.refusal import explain
 from kingsolve.game.step import Step
-from kingsolve.game.step_packing import encode
+from kingsolve.game.step_packing import decode, encode, encode_part, kinds_of
 from kingsolve.game.text import plain, show, trimmed
 
 Wanted = str | Mapping[str, int]  # an objective's name, or weights
@@ -225,9 +224,9 @@ class State:
         return plain(f"<State round {position.round}, {when}{who}; {scores}>")
 
     def _repr_svg_(self) -> str:
-        from kingsolve.draw import svg
+        from kingsolve.draw.svg import board_svg
 
-        return svg(self)
+        return board_svg(self)
 
 
 def _attempt(step: Step) -> str:
@@ -274,3 +273,31 @@ def board_of(state: State) -> Board:
 def kernel_of(state: State) -> Game:
     """The state in the kernels, for the floors above. It is not to be changed."""
     return state._game
+
+
+def too_many_steps() -> BadInput:
+    return BadInput(
+        f"position: a decision has more than {limits.LISTED_STEPS:,} legal steps, too many to list"
+    )
+
+
+def legal_steps(
+    board: Board,
+    game: Game,
+    do: str | None = None,
+    said: Mapping[str, Any] | None = None,
+    *,
+    few_counts: bool = False,
+    one_way: bool = False,
+) -> list[Step]:
+    """With ``do``, the steps of that kind; loads and shipments that cannot fit what was ``said`` are skipped.
+
+    ``few_counts`` gives each shipment only with its least and greatest count. ``one_way`` gives it only by
+    one cheapest route, and a load with only one way to jettison.
+    """
+    kinds = None if do is None else kinds_of(do)
+    like = encode_part(board, said) if said and do in ("load", "ship") else None
+    found = list_steps(game, limits.LISTED_STEPS + 1, kinds, like, few_counts, one_way)
+    if len(found) > limits.LISTED_STEPS:
+        raise too_many_steps()
+    return [decode(board, fields) for fields in found]

@@ -5,7 +5,7 @@ from typing import Any
 
 from kingsolve.game.board import Board
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.hexes import is_label
+from kingsolve.game.map import is_label
 from kingsolve.game.names import CHARACTERS, GOODS, HOLD, LEVELS, TEAMS, UNKNOWN
 from kingsolve.game.packing import NO_HEX, UNKNOWN_CARD, by_name, card_name
 from kingsolve.game.step import Step, check_shape

@@ -1,8 +1,8 @@
-"""Users' text and values on their way to a terminal."""
+"""Users' text and values, made safe and lined up for a terminal."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
 # Control characters, line breaks, the overrides of writing direction, and halves of surrogate pairs.
@@ -69,3 +69,22 @@ def hint(name: object, choices: Iterable[str]) -> str:
 def unknown(name: object, what: str, choices: Iterable[str]) -> str:
     """The cause for a name that is not among the choices; ``what`` is like "a good"."""
     return f"{show(name)} is not {what}{hint(name, choices)}"
+
+
+def lined_up(rows: Iterable[Sequence[str]], right: Container[int] = ()) -> list[str]:
+    """A line for each row. ``right`` has the numbers of the columns that end flush."""
+    columns = [_padded(cells, index in right) for index, cells in enumerate(zip(*rows, strict=True))]
+    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+
+
+def _padded(cells: Sequence[str], right: bool) -> list[str]:
+    widest = max(map(_width, cells))
+    gaps = (" " * (widest - _width(cell)) for cell in cells)
+    return [gap + cell if right else cell + gap for cell, gap in zip(cells, gaps, strict=True)]
+
+
+def _width(text: str) -> int:
+    """A Chinese character takes two places, and a separate accent none."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from kingsolve._kernels import features, place
-from kingsolve._kernels.judge import SHAPE, Valuer
+from kingsolve._kernels.evaluation import features
+from kingsolve._kernels.evaluation.access import SHAPE, Evaluator
 from kingsolve.game.board import Board
 from kingsolve.game.names import ROUNDS, TURNS
 
 FORMAT = "kingsolve-value/1"
-FEATURES = features.NAMES + place.NAMES
+FEATURES = features.NAMES + features.PLACE_NAMES
 MOMENTS = SHAPE[0]  # before each turn, before its action, and at the end
 GAME_TURNS = ROUNDS * TURNS
 
@@ -32,5 +32,5 @@ class Value:
 
 
 @lru_cache(maxsize=8)
-def valuer_for(board: Board, value: Value) -> Valuer:
-    return Valuer(board.tables, value.weights, value.spread)
+def valuer_for(board: Board, value: Value) -> Evaluator:
+    return Evaluator(board.tables, value.weights, value.spread)

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from kingsolve.draw.step_menu import menu
-from kingsolve.draw.turn_menu import card_menu
-from kingsolve.formats.notation import match_lines, turns_over, write_turn
-from kingsolve.formats.step_words import Phrase
-from kingsolve.formats.turn_lines import Line, read_lines
-from kingsolve.formats.turn_match import Stuck, state_after
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
+from kingsolve.notation.menus import card_menu, menu
+from kingsolve.notation.plans import match_lines, turns_over, write_turn
+from kingsolve.notation.steps import Phrase
+from kingsolve.notation.turns import Line, Stuck, read_lines, state_after
 from kingsolve.puzzles.puzzle import Puzzle, line_of
 from kingsolve.puzzles.review import Review, opened, review
 

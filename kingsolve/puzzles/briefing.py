@@ -1,8 +1,7 @@
 """What a solver has to know that the board does not show: the hand, the special card and the ability."""
 
-from kingsolve.draw.overview import row
-from kingsolve.game.names import SPECIAL
-from kingsolve.game.specials import SPECIALS
+from kingsolve.game.names import SPECIAL, SPECIALS
+from kingsolve.notation.describe import row
 from kingsolve.puzzles.puzzle import Puzzle, line_of
 from kingsolve.puzzles.themes import ABILITIES
 

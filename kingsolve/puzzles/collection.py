@@ -11,13 +11,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kingsolve.formats import read_plan, spelling
+from kingsolve.best_round.idea import idea_of
+from kingsolve.best_round.incumbent import Incumbent
+from kingsolve.best_round.native import KernelSearch
+from kingsolve.best_round.request import RoundRequest, puzzle_id, read_request
+from kingsolve.best_round.solve import solve_round
+from kingsolve.formats import normalize
 from kingsolve.formats.definitions import LesserEntry, PuzzleFile, StudyEntry
-from kingsolve.formats.faults import fault
-from kingsolve.formats.files import read_file
-from kingsolve.formats.question import Question, puzzle_id, read_question
-from kingsolve.formats.sources import Embedded, Source, check_path, open_source
-from kingsolve.formats.typed import read_typed
+from kingsolve.formats.errors import fault
+from kingsolve.formats.normalize import read_typed
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.read import Embedded, Source, check_path, open_source, read_file
 from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import CHARACTERS
@@ -29,10 +33,6 @@ from kingsolve.puzzles.puzzle import Puzzle, line_of
 from kingsolve.puzzles.rating import difficulty, obvious_plan
 from kingsolve.puzzles.themes import THEMES, proved_themes
 from kingsolve.search.budget import Budget
-from kingsolve.search.idea import idea_of
-from kingsolve.search.round_search import KernelSearch
-from kingsolve.search.standing import Standing
-from kingsolve.solve import solve_round
 
 Folder = str | os.PathLike[str]
 
@@ -69,8 +69,8 @@ def list_puzzles(
     """The mined puzzles with all these traits, easiest first. The character ``"none"`` is the basic game."""
     if not isinstance(themes, Collection):
         raise BadInput(f"themes: {show(themes)} is not a list")
-    themes = [spelling.word(theme, THEMES) for theme in ([themes] if isinstance(themes, str) else themes)]
-    character = spelling.word(character, ("none", *CHARACTERS))
+    themes = [normalize.word(theme, THEMES) for theme in ([themes] if isinstance(themes, str) else themes)]
+    character = normalize.word(character, ("none", *CHARACTERS))
     for theme in themes:
         if theme not in tuple(THEMES):
             raise BadInput(f"theme: {unknown(theme, 'a theme', THEMES)}")
@@ -106,7 +106,7 @@ def _listing(path: Path, character: str | None) -> Listing | None:
         return None
     rated: StudyEntry | Puzzle = file.puzzle
     if not _is_bundled(data):
-        rated = _reproved(file.puzzle, data, read_question(path))
+        rated = _reproved(file.puzzle, data, read_request(path))
     name = str(file.map.get("name", "unnamed") if isinstance(file.map, dict) else file.map)
     traits = (file.objective or "score", file.round, len(file.players), player.character, name)
     return Listing(rated.id, rated.difficulty, tuple(rated.themes), *traits, path)
@@ -148,14 +148,14 @@ def stated_puzzle(source: Source) -> Puzzle:
 
 def _read(
     source: State | Source, objective: str | Mapping[str, int] | None, player: int | str | None
-) -> tuple[Question, StudyEntry | None, dict[str, Any], str]:
+) -> tuple[RoundRequest, StudyEntry | None, dict[str, Any], str]:
     """The question, what mining stored about that question, the source's keys, and its name in messages."""
     data: dict[str, Any] = {}
     origin = "position"
     if not isinstance(source, State):
         source = data = Embedded(*open_source(_located(source), origin))
         origin = source.origin
-    asked = read_question(source, player, objective)
+    asked = read_request(source, player, objective)
     state, seat = asked.state, asked.seat
     if player is not None:
         asked = replace(asked, state=with_viewer(state, seat))
@@ -184,7 +184,7 @@ def _located(source: Source) -> Source:
     return source
 
 
-def _start(asked: Question) -> State:
+def _start(asked: RoundRequest) -> State:
     """The position with the asked seat to plan, and rivals' face-down cards hidden."""
     seat, position = asked.seat, asked.state.view(asked.seat).position
     mover = seat if position.phase == "planning" and position.to_move == asked.state.to_plan else None
@@ -194,7 +194,7 @@ def _start(asked: Question) -> State:
     return with_viewer(state, asked.state.viewer) if position.players[seat].cards else state
 
 
-def _stored(study: StudyEntry, asked: Question, origin: str) -> Puzzle:
+def _stored(study: StudyEntry, asked: RoundRequest, origin: str) -> Puzzle:
     def lesser(entry: LesserEntry) -> Lesser:
         return Lesser(entry.value, tuple((city, good) for city, good in entry.deliveries))
 
@@ -208,18 +208,18 @@ def _stored(study: StudyEntry, asked: Question, origin: str) -> Puzzle:
     return Puzzle(study.id, asked.objective, study.difficulty, tuple(study.themes), *lessers, state, line)
 
 
-def _check_optimum(asked: Question, puzzle: Puzzle, origin: str) -> None:
+def _check_optimum(asked: RoundRequest, puzzle: Puzzle, origin: str) -> None:
     if asked.optimum not in (None, puzzle.optimum):
         raise fault(origin, "optimum", f"is {asked.optimum}, but the solution reaches {puzzle.optimum}")
 
 
-def _unmined(asked: Question, origin: str) -> Puzzle:
+def _unmined(asked: RoundRequest, origin: str) -> Puzzle:
     puzzle = _rated(Path(origin).stem, asked, _best_line(asked))
     _check_optimum(asked, puzzle, origin)
     return puzzle
 
 
-def _reproved(study: StudyEntry, data: Mapping[str, Any], asked: Question) -> Puzzle:
+def _reproved(study: StudyEntry, data: Mapping[str, Any], asked: RoundRequest) -> Puzzle:
     """A mined puzzle solved afresh. It keeps its solution if that is still a best plan."""
     line = _best_line(asked)
     with suppress(BadInput):
@@ -229,13 +229,13 @@ def _reproved(study: StudyEntry, data: Mapping[str, Any], asked: Question) -> Pu
     return _rated(puzzle_id(data) if re.fullmatch("[a-z2-7]{6}", study.id) else study.id, asked, line)
 
 
-def _best_line(asked: Question) -> Line:
+def _best_line(asked: RoundRequest) -> Line:
     problem = problem_of(_start(asked), asked.objective)
     best = solve_round(problem.view, asked.objective, "search")
     return Line(problem, tidy(problem, problem.replay(best.turns)))
 
 
-def _rated(name: str, asked: Question, line: Line) -> Puzzle:
+def _rated(name: str, asked: RoundRequest, line: Line) -> Puzzle:
     obvious, themes = Line(line.problem, obvious_plan(line.problem)), proved_themes(line)
     lesser = Lesser(obvious.outcome.value, obvious.deliveries)
     return Puzzle(name, asked.objective, difficulty(line, themes), themes, lesser, None, _start(asked), line)
@@ -244,7 +244,7 @@ def _rated(name: str, asked: Question, line: Line) -> Puzzle:
 def _runner_up(line: Line) -> Lesser | None:
     """The best plan with other deliveries than the solution's, if there is one."""
     problem, budget = line.problem, Budget()
-    standing, idea = Standing(budget, line.outcome.value), idea_of(problem, line.outcome.plan, "deliveries")
+    standing, idea = Incumbent(budget, line.outcome.value), idea_of(problem, line.outcome.plan, "deliveries")
     with closing(KernelSearch(problem, budget, standing, [idea])) as kernels:
         kernels.prove()
-    return standing.best and Lesser(standing.best.value, Line(problem, standing.best).deliveries)
+    return Lesser(standing.best.value, Line(problem, standing.best).deliveries) if standing.best else None

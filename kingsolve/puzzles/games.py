@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import GOODS, ROUNDS
 from kingsolve.game.position import Position
-from kingsolve.game.round import Round
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.puzzles.rating import guess
@@ -44,7 +44,7 @@ class _Seat:
         self._steps: list[list[Step]] = []
 
     def _plan(self, state: State) -> tuple[str, ...]:
-        problem = Round(state, self._seat, self._weights)
+        problem = RoundProblem(state, self._seat, self._weights)
         plan = guess(problem, _WIDTH, _NODES).plan
         self._steps = [list(turn.steps) for turn in plan.turns]
         return plan.cards
@@ -63,7 +63,7 @@ class _Seat:
         return self._follow(state)
 
     def _follow(self, state: State) -> bool:
-        steps = self._steps[Round.turn_of(state)]
+        steps = self._steps[RoundProblem.turn_of(state)]
         try:
             state.apply(steps[0] if steps else Step("pass"))
         except IllegalMove:

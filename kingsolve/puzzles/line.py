@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from kingsolve.best_round.idea import idea_of
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import SPECIAL
 from kingsolve.game.plan import Turn
-from kingsolve.game.round import Outcome, Round
+from kingsolve.game.round_problem import Outcome, RoundProblem, whereabouts
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.search.idea import idea_of, whereabouts
 
 Delivery = tuple[str, str]  # city and good
 
@@ -25,7 +25,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Line:
-    problem: Round
+    problem: RoundProblem
     outcome: Outcome
 
     @cached_property
@@ -46,11 +46,11 @@ class Line:
         return tuple(sorted(idea_of(self.problem, self.outcome.plan).deliveries))
 
 
-def problem_of(state: State, objective: str | Mapping[str, int]) -> Round:
-    return Round(state, state.to_plan, objective)
+def problem_of(state: State, objective: str | Mapping[str, int]) -> RoundProblem:
+    return RoundProblem(state, state.to_plan, objective)
 
 
-def try_turns(problem: Round, turns: Sequence[Turn]) -> Outcome | None:
+def try_turns(problem: RoundProblem, turns: Sequence[Turn]) -> Outcome | None:
     """The outcome of these turns, or None if they are illegal."""
     try:
         return problem.replay(turns)
@@ -58,7 +58,7 @@ def try_turns(problem: Round, turns: Sequence[Turn]) -> Outcome | None:
         return None
 
 
-def tidy(problem: Round, outcome: Outcome) -> Outcome:
+def tidy(problem: RoundProblem, outcome: Outcome) -> Outcome:
     """A plan as good, less the flourishes that gain nothing and would be mistaken for its point."""
     while True:
         tried = (try_turns(problem, turns) for turns in _plainer(problem, outcome.plan.turns))
@@ -68,7 +68,7 @@ def tidy(problem: Round, outcome: Outcome) -> Outcome:
         outcome = plainer
 
 
-def _plainer(problem: Round, turns: tuple[Turn, ...]) -> list[tuple[Turn, ...]]:
+def _plainer(problem: RoundProblem, turns: tuple[Turn, ...]) -> list[tuple[Turn, ...]]:
     """Each plan with one step, or the special card, left out or made ordinary."""
     found = []
     for index, turn in enumerate(turns):

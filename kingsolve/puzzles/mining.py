@@ -9,10 +9,9 @@ from itertools import count as numbers
 from pathlib import Path
 from typing import Any
 
-from kingsolve.formats import write_file
-from kingsolve.formats.faults import fault
-from kingsolve.formats.sources import Source, check_path
-from kingsolve.formats.writing import make_folder
+from kingsolve.formats.errors import fault
+from kingsolve.formats.read import Source, check_path
+from kingsolve.formats.write import make_folder, write_file
 from kingsolve.game.arguments import check_callback, check_count, check_executor, seed_bits
 from kingsolve.puzzles.collection import Folder, puzzle_files, stated_puzzle
 from kingsolve.puzzles.puzzle import Puzzle

@@ -5,7 +5,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kingsolve.formats.sources import Source
+from kingsolve.best_round.solve import solve_round
+from kingsolve.formats.read import Source
 from kingsolve.game.arguments import check_executor
 from kingsolve.game.errors import BadInput
 from kingsolve.game.text import show
@@ -14,7 +15,6 @@ from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.rating import difficulty, obvious_plan
 from kingsolve.puzzles.screening import OVER_OBVIOUS, OVER_RUNNER_UP, near_copies
 from kingsolve.puzzles.themes import proved_themes
-from kingsolve.solve import solve_round
 
 
 @dataclass(frozen=True)

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from kingsolve.draw import svg
+from kingsolve.best_round.check import Verdict, check_plan
+from kingsolve.best_round.results import MeasuredPlan
+from kingsolve.draw.svg import board_svg
 from kingsolve.formats.definitions import LesserEntry
-from kingsolve.formats.faults import validate
-from kingsolve.formats.notation import write_notation
-from kingsolve.formats.plan_input import GivenPlan
-from kingsolve.formats.sources import Source
+from kingsolve.formats.errors import validate
+from kingsolve.formats.read import Source
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.text import plain
+from kingsolve.notation.inputs import GivenPlan
+from kingsolve.notation.plans import write_notation
+from kingsolve.notation.sheet import sheet
 from kingsolve.puzzles import hints
 from kingsolve.puzzles.hints import Lesser
 from kingsolve.puzzles.line import Line, problem_of
-from kingsolve.search.check import Verdict, check_plan
-from kingsolve.search.results import MeasuredPlan
-from kingsolve.search.sheet import sheet
 
 _GOALS = {"score": "the highest score", "cash": "the most cash"}
 
@@ -127,7 +127,7 @@ class Puzzle:
         return _unpickled, (self._start, self.objective, self._line.outcome.plan.turns, keys)
 
     def _repr_svg_(self) -> str:
-        return svg(self._start.view())
+        return board_svg(self._start.view())
 
 
 def _unpickled(

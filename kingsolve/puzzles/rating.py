@@ -5,28 +5,28 @@ from bisect import bisect
 from collections.abc import Sequence
 from contextlib import closing
 
-from kingsolve.game.round import Outcome, Round
+from kingsolve.best_round.incumbent import Incumbent, crude_bound, idle_plan
+from kingsolve.best_round.native import KernelSearch
+from kingsolve.game.round_problem import Outcome, RoundProblem
 from kingsolve.puzzles.line import Line
 from kingsolve.puzzles.themes import PLAIN
 from kingsolve.search.budget import Budget
-from kingsolve.search.round_search import KernelSearch
-from kingsolve.search.standing import Standing, crude_bound, idle_plan
 
 _GUESS_NODES = 20_000
 _SMALLEST_BOARD = 20  # hexes
 _LEVELS_FROM = (11, 14, 17, 20)  # the points at which difficulties 2 to 5 begin
 
 
-def guess(problem: Round, width: int, nodes: int = _GUESS_NODES) -> Outcome:
+def guess(problem: RoundProblem, width: int, nodes: int = _GUESS_NODES) -> Outcome:
     """The best plan among the ``width`` most promising choices at each step."""
     budget = Budget()
-    standing = Standing(budget, crude_bound(problem))
+    standing = Incumbent(budget, crude_bound(problem))
     with closing(KernelSearch(problem, budget, standing)) as kernels:
         kernels.guess(width, nodes)
     return standing.best or idle_plan(problem)
 
 
-def obvious_plan(problem: Round) -> Outcome:
+def obvious_plan(problem: RoundProblem) -> Outcome:
     """What comes of taking the most promising choice at each step, and never a second."""
     return guess(problem, 1)
 

@@ -5,17 +5,17 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from kingsolve.formats.notation import turns_over, write_notation
-from kingsolve.formats.turn_match import state_after
+from kingsolve.best_round.incumbent import Incumbent
+from kingsolve.best_round.native import KernelSearch
+from kingsolve.best_round.results import Progress
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Turn
-from kingsolve.game.round import Outcome, Round
+from kingsolve.game.round_problem import Outcome, RoundProblem
 from kingsolve.game.state import State, state_at
+from kingsolve.notation.plans import turns_over, write_notation
+from kingsolve.notation.turns import state_after
 from kingsolve.puzzles.puzzle import solved_words
 from kingsolve.search.budget import Budget
-from kingsolve.search.results import Progress
-from kingsolve.search.round_search import KernelSearch
-from kingsolve.search.standing import Standing
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Review:
         return "\n".join([total, *map(str, self.losses)])
 
 
-def opened(problem: Round, state: State, played: int) -> State:
+def opened(problem: RoundProblem, state: State, played: int) -> State:
     """A state of the round at planning again, with only the cards that are played or were laid before.
 
     No game has such a state and no file may, but the kernels go on from it once its cards are laid.
@@ -73,18 +73,20 @@ def opened(problem: Round, state: State, played: int) -> State:
     return state_at(replace(now, players=players))
 
 
-def best_rest(problem: Round, known: Outcome, played: int, bound: int, budget: Budget) -> tuple[Outcome, int]:
+def best_rest(
+    problem: RoundProblem, known: Outcome, played: int, bound: int, budget: Budget
+) -> tuple[Outcome, int]:
     """The best plan found that shares its first turns with a known one, and what no such plan exceeds."""
     if known.value >= bound:
         return known, known.value
     turns = known.plan.turns[:played]
-    rest = Round(opened(problem, state_after(problem, turns), played), problem.seat, problem.objective)
+    rest = RoundProblem(opened(problem, state_after(problem, turns), played), problem.seat, problem.objective)
 
     def stop_at_bound(progress: Progress) -> None:
         if progress.value >= bound:
             budget.stop.set()
 
-    standing = Standing(budget, bound, stop_at_bound)
+    standing = Incumbent(budget, bound, stop_at_bound)
     standing.offer(rest.replay([*(Turn(turn.card) for turn in turns), *known.plan.turns[played:]]), "player")
     with closing(KernelSearch(rest, budget, standing)) as search:
         search.prove()
@@ -93,7 +95,9 @@ def best_rest(problem: Round, known: Outcome, played: int, bound: int, budget: B
     return best, max(standing.bound, best.value)
 
 
-def review(problem: Round, turns: Sequence[Turn], solution: Outcome, time_limit: float | None) -> Review:
+def review(
+    problem: RoundProblem, turns: Sequence[Turn], solution: Outcome, time_limit: float | None
+) -> Review:
     """``time_limit`` is for each proof, of which there are at most three."""
     final, first = problem.replay(turns), turns_over(problem)
     Budget(time_limit)  # a bad limit is refused even when nothing is left to prove

@@ -1,5 +1,6 @@
 """The three conditions that a position has to meet to be kept, cheapest test first."""
 
+from kingsolve.best_round.solve import Solver, solve_round
 from kingsolve.game.state import State
 from kingsolve.puzzles.hints import Lesser
 from kingsolve.puzzles.line import Line, problem_of, tidy
@@ -7,7 +8,6 @@ from kingsolve.puzzles.puzzle import Puzzle, line_of
 from kingsolve.puzzles.rating import difficulty, obvious_plan
 from kingsolve.puzzles.themes import proved_themes, shown_themes
 from kingsolve.search.budget import Budget
-from kingsolve.solve import Solver, solve_round
 
 OVER_OBVIOUS = 5
 OVER_RUNNER_UP = 3  # what an action spent on funds is worth

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from kingsolve.formats.question import puzzle_id
+from kingsolve.best_round.request import puzzle_id
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.position import Position
 from kingsolve.puzzles.puzzle import Puzzle

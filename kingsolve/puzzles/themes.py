@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from kingsolve.game.names import ROUNDS, SPECIAL
 from kingsolve.game.plan import Turn
-from kingsolve.game.round import Round
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import state_at
-from kingsolve.planner.necessity import necessary_themes
 from kingsolve.puzzles.line import Line, Move, try_turns
+from kingsolve.puzzles.necessity import necessary_themes
 
 # Harvey's and Reginald's abilities act in set-up, and Sebastian does not wager in a best round.
 ACTING = (
@@ -125,7 +125,7 @@ def _useful_picks(line: Line) -> list[Move]:
         Turn(turn.card, tuple(replace(step, new_demand=None) for step in turn.steps))
         for turn in line.outcome.plan.turns
     ]
-    drawn = try_turns(Round(state, problem.seat, problem.objective), turns)
+    drawn = try_turns(RoundProblem(state, problem.seat, problem.objective), turns)
     return picks if drawn is None or drawn.value < line.outcome.value else []
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from kingsolve.formats import read_edition, read_map
-from kingsolve.formats.sources import Source
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.read import Source
 from kingsolve.formats.states import DEFAULT_EDITION, load, new_game
 from kingsolve.game.arguments import check_players
 from kingsolve.game.edition import Edition

@@ -1,1 +1,1 @@
-"""Limits, results and the faces of the searches that run in the kernels."""
+"""The game searches, MCTS and expectimax, with their limits, parameters and results."""

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from kingsolve._kernels.listing import list_steps
-from kingsolve._kernels.question import LIMITS, Question, Thinker
+from kingsolve._kernels.rules.game import list_steps
+from kingsolve._kernels.search.root import LIMITS, SearchRoot, SearchWorker
 from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS, UNKNOWN
@@ -15,9 +15,9 @@ from kingsolve.game.state import State, board_of, kernel_of
 from kingsolve.game.step import Step
 from kingsolve.game.step_packing import decode
 from kingsolve.game.value import GAME_TURNS, Value, valuer_for
-from kingsolve.search.analysis import Line, Option
 from kingsolve.search.budget import Budget
-from kingsolve.search.lines import KernelLine
+from kingsolve.search.plans import RoundPlan
+from kingsolve.search.results import Option, Variation
 
 MAX_LINES = LIMITS["lines"]
 MAX_WIDTH = LIMITS["width"]
@@ -70,7 +70,7 @@ class Decision:
             raise BadInput(f"players[{seat}].cards: the player's own cards must be known to search for it")
         self.state, self.seat, self.budget = state, seat, budget
         self.valuer = valuer_for(board_of(state), value)
-        self.kernel = Question(self.valuer, kernel_of(state), seat, self.single)
+        self.kernel = SearchRoot(self.valuer, kernel_of(state), seat, self.single)
         self.beam = 0
         self.spent_elsewhere = 0  # work outside this kernel
 
@@ -86,7 +86,7 @@ class Decision:
     def horizon(self, turns: int) -> int:
         return self.kernel.turns_played + min(turns, self.turns_left)
 
-    def bind(self, thinker: Thinker, work: int | None) -> None:
+    def bind(self, thinker: SearchWorker, work: int | None) -> None:
         """Let a kernel run for the rest of the budget."""
         budget = self.budget
         thinker.limit(0 if budget.spent else budget.left - _WRAP_UP, work, budget.stop.is_set)
@@ -123,10 +123,10 @@ class Decision:
         return beam
 
     @property
-    def lines(self) -> list[KernelLine]:
-        return [KernelLine(*line) for line in self.kernel.lines]
+    def lines(self) -> list[RoundPlan]:
+        return [RoundPlan(*line) for line in self.kernel.lines]
 
-    def resume(self, earlier: KernelLine | None) -> None:
+    def resume(self, earlier: RoundPlan | None) -> None:
         """Add what is left of the line that the seat has followed, which a narrower beam might miss."""
         if earlier is None or self.single or self.state.phase != "turn":
             return
@@ -135,7 +135,7 @@ class Decision:
             return
         first = lines[0].first
         rest = earlier._replace(first=first, moves=earlier.moves[max(0, first - earlier.first) :])
-        rest = KernelLine(*self.kernel.complete((*rest,), _REPAIRING_BEAM))
+        rest = RoundPlan(*self.kernel.complete((*rest,), _REPAIRING_BEAM))
         if all(line.moves[:1] != rest.moves[:1] or line.value < rest.value for line in lines):
             lines = [rest, *(line for line in lines if line.moves[:1] != rest.moves[:1])]
             self.kernel.set_lines([(*line,) for line in sorted(lines, key=lambda line: -line.value)])
@@ -155,7 +155,7 @@ class Decision:
         for index, played in enumerate(best.moves[0]):
             for step in list_steps(game, _MOST_VARIED) if time.monotonic() < deadline else ():
                 start = best._replace(moves=[[*best.moves[0][:index], step]])
-                line = KernelLine(*self.kernel.complete((*start,), 1))
+                line = RoundPlan(*self.kernel.complete((*start,), 1))
                 others[repr(line.moves)] = line
             game.play(played)
             if game.to_move != self.seat or not game.asks_for_cards_or_turn:
@@ -170,5 +170,5 @@ class Decision:
         value, score, lead, win = (figures[key] for key in ("utility", "score", "lead", "win"))
         return Option(self.steps(line), value, score, lead, win, visits, kernel_line)
 
-    def named(self, line: Iterable[tuple[int | None, dict[str, Any]]]) -> Line:
+    def named(self, line: Iterable[tuple[int | None, dict[str, Any]]]) -> Variation:
         return tuple((seat, decode(board_of(self.state), fields)) for seat, fields in line)

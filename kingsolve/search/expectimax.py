@@ -4,18 +4,16 @@ import threading
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from kingsolve._kernels import expectimax as kernels
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.sources import Source
+from kingsolve._kernels.search import expectimax as kernels
+from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state
+from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import check_count, check_flag, seed_bits
 from kingsolve.game.errors import BadInput
-from kingsolve.game.listing import too_many_steps
 from kingsolve.game.names import TURNS
-from kingsolve.game.state import State
+from kingsolve.game.state import State, too_many_steps
 from kingsolve.game.text import unknown
 from kingsolve.game.value import Value
-from kingsolve.search.analysis import Analysis, Iteration, Line
 from kingsolve.search.decision import (
     MAX_BEAM,
     MAX_LINES,
@@ -25,6 +23,7 @@ from kingsolve.search.decision import (
     check_depth,
     deciding_seat,
 )
+from kingsolve.search.results import Analysis, Iteration, Variation
 
 POLICIES = ("errands", "uniform")
 
@@ -126,7 +125,7 @@ class Expectimax:
 
     def _deepen(
         self, decision: Decision, kernel: kernels.Expectimax, most_turns: int
-    ) -> tuple[list[Iteration], Line]:
+    ) -> tuple[list[Iteration], Variation]:
         """A depth that was cut short still counts if it got through the best line of the one before."""
         lines = decision.kernel.lines
         order = list(range(len(lines)))

@@ -7,19 +7,19 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from kingsolve._kernels.mcts import Tree
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.sources import Source
+from kingsolve._kernels.search.mcts import Tree
+from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state
+from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import State
 from kingsolve.game.value import Value
-from kingsolve.search.analysis import Analysis, Option, kernel_line
 from kingsolve.search.budget import MAX_THREADS, Budget
 from kingsolve.search.decision import Decision, budget_for, check_depth, deciding_seat
-from kingsolve.search.lines import KernelLine
+from kingsolve.search.plans import RoundPlan
+from kingsolve.search.results import Analysis, Option, kernel_line
 
 MAX_MEMORY = 65_536  # MiB
 SELECTIVE = ("lines from a beam", "the 6 best turns at a decision", "cards drawn by the policy")
@@ -69,7 +69,7 @@ class Mcts:
         self._value = read_value(value)
         self._trees: list[Tree] = []
         self._grown_for: tuple[object, ...] = ()
-        self._earlier: KernelLine | None = None
+        self._earlier: RoundPlan | None = None
         self._lock = threading.Lock()
 
     def __getstate__(self) -> tuple[int, int, Source, str]:

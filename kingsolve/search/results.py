@@ -1,116 +1,95 @@
-"""The answers of the solvers: plans that know how good they are, and print for the table."""
+"""The answers of the game searches."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-from kingsolve.draw import svg
-from kingsolve.game.plan import MadeFor, Plan, Turn
-from kingsolve.game.state import State
+from kingsolve.game.step import Step
 
-
-@dataclass(frozen=True)
-class MeasuredPlan(Plan):
-    """``score`` and ``cash`` are as after this round's upkeep, if rivals do nothing."""
-
-    score: int
-    cash: int
-    _sheet: str = field(repr=False, compare=False)
-    _start: State | None = field(default=None, repr=False, compare=False, kw_only=True)  # the player's view
-
-    @property
-    def made_for(self) -> MadeFor | None:
-        return None if self._start is None else MadeFor.of(self._start.position, self.player)
-
-    def __str__(self) -> str:
-        return self._sheet
-
-    def _repr_svg_(self) -> str | None:
-        return None if self._start is None else svg(self._start, self)
-
-    def to_dict(self) -> dict[str, Any]:
-        stamp = {"made_for": made_for.to_dict()} if (made_for := self.made_for) else {}
-        return super().to_dict() | stamp | {"score": self.score, "cash": self.cash}
+Variation = tuple[tuple[int | None, Step], ...]
 
 
 @dataclass(frozen=True)
-class Solution(MeasuredPlan):
-    """No plan is worth more than ``bound``; for an alternative, no plan with a further idea is."""
+class Option:
+    """One way to decide, and what the search expects of it for the player.
 
-    objective: str
-    value: int
-    bound: int
-    status: Literal["optimal", "feasible"]
-    engine: str
-    seconds: float = field(compare=False)
-    alternatives: tuple["Solution", ...] = ()
+    ``steps`` are those to play now: the cards, the rest of the turn, or one step. ``value`` is the utility,
+    from 0 to 1; ``expected_score`` is the final score, and ``lead`` that less the best rival's.
+    """
 
-    def to_dict(self) -> dict[str, Any]:
-        keys = ("objective", "value", "bound", "status", "engine", "seconds")
-        others = {"alternatives": [plan.to_dict() for plan in self.alternatives]} if self.alternatives else {}
-        return super().to_dict() | {key: getattr(self, key) for key in keys} | others
-
-
-@dataclass(frozen=True)
-class Risk:
-    """How rivals most often spoil a plan, and the steps that the same cards then allow."""
-
-    words: str
-    chance: float
-    turn: int  # from 1
-    fallback: tuple[Turn, ...]  # from that turn on
-
-    def __str__(self) -> str:
-        turns = (f"{turn.card}: {', '.join(map(str, turn.steps)) or 'nothing'}" for turn in self.fallback)
-        return "\n  ".join([f"{self.words} ({self.chance:.0%}). Then, from turn {self.turn}:", *turns])
-
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"fallback": Plan(0, self.fallback).to_dict()["turns"]}
-
-
-@dataclass(frozen=True)
-class Suggestion(MeasuredPlan):
-    """``score_deviation`` is how far the final score may stray, ``win_error`` how far the chance is off."""
-
-    found_by: str
-    proposed_by: tuple[str, ...]
+    steps: tuple[Step, ...]
+    value: float
     expected_score: float
-    score_deviation: float
+    lead: float
     win_chance: float
-    win_error: float
-    simulations: int
-    seconds: float = field(compare=False)
-    engines: tuple[str, ...] = ()
-    risk: Risk | None = None
-    alternatives: tuple["Suggestion", ...] = ()
-
-    @property
-    def prospects(self) -> str:
-        score = f"final score {self.expected_score:.0f} +/- {self.score_deviation:.0f}"
-        return f"{score}, chance of winning {self.win_chance:.0%} +/- {max(0.01, self.win_error):.0%}"
-
-    def __str__(self) -> str:
-        risk = [f"Main risk: {self.risk}"] if self.risk else []
-        return "\n".join([self._sheet, "", f"Expected {self.prospects}.", *risk])
+    visits: int = 0
+    _line: Any = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        keys = ("found_by", "expected_score", "score_deviation", "win_chance", "win_error", "simulations")
-        return (
-            super().to_dict()
-            | {key: getattr(self, key) for key in (*keys, "seconds")}
-            | {
-                "proposed_by": list(self.proposed_by),
-                "engines": list(self.engines),
-                "risk": self.risk and self.risk.to_dict(),
-                "alternatives": [plan.to_dict() for plan in self.alternatives],
-            }
-        )
+        figures = {
+            key: getattr(self, key) for key in ("value", "expected_score", "lead", "win_chance", "visits")
+        }
+        return {"steps": [step.to_dict() for step in self.steps]} | figures
+
+
+def kernel_line(option: Option) -> Any:
+    """The whole line behind an option, as the kernels take it."""
+    return option._line
 
 
 @dataclass(frozen=True)
-class Progress:
-    """A better plan or a lower bound, ``seconds`` after the call."""
+class Iteration:
+    """One depth of expectimax. ``nodes`` and ``seconds`` count from the call."""
 
-    plan: Plan
-    value: int
-    bound: int
-    seconds: float
+    turns: int
+    depth: int
+    nodes: int
+    seconds: float = field(compare=False)
+    complete: bool
+    best: Option
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"best": self.best.to_dict()}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """``options`` has the best first. ``line`` is the principal line, as (seat, step); chance is None.
+
+    ``turns`` counts turns of all the players, and ``depth`` whole steps. ``selective`` names each way in
+    which the search left out part of the game's tree.
+    """
+
+    engine: str
+    player: int
+    options: tuple[Option, ...]
+    line: Variation
+    turns: int
+    depth: int
+    nodes: int
+    work: int
+    selective: tuple[str, ...]
+    seconds: float = field(compare=False)
+    simulations: int = 0
+    reused: int = 0  # nodes kept from the search before
+    iterations: tuple[Iteration, ...] = ()
+
+    @property
+    def best(self) -> Option:
+        return self.options[0]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.best.steps
+
+    @property
+    def value(self) -> float:
+        return self.best.value
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {
+            "value": self.value,
+            "selective": list(self.selective),
+            "options": [option.to_dict() for option in self.options],
+            "line": [{"seat": seat, "step": step.to_dict()} for seat, step in self.line],
+            "iterations": [iteration.to_dict() for iteration in self.iterations],
+        }

@@ -8,7 +8,7 @@ import pytest
 
 import kingsolve
 from kingsolve.adapters.engine import methods, params, positions
-from kingsolve.draw import board_text
+from kingsolve.draw.terminal import board_text
 from kingsolve.game.state import board_of
 from tests.adapters.engine_client import ask, exchange, request
 from tests.game.games import EXAMPLE

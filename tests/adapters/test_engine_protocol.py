@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from kingsolve.adapters.engine.server import Method, Server
-from kingsolve.formats.files import MOST_BYTES
+from kingsolve.formats.read import MOST_BYTES
 from tests.adapters.engine_client import exchange, line_of, request
 
 

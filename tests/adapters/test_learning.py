@@ -14,8 +14,8 @@ from kingsolve import BadInput, IllegalMove
 from kingsolve.adapters.batch import Batch
 from kingsolve.adapters.course import begin, replay
 from kingsolve.adapters.spaces import Spaces, observe, rewards
+from kingsolve.bots.greedy import Greedy
 from kingsolve.game.names import CHARACTERS, GOODS
-from kingsolve.lab.bots.greedy import Greedy
 
 CASTS = [CHARACTERS[::2], CHARACTERS[1::2]]
 

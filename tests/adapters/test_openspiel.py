@@ -11,7 +11,7 @@ import pytest
 
 import kingsolve
 from kingsolve import BadInput, IllegalMove, KingsolveError, Limits
-from kingsolve.formats.fitted import read_value
+from kingsolve.formats.values import read_value
 
 pyspiel = pytest.importorskip("pyspiel")
 

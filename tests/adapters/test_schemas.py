@@ -10,11 +10,11 @@ from jsonschema import Draft202012Validator
 
 import kingsolve
 from kingsolve.adapters.schemas import schema
+from kingsolve.advice.suggestion import Risk
 from kingsolve.cli import main
-from kingsolve.cli.schema import NAMES
-from kingsolve.formats import read_plan
-from kingsolve.formats.files import read_file
-from kingsolve.search.results import Risk
+from kingsolve.cli.commands.schema import NAMES
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.read import read_file
 from tests.adapters.engine_client import ask
 from tests.game.games import EXAMPLE
 

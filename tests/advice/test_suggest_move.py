@@ -4,7 +4,7 @@ import threading
 import pytest
 
 import kingsolve
-from kingsolve.formats.bundled import EXAMPLE
+from kingsolve.formats.read import EXAMPLE
 from kingsolve.game.names import CHARACTERS
 from tests.search.playing import decisions
 

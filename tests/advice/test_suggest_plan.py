@@ -6,12 +6,12 @@ import pytest
 
 import kingsolve
 from kingsolve.advice.proposals import cpsat_lines
-from kingsolve.formats.bundled import EXAMPLE
+from kingsolve.formats.read import EXAMPLE
 from kingsolve.game.names import CHARACTERS
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision
-from tests.engines.positions import known
-from tests.engines.referee import measure
+from tests.best_round.positions import known
+from tests.best_round.referee import measure
 from tests.game.games import walk
 from tests.game.largest import largest_position
 from tests.rules.known_cases import CASES

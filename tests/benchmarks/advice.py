@@ -7,7 +7,7 @@ import click
 
 import kingsolve
 from kingsolve.advice.proposals import cpsat_lines
-from kingsolve.formats.fitted import read_value
+from kingsolve.formats.values import read_value
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision
 from tests.rules.known_cases import CASES

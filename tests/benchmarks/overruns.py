@@ -8,7 +8,7 @@ import time
 from statistics import median
 
 import kingsolve
-from kingsolve.solve import MAX_PLANS
+from kingsolve.best_round.solve import MAX_PLANS
 
 from .markdown import print_table
 
@@ -55,7 +55,7 @@ def _cells(delays, allowed):
 
 
 def print_overruns(paths):
-    importlib.import_module("kingsolve.planner.solver")  # the first import is no part of any limit
+    importlib.import_module("kingsolve.best_round.cpsat.solver")  # the first import is no part of any limit
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts out ignoring it
     columns = ["Target ms", "Median ms", "Worst ms", "Worst position", "Within the target"]
     rows = []

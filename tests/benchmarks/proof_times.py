@@ -40,7 +40,7 @@ class Run:
 
 def solve(path, objective, solver, cap):
     if solver != "search":
-        importlib.import_module("kingsolve.planner.solver")
+        importlib.import_module("kingsolve.best_round.cpsat.solver")
     state = kingsolve.load(path)
     engine = "cpsat" if solver == ALONE else solver
     solution = kingsolve.solve_round(state, objective, engine, assist=solver != ALONE, time_limit=cap)

@@ -16,11 +16,11 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import kingsolve
-from kingsolve._kernels.speed import playouts
-from kingsolve.formats.files import MOST_BYTES
+from kingsolve._kernels.rules.speed import playouts
+from kingsolve.best_round.cpsat.loading import load_solver
+from kingsolve.formats.read import MOST_BYTES
 from kingsolve.game import limits
 from kingsolve.game.state import kernel_of
-from kingsolve.planner.loading import load_solver
 from tests.game.largest import CASTS, largest_map, largest_position
 
 from .markdown import print_table

@@ -6,7 +6,7 @@ Within a group every round does the same amount of work, so the table's ratios a
 import pytest
 
 import kingsolve
-from kingsolve._kernels import speed
+from kingsolve._kernels.rules import speed
 from kingsolve.game.state import kernel_of
 from kingsolve.lab.hearts import Hearts
 

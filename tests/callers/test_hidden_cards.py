@@ -9,7 +9,7 @@ import pytest
 
 import kingsolve
 from kingsolve.cli import main
-from kingsolve.draw import board_text
+from kingsolve.draw.terminal import board_text
 from tests.adapters.engine_client import ask
 
 HANDS = {"Red": "1a 1b 2b 2c", "Blue": "3b 4a 3c 5a"}

@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 
 import kingsolve
-from kingsolve.draw.step_menu import menu
-from kingsolve.formats.step_match import match_step
-from kingsolve.formats.step_words import read_phrases, write_words
+from kingsolve.bots.greedy import Greedy
 from kingsolve.game.names import CHARACTERS
-from kingsolve.lab.bots.greedy import Greedy
-from kingsolve.table.follow import follow
-from kingsolve.table.plan_steps import remaining
+from kingsolve.notation.menus import menu
+from kingsolve.notation.step_match import match_step
+from kingsolve.notation.steps import read_phrases, write_words
+from kingsolve.session.follow import follow
+from kingsolve.session.plan_steps import remaining
 from tests.formats.samples import EXAMPLE, TURN, changed
 from tests.game.games import EXAMPLE as EXAMPLE_FILE
 from tests.game.games import choose

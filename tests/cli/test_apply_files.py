@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import kingsolve
-from kingsolve.formats.bundled import DATA
+from kingsolve.formats.read import DATA
 from kingsolve.formats.templates import edition_template
 from tests.formats.samples import EXAMPLE, changed
 from tests.game.games import EXAMPLE as EXAMPLE_FILE

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from tests.lab import own_bots
+from tests.bots import own_bots
 
-OWN = "py=tests.lab.own_bots."
+OWN = "py=tests.bots.own_bots."
 
 
 @pytest.fixture(autouse=True)

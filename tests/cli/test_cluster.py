@@ -15,10 +15,10 @@ from typing import NamedTuple
 import pytest
 
 import kingsolve
-from kingsolve.cli import cluster as cluster_module
-from kingsolve.formats.fitted import read_value
+from kingsolve.cli.commands import cluster as cluster_module
+from kingsolve.formats.values import read_value
 from kingsolve.puzzles.boards import TEACHING
-from tests.lab.own_bots import First
+from tests.bots.own_bots import First
 
 distributed = pytest.importorskip("distributed")
 
@@ -126,7 +126,7 @@ def test_the_manuals_python_example(cluster, capsys):
 
 
 def test_a_worker_that_lacks_a_bot_is_an_error_and_no_forfeit(run, cluster, tmp_path, monkeypatch):
-    (tmp_path / "only_here.py").write_text("from tests.lab.own_bots import First")
+    (tmp_path / "only_here.py").write_text("from tests.bots.own_bots import First")
     monkeypatch.chdir(tmp_path)
     result = run("arena", "py=only_here.First", "random", "--games", 2, "--scheduler", cluster.address)
     assert (result.status, result.out) == (2, "")

@@ -1,7 +1,7 @@
 import pytest
 
-from kingsolve.formats.files import read_file
-from kingsolve.formats.fitted import read_value
+from kingsolve.formats.read import read_file
+from kingsolve.formats.values import read_value
 from tests.rules.tables import MAP
 
 

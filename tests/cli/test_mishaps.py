@@ -14,11 +14,11 @@ from pathlib import Path
 import pytest
 
 import kingsolve
-from kingsolve.formats.fitted import read_value
-from kingsolve.lab.bots.greedy import Greedy
+from kingsolve.bots.greedy import Greedy
+from kingsolve.formats.values import read_value
 from kingsolve.puzzles.collection import BUNDLED
 from kingsolve.puzzles.trials import Trials
-from kingsolve.table.sitting import Sitting
+from kingsolve.session.game import GameSession
 from tests.game.games import EXAMPLE
 
 if sys.platform != "linux":
@@ -135,7 +135,7 @@ def test_losing_the_messages_changes_nothing_else(folder, mishap):
     mishap = partial(mishap, 2)
     assert suffer(mishap, "show missing.toml", folder).status == 2
     assert suffer(mishap, "apply game.toml --json", folder).status == 0
-    result = suffer(mishap, "arena py=tests.lab.own_bots.Chatty random --games 1 --json", folder)
+    result = suffer(mishap, "arena py=tests.bots.own_bots.Chatty random --games 1 --json", folder)
     assert (result.status, result.json["forfeits"]) == (0, [])
 
 
@@ -202,12 +202,12 @@ def test_a_mined_puzzle_replaces_nothing(run, folder, monkeypatch):
 def test_a_game_is_never_lost(folder):
     result = suffer(mishaps.full_disk, PLAY, folder, "place K6\nquit\nlay 1a 1b 2b 2c\n")
     assert result.status == 2 and "Make room" in result.out and not list(folder.glob("*kingsolve*"))
-    printed = Sitting.resume(json.loads(result.out[result.out.index("\n{\n") :]))
+    printed = GameSession.resume(json.loads(result.out[result.out.index("\n{\n") :]))
     assert printed.state.phase == "turn"
     result = suffer(mishaps.ctrl_c_while_writing, PLAY, folder, "place K6\nlay 1a 1b 2b 2c\n")
-    assert result.status == 130 and Sitting.resume("kingsolve-game-1.json").state.players[0].ship == "K6"
+    assert result.status == 130 and GameSession.resume("kingsolve-game-1.json").state.players[0].ship == "K6"
     result = suffer(mishaps.ctrl_c_while_writing, PLAY, folder)  # this Ctrl-C comes while leaving
-    assert result.status == 130 and Sitting.resume("kingsolve-game-2.json").steps
+    assert result.status == 130 and GameSession.resume("kingsolve-game-2.json").steps
 
 
 @pytest.mark.parametrize("command", ["arena greedy random --journal games", "suggest game.toml"])

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 import kingsolve
-from kingsolve.formats.spreadsheet import dumps_csv
+from kingsolve.formats.write import dumps_csv
 from kingsolve.game.text import plain
 from kingsolve.puzzles.collection import BUNDLED
 from tests.formats import samples

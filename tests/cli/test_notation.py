@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.formats.test_notation import BEST
+from tests.notation.test_notation import BEST
 from tests.game.games import EXAMPLE
 
 

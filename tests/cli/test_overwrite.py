@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import kingsolve
-from kingsolve.formats.overwrite import check_output
+from kingsolve.formats.write import check_output
 from tests.game.games import EXAMPLE
 
 ROOT = Path(__file__).parents[2]

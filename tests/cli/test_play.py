@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 import kingsolve
-from kingsolve.formats.step_words import write_words
-from kingsolve.lab.bots.greedy import Greedy
-from kingsolve.table.console import Console
-from kingsolve.table.sitting import Sitting
+from kingsolve.bots.greedy import Greedy
+from kingsolve.notation.steps import write_words
+from kingsolve.session.console import Console
+from kingsolve.session.game import GameSession
 
 GAME = ("--opponent", "random", "--seed", 1)
 OPENING = "place K6\nlay 1a 1b 2b 2c\n"
@@ -65,10 +65,10 @@ def sit(sitting, stop=None, file=None):
 
 
 def test_a_whole_game_shows_no_face_down_card(play):
-    sitting = Sitting(kingsolve.new_game(3, standard=True, setup=False), 1, ["random"], 2)
+    sitting = GameSession(kingsolve.new_game(3, standard=True, setup=False), 1, ["random"], 2)
     screen = sit(sitting)
     assert re.fullmatch(rf"The game is over: Blue {sitting.state.scores()[1]}, .* Blue wins\.", screen[-2][0])
-    assert screen[-1][0] == f"Saved in {SAVED}." and Sitting.resume(SAVED).state == sitting.state
+    assert screen[-1][0] == f"Saved in {SAVED}." and GameSession.resume(SAVED).state == sitting.state
     hidden = 0
     for line, state in screen:
         if not line.startswith(("  lay", "  refly")):
@@ -80,10 +80,10 @@ def test_a_whole_game_shows_no_face_down_card(play):
 
 
 def test_a_resumed_game_is_the_game_that_was_not_stopped(play):
-    whole, part = (Sitting(kingsolve.new_game(2, setup=False), 0, ["random"], 3) for _ in range(2))
+    whole, part = (GameSession(kingsolve.new_game(2, setup=False), 0, ["random"], 3) for _ in range(2))
     sit(part, stop=60)
     sit(whole)
-    resumed = Sitting.resume(str(SAVED))
+    resumed = GameSession.resume(str(SAVED))
     assert 60 <= len(resumed.steps) < len(whole.steps)
     sit(resumed)
     assert resumed.steps == whole.steps
@@ -104,7 +104,7 @@ def test_save_takes_a_new_name_only(play):
     result = play("save notes.json\nsave no/where.json\nsave my game.toml\nplace K6\nquit\n", *GAME)
     assert "there already" in result.out and "cannot be written" in result.out
     assert Path("notes.json").read_text() == "mine" and not SAVED.exists()
-    assert Sitting.resume("my game.toml").state.players[0].ship == "K6"
+    assert GameSession.resume("my game.toml").state.players[0].ship == "K6"
 
 
 def test_a_game_that_cannot_be_saved_in_its_place_is_saved_elsewhere(play, tmp_path, monkeypatch):
@@ -113,7 +113,7 @@ def test_a_game_that_cannot_be_saved_in_its_place_is_saved_elsewhere(play, tmp_p
     SAVED.rename("game.txt")
     result = play("place K6\n", "game.txt")
     assert f"Saved in {SAVED}" in result.out and {"do": "place", "at": "K6"} in steps()
-    monkeypatch.setattr("kingsolve.table.console._free_name", lambda: "missing/game.json")
+    monkeypatch.setattr("kingsolve.session.console._free_name", lambda: "missing/game.json")
     result = play("place K6\n", "game.txt")
     [spare] = tmp_path.glob("kingsolve-*/*.json")
     assert str(spare) in result.out and {"do": "place", "at": "K6"} in steps(spare)
@@ -125,31 +125,31 @@ def test_a_process_that_dies_leaves_the_moves_on_the_disk(tmp_path):
     typed = OPENING + "fly K7 funds\n"
     done = subprocess.run(command, input=typed, text=True, capture_output=True, cwd=tmp_path, env=settings)
     assert done.returncode == 9
-    assert Sitting.resume(tmp_path / SAVED, ["random"]).state.players[0].cards == ("1a", "1b", "2b", "2c")
+    assert GameSession.resume(tmp_path / SAVED, ["random"]).state.players[0].cards == ("1a", "1b", "2b", "2c")
 
 
 def test_a_resumed_game_that_is_finished_goes_to_its_own_file(play):
     play("save mine.json\n", *GAME)
-    sitting = Sitting.resume("mine.json")
+    sitting = GameSession.resume("mine.json")
     sit(sitting, file="mine.json")
-    assert os.listdir() == ["mine.json"] and Sitting.resume("mine.json").state.is_over
+    assert os.listdir() == ["mine.json"] and GameSession.resume("mine.json").state.is_over
 
 
 def test_an_earlier_save_stays_and_no_backup_is_left(play):
     play("place K6\nsave a.json\nlay 1a 1b 2b 2c\nsave b.json\nsave a.json\nfly K7\nundo\n", *GAME)
     assert sorted(os.listdir()) == ["a.json", "b.json"]
-    assert [Sitting.resume(name).state.phase for name in ("a.json", "b.json")] == ["planning", "turn"]
+    assert [GameSession.resume(name).state.phase for name in ("a.json", "b.json")] == ["planning", "turn"]
 
 
 def test_two_sessions_on_one_file_keep_both_games(play):
     play("save mine.json\n", *GAME)
-    sitting = Sitting.resume("mine.json")
+    sitting = GameSession.resume("mine.json")
     other = next(step.at for step in sitting.state.legal_moves() if step.at != "K6")
     lines = ["quit", f"place {other}"]
     first = Console(sitting, "mine.json", lambda _: lines.pop(), lambda _: None)
     play("place K6\n", "mine.json")
     first.run()
-    assert [Sitting.resume(name).state.players[0].ship for name in ("mine.json", SAVED)] == ["K6", other]
+    assert [GameSession.resume(name).state.players[0].ship for name in ("mine.json", SAVED)] == ["K6", other]
 
 
 def test_undo_takes_back_a_step_or_all_four_cards(play):
@@ -222,7 +222,7 @@ def test_a_saved_game_is_read_as_people_type(play, tmp_path):
         .replace('"card": "1a"', '"card": "1A"')
     )
     Path("games/game.json").write_text(text.replace('"do": "place", "at": "K6"', '"Do": "Place", "at": "k6"'))
-    assert Sitting.resume("games/game.json").state == Sitting.resume(SAVED).state
+    assert GameSession.resume("games/game.json").state == GameSession.resume(SAVED).state
 
 
 def test_a_damaged_file_is_refused_by_its_field(play, file):

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.formats.test_notation import BEST
+from tests.notation.test_notation import BEST
 from tests.game.games import EXAMPLE
 
 LINES = BEST.split("\n")

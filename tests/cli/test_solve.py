@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 import kingsolve
+from kingsolve.best_round.results import Progress, Solution
+from kingsolve.best_round.what_if import WhatIf
 from kingsolve.game.errors import NoPlan
-from kingsolve.search.results import Progress, Solution
-from kingsolve.search.what_if import WhatIf
 from tests.formats.samples import EXAMPLE, changed
 from tests.game.games import CASES
 from tests.game.games import EXAMPLE as EXAMPLE_FILE

@@ -1,5 +1,5 @@
 import kingsolve
-from kingsolve.formats.bundled import EXAMPLE
+from kingsolve.formats.read import EXAMPLE
 from tests.game.games import EXAMPLE as SMALL
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 import kingsolve
-from kingsolve.formats import read_edition
-from kingsolve.formats.bundled import DATA
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.read import DATA
 from tests.formats.samples import CASES, EDITION, EXAMPLE, MAP, changed
 from tests.formats.test_docs import PAGE
 from tests.formats.test_typed import PLAN

@@ -3,9 +3,9 @@
 import tqdm  # noqa: F401
 
 import kingsolve.cli.group
-import kingsolve.lab.fit
+import kingsolve.lab.training
 import kingsolve.puzzles
-import kingsolve.table.console
+import kingsolve.session.console
 import tests.cli.mishaps  # noqa: F401
 
 kingsolve.puzzles.load_puzzle("6hgsyx")

@@ -10,14 +10,14 @@ import pytest
 
 import kingsolve
 from kingsolve import Plan, Step, Turn
-from kingsolve.draw import board_text, svg
-from kingsolve.draw.terminal import map_lines
+from kingsolve.draw.picture import played
+from kingsolve.draw.svg import board_svg
+from kingsolve.draw.terminal import board_text, map_lines
 from kingsolve.draw.trace import trace
-from kingsolve.formats import read_plan
-from kingsolve.game.hexes import distance
+from kingsolve.formats.plans import read_plan
+from kingsolve.game.map import distance
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES
 from kingsolve.game.step_keys import PLAN_STEPS
-from kingsolve.picture import played
 from tests.draw.labels import SVG, faults, texts
 from tests.game.games import ANSWERS, CASES, EXAMPLE, lay, walk
 from tests.game.largest import largest_position
@@ -59,18 +59,18 @@ def case_with(do):
 
 
 def test_the_measure_finds_a_label_that_overlaps_or_is_cut(state):
-    picture = svg(state)
+    picture = board_svg(state)
     assert faults(picture) == []
     assert faults(picture.replace(">Albany<", ">Albany upon the Hudson and beyond<"))
     assert faults(picture.replace(">Market<", f">{'Market' * 9}<"))
 
 
 def test_the_picture_has_the_position_and_the_plan(state):
-    found = texts(svg(state, PLAN))
+    found = texts(board_svg(state, PLAN))
     assert {*state.map.hexes, *state.cities, "$9, score 19", "$6 food, 1 tile", "Card 3c", "+1"} <= set(found)
     assert found[found.index("Albany") :][:3] == ["Albany", "<textiles>", "4"]
-    assert "Card 3c" not in texts(svg(state))
-    shapes = [path.get("d") for path in ElementTree.fromstring(svg(state)).find(SVG + "defs")]
+    assert "Card 3c" not in texts(board_svg(state))
+    shapes = [path.get("d") for path in ElementTree.fromstring(board_svg(state)).find(SVG + "defs")]
     assert len(set(shapes)) == len(GOODS)
 
 
@@ -85,7 +85,7 @@ def test_flights_and_deliveries_follow_the_plan(state):
 @pytest.mark.parametrize("do", PLAN_STEPS)
 def test_every_kind_of_step_is_drawn(do):
     state, plan = case_with(do)
-    picture, found = svg(state, plan), trace(state, plan)
+    picture, found = board_svg(state, plan), trace(state, plan)
     assert faults(picture) == []
     for leg in (*found.flights, *found.deliveries):
         assert all(distance(*pair) == 1 for pair in pairwise(leg.hexes))
@@ -113,7 +113,7 @@ def test_evas_track_is_rail_once_it_is_laid():
     def joints(state):
         return len(re.findall(r"[-/\\]", "".join(map_lines(state))))
 
-    assert rails(svg(laid)) == rails(svg(state)) + 1 and joints(laid) > joints(state)
+    assert rails(board_svg(laid)) == rails(board_svg(state)) + 1 and joints(laid) > joints(state)
 
 
 def test_every_phase_is_drawn():
@@ -127,13 +127,15 @@ def test_every_phase_is_drawn():
     seen["reveal"] = lay(lay(kingsolve.load(EXAMPLE), "1a 1b 2b 2c").view(0), "? ? ? ?")
     assert {state.phase for state in seen.values()} == set(PHASES)
     for state in seen.values():
-        assert faults(svg(state)) == [] and "Prices" in board_text(state)
-    assert texts(svg(seen["teams"]))[0] == "Set-up" and texts(svg(seen["over"]))[0].startswith("Game over")
+        assert faults(board_svg(state)) == [] and "Prices" in board_text(state)
+    assert texts(board_svg(seen["teams"]))[0] == "Set-up" and texts(board_svg(seen["over"]))[0].startswith(
+        "Game over"
+    )
 
 
 def test_a_rivals_face_down_cards_stay_hidden(state):
     seen = lay(state, "1a 1b 2b 2c", "2a 3a 3b 3c")
-    for shown in (" ".join(texts(svg(seen, Plan(0, ())))), board_text(seen, Plan(0, ()))):
+    for shown in (" ".join(texts(board_svg(seen, Plan(0, ())))), board_text(seen, Plan(0, ()))):
         assert "1a 1b 2b 2c" in shown and "? ? ?" in shown and "3b" not in shown
 
 
@@ -142,12 +144,12 @@ def test_no_label_overlaps_in_a_played_game(players):
     game = walk(kingsolve.new_game(players, seed=players, standard=True), players)
     state = next(state for state in game if state.round == 3 and state.phase == "planning")
     plan = kingsolve.suggest_plan(state, work=2000, level=1, seed=1)
-    assert faults(svg(state)) == faults(svg(state, plan)) == []
+    assert faults(board_svg(state)) == faults(board_svg(state, plan)) == []
 
 
 def test_no_label_overlaps_at_every_limit():
     state = kingsolve.load(largest_position(CHARACTERS[::2]))
-    assert faults(svg(state)) == []
+    assert faults(board_svg(state)) == []
     assert max(map(len, map_lines(state, width=80))) <= 80
 
 
@@ -160,7 +162,7 @@ def test_no_label_overlaps_on_a_crowded_hex(state, players):
     data["market"] = {"prices": data["market"]["prices"]}
     steps = [Step("ship", source="C4", good="food", count=1, to=to) for to in ("B2", "Boston", "Albany")]
     plan = Plan(0, (Turn("1a", (Step("fly", to="B2"), *steps)),) * min(players - 1, 4))
-    assert faults(svg(kingsolve.load(data), plan)) == []
+    assert faults(board_svg(kingsolve.load(data), plan)) == []
 
 
 @pytest.mark.parametrize(
@@ -168,7 +170,7 @@ def test_no_label_overlaps_on_a_crowded_hex(state, players):
     ["</text><script>alert(1)</script>", '"&amp;]]>', "W" * 40, "Salt Lake City", "東京都千代田区", "\uffff"],
 )
 def test_a_name_stays_text_and_whole(state, name):
-    picture = svg(renamed(state, {"Albany": name, "Red": name}))
+    picture = board_svg(renamed(state, {"Albany": name, "Red": name}))
     tags = {element.tag.removeprefix(SVG) for element in ElementTree.fromstring(picture).iter()}
     assert tags <= {"svg", "title", "defs", "g", "path", "rect", "text", "use"}
     whole = name.replace(" ", "").replace("\uffff", "\\uffff")
@@ -203,7 +205,7 @@ def test_strips_hold_every_cell_once():
 
 
 def test_to_svg_takes_files_and_refuses_an_illegal_plan(state):
-    assert kingsolve.to_svg(EXAMPLE, WRITTEN.to_dict()) == svg(state, PLAN)
+    assert kingsolve.to_svg(EXAMPLE, WRITTEN.to_dict()) == board_svg(state, PLAN)
     with pytest.raises(kingsolve.IllegalMove, match="turn 1"):
         kingsolve.to_svg(state, replace(PLAN, turns=PLAN.turns[::-1]))
     with pytest.raises(kingsolve.IllegalMove, match="Z9"):
@@ -211,10 +213,10 @@ def test_to_svg_takes_files_and_refuses_an_illegal_plan(state):
 
 
 def test_states_and_answers_draw_themselves(state):
-    assert state._repr_svg_() == svg(state)
+    assert state._repr_svg_() == board_svg(state)
     solution = kingsolve.solve_round(state, engine="search", best=2)
     answers = [solution, *solution.alternatives, kingsolve.suggest_plan(state, work=2000, level=1, seed=1)]
-    pictures = [svg(state, answer) for answer in answers]
+    pictures = [board_svg(state, answer) for answer in answers]
     lay(state, "1a")  # an answer keeps the position that it was asked about
     for answer, picture in zip(answers, pictures, strict=True):
         twin = pickle.loads(pickle.dumps(answer))

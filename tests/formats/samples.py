@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kingsolve.formats import read_edition
+from kingsolve.formats.editions import read_edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import GOODS
 

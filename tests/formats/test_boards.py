@@ -9,15 +9,13 @@ from itertools import combinations, pairwise, permutations
 
 import pytest
 
-from kingsolve.formats.bundled_maps import bundled_map, bundled_map_names
-from kingsolve.formats.grid import Rail, Town, Works, bundled_board, bundled_board_names
-from kingsolve.formats.jigsaw import is_large
-from kingsolve.formats.joining import join
-from kingsolve.formats.maps import read_map
+from kingsolve.formats.maps.bundled import bundled_map, bundled_map_names
+from kingsolve.formats.maps.grid import Rail, Town, Works, bundled_board, bundled_board_names
+from kingsolve.formats.maps.layout import is_large, join
+from kingsolve.formats.maps.map import read_map
 from kingsolve.game.errors import BadInput
-from kingsolve.game.hexes import distance
+from kingsolve.game.map import distance, network_faults, rail_graph
 from kingsolve.game.names import GOODS
-from kingsolve.game.network import network_faults, rail_graph
 
 LARGE = ("atlantic-1", "desert-1", "gulf-1", "lakes-1", "pacific-1", "plains-1", "rockies-1")
 EDGES = ("cape-1", "delta-1", "harbor-1", "marsh-1", "ridge-1", "shore-1")

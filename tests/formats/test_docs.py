@@ -3,7 +3,9 @@ import re
 import tomllib
 from pathlib import Path
 
-from kingsolve.formats import read_edition, read_plan, read_position
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.positions import read_position
 from kingsolve.game.names import PHASES, STAGES
 from kingsolve.game.step_keys import STEPS
 

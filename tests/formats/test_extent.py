@@ -7,14 +7,16 @@ import tomllib
 import pytest
 
 import kingsolve
-from kingsolve.formats import read_edition, read_map, read_plan
-from kingsolve.formats.extent import excess
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.parsing import table_from
-from kingsolve.formats.step_input import read_arguments
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.errors import excess
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.read import table_from
+from kingsolve.formats.values import read_value
 from kingsolve.game import limits
-from kingsolve.game.hexes import row_letters
+from kingsolve.game.map import row_letters
 from kingsolve.game.text import LONGEST_LINE
+from kingsolve.notation.inputs import read_arguments
 from tests.game.games import walk
 from tests.game.largest import largest_position
 

@@ -3,8 +3,9 @@ import os
 
 import pytest
 
-from kingsolve.formats import dumps_json, read_position, write_file
-from kingsolve.formats.files import MOST_BYTES, read_file
+from kingsolve.formats.positions import read_position
+from kingsolve.formats.read import MOST_BYTES, read_file
+from kingsolve.formats.write import dumps_json, write_file
 
 from .samples import CASES, EDITION, EXAMPLE, MAP, changed, refusal
 

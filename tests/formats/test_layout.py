@@ -8,11 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from kingsolve.formats.files import read_file
-from kingsolve.formats.layout import assemble, read_layout
+from kingsolve.formats.maps.layout import assemble, read_layout
+from kingsolve.formats.read import read_file
 from kingsolve.game.errors import BadInput
-from kingsolve.game.hexes import distance
-from kingsolve.game.map import City, Factory, Link
+from kingsolve.game.map import City, Factory, Link, distance
 
 
 def board(grid, *names):

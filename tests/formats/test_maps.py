@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from kingsolve.formats import read_map
+from kingsolve.formats.maps.map import read_map
 from kingsolve.game import limits
 
 from .samples import MAP, changed, refusal

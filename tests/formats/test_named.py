@@ -5,9 +5,10 @@ import json
 import pytest
 
 import kingsolve
-from kingsolve.formats import read_map, read_plan
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.named import named_path
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.read import named_path
+from kingsolve.formats.values import read_value
 
 from .samples import EDITION, EXAMPLE, MAP, changed, refusal
 

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import kingsolve
-from kingsolve.formats import read_edition, read_map
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.parsing import table_from
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.read import table_from
+from kingsolve.formats.values import read_value
 
 from .samples import CASES, EDITION, EXAMPLE, TURN, changed, refusal
 

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from kingsolve.formats import check_position, read_position, read_step
+from kingsolve.formats.plans import read_step
+from kingsolve.formats.positions import check_position, read_position
 from kingsolve.game.names import CHARACTERS, PHASES, STAGES
 
 from .. import reference

@@ -8,7 +8,8 @@ import pytest
 import kingsolve
 from kingsolve import puzzles
 from kingsolve.adapters.batch import Batch
-from kingsolve.formats import read_edition, read_map
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.maps.map import read_map
 
 from .samples import EXAMPLE, MAP, refusal
 

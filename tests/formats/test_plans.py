@@ -3,7 +3,8 @@ import json
 import pytest
 
 import kingsolve
-from kingsolve.formats import read_plan, read_step, write_file
+from kingsolve.formats.plans import read_plan, read_step
+from kingsolve.formats.write import write_file
 from kingsolve.game.step import Step
 
 from .samples import CASES, EXAMPLE, GONE, changed, refusal

@@ -9,13 +9,12 @@ import tomli
 import tomli_w
 
 import kingsolve
-from kingsolve.formats.bundled import EXAMPLE
+from kingsolve.bots.greedy import Greedy
 from kingsolve.formats.position_edit import edited_file
-from kingsolve.formats.sources import open_source
+from kingsolve.formats.read import EXAMPLE, open_source
 from kingsolve.formats.templates import position_template
 from kingsolve.formats.text_edit import edit_text
 from kingsolve.game.names import CHARACTERS
-from kingsolve.lab.bots.greedy import Greedy
 from tests.game.games import choose
 
 NAMES = {"edition": "reconstructed-1", "map": "continent-1"}

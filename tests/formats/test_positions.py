@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kingsolve.formats import check_position, read_position, read_puzzle
 from kingsolve.formats.definitions import PuzzleFile
 from kingsolve.formats.plans import PlanFile
+from kingsolve.formats.positions import check_position, read_position, read_puzzle
 from kingsolve.game.names import GOODS
 from kingsolve.game.position import Demand
 

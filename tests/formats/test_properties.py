@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kingsolve
-from kingsolve.formats.parsing import table_from
+from kingsolve.formats.read import table_from
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES, STAGES
 
 from .samples import EDITION, EXAMPLE, GONE, SET_UP, TURN, cast, changed

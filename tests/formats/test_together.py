@@ -2,9 +2,11 @@
 
 import pytest
 
-from kingsolve.formats import read_edition, read_map, read_plan, read_position
-from kingsolve.formats.files import read_file
-from kingsolve.formats.parsing import table_from
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.positions import read_position
+from kingsolve.formats.read import read_file, table_from
 
 from .samples import CASES, EDITION, EXAMPLE, GONE, MAP, SET_UP, TURN, changed, refusal
 from .test_typed import PLAN

@@ -7,10 +7,13 @@ import unicodedata
 import pytest
 
 import kingsolve
-from kingsolve.formats import dumps_json, read_edition, read_map, read_plan, read_position, read_step
-from kingsolve.formats.parsing import table_from
-from kingsolve.formats.step_spelling import step_for
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.plans import read_plan, read_step, step_for
+from kingsolve.formats.positions import read_position
+from kingsolve.formats.read import table_from
 from kingsolve.formats.templates import map_template
+from kingsolve.formats.write import dumps_json
 
 from .samples import CASES, EDITION, EXAMPLE, GONE, MAP, TURN, cast, changed, refusal
 

@@ -10,13 +10,15 @@ import tomli_w
 
 import kingsolve
 from kingsolve import puzzles
-from kingsolve.formats import read_edition, read_map, read_plan, write_file
-from kingsolve.formats.bundled import DATA
-from kingsolve.formats.files import read_file
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.grid import read_board
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.maps.grid import read_board
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.read import DATA, read_file
 from kingsolve.formats.templates import map_template
-from kingsolve.table.sitting import Sitting
+from kingsolve.formats.values import read_value
+from kingsolve.formats.write import write_file
+from kingsolve.session.game import GameSession
 from tests.formats.samples import EDITION, EXAMPLE
 
 from . import samples
@@ -113,7 +115,7 @@ def _check_value(value, dice):
 
 def _check_game(sitting, dice):
     write_file(sitting.to_dict(), "saved.json")
-    require(Sitting.resume("saved.json").state == sitting.state, "a saved game resumes as another")
+    require(GameSession.resume("saved.json").state == sitting.state, "a saved game resumes as another")
     check_state(sitting.state, dice)
 
 
@@ -128,7 +130,7 @@ _KINDS = [
     (lambda dice: samples.puzzle(dice)[2], read_plan, _check_plan),
     (lambda dice: read_value(None).to_dict(), read_value, _check_value),
     (_record, kingsolve.replay, lambda states, dice: check_state(states[-1], dice)),
-    (_game, Sitting.resume, _check_game),
+    (_game, GameSession.resume, _check_game),
 ]
 _SUFFIXES = [".json", ".toml", ".json", ".txt"]
 

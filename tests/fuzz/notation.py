@@ -5,14 +5,13 @@ from functools import cache
 from unicodedata import category
 
 import kingsolve
-from kingsolve.formats.plan_input import GivenPlan
-from kingsolve.formats.step_input import read_arguments
-from kingsolve.formats.step_match import match_step
-from kingsolve.formats.step_words import VERBS, read_phrases, write_words
 from kingsolve.game.names import GOODS
 from kingsolve.game.state import board_of
-from kingsolve.table.follow import follow
-from kingsolve.table.script import script_of
+from kingsolve.notation.inputs import GivenPlan, read_arguments
+from kingsolve.notation.step_match import match_step
+from kingsolve.notation.steps import VERBS, read_phrases, write_words
+from kingsolve.session.follow import follow
+from kingsolve.session.script import script_of
 
 from . import samples
 from .dice import RAW, Dice, rolls

@@ -5,8 +5,8 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import kingsolve
-from kingsolve._kernels.speed import playouts
-from kingsolve.draw import board_text
+from kingsolve._kernels.rules.speed import playouts
+from kingsolve.draw.terminal import board_text
 from kingsolve.game import limits
 from kingsolve.game.state import kernel_of
 

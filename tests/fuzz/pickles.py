@@ -10,8 +10,10 @@ import kingsolve
 from kingsolve import puzzles
 from kingsolve.adapters import course
 from kingsolve.adapters.batch import Batch
-from kingsolve.formats import read_edition, read_map, read_plan
-from kingsolve.search.what_if import read_what_if
+from kingsolve.best_round.what_if import read_what_if
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.plans import read_plan
 from tests.formats.samples import EXAMPLE
 
 from . import samples

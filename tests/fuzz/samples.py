@@ -4,8 +4,7 @@ from functools import cache
 from itertools import pairwise
 
 import kingsolve
-from kingsolve.formats.bundled import DATA
-from kingsolve.formats.files import read_file
+from kingsolve.formats.read import DATA, read_file
 from kingsolve.game.names import CHARACTERS
 from kingsolve.puzzles.collection import BUNDLED
 from tests.formats.samples import CASES, SET_UP

@@ -10,8 +10,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import kingsolve
-from kingsolve.formats.fitted import read_value
 from kingsolve.formats.templates import map_template
+from kingsolve.formats.values import read_value
 from kingsolve.puzzles.collection import BUNDLED
 from tests.formats.samples import CASES, EDITION, EXAMPLE
 
@@ -26,9 +26,9 @@ def confined():
         _furnish()
         own = [folder, Path(kingsolve.__file__).parent, BUNDLED, CASES]
         with (
-            patch("kingsolve.formats.files.open", _only_in(own, open), create=True),
+            patch("kingsolve.formats.read.open", _only_in(own, open), create=True),
             patch("os.stat", _only_in([*own, sys.prefix, sys.base_prefix], os.stat)),
-            patch("kingsolve.lab.bots.entrant.import_module", _forbidden("an import")),
+            patch("kingsolve.bots.entrant.import_module", _forbidden("an import")),
             patch.object(socket.socket, "__init__", _forbidden("a socket")),
             patch("os.fsync", lambda descriptor: None),  # only for speed
         ):

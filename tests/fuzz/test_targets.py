@@ -8,10 +8,11 @@ from io import BytesIO
 import pytest
 
 import kingsolve
-from kingsolve.formats import sources, spelling
+from kingsolve.best_round import check
+from kingsolve.bots.entrant import read_entrant
+from kingsolve.formats import normalize as spelling
+from kingsolve.formats import read
 from kingsolve.game import errors
-from kingsolve.lab.bots.entrant import read_entrant
-from kingsolve.search import check
 
 from . import TARGETS, oracles, pickles, samples
 from .dice import RAW, Dice, rolls
@@ -70,7 +71,7 @@ def test_notation_that_reads_back_otherwise_is_found(monkeypatch):
 
 def test_the_fence_hides_other_files_and_imports_no_bot():
     with pytest.raises(kingsolve.BadInput, match="no such file"):
-        sources.open_source(__file__, "position")
+        read.open_source(__file__, "position")
     assert not os.path.exists(__file__)
     with pytest.raises(Finding, match="an import"):
         read_entrant("py=absent.Bot")

@@ -1,8 +1,8 @@
 """A position at every limit at once."""
 
-from kingsolve.formats import read_edition
+from kingsolve.formats.editions import read_edition
 from kingsolve.game import limits
-from kingsolve.game.hexes import row_letters
+from kingsolve.game.map import row_letters
 from kingsolve.game.names import DEPOTS, GOODS, TEAMS
 
 ROWS, COLUMNS = 32, limits.HEXES // 32

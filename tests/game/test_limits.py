@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import kingsolve
-from kingsolve._kernels.speed import playouts
+from kingsolve._kernels.rules.speed import playouts
 from kingsolve.game import limits
 from kingsolve.game.state import kernel_of
 from tests import reference

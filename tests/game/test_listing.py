@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 import kingsolve
-from kingsolve.draw.step_menu import menu
-from kingsolve.formats.step_match import match_step, rival_stops
-from kingsolve.formats.step_words import read_phrases
 from kingsolve.game import limits
 from kingsolve.game.state import some_moves
+from kingsolve.notation.menus import menu
+from kingsolve.notation.step_match import match_step, rival_stops
+from kingsolve.notation.steps import read_phrases
 from tests.rules.settings import setting
 
 from .games import walk

@@ -5,7 +5,7 @@ import pytest
 
 import kingsolve
 from kingsolve import BadInput, new_game
-from kingsolve.formats import write_file
+from kingsolve.formats.write import write_file
 from kingsolve.game.names import TEAM_OF
 
 from .games import EXAMPLE

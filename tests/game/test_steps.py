@@ -5,7 +5,7 @@ import pytest
 
 import kingsolve
 from kingsolve import BadInput, IllegalMove, Step
-from kingsolve.formats import read_step
+from kingsolve.formats.plans import read_step
 from kingsolve.game.step_keys import STEPS
 
 from .games import EXAMPLE, lay

@@ -12,9 +12,9 @@ from kingsolve.formats.records import Forfeit
 from kingsolve.lab.arena.played import Played, Showing, Usage
 from kingsolve.lab.arena.statistics import Sprt, elo, wilson
 from kingsolve.lab.arena.table import Table
-from tests.lab import own_bots
+from tests.bots import own_bots
 
-OWN = "py=tests.lab.own_bots."
+OWN = "py=tests.bots.own_bots."
 PAIR = ["random", "random:work=1"]
 
 

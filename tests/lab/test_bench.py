@@ -14,8 +14,8 @@ from kingsolve.lab.bench.plots import draw
 from kingsolve.lab.bench.referee import PROVED, Ruling, judge
 from kingsolve.lab.bench.searches import signatures
 from kingsolve.lab.bench.suite import SUITE, Suite
-from kingsolve.search.analysis import Analysis, Iteration, Option
 from kingsolve.search.mcts import Mcts
+from kingsolve.search.results import Analysis, Iteration, Option
 
 # From `kingsolve bench --only signature`. They move when the searches or the fitted value change.
 SIGNATURES = {"signature": 15773, "round_signature": 50373, "advice_signature": 15362}

@@ -1,8 +1,8 @@
 import pytest
 
-from kingsolve.formats import read_edition
-from kingsolve.lab import kernel_speed
-from kingsolve.lab.timing import Lap, best_laps
+from kingsolve.formats.editions import read_edition
+from kingsolve.lab.bench import kernels
+from kingsolve.lab.bench.kernels import Lap, best_laps
 
 BRIEF = {"laps": 2, "lap_seconds": 0.001}
 
@@ -26,16 +26,16 @@ def test_loops_take_turns_and_each_keeps_its_best_lap():
 
 def test_hearts_is_timed_in_the_same_run():
     pytest.importorskip("pyspiel")
-    figures = kernel_speed.measure_kernels(**BRIEF)
+    figures = kernels.measure_kernels(**BRIEF)
     for name in ("playout", "standard_playout"):
         ratio = figures[f"{name}_moves_per_s"] / figures["hearts_moves_per_s"]
         assert figures[f"{name}_vs_hearts"] == pytest.approx(ratio, abs=0.01)
 
 
 def test_what_cannot_be_measured_is_left_out(monkeypatch):
-    monkeypatch.setattr(kernel_speed, "has_hearts", lambda: False)
+    monkeypatch.setattr(kernels, "has_hearts", lambda: False)
     edition = read_edition("reconstructed-1").to_dict()
     edition["ships"] = {"basic": edition["ships"]["basic"]}
-    figures = kernel_speed.measure_kernels(2, edition=edition, **BRIEF)
+    figures = kernels.measure_kernels(2, edition=edition, **BRIEF)
     assert "playout_moves_per_s" in figures
     assert [key for key in figures if "hearts" in key or "standard" in key] == []

@@ -4,18 +4,18 @@ from itertools import permutations
 import pytest
 
 from kingsolve import BadInput, IllegalMove
-from kingsolve.formats.notation import write_notation
-from kingsolve.formats.turn_match import free_cards
+from kingsolve.best_round.incumbent import crude_bound
+from kingsolve.best_round.solve import Solver
 from kingsolve.game.plan import Turn
-from kingsolve.game.round import Round
+from kingsolve.game.round_problem import RoundProblem
+from kingsolve.notation.plans import write_notation
+from kingsolve.notation.turns import free_cards
 from kingsolve.puzzles import Attempt, load_puzzle
 from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.review import best_rest
 from kingsolve.search.budget import Budget
-from kingsolve.search.standing import crude_bound
-from kingsolve.solve import Solver
-from tests.engines.positions import CHARACTERS, planning_position, play_into_round
-from tests.formats.test_notation import BEST, random_plan, round_of
+from tests.best_round.positions import CHARACTERS, planning_position, play_into_round
+from tests.notation.test_notation import BEST, random_plan, round_of
 from tests.game.games import EXAMPLE
 
 LINES = BEST.split("\n")
@@ -48,7 +48,9 @@ def by_every_hand(problem, turns):
             values.append(problem.replay([*turns, *(Turn(card.id) for card in later)]).value)
         else:
             values.append(
-                next(Solver("search").ranking(Round(state, problem.seat, problem.objective), Budget())).floor
+                next(
+                    Solver("search").ranking(RoundProblem(state, problem.seat, problem.objective), Budget())
+                ).floor
             )
     return max(values)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import kingsolve
-from kingsolve.formats import read_edition
+from kingsolve.formats.editions import read_edition
 from kingsolve.puzzles import generate_puzzles, list_puzzles, load_puzzle, prove_puzzles
 from kingsolve.puzzles.collection import BUNDLED
 from kingsolve.puzzles.trials import Trials

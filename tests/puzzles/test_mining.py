@@ -4,7 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import kingsolve
-from kingsolve.formats import check_position, read_edition, read_map
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.positions import check_position
 from kingsolve.puzzles import generate_puzzles, list_puzzles, load_puzzle, mining
 from kingsolve.puzzles.boards import TEACHING
 from kingsolve.puzzles.composing import compose
@@ -26,7 +28,7 @@ def test_a_seed_repeats_with_any_executor_and_in_a_filled_folder(tmp_path):
 
 
 def test_near_copies_are_dropped_until_the_patience_ends(monkeypatch):
-    keys = kingsolve.formats.files.read_file(FIRST.path)
+    keys = kingsolve.formats.read.read_file(FIRST.path)
     monkeypatch.setattr(Trials, "run", lambda _, n: keys | {"puzzle": keys["puzzle"] | {"id": f"copy{n}"}})
     monkeypatch.setattr(mining, "_PATIENCE", 3)
     assert [puzzle.id for puzzle in generate_puzzles(5)] == ["copy0"]

@@ -3,14 +3,14 @@
 import pytest
 
 import kingsolve
-from kingsolve.game.round import Round
+from kingsolve.best_round.cpsat.solver import can_reach
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import after
-from kingsolve.planner.necessity import necessary_themes
-from kingsolve.planner.solver import can_reach
 from kingsolve.puzzles import THEMES, load_puzzle
 from kingsolve.puzzles.collection import stated_puzzle
+from kingsolve.puzzles.necessity import necessary_themes
 from tests import reference
-from tests.planner.model_cases import under_way
+from tests.best_round.cpsat.model_cases import under_way
 from tests.reference import rounds
 from tests.reference.effects import begin_turn
 
@@ -128,7 +128,7 @@ def last_turns(puzzle, turn):
 
 
 def check(state, objective, themes):
-    problem = Round(state, 0, objective)
+    problem = RoundProblem(state, 0, objective)
     optimum = reference.best_round(reference.load(state.to_dict()), 0, objective)
     values = {theme: best_without(state, objective, theme) for theme in themes}
     needed = tuple(theme for theme in themes if values[theme] < optimum)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import kingsolve
-from kingsolve.formats.files import read_file
+from kingsolve.formats.read import read_file
 from kingsolve.puzzles import list_puzzles, load_puzzle, prove_puzzles
 
 POSITIONS = Path(__file__).with_name("positions")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import kingsolve
-from kingsolve.formats.notation import read_notation
+from kingsolve.notation.plans import read_notation
 from kingsolve.puzzles.boards import TEACHING
 from kingsolve.puzzles.line import Line, problem_of, tidy
 from kingsolve.puzzles.themes import shown_themes

@@ -13,8 +13,8 @@ import click
 from kingsolve.adapters.engine import params
 from kingsolve.adapters.engine.methods import METHODS
 from kingsolve.adapters.schemas import schema
+from kingsolve.bots.catalogue import KINDS, LIMITS
 from kingsolve.cli.group import command
-from kingsolve.lab.bots.catalogue import KINDS, LIMITS
 
 LIST = Path(__file__).with_name("interface.txt")
 MODULES = (

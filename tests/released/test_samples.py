@@ -9,12 +9,14 @@ import pytest
 
 import kingsolve
 from kingsolve.cli import main
-from kingsolve.formats import read_edition, read_map, read_plan
-from kingsolve.formats.files import read_file
-from kingsolve.formats.fitted import read_value
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.read import read_file
+from kingsolve.formats.values import read_value
 from kingsolve.lab import benchmark
 from kingsolve.puzzles import load_puzzle
-from kingsolve.table.sitting import Sitting
+from kingsolve.session.game import GameSession
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -43,7 +45,7 @@ def test_a_lost_value_is_noticed():
         ("edition.toml", read_edition),
         ("map.json", read_map),
         ("value.json", read_value),
-        ("game.json", Sitting.resume),
+        ("game.json", GameSession.resume),
     ],
 )
 def test_a_file_opens_whole(name, read):

@@ -3,7 +3,7 @@
 import random
 
 from kingsolve import Expectimax, Mcts
-from kingsolve.formats.fitted import read_value
+from kingsolve.formats.values import read_value
 from tests.game.games import choose, walk
 
 _FADING = {"useful_hold": 0.6, "best_room": 0.03, "cargo_wanted": 0.2, "next_wanted_load": 0.15, "haul": 0.1}

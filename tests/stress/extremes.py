@@ -4,7 +4,7 @@ import random
 from functools import cache
 
 from kingsolve.game import limits
-from kingsolve.game.hexes import row_letters
+from kingsolve.game.map import row_letters
 from kingsolve.game.names import CHARACTERS, DEPOTS, GOODS, TEAMS
 from tests.game.largest import at, largest_map
 from tests.rules.known_cases import EDITION

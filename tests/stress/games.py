@@ -8,7 +8,7 @@ import time
 from collections import Counter
 
 import kingsolve
-from kingsolve._kernels.speed import playouts
+from kingsolve._kernels.rules.speed import playouts
 from kingsolve.game.state import State, board_of, kernel_of
 from tests.game.largest import CASTS, largest_position
 from tests.rules.settings import setting

@@ -9,9 +9,9 @@ import time
 from collections import Counter
 
 import kingsolve
-from kingsolve._kernels import self_play
+from kingsolve._kernels.search import self_play
 from kingsolve.adapters.spaces import Spaces, observe
-from kingsolve.formats.fitted import read_value
+from kingsolve.formats.values import read_value
 from kingsolve.game import limits
 from kingsolve.game.objective import FEATURES, MAX_WEIGHT
 from kingsolve.game.state import board_of, kernel_of

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NoReturn
 
-from kingsolve.formats.extent import TOO_DEEP, TOO_LARGE, excess
-from kingsolve.formats.files import MOST_BYTES
+from kingsolve.formats.errors import TOO_DEEP, TOO_LARGE, excess
+from kingsolve.formats.read import MOST_BYTES
 from kingsolve.game import limits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.text import readable, show

@@ -9,20 +9,20 @@ from kingsolve.adapters.engine.positions import read_given
 from kingsolve.adapters.engine.server import Call, Method
 from kingsolve.advice.move import suggest_move
 from kingsolve.advice.plan import suggest_plan
-from kingsolve.draw import board_text, svg
-from kingsolve.formats.faults import validate
-from kingsolve.formats.named import named_path, unquoted
-from kingsolve.formats.plan_input import GivenPlan, open_plan
-from kingsolve.formats.sources import refuse_stream
+from kingsolve.best_round.check import check_plan
+from kingsolve.best_round.results import MeasuredPlan, Progress
+from kingsolve.best_round.solve import solve_round
+from kingsolve.best_round.what_if import WhatIf
+from kingsolve.draw.picture import scene
+from kingsolve.draw.svg import board_svg
+from kingsolve.draw.terminal import board_text
+from kingsolve.formats.errors import validate
+from kingsolve.formats.read import named_path, refuse_stream, unquoted
 from kingsolve.formats.states import new_game
 from kingsolve.game.errors import BadInput, Fault, IllegalMove, NoPlan
 from kingsolve.game.state import State
-from kingsolve.picture import scene
-from kingsolve.search.check import check_plan
+from kingsolve.notation.inputs import GivenPlan, open_plan
 from kingsolve.search.decision import deciding_seat
-from kingsolve.search.results import MeasuredPlan, Progress
-from kingsolve.search.what_if import WhatIf
-from kingsolve.solve import solve_round
 
 PROTOCOL = "kingsolve-engine/1"
 ILLEGAL_MOVE = 1
@@ -74,7 +74,7 @@ def _check(asked: params.Check, call: Call) -> Message:
 def _draw(asked: params.Draw, call: Call) -> Message:
     given = None if asked.plan is None else _plan(asked)
     view, plan = scene(read_given(asked.position).state, given, asked.player)
-    return {"text": board_text(view, plan)} if asked.format == "text" else {"svg": svg(view, plan)}
+    return {"text": board_text(view, plan)} if asked.format == "text" else {"svg": board_svg(view, plan)}
 
 
 def _solve(asked: params.Solve, call: Call) -> Message:

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from kingsolve.formats.faults import Strict
+from kingsolve.formats.errors import Strict
 
 
 class Params(Strict):

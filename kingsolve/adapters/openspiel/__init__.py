@@ -1,6 +1,6 @@
 """Importing this registers the OpenSpiel game ``kingsolve``."""
 
-from kingsolve.game.extras import needs_extra
+from kingsolve.game.errors import needs_extra
 
 with needs_extra("openspiel", "The OpenSpiel game"):
     import pyspiel

@@ -13,7 +13,7 @@ import pyspiel
 from kingsolve.adapters.course import Course, begin
 from kingsolve.adapters.openspiel.observers import Memory, Sight
 from kingsolve.adapters.spaces import FORMAT, VERSION, Spaces, check_format, rewards
-from kingsolve.formats.sources import Source
+from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state, load, new_game
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import ROUNDS, SEAT_NAMES, TURNS

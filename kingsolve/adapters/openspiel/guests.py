@@ -11,10 +11,10 @@ from open_spiel.python.algorithms.ismcts import ISMCTSBot
 from open_spiel.python.algorithms.mcts import RandomRolloutEvaluator
 
 from kingsolve.adapters.openspiel.game import course_of, from_state
+from kingsolve.bots.protocol import Limits
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.lab.bots.protocol import Limits
 
 _UCT = math.sqrt(2)
 _FIRST_LOOK = 0.6  # of a step's time, for a choice that others may follow

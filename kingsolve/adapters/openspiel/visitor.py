@@ -5,14 +5,14 @@ from typing import Any
 import pyspiel
 
 from kingsolve.adapters.openspiel.game import course_of
+from kingsolve.bots.catalogue import MAX_SECONDS
+from kingsolve.bots.entrant import Entrant, read_entrant
+from kingsolve.bots.fingerprint import package_digest
+from kingsolve.bots.protocol import Bot
 from kingsolve.game.arguments import seed_bits
 from kingsolve.game.errors import IllegalMove, KingsolveError
 from kingsolve.game.step import Step
 from kingsolve.lab.arena.seat import Seat
-from kingsolve.lab.bots.catalogue import MAX_SECONDS
-from kingsolve.lab.bots.entrant import Entrant, read_entrant
-from kingsolve.lab.bots.modules import package_digest
-from kingsolve.lab.bots.protocol import Bot
 
 
 class KingsolveBot(pyspiel.Bot):  # type: ignore[misc]

@@ -6,14 +6,13 @@ from array import array
 from contextlib import suppress
 from typing import Any
 
-from kingsolve.formats.faults import fault, validate
-from kingsolve.formats.files import MOST_BYTES
-from kingsolve.formats.reserved import check_not_reserved
-from kingsolve.formats.writing import check_writable, reporting, write_whole
+from kingsolve.bots.fingerprint import build_digest
+from kingsolve.formats.errors import fault, validate
+from kingsolve.formats.read import MOST_BYTES, check_not_reserved
+from kingsolve.formats.write import check_writable, reporting, write_whole
 from kingsolve.game.text import show
 from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.table import Table
-from kingsolve.lab.bots.modules import build_digest
 
 JOURNAL_FORMAT = "kingsolve-journal/1"
 _GAME_START = b'{"game":'

@@ -4,9 +4,8 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from kingsolve.formats.spreadsheet import dumps_csv
-from kingsolve.game.columns import lined_up
-from kingsolve.game.text import plain
+from kingsolve.formats.write import dumps_csv
+from kingsolve.game.text import lined_up, plain
 from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.statistics import BOUND, Sprt, elo, wilson
 from kingsolve.lab.arena.tally import Tally

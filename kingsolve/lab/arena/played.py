@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from kingsolve.formats.faults import Strict
+from kingsolve.formats.errors import Strict
 from kingsolve.formats.records import Forfeit
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]

@@ -6,9 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kingsolve.formats.overwrite import check_replaceable, stored_keys
 from kingsolve.formats.records import RecordFile
-from kingsolve.formats.writing import FilePath, make_folder, reporting, write_file
+from kingsolve.formats.write import (
+    FilePath,
+    check_replaceable,
+    make_folder,
+    reporting,
+    stored_keys,
+    write_file,
+)
 from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.table import Table
 

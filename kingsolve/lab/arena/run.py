@@ -13,7 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from kingsolve.formats.sources import Source, check_path
+from kingsolve.bots.catalogue import MAX_SECONDS
+from kingsolve.bots.entrant import read_entrant
+from kingsolve.bots.protocol import Bot
+from kingsolve.formats.read import Source, check_path
 from kingsolve.formats.states import new_game
 from kingsolve.game.arguments import check_callback, check_count, check_executor, check_flag, seed_bits
 from kingsolve.game.errors import BadInput
@@ -26,9 +29,6 @@ from kingsolve.lab.arena.records import check_folder, write_record
 from kingsolve.lab.arena.statistics import Sprt
 from kingsolve.lab.arena.table import Table
 from kingsolve.lab.arena.tally import Tally
-from kingsolve.lab.bots.catalogue import MAX_SECONDS
-from kingsolve.lab.bots.entrant import read_entrant
-from kingsolve.lab.bots.protocol import Bot
 
 MAX_GAMES = 1_000_000
 GRACE = 2.0

@@ -11,14 +11,14 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from kingsolve.bots.builtin import RandomBot
+from kingsolve.bots.entrant import TURN_PHASES, Entrant
+from kingsolve.bots.protocol import Bot, Limits, playable
 from kingsolve.formats.records import Forfeit
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.lab.arena.played import Showing, Usage
-from kingsolve.lab.bots.entrant import TURN_PHASES, Entrant
-from kingsolve.lab.bots.protocol import Bot, Limits, playable
-from kingsolve.lab.bots.random_bot import RandomBot
 
 Answer = TypeVar("Answer")
 

@@ -4,13 +4,13 @@ import random
 from dataclasses import dataclass
 from typing import Any
 
+from kingsolve.bots.entrant import Entrant
 from kingsolve.game.edition import Edition
 from kingsolve.game.map import Map
 from kingsolve.game.setup import empty_table
 from kingsolve.game.state import State, state_at
 from kingsolve.lab.arena.played import Played
 from kingsolve.lab.arena.seat import Seat
-from kingsolve.lab.bots.entrant import Entrant
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from kingsolve.best_round.cpsat.loading import load_solver
+from kingsolve.best_round.results import Progress, Solution
+from kingsolve.best_round.solve import solve_round
 from kingsolve.lab.bench.referee import LONGER, PROVED
 from kingsolve.lab.bench.suite import Case, Row
-from kingsolve.planner.loading import load_solver
-from kingsolve.search.results import Progress, Solution
-from kingsolve.solve import solve_round
 
 
 def measure_bounds(case: Case, engines: Sequence[str], seconds: float) -> list[Row]:

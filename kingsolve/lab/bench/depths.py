@@ -6,9 +6,9 @@ from statistics import fmean, median_low
 
 from kingsolve.lab.bench.referee import Ruling, judge
 from kingsolve.lab.bench.suite import Case, Row
-from kingsolve.search.analysis import Analysis, Iteration
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
+from kingsolve.search.results import Analysis, Iteration
 
 BEAM = 16  # fixed, since a beam as wide as the budget allows would hide the time of the first depths
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from kingsolve.formats.faults import Strict
-from kingsolve.formats.sources import Source, open_source
-from kingsolve.formats.typed import read_typed
+from kingsolve.formats.errors import Strict
+from kingsolve.formats.normalize import read_typed
+from kingsolve.formats.read import Source, open_source
 from kingsolve.lab.bench.suite import Row
 
 Figure = Annotated[float, Field(ge=0, le=10**15, strict=False)]  # it may come as text, like any number

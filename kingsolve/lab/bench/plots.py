@@ -11,8 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from kingsolve.formats.overwrite import check_output
-from kingsolve.formats.writing import make_folder, write_whole
+from kingsolve.formats.write import check_output, make_folder, write_whole
 from kingsolve.game.text import plain
 from kingsolve.lab.bench.suite import Row
 from kingsolve.lab.bench.tables import setting

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kingsolve._kernels import expectimax as kernels
+from kingsolve._kernels.search import expectimax as kernels
 from kingsolve.game.step import Step
 from kingsolve.lab.bench.suite import Case
-from kingsolve.search.analysis import Option, kernel_line
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import MAX_LINES
 from kingsolve.search.expectimax import TABLE_SLOTS, Expectimax
 from kingsolve.search.mcts import Mcts, compare
+from kingsolve.search.results import Option, kernel_line
 
 LONGER = 8  # a reference's time, over that of the longest search that it judges
 PROVED = "proved optimum"

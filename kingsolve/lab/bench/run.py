@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from numbers import Real
 
-from kingsolve.formats.sources import Source
+from kingsolve.formats.read import Source
 from kingsolve.game.arguments import check_callback, check_players
 from kingsolve.game.errors import BadInput
 from kingsolve.game.state import State
@@ -12,10 +12,10 @@ from kingsolve.game.text import show, unknown
 from kingsolve.lab.bench.bounds import measure_bounds
 from kingsolve.lab.bench.depths import measure_depths
 from kingsolve.lab.bench.earlier import compare_runs, read_run
+from kingsolve.lab.bench.kernels import measure_kernels
 from kingsolve.lab.bench.machine import describe_machine
 from kingsolve.lab.bench.searches import measure_simulations, signatures
 from kingsolve.lab.bench.suite import SUITE, Case, Row, Suite
-from kingsolve.lab.kernel_speed import measure_kernels
 
 FORMAT = "kingsolve-bench/1"
 PARTS = ("kernels", "threads", "signature", "expectimax", "mcts", "search", "cpsat")

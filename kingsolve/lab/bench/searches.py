@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from kingsolve.advice.plan import suggest_plan
-from kingsolve.game.round import Round
+from kingsolve.best_round.incumbent import Incumbent, crude_bound
+from kingsolve.best_round.native import KernelSearch
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.lab.bench.depths import BEAM
+from kingsolve.lab.bench.kernels import timed
 from kingsolve.lab.bench.suite import Case, Row
-from kingsolve.lab.timing import timed
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts, new_trees, simulate
-from kingsolve.search.round_search import KernelSearch
-from kingsolve.search.standing import Standing, crude_bound
 
 _LAPS = 3
 _LINES = 12
@@ -67,8 +67,8 @@ def _game_search_nodes(case: Case) -> int:
 
 
 def _round_search_nodes(case: Case) -> int:
-    problem, budget = Round(case.state, case.seat), Budget(work=_ROUND_SIGNATURE_WORK)
-    with closing(KernelSearch(problem, budget, Standing(budget, crude_bound(problem)))) as search:
+    problem, budget = RoundProblem(case.state, case.seat), Budget(work=_ROUND_SIGNATURE_WORK)
+    with closing(KernelSearch(problem, budget, Incumbent(budget, crude_bound(problem)))) as search:
         search.prove()
         return search.nodes
 

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from kingsolve.formats.faults import fault
-from kingsolve.formats.fitted import read_value
-from kingsolve.formats.sources import Source
+from kingsolve.bots.greedy import Greedy
+from kingsolve.bots.protocol import Limits
+from kingsolve.formats.errors import fault
+from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state, new_game
+from kingsolve.formats.values import read_value
 from kingsolve.game.errors import BadInput
 from kingsolve.game.state import State
 from kingsolve.game.text import hint, show
-from kingsolve.lab.bots.greedy import Greedy
-from kingsolve.lab.bots.protocol import Limits
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision, deciding_seat
 

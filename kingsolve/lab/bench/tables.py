@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from kingsolve.formats.spreadsheet import dumps_csv
-from kingsolve.game.columns import lined_up
-from kingsolve.game.text import plain
+from kingsolve.formats.write import dumps_csv
+from kingsolve.game.text import lined_up, plain
 from kingsolve.lab.bench.suite import SUITE, Row
 
 # The figure, what it is called, how it is written, and the key of its ratio to a yardstick.

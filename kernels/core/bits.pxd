@@ -1,0 +1,57 @@
+# Short integer types, bit sets and random numbers.
+
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
+
+ctypedef uint8_t u8
+ctypedef uint16_t u16
+ctypedef uint32_t u32
+ctypedef uint64_t u64
+ctypedef int32_t i32
+ctypedef int64_t i64
+
+cdef extern from *:
+    """
+    #ifdef _MSC_VER
+    #include <intrin.h>
+    static int ks_lowest(unsigned __int64 x) { unsigned long i; _BitScanForward64(&i, x); return (int)i; }
+    #else
+    #define ks_lowest(x) __builtin_ctzll(x)
+    #endif
+    """
+    int lowest "ks_lowest"(u64 bits) noexcept nogil  # the first member of a set that is not empty
+
+
+cdef inline u64 bit(int index) noexcept nogil:
+    return (<u64>1) << index
+
+
+cdef inline int members(u64 bits) noexcept nogil:
+    cdef int count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+cdef inline u64 scramble(u64 x) noexcept nogil:
+    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9ULL
+    x = (x ^ (x >> 27)) * 0x94D049BB133111EBULL
+    return x ^ (x >> 31)
+
+
+cdef inline u64 hash_words(const void* data, size_t words) noexcept nogil:
+    cdef const u64* word = <const u64*>data
+    cdef u64 total = 0, mixed
+    cdef size_t i
+    # The terms do not depend on each other, so the processor overlaps them.
+    for i in range(words):
+        mixed = (word[i] + (i + 1) * 0x9E3779B97F4A7C15ULL) * 0xD6E8FEB86659FD93ULL
+        mixed = (mixed ^ (mixed >> 32)) * 0xD6E8FEB86659FD93ULL
+        total += mixed ^ (mixed >> 32)
+    return scramble(total)
+
+
+# A stream of random numbers (SplitMix64) is one word that its caller owns.
+cdef inline u32 random_below(u64* stream, u32 limit) noexcept nogil:
+    stream[0] += 0x9E3779B97F4A7C15ULL
+    return <u32>(((scramble(stream[0]) >> 32) * limit) >> 32)

@@ -1,0 +1,282 @@
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy, memset
+
+from kingsolve._kernels.core.bits cimport bit, lowest, u32
+from kingsolve._kernels.core.board cimport GOODS, IMPERIAL, MAX_COURSES, SPHINX, TURNS, UNKNOWN, Board
+from kingsolve._kernels.core.state cimport (
+    ACTION, ASK_STEP, DONE, PLANNING, TURN, Player, State, Step, copy_state, unseen_cards,
+)
+from kingsolve._kernels.evaluation.access cimport MarketAccess, find_access
+from kingsolve._kernels.evaluation.evaluator cimport evaluate
+from kingsolve._kernels.rules.apply cimport begin_alone, forget_draw, special_in_play
+from kingsolve._kernels.search.context cimport SearchContext, must_stop
+from kingsolve._kernels.search.turn_moves cimport (
+    Move, Rank, TopMoves, best_arrivals, best_endings, keep_if_best, play_if_legal, ranked, top_moves,
+    try_move,
+)
+
+cdef enum:
+    ENDINGS = 3         # of one arrival, so that its like do not crowd out the others
+    WIDE = 16           # a beam with room for long shots
+
+# In units: what an arrival's value does not know of a special card that gives a second action.
+cdef float EXTRA_ACTION = 1.2
+
+# The share of their price that a rival loses with goods that it comes too late for.
+cdef float FORESTALLED = 0.4
+
+# A position that the beam has kept.
+ctypedef struct Entry:
+    State state
+    MarketAccess outlook
+    float bonus         # what the wagers so far should win, and rivals lose
+    int time            # of its last card
+
+ctypedef struct Beam:
+    SearchContext* mind
+    BeamQuery brief
+    int seat, first, sites
+    bint under_way      # the first turn has begun already
+    Entry* entries
+    Entry* spare
+    TopMoves landed
+    TopMoves turns[TURNS]
+
+
+cdef u32 cards_to_try(const Board* b, const Player* p, int turn, int per_diamond) noexcept nogil:
+    """The card that is laid, or for each way to fly the earliest, where a diamond counts as so much later."""
+    cdef int choice[MAX_COURSES]
+    cdef int cost[MAX_COURSES]
+    cdef u32 cards = unseen_cards(b, p), courses = 0, chosen = 0
+    cdef int card, course, price
+    if turn < p.laid:
+        return bit(p.cards[turn])
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        course = b.course_of[p.character][card]
+        price = b.diamonds[p.team][card] * per_diamond + b.order[p.team][card]
+        if p.diamonds + b.diamonds[p.team][card] > b.diamond_limit[p.team][p.airship]:
+            continue
+        if card == b.cards:
+            chosen |= bit(card)
+        elif not courses >> course & 1 or price < cost[course]:
+            choice[course], cost[course] = card, price
+            courses |= bit(course)
+    while courses:
+        chosen |= bit(choice[lowest(courses)])
+        courses &= courses - 1
+    return chosen if chosen else bit(lowest(unseen_cards(b, p)))
+
+
+cdef float open_turn(const Beam* beam, State* s, const Entry* entry, int turn, int card) noexcept nogil:
+    """Returns the bonus from here on."""
+    cdef const Board* b = beam.mind.judge.board
+    cdef Player* p = &s.players[beam.seat]
+    cdef int missed = 0
+    copy_state(s, &entry.state)
+    if not (beam.under_way and turn == beam.first):
+        s.turn, p.cards[turn], p.laid = turn, card, max(<int>p.laid, turn + 1)
+        begin_alone(s, b, beam.seat)
+    if beam.brief.raids != NULL:
+        missed = apply_events(s, b, beam.brief.raids, entry.time, time_of(s, b, beam.seat, turn, card))
+    return entry.bonus + FORESTALLED * missed * b.dollar_points / (s.seats - 1)
+
+
+cdef float replay_move(const Beam* beam, State* s, int turn, const Move* move) noexcept nogil:
+    cdef State opened
+    cdef float bonus = open_turn(beam, &opened, &beam.entries[move.parent], turn, move.card)
+    try_move(beam.mind, s, &opened, move)
+    return bonus
+
+
+cdef void finish_entry(const Beam* beam, Entry* entry, float bonus, int time) noexcept nogil:
+    """Draws are left out, so a line counts only on what is certain."""
+    cdef State* s = &entry.state
+    entry.bonus, entry.time = bonus, time
+    if s.mover == beam.seat:
+        entry.bonus += <float>(s.wager * s.winnings * beam.mind.judge.board.dollar_points) / GOODS
+    s.wager = s.winnings = 0
+    forget_draw(s)
+    find_access(beam.mind.judge, s, beam.seat, &entry.outlook)
+
+
+cdef void follow_start(const Beam* beam, State* s, Move* move) noexcept nogil:
+    cdef const RoundPlan* start = beam.brief.start
+    cdef int i
+    move.count = 0
+    if start != NULL and start.first <= s.turn < start.last:
+        for i in range(start.moves[s.turn].count):
+            if not play_if_legal(s, beam.mind.judge.board, &start.moves[s.turn].steps[i]):
+                return
+            move.steps[i], move.count = start.moves[s.turn].steps[i], i + 1
+
+
+cdef inline const MarketAccess* current_access(
+    const Beam* beam, const State* s, const Entry* entry, MarketAccess* fresh
+) noexcept nogil:
+    """An arrival keeps its entry's outlook, unless rivals sell or a line to start with has had its action."""
+    if beam.brief.raids == NULL and (beam.brief.start == NULL or s.stage <= ACTION):
+        return &entry.outlook
+    find_access(beam.mind.judge, s, beam.seat, fresh)
+    return fresh
+
+
+cdef inline bint has_extra_action(const Board* b, const State* s) noexcept nogil:
+    cdef const Player* p = &s.players[s.mover]
+    cdef int special = special_in_play(s, b, p)
+    return special == IMPERIAL or (special == SPHINX and p.aboard + p.stored > 0)
+
+
+cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
+    """Fills the turn's list from `count` entries. False if it was stopped."""
+    cdef SearchContext* m = beam.mind
+    cdef const Board* b = m.judge.board
+    cdef Rank ranks[ENDINGS]
+    cdef Move moves[ENDINGS]
+    cdef TopMoves few = top_moves(ENDINGS, ranks, moves)
+    cdef const Entry* entry
+    cdef Move* arrival
+    cdef Move move
+    cdef State s
+    cdef MarketAccess outlook
+    cdef float bonus
+    cdef u32 cards
+    cdef int i, k
+    memset(&move, 0, sizeof(Move))
+    beam.landed.count = 0
+    for i in range(count):
+        entry = &beam.entries[i]
+        cards = cards_to_try(b, &entry.state.players[beam.seat], turn, 256)
+        if beam.brief.raids != NULL:
+            cards |= cards_to_try(b, &entry.state.players[beam.seat], turn, 0)
+        while cards:
+            move.parent, move.card = i, lowest(cards)
+            cards &= cards - 1
+            bonus = open_turn(beam, &s, entry, turn, move.card)
+            follow_start(beam, &s, &move)
+            if beam.brief.width >= WIDE and has_extra_action(b, &s):
+                bonus += EXTRA_ACTION * m.judge.unit
+            best_arrivals(m, &s, current_access(beam, &s, entry, &outlook), &move, bonus, &beam.landed)
+        if must_stop(m):
+            return False
+    for i in range(beam.landed.count):
+        arrival = ranked(&beam.landed, i)
+        entry, few.count = &beam.entries[arrival.parent], 0
+        bonus = replay_move(beam, &s, turn, arrival)
+        best_endings(m, &s, current_access(beam, &s, entry, &outlook), arrival, bonus, beam.sites, &few)
+        for k in range(few.count):
+            keep_if_best(&beam.turns[turn], ranked(&few, k), ranked(&few, k).value)
+        if must_stop(m):
+            return False
+    return True
+
+
+cdef bint play_turns(Beam* beam) noexcept nogil:
+    cdef const Move* move
+    cdef State* s
+    cdef float bonus
+    cdef int count = 1, turn, i
+    for turn in range(beam.first, TURNS):
+        if not play_turn(beam, turn, count):
+            return False
+        count = beam.turns[turn].count if turn + 1 < TURNS else 0
+        for i in range(count):
+            move = ranked(&beam.turns[turn], i)
+            s = &beam.spare[i].state
+            bonus = replay_move(beam, s, turn, move)
+            finish_entry(beam, &beam.spare[i], bonus, time_of(s, beam.mind.judge.board, beam.seat, turn, move.card))
+        beam.entries, beam.spare = beam.spare, beam.entries
+    return True
+
+
+cdef int backtrack(const Beam* beam, int last, int rank, RoundPlan* line) noexcept nogil:
+    """Writes the line that ends in an entry, and returns the rank of its first move."""
+    cdef int turn
+    line.first, line.last, line.value = beam.first, last + 1, ranked(&beam.turns[last], rank).value
+    for turn in range(last, beam.first - 1, -1):
+        line.moves[turn] = ranked(&beam.turns[turn], rank)[0]
+        line.cards[turn] = line.moves[turn].card
+        if turn > beam.first:
+            rank = line.moves[turn].parent
+    return rank
+
+
+cdef int collect_plans(const Beam* beam, const Player* p, int most, RoundPlan* out) noexcept nogil:
+    cdef int keys[64]
+    cdef int count = 0, last, rank, key, i
+    cdef RoundPlan line
+    memset(&line, 0, sizeof(RoundPlan))
+    memcpy(line.cards, p.cards, TURNS)
+    # With the cards laid, first moves whose lines fell out of the beam are still worth a search.
+    for last in range(TURNS - 1, beam.first - 1 if p.laid == TURNS else TURNS - 2, -1):
+        for rank in range(beam.turns[last].count):
+            key = backtrack(beam, last, rank, &line)
+            if p.laid < TURNS:
+                key = 0
+                for i in range(TURNS):
+                    key = key * MAX_COURSES + line.cards[i]
+            for i in range(count):
+                if keys[i] == key:
+                    break
+            else:
+                if last < TURNS - 1:
+                    line.value = out[count - 1].value
+                keys[count], out[count] = key, line
+                count += 1
+                if count == most:
+                    return count
+    return count
+
+
+cdef void init_beam(Beam* beam, const State* s, Entry* entry) noexcept nogil:
+    cdef Player* p = &entry.state.players[beam.seat]
+    cdef int place = 0
+    copy_state(&entry.state, s)
+    memset(&entry.state.draft, 0, sizeof(Step))
+    beam.first, beam.under_way = 0 if s.phase == PLANNING else s.turn, False
+    if s.phase == TURN:
+        while s.order[place] != beam.seat:
+            place += 1
+        beam.under_way = place == s.place and s.stage != DONE
+        beam.first += place <= s.place and not beam.under_way
+        entry.state.ask = ASK_STEP
+    if beam.brief.start != NULL:
+        p.laid = TURNS
+        memcpy(p.cards, beam.brief.start.cards, TURNS)
+    # Cards that are not known are still to choose.
+    while p.laid and p.cards[p.laid - 1] == UNKNOWN:
+        p.laid -= 1
+        p.cards[p.laid] = 0
+    finish_entry(beam, entry, 0, -1)
+
+
+cdef int beam_search(
+    SearchContext* m, const State* s, BeamQuery brief, int most, RoundPlan* out
+) noexcept nogil:
+    cdef Beam beam
+    cdef Player player
+    cdef int seat = brief.seat, width = brief.width
+    cdef int moves = (TURNS + ENDINGS) * width, count = 1, turn
+    cdef Entry* entries = <Entry*>malloc(2 * width * sizeof(Entry) + moves * (sizeof(Move) + sizeof(Rank)))
+    if entries == NULL:
+        return -1
+    cdef Move* pool = <Move*>(entries + 2 * width)
+    cdef Rank* ranks = <Rank*>(pool + moves)
+    beam.mind, beam.seat, beam.sites = m, seat, 3 if width < WIDE else 4 if width < 256 else 8
+    beam.brief, beam.entries, beam.spare = brief, entries, entries + width
+    beam.landed = top_moves(width, ranks, pool)
+    for turn in range(TURNS):
+        moves = (turn + 1) * width
+        beam.turns[turn] = top_moves(width, ranks + moves, pool + moves)
+    beam.turns[TURNS - 1].most *= ENDINGS
+    init_beam(&beam, s, entries)
+    if beam.first == TURNS:
+        memset(out, 0, sizeof(RoundPlan))
+        memcpy(out.cards, s.players[seat].cards, TURNS)
+        out.value = evaluate(m.judge, s, seat)
+    else:
+        player = entries.state.players[seat]
+        count = collect_plans(&beam, &player, min(most, 64), out) if play_turns(&beam) else 0
+    free(entries)
+    return count

@@ -1,0 +1,279 @@
+"""Expectimax over one player's view: max^n at decisions, an expectation at draws and revealed cards.
+
+With two players the utilities sum to 1, so alpha-beta and its form for chance (Star1) prune soundly.
+"""
+
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memset
+
+from kingsolve._kernels.core.bits cimport u64
+from kingsolve._kernels.core.board cimport MAX_STEPS, Board
+from kingsolve._kernels.core.state cimport State, Step, copy_state, is_chance
+from kingsolve._kernels.evaluation.access cimport Evaluator
+from kingsolve._kernels.evaluation.evaluator cimport Result, evaluate_game
+from kingsolve._kernels.rules.apply cimport seat_to_move
+from kingsolve._kernels.rules.step cimport whole_steps
+from kingsolve._kernels.search.context cimport must_stop
+from kingsolve._kernels.search.root cimport SearchRoot, SearchWorker, trace_to_list
+from kingsolve._kernels.search.tree cimport (
+    Outcomes, PlanCursor, Root, Trace, at_horizon, lay_unknown, list_moves, list_outcomes, node_key,
+    planned_move, play_chance, play_move, start_plan,
+)
+from kingsolve._kernels.search.turn_moves cimport MAX_WIDTH, Move
+
+cdef enum:
+    EXACT, AT_LEAST, AT_MOST
+
+ctypedef struct Entry:
+    u64 key
+    Result result
+    int horizon, bound, best
+
+# The moves at a decision: the best few turns, or every legal step.
+ctypedef struct Choices:
+    int count
+    bint advised        # the first is the guide's
+    Step* steps         # NULL unless they are every legal step
+    Move moves[MAX_WIDTH + 1]
+
+
+cdef inline const Move* move_at(Choices* choices, int i) noexcept nogil:
+    if choices.steps == NULL:
+        return &choices.moves[i]
+    choices.moves[0].count, choices.moves[0].steps[0] = 1, choices.steps[i]
+    return choices.moves
+
+
+cdef inline void add_share(Result* total, const Result* part, double chance, int seats) noexcept nogil:
+    cdef int seat
+    for seat in range(seats):
+        total.utility[seat] += chance * part.utility[seat]
+    total.score += chance * part.score
+    total.lead += chance * part.lead
+    total.win += chance * part.win
+
+
+cdef dict figures(const Result* result, int seat):
+    return {"utility": result.utility[seat], "score": result.score, "lead": result.lead, "win": result.win}
+
+
+cdef class Expectimax(SearchWorker):
+    """A width of 0 is every legal step; `cards` is as for list_outcomes; with no `slots` there is no table."""
+
+    cdef SearchRoot question
+    cdef const Root* root
+    cdef Entry* table
+    cdef size_t slots
+    cdef int width, rival_width, cards, horizon
+    cdef bint prune, out_of_memory, too_many
+    cdef readonly u64 nodes
+    cdef readonly int depth
+
+    def __init__(
+        self, Evaluator valuer not None, SearchRoot question not None, int width, int rival_width, int cards,
+        bint prune, size_t slots,
+    ):
+        SearchWorker.__init__(self, valuer)
+        self.question, self.root = question, &question.root
+        self.width, self.rival_width, self.cards = width, rival_width, cards
+        self.prune, self.slots = prune and self.root.state.seats == 2, slots
+        self.table = <Entry*>calloc(slots + 1, sizeof(Entry))
+        if self.table == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.table)
+
+    cdef void list_choices(self, const State* s, PlanCursor* guide, Choices* choices) noexcept nogil:
+        cdef const Board* b = self.mind.judge.board
+        cdef int width = self.width if seat_to_move(s) == self.root.seat else self.rival_width
+        cdef const Move* advised = planned_move(s, b, self.root, guide)
+        choices.steps, choices.advised = NULL, advised != NULL
+        if width:
+            choices.count = list_moves(&self.mind, s, advised, width, choices.moves)
+            return
+        if choices.advised:
+            guide.line, choices.advised = NULL, False
+        choices.count = whole_steps(s, b, NULL, 0, MAX_STEPS)
+        self.too_many |= choices.count > MAX_STEPS
+        choices.steps = NULL if self.too_many else <Step*>malloc(choices.count * sizeof(Step))
+        if choices.steps == NULL:
+            self.out_of_memory = self.mind.stopped = True
+            choices.count = 0
+        else:
+            whole_steps(s, b, choices.steps, 0, choices.count)
+
+    cdef void expect(
+        self, const State* s, PlanCursor guide, int steps, double alpha, double beta, Result* result
+    ) noexcept nogil:
+        cdef int seat = self.root.seat, i
+        cdef double rest = 1, low, high, chance
+        cdef State after
+        cdef Outcomes odds
+        cdef Result part
+        list_outcomes(&self.mind, s, self.cards, &odds)
+        memset(result, 0, sizeof(Result))
+        for i in range(odds.count):
+            chance = odds.chances[i]
+            rest = max(0.0, rest - chance)
+            low, high = (alpha - result.utility[seat] - rest) / chance, (beta - result.utility[seat]) / chance
+            copy_state(&after, s)
+            play_chance(&after, self.mind.judge.board, odds.choices[i], NULL)
+            self.search(&after, guide, steps + 1, low, high, &part)
+            add_share(result, &part, chance, s.seats)
+            if self.mind.stopped:
+                return
+            # The outcomes that are left count as the best or the worst that they could be.
+            if self.prune and (part.utility[seat] <= low or part.utility[seat] >= high):
+                if part.utility[seat] <= low:
+                    result.utility[seat] = min(alpha, result.utility[seat] + rest)
+                else:
+                    result.utility[seat] = max(beta, result.utility[seat])
+                result.utility[1 - seat] = 1 - result.utility[seat]
+                return
+
+    cdef bint prefers(self, int mover, const Result* one, const Result* other, bint earlier) noexcept nogil:
+        """Neither rounding nor the order of trial may settle a tie, or `prune` and the table would show."""
+        cdef int seat = self.root.seat
+        if self.root.state.seats == 2 and mover != seat:
+            return one.utility[seat] < other.utility[seat]
+        if one.utility[mover] == other.utility[mover]:
+            return earlier and not self.prune
+        return one.utility[mover] > other.utility[mover]
+
+    cdef int decide(
+        self, const State* s, PlanCursor guide, int steps, double alpha, double beta, int first,
+        Result* result,
+    ) noexcept nogil:
+        """Returns the best move's number. `first` is tried first."""
+        cdef int mover = seat_to_move(s), seat = self.root.seat, best = -1, i, k, played
+        cdef Choices choices
+        cdef PlanCursor onward
+        cdef State after
+        cdef Result part
+        self.list_choices(s, &guide, &choices)
+        first = first if first < choices.count else 0
+        for k in range(choices.count):
+            i = first if k == 0 else k - (k <= first)
+            onward = guide
+            if choices.advised and i:
+                onward.line = NULL
+            copy_state(&after, s)
+            played = play_move(&after, self.mind.judge.board, move_at(&choices, i), NULL)
+            self.search(&after, onward, steps + played, alpha, beta, &part)
+            if self.mind.stopped:
+                break
+            if best < 0 or self.prefers(mover, &part, result, i < best):
+                best, result[0] = i, part
+            if self.prune:
+                if mover == seat:
+                    alpha = max(alpha, part.utility[seat])
+                else:
+                    beta = min(beta, part.utility[seat])
+                if alpha >= beta:
+                    break
+        free(choices.steps)
+        return best
+
+    cdef void search(
+        self, State* s, PlanCursor guide, int steps, double alpha, double beta, Result* result
+    ) noexcept nogil:
+        """Outside the window the asker's utility is only a bound. When stopped, the result means nothing."""
+        cdef int seat = self.root.seat, best = 0
+        cdef Entry* entry = self.table
+        cdef u64 key = 0
+        cdef double value
+        self.nodes += 1
+        self.mind.work += 1
+        self.depth = max(self.depth, steps)
+        if at_horizon(s, self.horizon) or must_stop(&self.mind):
+            self.mind.work += s.seats
+            evaluate_game(self.mind.judge, s, seat, result)
+            return
+        lay_unknown(s, self.mind.judge.board)
+        if self.slots:
+            key = node_key(s, &guide)
+            entry = &self.table[(key >> 1) % self.slots]
+        if key and entry.key == key:
+            best, value = entry.best, entry.result.utility[seat]
+            if entry.horizon == self.horizon and (
+                entry.bound == EXACT or (value >= beta if entry.bound == AT_LEAST else value <= alpha)
+            ):
+                result[0] = entry.result
+                return
+        if is_chance(s):
+            self.expect(s, guide, steps, alpha, beta, result)
+        else:
+            best = self.decide(s, guide, steps, alpha, beta, best, result)
+        if key and not self.mind.stopped:
+            value = result.utility[seat]
+            entry.key, entry.horizon, entry.bound, entry.best = key, self.horizon, EXACT, best
+            entry.result = result[0]
+            if self.prune and not alpha < value < beta:
+                entry.bound = AT_MOST if value <= alpha else AT_LEAST
+
+    def deepen(self, int horizon, list order not None):
+        """Search the lines in this order up to so many turns of the game.
+
+        Returns the best with its result and whether all were searched, or None if not even one was.
+        Raises OverflowError at a decision with too many legal steps to list.
+        """
+        cdef int seat = self.root.seat, best = -1, line, steps
+        cdef State s
+        cdef PlanCursor guide
+        cdef Result result, part
+        self.horizon, self.depth = horizon, 0
+        memset(&result, 0, sizeof(Result))
+        result.utility[seat] = -1
+        for line in order:
+            with nogil:
+                steps = start_plan(&s, self.mind.judge.board, self.root, line, &guide, NULL)
+                self.search(&s, guide, steps, result.utility[seat], 2, &part)
+            if self.mind.stopped:
+                break
+            if part.utility[seat] > result.utility[seat]:
+                best = line
+                result = part
+        self.raise_any_error()
+        if self.out_of_memory:
+            raise OverflowError if self.too_many else MemoryError
+        return None if best < 0 else (best, figures(&result, seat), not self.mind.stopped)
+
+    def at_once(self, int line):
+        """A line's result by the long-run value alone."""
+        cdef State s
+        cdef PlanCursor guide
+        cdef Result result
+        start_plan(&s, self.mind.judge.board, self.root, line, &guide, NULL)
+        evaluate_game(self.mind.judge, &s, self.root.seat, &result)
+        return figures(&result, self.root.seat)
+
+    def principal_line(self, int line):
+        """The best moves and the likeliest outcomes, as far as the table has kept them."""
+        cdef const Board* b = self.mind.judge.board
+        cdef const Entry* entry
+        cdef State s
+        cdef PlanCursor guide
+        cdef Trace trace
+        cdef Outcomes odds
+        cdef Choices choices
+        trace.count = 0
+        start_plan(&s, b, self.root, line, &guide, &trace)
+        while self.slots and not at_horizon(&s, self.horizon):
+            lay_unknown(&s, b)
+            if is_chance(&s):
+                list_outcomes(&self.mind, &s, self.cards, &odds)
+                play_chance(&s, b, odds.choices[0], &trace)
+                continue
+            entry = &self.table[(node_key(&s, &guide) >> 1) % self.slots]
+            if entry.key != node_key(&s, &guide):
+                break
+            self.list_choices(&s, &guide, &choices)
+            if entry.best < choices.count:
+                play_move(&s, b, move_at(&choices, entry.best), &trace)
+            free(choices.steps)
+            if entry.best >= choices.count:
+                break
+            if choices.advised and entry.best:
+                guide.line = NULL
+        return trace_to_list(&trace)

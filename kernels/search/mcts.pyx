@@ -1,0 +1,347 @@
+"""Monte Carlo tree search over one player's information sets.
+
+A node is a view of the game. Cards and draws are sampled as they are turned up, so no node knows a
+secret. A new node has only the playouts' move; it is widened once it has been visited a few times.
+With `at_random`, a simulation that leaves the tree goes on by uniform choices to the game's end.
+"""
+
+from libc.math cimport exp, hypot, log, sqrt
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memset
+
+from kingsolve._kernels.core.bits cimport random_below, scramble, u16, u32, u64
+from kingsolve._kernels.core.board cimport MAX_PLAYERS, Board
+from kingsolve._kernels.core.codes cimport C_CARD, MAX_CHOICES
+from kingsolve._kernels.core.state cimport ASK_REVEAL, State, is_chance, tiles_in, unseen_cards
+from kingsolve._kernels.evaluation.access cimport GAME_TURNS, Evaluator, MapTables
+from kingsolve._kernels.evaluation.evaluator cimport Result, evaluate_game, turns_played, utility_slopes
+from kingsolve._kernels.rules.apply cimport seat_to_move
+from kingsolve._kernels.rules.movegen cimport legal_choices
+from kingsolve._kernels.rules.step cimport choose, random_choice
+from kingsolve._kernels.search.beam cimport RoundPlan
+from kingsolve._kernels.search.context cimport must_stop
+from kingsolve._kernels.search.root cimport SearchRoot, SearchWorker, trace_to_list
+from kingsolve._kernels.search.tree cimport (
+    MAX_PLANS, Outcomes, PlanCursor, Root, Trace, at_horizon, cursor_for, lay_unknown, list_moves,
+    list_outcomes, node_key, planned_move, play_chance, play_move, start_plan,
+)
+from kingsolve._kernels.search.turn_moves cimport MAX_WIDTH, MOVE_STEPS, Move, same_steps
+
+cdef enum:
+    WIDEN_AFTER = 6     # visits
+    WIDTH = 6
+    MAX_PATH = 256
+
+# In units of one good's price.
+cdef double EXPLORE = 0.35
+cdef double EXPLORE_AT_ROOT = 1.0
+cdef double PRIOR_VISITS = 1.5
+
+ctypedef struct EdgeStats:
+    double total        # of the mover's utility
+    u64 visits
+    float prior         # in points
+
+ctypedef struct Edge:
+    EdgeStats tally
+    Move move
+
+ctypedef struct Node:
+    u64 key
+    u32 first           # of its edges
+    unsigned short count, wide
+
+# Sums over the simulations of one of the root's lines, for the asker.
+ctypedef struct Sums:
+    double score, score_squared, win, win_squared, lead
+    double sober, sober_squared     # the chance of winning, less the optimism
+
+
+cdef int select(
+    const EdgeStats* tallies, size_t stride, int count, double slope, double explore
+) noexcept nogil:
+    """An upper confidence bound in points, with the prior standing in for the first visits."""
+    cdef const EdgeStats* t
+    cdef double total = 0, visits = 0, mean, bound, best = -1e300
+    cdef int choice = 0, i
+    for i in range(count):
+        t = <const EdgeStats*>(<const char*>tallies + i * stride)
+        total += t.total
+        visits += t.visits
+    mean, explore = total / max(1.0, visits), explore * sqrt(log(visits + 1))
+    for i in range(count):
+        t = <const EdgeStats*>(<const char*>tallies + i * stride)
+        bound = (t.total - t.visits * mean) / slope + PRIOR_VISITS * (t.prior - tallies.prior)
+        bound = bound / (t.visits + PRIOR_VISITS) + explore / sqrt(t.visits + 1.0)
+        if bound > best:
+            choice, best = i, bound
+    return choice
+
+
+cdef inline double uniform(u64 seed) noexcept nogil:
+    return random_below(&seed, 1 << 30) / <double>(1 << 30)
+
+
+cdef inline const RoundPlan* sample_forecast(const Root* root, int seat, double left) noexcept nogil:
+    cdef int i
+    for i in range(root.forecast_count[seat]):
+        left -= root.forecasts[seat][i].value
+        if left < 0:
+            return &root.forecasts[seat][i]
+    return NULL
+
+
+cdef inline int sample(const Outcomes* odds, const State* s, u64 luck) noexcept nogil:
+    """The same luck meets the same event in the same way, whatever came before it."""
+    cdef u64 event = (((turns_played(s) * 64 + s.ask) * 256 + s.mover) * 16 + s.stage) * 16
+    cdef double left = uniform(scramble(luck + event + tiles_in(s.face_up) + 4 * s.drawn_count))
+    cdef int i
+    for i in range(odds.count - 1):
+        left -= odds.chances[i]
+        if left < 0:
+            return odds.choices[i]
+    return odds.choices[odds.count - 1]
+
+
+cdef int play_at_random(State* s, const Board* b, u64 stream) noexcept nogil:
+    """To the end of the game. Returns the number of choices."""
+    cdef u16 choices[MAX_CHOICES]
+    cdef int count = legal_choices(s, b, choices), made = 0
+    while count:
+        choose(s, b, random_choice(s, choices, count, &stream))
+        count = legal_choices(s, b, choices)
+        made += 1
+    return made
+
+
+cdef class Tree(SearchWorker):
+    """One thread's tree, in about `memory` bytes. When that is full it goes on without growing."""
+
+    cdef Node* nodes
+    cdef Edge* edges
+    cdef size_t slots, room
+    cdef readonly size_t node_count, edge_count
+    cdef readonly int depth, turns
+    cdef readonly u64 simulations
+    cdef SearchRoot question
+    cdef const Root* root
+    cdef int horizon
+    cdef bint at_random
+    cdef public double optimism, surprise   # in units: a simulated lead is too high, and too certain
+    cdef u64 seed
+    cdef double slope[MAX_PLAYERS]
+    cdef EdgeStats tallies[MAX_PLANS]
+    cdef Sums sums[MAX_PLANS]
+
+    def __init__(self, Evaluator valuer not None, size_t memory, bint at_random=False):
+        SearchWorker.__init__(self, valuer)
+        self.at_random = at_random
+        self.room = memory // (sizeof(Edge) + 2 * sizeof(Node))
+        self.slots = 2 * self.room
+        self.edges = <Edge*>malloc(self.room * sizeof(Edge))
+        self.nodes = <Node*>calloc(self.slots, sizeof(Node))
+        if self.edges == NULL or self.nodes == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.nodes)
+        free(self.edges)
+
+    @property
+    def half_full(self):
+        return 2 * self.edge_count > self.room
+
+    def pose(self, SearchRoot question not None, int horizon, u64 seed):
+        """Start on a question. The nodes stay, so the horizon and the asker must be the same as before."""
+        cdef int i
+        self.question, self.root, self.horizon, self.seed = question, &question.root, horizon, seed
+        self.depth = self.turns = self.simulations = 0
+        memset(self.tallies, 0, sizeof(self.tallies))
+        memset(self.sums, 0, sizeof(self.sums))
+        for i in range(self.root.count):
+            self.tallies[i].prior = self.root.lines[i].value
+        utility_slopes(self.mind.judge, &self.root.state, self.slope)
+
+    cdef Node* find(self, u64 key) noexcept nogil:
+        """The key's node, or the empty slot for it. The table is never more than half full."""
+        cdef size_t slot = (key >> 1) % self.slots
+        while self.nodes[slot].key and self.nodes[slot].key != key:
+            slot = slot + 1 if slot + 1 < self.slots else 0
+        return &self.nodes[slot]
+
+    cdef void grow(self, Node* node, u64 key, const State* s, const Move* advised) noexcept nogil:
+        cdef Move moves[MAX_WIDTH + 1]
+        cdef Edge* edges = &self.edges[self.edge_count]
+        cdef bint widening = node.key != 0
+        cdef int count = list_moves(&self.mind, s, advised, WIDTH if widening else 1, moves), i
+        for i in range(count):
+            edges[i].move, edges[i].tally = moves[i], EdgeStats(total=0, visits=0, prior=moves[i].value)
+            if widening and same_steps(&moves[i], &self.edges[node.first].move):
+                edges[i].tally.total = self.edges[node.first].tally.total
+                edges[i].tally.visits = self.edges[node.first].tally.visits
+        node[0] = Node(key=key, first=self.edge_count, count=count, wide=widening)
+        self.node_count += not widening
+        self.edge_count += count
+
+    cdef Edge* select_edge(
+        self, const State* s, PlanCursor* guide, Edge* spare, bint explore, bint* wide
+    ) noexcept nogil:
+        """The edge to follow. Where the tree has none and cannot grow, it is `spare`."""
+        cdef Move moves[2]
+        cdef u64 key = node_key(s, guide)
+        cdef Node* node = self.find(key)
+        cdef const Move* advised = planned_move(s, self.mind.judge.board, self.root, guide)
+        cdef Edge* edges
+        cdef int choice = 0, i
+        self.mind.work += 1
+        if explore and self.edge_count + WIDTH <= self.room:
+            if not node.key or (not node.wide and self.edges[node.first].tally.visits >= WIDEN_AFTER):
+                self.grow(node, key, s, advised)
+        wide[0] = node.wide
+        if not node.key:
+            list_moves(&self.mind, s, advised, 1, moves)
+            spare.move = moves[0]
+            return spare
+        edges = &self.edges[node.first]
+        if explore and node.count > 1:
+            choice = select(
+                &edges.tally, sizeof(Edge), node.count, self.slope[seat_to_move(s)],
+                EXPLORE * self.mind.judge.unit,
+            )
+        for i in range(0 if explore else node.count):
+            if edges[i].tally.visits > edges[choice].tally.visits:
+                choice = i
+        if advised != NULL and choice > 0:
+            guide.line = NULL
+        return &edges[choice]
+
+    cdef int draw(self, const State* s, const RoundPlan** plans, u64 luck, bint likeliest) noexcept nogil:
+        """Chance's choice. A rival that follows a forecast reveals its card."""
+        cdef Outcomes odds
+        cdef int card
+        if s.ask == ASK_REVEAL and plans[s.mover] != NULL and s.round == self.root.state.round:
+            card = plans[s.mover].cards[s.turn]
+            if unseen_cards(self.mind.judge.board, &s.players[s.mover]) >> card & 1:
+                return C_CARD + card
+        list_outcomes(&self.mind, s, 0, &odds)
+        return odds.choices[0] if likeliest else sample(&odds, s, luck)
+
+    cdef int simulate(self, int line, u64 luck, bint likeliest, Trace* trace) noexcept nogil:
+        """With a trace, it takes the most visited moves and counts nothing. Returns the step spoiled."""
+        cdef const Board* b = self.mind.judge.board
+        cdef EdgeStats* path[MAX_PATH]
+        cdef int movers[MAX_PATH]
+        cdef const RoundPlan* plans[MAX_PLAYERS]
+        cdef PlanCursor guides[MAX_PLAYERS]
+        cdef State s
+        cdef Result result
+        cdef Edge spare
+        cdef Edge* edge
+        cdef bint wide
+        cdef int seat = self.root.seat, length = 0, steps, i
+        for i in range(self.root.state.seats):
+            plans[i] = sample_forecast(self.root, i, 0 if likeliest else uniform(scramble(~luck + i)))
+            guides[i] = cursor_for(i, plans[i])
+        steps = start_plan(&s, b, self.root, line, &guides[seat], trace)
+        spare.tally = EdgeStats(total=0, visits=0, prior=0)
+        while not at_horizon(&s, self.horizon):
+            lay_unknown(&s, b)
+            if is_chance(&s):
+                steps += play_chance(&s, b, self.draw(&s, plans, luck, likeliest), trace)
+                continue
+            # A node costs more than a random playout, so the tree grows only below a much-used edge.
+            if self.at_random and trace == NULL and length and path[length - 1].visits < WIDEN_AFTER:
+                break
+            edge = self.select_edge(&s, &guides[seat_to_move(&s)], &spare, trace == NULL, &wide)
+            if length < MAX_PATH:
+                path[length], movers[length] = &edge.tally, seat_to_move(&s)
+                length += 1
+            if wide and steps + edge.move.count > self.depth:
+                self.depth = steps + edge.move.count
+                i = min(turns_played(&s) + 1, self.horizon) - turns_played(&self.root.state)
+                self.turns = max(self.turns, i)
+            steps += play_move(&s, b, &edge.move, trace)
+        if trace == NULL:
+            if self.at_random:
+                self.mind.work += play_at_random(&s, b, scramble(luck))
+            evaluate_game(self.mind.judge, &s, seat, &result)
+            self.mind.work += s.seats
+            for i in range(length):
+                path[i].total += result.utility[movers[i]]
+                path[i].visits += 1
+            self.count(line, &result)
+        return guides[seat].spoiled
+
+    cdef inline u64 luck(self, u64 number) noexcept nogil:
+        """The nth simulation of every line has the same luck, so that luck cancels between them."""
+        return scramble(self.seed + number)
+
+    cdef double sobered(self, const Result* result) noexcept nogil:
+        cdef const MapTables* j = self.mind.judge
+        cdef double spread = j.spread[self.horizon] if self.horizon < GAME_TURNS else 0
+        cdef double lead = result.lead / j.unit
+        if self.surprise == 0:
+            return result.win
+        if spread and 0 < result.win < 1:
+            lead = spread * log(result.win / (1 - result.win))
+        return 1 / (1 + exp(min(700.0, (self.optimism - lead) / hypot(spread, self.surprise))))
+
+    cdef void count(self, int line, const Result* result) noexcept nogil:
+        cdef Sums* sums = &self.sums[line]
+        cdef double sober = self.sobered(result)
+        sums.sober += sober
+        sums.sober_squared += sober * sober
+        self.simulations += 1
+        self.tallies[line].total += result.utility[self.root.seat]
+        self.tallies[line].visits += 1
+        sums.score += result.score
+        sums.score_squared += result.score * result.score
+        sums.win += result.win
+        sums.win_squared += result.win * result.win
+        sums.lead += result.lead
+
+    def run(self, bint evenly):
+        """Simulate at least once, and then up to the limit: the promising lines most, or all `evenly`."""
+        cdef double explore = EXPLORE_AT_ROOT * self.mind.judge.unit
+        cdef int count = self.root.count, line
+        with nogil:
+            while self.simulations < <u64>(count if evenly else 1) or not must_stop(&self.mind):
+                line = select(self.tallies, sizeof(EdgeStats), count, self.slope[self.root.seat], explore)
+                line = self.simulations % count if evenly else line
+                self.simulate(line, self.luck(self.tallies[line].visits), False, NULL)
+        self.raise_any_error()
+
+    def results(self):
+        """For each line: its visits, and the sums of the asker's utility, score, win and lead."""
+        return [
+            {"visits": self.tallies[i].visits, "utility": self.tallies[i].total} | <object>self.sums[i]
+            for i in range(self.root.count)
+        ]
+
+    def principal_line(self, int line):
+        cdef Trace trace
+        trace.count = 0
+        self.simulate(line, 0, True, &trace)
+        return trace_to_list(&trace)
+
+    def likeliest_spoiling(self, int line, int walks):
+        """Of so many games from a line, or fewer by the limit: how often its likeliest step to be made
+        illegal was, that step's turn and number, and one such game. None if none was."""
+        cdef Trace trace
+        cdef int walked = 0, step
+        spoiled = {}
+        while walked < walks and (walked < 2 or not must_stop(&self.mind)):
+            trace.count = 0
+            with nogil:
+                step = self.simulate(line, self.luck(walked), False, &trace)
+            if step >= 0:
+                spoiled.setdefault(step, []).append(walked)
+            walked += 1
+        self.raise_any_error()
+        if not spoiled:
+            return None
+        step, trace.count = max([(len(games), key) for key, games in spoiled.items()])[1], 0
+        self.simulate(line, self.luck(spoiled[step][0]), False, &trace)
+        chance = len(spoiled[step]) / <double>walked
+        game = [(seat, trace.turns[i], fields) for i, (seat, fields) in enumerate(trace_to_list(&trace))]
+        return chance, step // MOVE_STEPS, step % MOVE_STEPS, game

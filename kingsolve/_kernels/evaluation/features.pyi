@@ -1,0 +1,2 @@
+NAMES: tuple[str, ...]
+PLACE_NAMES: tuple[str, ...]

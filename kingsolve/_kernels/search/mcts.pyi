@@ -1,0 +1,23 @@
+from typing import Any
+
+from kingsolve._kernels.evaluation.access import Evaluator
+from kingsolve._kernels.search.root import SearchRoot, SearchWorker
+
+class Tree(SearchWorker):
+    node_count: int
+    edge_count: int
+    depth: int
+    turns: int
+    simulations: int
+    optimism: float
+    surprise: float
+    def __init__(self, valuer: Evaluator, memory: int, at_random: bool = False) -> None: ...
+    @property
+    def half_full(self) -> bool: ...
+    def pose(self, question: SearchRoot, horizon: int, seed: int) -> None: ...
+    def run(self, evenly: bool) -> None: ...
+    def results(self) -> list[dict[str, float]]: ...
+    def principal_line(self, line: int) -> list[tuple[int | None, dict[str, Any]]]: ...
+    def likeliest_spoiling(
+        self, line: int, walks: int
+    ) -> tuple[float, int, int, list[tuple[int | None, int, dict[str, Any]]]] | None: ...

@@ -1,0 +1,111 @@
+"""The bots ``random``, ``cpsat``, ``mcts``, ``expectimax`` and ``best``."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kingsolve.advice.deliberation import TOP_LEVEL, Deliberation, Method
+from kingsolve.best_round.cpsat.loading import load_solver
+from kingsolve.best_round.solve import solve_round
+from kingsolve.bots.greedy import Greedy
+from kingsolve.bots.protocol import Follower, Limits
+from kingsolve.formats.values import read_value
+from kingsolve.game.errors import IllegalMove
+from kingsolve.game.plan import Turn
+from kingsolve.game.round_problem import RoundProblem
+from kingsolve.game.state import State
+from kingsolve.game.step import Step
+from kingsolve.game.value import Value
+from kingsolve.search.budget import Budget
+from kingsolve.search.expectimax import Expectimax
+from kingsolve.search.mcts import Mcts
+
+
+class RandomBot:
+    """Every legal whole step is equally likely."""
+
+    def choose(self, view: State, limits: Limits) -> Step:
+        return random.Random(limits.seed).choice(view.legal_moves())
+
+
+class CpSatBot:
+    def __init__(self) -> None:
+        load_solver()  # before the clock runs
+        self._greedy = Greedy()
+        self._round = 0
+        self._turns: list[Turn] = []  # with the steps that are still to play
+        self._score = 0
+
+    def choose(self, view: State, limits: Limits) -> Step:
+        position = view.position
+        if position.phase not in ("planning", "turn") or position.pending:
+            return self._greedy.choose(view, limits)
+        if self._round != position.round:
+            self._solve(view, limits, None)
+        elif position.turn and ((left := self._rescored(view, position.turn)) is None or left < self._score):
+            self._solve(view, limits, left)
+        if position.turn is None:
+            return Step("plan", card=self._turns[len(position.players[view.to_plan].cards)].card)
+        turn = self._turns[position.turn - 1]
+        self._turns[position.turn - 1] = Turn(turn.card, turn.steps[1:])
+        return turn.steps[0] if turn.steps else Step("pass")
+
+    def _solve(self, view: State, limits: Limits, to_beat: int | None) -> None:
+        """A short solve may find less than what is left of the old plan, which then stays."""
+        best = solve_round(view, time_limit=limits.seconds, work=limits.work, seed=limits.seed)
+        if to_beat is None or best.score > to_beat:
+            self._turns = list(best.turns)
+        self._round, self._score = view.round, max(best.score, to_beat or 0)
+
+    def _rescored(self, view: State, turn: int) -> int | None:
+        """What the rest of the plan scores now, or None if it has become illegal."""
+        problem = RoundProblem(view, view.to_plan)
+        rest = [Turn(past.card) for past in self._turns[: turn - 1]] + self._turns[turn - 1 :]
+        try:
+            return problem.replay(rest).score
+        except IllegalMove:
+            return None
+
+
+def mcts(depth: int | None = None, value: Value | None = None, threads: int = 1) -> Follower:
+    return _follower(Mcts(threads=threads, value=value), depth)
+
+
+def expectimax(depth: int | None = None, value: Value | None = None) -> Follower:
+    return _follower(Expectimax(value=value), depth)
+
+
+def _follower(engine: Mcts | Expectimax, depth: int | None) -> Follower:
+    def think(view: State, limits: Limits) -> Sequence[Step]:
+        found = engine.search(
+            view, time_limit=limits.seconds, work=limits.work, depth=depth, seed=limits.seed
+        )
+        return found.steps
+
+    return Follower(think)
+
+
+PARTS = ("cpsat", "search", "value")
+
+
+def best(
+    level: int = TOP_LEVEL, threads: int = 1, value: Value | None = None, without: str | None = None
+) -> Follower:
+    """``without`` leaves out one of ``PARTS``. Without the value, a position is worth its score."""
+    weights = read_value(value)
+    if without == "value":
+        weights = replace(weights, weights=tuple((0.0,) * len(row) for row in weights.weights))
+    method = Method(level, threads, weights, cpsat=without != "cpsat", search=without != "search")
+    if method.cpsat and level == TOP_LEVEL:
+        load_solver()  # before the clock runs
+
+    earlier = None
+
+    def think(view: State, limits: Limits) -> Sequence[Step]:
+        nonlocal earlier
+        budget = Budget(limits.seconds, limits.work)
+        thought = Deliberation(view, view.to_plan, method, budget, limits.seed, earlier=earlier)
+        earlier = earlier if thought.decision.single else thought.best
+        return thought.steps
+
+    return Follower(think)

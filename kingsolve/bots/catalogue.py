@@ -1,0 +1,70 @@
+"""The bots by name, with the options of each. A new bot takes one row of ``KINDS``."""
+
+import math
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from kingsolve.advice.deliberation import TOP_LEVEL
+from kingsolve.bots import builtin
+from kingsolve.bots.builtin import PARTS, CpSatBot, RandomBot, best
+from kingsolve.bots.greedy import Greedy
+from kingsolve.bots.protocol import Bot
+from kingsolve.game.names import ROUNDS, TURNS
+from kingsolve.search.budget import MAX_THREADS, MAX_WORK
+
+Reader = Callable[[str], Any]  # raises ValueError with what the value must be
+
+MAX_SECONDS = 1_000_000
+
+
+def seconds(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 < value <= MAX_SECONDS:
+        raise ValueError(f"a number of seconds above 0 and up to {MAX_SECONDS:,}")
+    return value
+
+
+def count(most: int) -> Reader:
+    def read(text: str) -> int:
+        with suppress(InvalidOperation):
+            if 1 <= (number := Decimal(text)) <= most and number == int(number):
+                return int(number)
+        raise ValueError(f"a whole number from 1 to {most:,}")
+
+    return read
+
+
+def _part(text: str) -> str:
+    if text not in PARTS:
+        raise ValueError(f"one of {', '.join(PARTS)}")
+    return text
+
+
+@dataclass(frozen=True)
+class Kind:
+    """``make`` gets the options that the user gave, as keywords, but for those of ``LIMITS``."""
+
+    make: Callable[..., Bot]
+    options: Mapping[str, Reader] = field(default_factory=dict)
+    frozen: bool = False  # its way of playing is the same in every version of kingsolve
+
+
+LIMITS: dict[str, Reader] = {"time": seconds, "turn": seconds, "work": count(MAX_WORK)}
+_SEARCH: dict[str, Reader] = {"depth": count(ROUNDS * TURNS), "value": str}
+
+KINDS = {
+    "random": Kind(RandomBot, frozen=True),
+    "greedy": Kind(Greedy, frozen=True),
+    "cpsat": Kind(CpSatBot),
+    "mcts": Kind(builtin.mcts, _SEARCH | {"threads": count(MAX_THREADS)}),
+    "expectimax": Kind(builtin.expectimax, _SEARCH),
+    "best": Kind(
+        best, {"level": count(TOP_LEVEL), "threads": count(MAX_THREADS), "value": str, "without": _part}
+    ),
+}

@@ -1,0 +1,143 @@
+"""A bot as it is named for a match: ``mcts:time=0.5,turn=0.02`` or ``py=module.Class``."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+from kingsolve.bots.catalogue import KINDS, LIMITS, Reader
+from kingsolve.bots.fingerprint import (
+    build_digest,
+    code_fingerprint,
+    digest,
+    full_fingerprint,
+    package_digest,
+    playing,
+)
+from kingsolve.bots.protocol import Bot
+from kingsolve.formats.errors import fault
+from kingsolve.formats.values import read_value
+from kingsolve.game.text import show, unknown
+
+DEFAULT_TIME = 1.0
+TURN_PHASES = ("turn", "upkeep")  # in which the option "turn" is the limit
+_OWN = "py="
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """It pickles with its value's weights, so that another process can make the same bot."""
+
+    name: str
+    source: str | type[Bot]  # a key of KINDS, "py=module.Class", or the class itself
+    time: float | None = DEFAULT_TIME
+    turn: float | None = DEFAULT_TIME
+    work: int | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_own(self) -> bool:
+        return self.source not in KINDS
+
+    def seconds(self, phase: str) -> float | None:
+        return self.turn if phase in TURN_PHASES else self.time
+
+    def make(self) -> Bot:
+        return (self._own_class() or KINDS[str(self.source)].make)(**self.options)
+
+    def fingerprint(self) -> str | None:
+        """Identifies how it plays, beyond its name. A frozen bot needs none."""
+        if own := self._own_class():
+            return digest((build_digest(), full_fingerprint(own)))
+        if KINDS[str(self.source)].frozen:
+            return None
+        value = read_value(self.options.get("value"))
+        return digest((build_digest(), value.weights, value.spread, value.error))
+
+    def playing(self) -> AbstractContextManager[None]:
+        """Keeps the fingerprint as it is, whatever data the bot changes inside the block."""
+        own = self._own_class()
+        return playing(own) if own else nullcontext()
+
+    def code(self) -> tuple[str, str | None]:
+        """Digests of the code that does not travel in its pickle: kingsolve's, and the user's."""
+        own = self._own_class()
+        return package_digest(), code_fingerprint(own) if own else None
+
+    def check_code(self, expected: tuple[str, str | None]) -> None:
+        """Raise unless this process has the code that ``code()`` found earlier, or in another process."""
+        package, own = self.code()
+        if package != expected[0]:
+            raise fault(self.name, "", "kingsolve's code differs; install the same kingsolve everywhere")
+        if own != expected[1]:
+            cause = (
+                "its code, its constants or a module that it imports differs from the one that was entered"
+            )
+            raise fault(self.name, "", f"{cause}; use the same files everywhere, and restart the processes")
+
+    def _own_class(self) -> type[Bot] | None:
+        if not isinstance(self.source, str):
+            return self.source
+        return _import_class(self.source) if self.is_own else None
+
+
+def read_entrant(bot: str | type[Bot]) -> Entrant:
+    """The bot of that name and options, with all checked that can be before a game."""
+    if isinstance(bot, type):
+        name = f"{_OWN}{bot.__module__}.{bot.__qualname__}"
+        return Entrant(name, _checked(bot, name))
+    if not isinstance(bot, str):
+        raise fault("bots", "", f"a bot is a name or a class, not {show(bot)}")
+    source, _, written = bot.partition(":")
+    if source.startswith(_OWN):
+        _import_class(source)
+    elif source not in KINDS:
+        raise fault("bots", "", unknown(source, "a bot", [*KINDS, f"{_OWN}module.Class"]))
+    options = _options(bot, written, {**LIMITS, **(KINDS[source].options if source in KINDS else {})})
+    work = options.pop("work", None)
+    time = options.pop("time", DEFAULT_TIME if work is None else None)
+    turn = options.pop("turn", time)
+    if "value" in options:  # read once, so that every game has the same weights on any machine
+        options["value"] = read_value(options["value"])
+    entrant = Entrant(str(bot), source, time, turn, work, options)
+    if not entrant.is_own:
+        entrant.make()  # what the bot refuses is bad input, not a forfeit in every game
+    return entrant
+
+
+def _options(bot: str, written: str, readers: Mapping[str, Reader]) -> dict[str, Any]:
+    options = {}
+    for part in written.split(",") if written else ():
+        key, sign, text = part.partition("=")
+        if not sign or not text:
+            raise fault(bot, "", f"{show(part)} is not of the form option=value")
+        if key not in readers:
+            raise fault(bot, "", unknown(key, "an option of this bot", readers))
+        if key in options:
+            raise fault(bot, key, "is given twice")
+        try:
+            options[key] = readers[key](text)
+        except ValueError as error:
+            raise fault(bot, key, f"must be {error}, not {show(text)}") from None
+    return options
+
+
+def _import_class(source: str) -> type[Bot]:
+    module, _, name = source.removeprefix(_OWN).rpartition(".")
+    if not module or not name:
+        raise fault(source, "", f"your own bot is named as {_OWN}module.Class")
+    try:
+        loaded = import_module(module)
+    except (Exception, SystemExit) as error:  # importing runs the user's code
+        raise fault(source, "", f"{module} cannot be imported: {type(error).__name__}: {error}") from None
+    classes = {key: value for key, value in vars(loaded).items() if isinstance(value, type)}
+    if name not in classes:
+        raise fault(source, "", unknown(name, f"a class of {module}", classes))
+    return _checked(classes[name], source)
+
+
+def _checked(bot: type[Bot], name: str) -> type[Bot]:
+    if not callable(getattr(bot, "choose", None)):
+        raise fault(name, "", "a bot needs the method choose(view, limits)")
+    return bot

@@ -1,0 +1,210 @@
+"""One board, typed as a text grid."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from pydantic import Field
+
+from kingsolve.formats import normalize
+from kingsolve.formats.errors import Faults, Strict, fault
+from kingsolve.formats.fields import Name
+from kingsolve.formats.normalize import read_typed, with_keys_of
+from kingsolve.formats.read import DATA, read_file
+from kingsolve.game import limits
+from kingsolve.game.map import DIRECTIONS, label_at
+from kingsolve.game.names import GOODS
+from kingsolve.game.text import nearest, show
+
+SIDES = ("e", "se", "sw", "w", "nw", "ne")  # in the order of DIRECTIONS
+
+_NO_HEX = "-"
+_MOST_ROWS = 100
+_MOST_COLUMNS = 100
+
+Point = tuple[int, int]  # axial coordinates
+
+
+@dataclass(frozen=True)
+class Land:
+    pass
+
+
+@dataclass(frozen=True)
+class Town:
+    name: str
+    wants: str
+    demand: int
+
+
+@dataclass(frozen=True)
+class Works:
+    good: str
+
+
+@dataclass(frozen=True)
+class Rail:
+    sides: tuple[int, int]  # where the track leaves the hex, as indices of DIRECTIONS
+
+
+Cell = Land | Town | Works | Rail
+
+_WORDS: dict[str, Cell] = {
+    ".": Land(),
+    **{good[:length]: Works(good) for good in GOODS for length in range(3, len(good) + 1)},
+    **{f"{SIDES[a]}-{SIDES[b]}": Rail((a, b)) for a in range(6) for b in range(6) if a != b},
+}
+
+
+def beside(point: Point, side: int) -> Point:
+    step = DIRECTIONS[side]
+    return point[0] + step[0], point[1] + step[1]
+
+
+def opposite(side: int) -> int:
+    return (side + 3) % 6
+
+
+def reading_order(point: Point) -> Point:
+    return point[1], point[0]
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    cells: Mapping[Point, Cell]
+
+    @property
+    def first(self) -> Point:
+        """The leftmost hex of the top row."""
+        return min(self.cells, key=reading_order)
+
+    def turned(self, sixths: int) -> "Board":
+        """The board turned clockwise about the point (0, 0)."""
+        cells = {}
+        for (q, r), cell in self.cells.items():
+            for _ in range(sixths):
+                q, r = -r, q + r
+            if isinstance(cell, Rail):
+                cell = Rail(((cell.sides[0] + sixths) % 6, (cell.sides[1] + sixths) % 6))
+            cells[q, r] = cell
+        return Board(self.name, cells)
+
+    def moved(self, source: Point, target: Point) -> "Board":
+        """The board slid so that what was at the source is at the target."""
+        dq, dr = target[0] - source[0], target[1] - source[1]
+        return Board(self.name, {(q + dq, r + dr): cell for (q, r), cell in self.cells.items()})
+
+
+class _City(Strict):
+    name: Name
+    wants: str
+    demand: int = Field(5, ge=1, le=limits.DEMAND)
+
+
+class _Board(Strict):
+    name: str = ""
+    grid: str | list[str]
+    cities: dict[str, _City] = Field({}, max_length=limits.CITIES)
+
+
+def read_board(data: object, origin: str, name: str) -> Board:
+    """The board that the data describes; it takes this name if it has none of its own."""
+    # Checked apart, because pydantic would report a wrong type once for each side of the union.
+    if isinstance(data, Mapping):
+        data = with_keys_of(_Board, data, origin)
+    if isinstance(data, Mapping) and not _is_text(grid := data.get("grid", "")):
+        raise fault(origin, "grid", f"must be text or a list of lines of text, not {show(grid)}")
+    model = read_typed(_Board, data, origin)
+    faults = Faults(origin)
+    words = _words(model.grid, origin)
+    towns = _towns(model.cities, Counter(words.values()), faults)
+    cells: dict[Point, Cell] = {}
+    for point, word in words.items():
+        if cell := towns.get(word) or _cell(word):
+            cells[point] = cell
+        else:
+            choices = "'.', '-', a good, a key of cities, or rail such as 'w-ne'"
+            near = nearest(word, (*GOODS, *(good[:4] for good in GOODS)))
+            advice = f"; did you mean {near!r}?" if near else ""
+            faults.add(_place(point), f"{show(word)} is not one of {choices}{advice}")
+    faults.raise_any()
+    _check_rail(cells, faults)
+    faults.raise_any()
+    return Board(model.name or name, cells)
+
+
+@cache
+def bundled_board_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in (DATA / "boards").glob("*.toml")))
+
+
+@cache
+def bundled_board(name: str) -> Board:
+    """The board with this name, which is one of ``bundled_board_names()``."""
+    return read_board(read_file(DATA / "boards" / f"{name}.toml"), name, name)
+
+
+def _cell(word: str) -> Cell | None:
+    return _WORDS.get(normalize.word(word, GOODS).lower())
+
+
+def _is_text(grid: object) -> bool:
+    return isinstance(grid, str) or (isinstance(grid, list | tuple) and all(isinstance(x, str) for x in grid))
+
+
+def _words(grid: str | list[str], origin: str) -> dict[Point, str]:
+    """What is typed for each hex. Spacing means nothing, so an untidy grid cannot shift a hex."""
+    lines = grid.splitlines() if isinstance(grid, str) else grid
+    rows = [line.split() for line in islice(filter(str.strip, lines), _MOST_ROWS + 1)]
+    if len(rows) > _MOST_ROWS or any(len(row) > _MOST_COLUMNS for row in rows):
+        raise fault(origin, "grid", f"may have at most {_MOST_ROWS} rows and {_MOST_COLUMNS} columns")
+    words = {
+        (column - r // 2, r): word
+        for r, row in enumerate(rows)
+        for column, word in enumerate(row, 1)
+        if word != _NO_HEX
+    }
+    if not 0 < len(words) <= limits.HEXES:
+        raise fault(origin, "grid", f"must have from 1 to {limits.HEXES:,} hexes, not {len(words):,}")
+    return words
+
+
+def _towns(cities: dict[str, _City], uses: Counter[str], faults: Faults) -> dict[str, Town]:
+    towns: dict[str, Town] = {}
+    for key, city in cities.items():
+        wants = normalize.word(city.wants, GOODS)
+        faults.among(f"cities.{key}.wants", wants, "a good", GOODS)
+        if key == _NO_HEX or _cell(key):
+            faults.add(f"cities.{key}", "this key means something else in a grid; use a number")
+            continue
+        if uses[key] != 1:
+            faults.add(f"cities.{key}", f"must be in the grid once, not {uses[key]} times")
+        if any(town.name == city.name for town in towns.values()):
+            faults.add(f"cities.{key}.name", f"another city is also called {show(city.name)}")
+        towns[key] = Town(city.name, wants, city.demand)
+    return towns
+
+
+def _check_rail(cells: dict[Point, Cell], faults: Faults) -> None:
+    """Inside a board a track that stops short is a slip of the typist's, and would silently lose a link."""
+    for point, cell in cells.items():
+        for side in cell.sides if isinstance(cell, Rail) else ():
+            ahead = beside(point, side)
+            match cells.get(ahead):
+                case Land():
+                    cause = "is open land"
+                case Works():
+                    cause = "is a factory"
+                case Rail(sides) if opposite(side) not in sides:
+                    cause = f"has no rail on its {SIDES[opposite(side)]} side"
+                case _:
+                    continue
+            faults.add(_place(point), f"the rail runs {SIDES[side]} to {label_at(*ahead)}, which {cause}")
+
+
+def _place(point: Point) -> str:
+    q, r = point
+    return f"grid, row {r + 1}, column {q + r // 2} ({label_at(q, r)})"

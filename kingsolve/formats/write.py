@@ -1,0 +1,259 @@
+"""Writes files atomically, and decides which existing files an output may replace."""
+
+import csv
+import errno
+import io
+import json
+import os
+import re
+import stat
+import struct
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Literal
+
+import tomli
+
+from kingsolve.formats.errors import fault, reason_for
+from kingsolve.game.errors import BadInput
+from kingsolve.game.text import plain
+
+FilePath = str | os.PathLike[str]
+
+_WIDTH = 110
+
+
+def write_file(data: dict[str, Any], path: FilePath) -> None:
+    """Write JSON or TOML, by the suffix. If writing fails, a file that was there stays as it was."""
+    write_whole(text_for(data, path), path)
+
+
+def text_for(data: dict[str, Any], path: FilePath) -> str:
+    origin = os.fspath(path)
+    suffix = Path(origin).suffix.lower()
+    if suffix not in (".json", ".toml"):
+        raise fault(origin, "", "the file's name must end in .json or .toml")
+    try:
+        return dumps_json(data) + "\n" if suffix == ".json" else _dumps_toml(data)
+    except (TypeError, ValueError) as error:
+        raise fault(origin, "", f"cannot be written: {error}") from None
+
+
+def write_whole(content: str | bytes, path: FilePath) -> None:
+    """If writing fails, a file that was there stays as it was."""
+    with drafted(content, path):
+        pass
+
+
+@contextmanager
+def drafted(content: str | bytes, path: FilePath) -> Iterator[None]:
+    """The content is on the disk before the block runs, and takes the file's place if that ends well."""
+    with reporting(path):
+        target, mode = _target(path)
+        draft = target.with_name(f".kingsolve-{os.urandom(6).hex()}.tmp")
+    try:
+        with reporting(path), open(draft, "xb") as file:
+            if mode is not None:
+                draft.chmod(mode)
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        yield
+        with reporting(path):
+            draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_spare(data: dict[str, Any], name: str) -> str | None:
+    """For work that its own place refuses: its path in a new temporary folder, or None if that fails too."""
+    with suppress(OSError):
+        folder = tempfile.mkdtemp(prefix="kingsolve-")
+        try:
+            write_file(data, path := os.path.join(folder, name))
+        except BadInput:
+            os.rmdir(folder)
+        else:
+            return path
+    return None
+
+
+def check_writable(path: FilePath) -> None:
+    """Raise now what writing would raise after the work, as far as that can be known."""
+    with reporting(path):
+        tempfile.TemporaryFile(dir=_target(path)[0].parent).close()
+
+
+def make_folder(folder: FilePath) -> None:
+    """A folder that takes new files."""
+    with reporting(folder, "made a folder"):
+        os.makedirs(folder, exist_ok=True)
+    with reporting(folder):
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+@contextmanager
+def reporting(path: FilePath, verb: str = "written") -> Iterator[None]:
+    """What the system refuses becomes a fault of this file."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except (OSError, ValueError) as error:
+        reason = reason_for(error) if isinstance(error, OSError) else error
+        raise fault(os.fspath(path), "", f"cannot be {verb}: {reason}") from None
+
+
+def dumps_json(data: Any) -> str:
+    """JSON in which whatever fits on a line takes one line. It has no final newline."""
+    return _lay_out(data, "", 0)
+
+
+def _target(path: FilePath) -> tuple[Path, int | None]:
+    """The file that is meant, through any symbolic link, and its permissions if it exists."""
+    target = Path(os.path.realpath(path))
+    try:
+        mode = os.stat(path).st_mode
+    except FileNotFoundError:
+        return target, None
+    # Renaming asks only the folder, and would do away with a pipe, a device or a protected file.
+    if stat.S_ISDIR(mode):
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+    if not stat.S_ISREG(mode):
+        raise OSError("it is not a plain file")
+    if not os.access(path, os.W_OK):
+        raise OSError("the file is read-only")
+    return target, stat.S_IMODE(mode)
+
+
+def _dumps_toml(data: dict[str, Any]) -> str:
+    import tomli_w
+
+    return tomli_w.dumps(data)
+
+
+def _lay_out(value: Any, indent: str, taken: int) -> str:
+    line = json.dumps(value)
+    if taken + len(line) < _WIDTH or not value or not isinstance(value, Mapping | list | tuple):
+        return line
+    inner = indent + "  "
+    if isinstance(value, Mapping):
+        brackets, items = "{}", [(f"{json.dumps(str(key))}: ", item) for key, item in value.items()]
+    else:
+        brackets, items = "[]", [("", item) for item in value]
+    parts = [key + _lay_out(item, inner, len(inner + key)) for key, item in items]
+    if not any(isinstance(item, Mapping) for _, item in items) and not any("\n" in part for part in parts):
+        parts = _filled(parts, _WIDTH - len(inner))
+    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(parts) + f"\n{indent}{brackets[1]}"
+
+
+def _filled(parts: list[str], width: int) -> list[str]:
+    lines = parts[:1]
+    for part in parts[1:]:
+        if len(lines[-1]) + len(part) + 2 < width:
+            lines[-1] += ", " + part
+        else:
+            lines.append(part)
+    return lines
+
+
+OutputKind = Literal["position", "picture", "plot", "match", "bench", "value"]
+
+_MOST_BYTES = 64 * 1024 * 1024
+_PICTURE = re.compile(rb'<svg [^>]*>\s*<title>[^<]*</title>\s*<rect [^>]*>\s*<defs><path id="kingsolve-')
+_MATCH_COLUMNS = (
+    b"name,win_rate,low,high,mean_score,wins,elo,elo_low,elo_high,forfeits,"
+    b"planning_mean,planning_worst,turn_mean,turn_worst,games"
+)
+
+
+def check_output(path: FilePath, kind: OutputKind, force: bool = False) -> None:
+    """Raise unless the path is writable and holds nothing, or earlier output of this kind."""
+    if kind in _DERIVED:
+        description, recognise = _DERIVED[kind]
+        check_replaceable(path, recognise, f"exists and is not {description}", force)
+    else:
+        check_replaceable(path, lambda content: False, "exists already", force)
+
+
+def check_replaceable(path: FilePath, recognise: Callable[[bytes], bool], cause: str, force: bool) -> None:
+    """``recognise`` tells whether the file's content may be replaced. It may raise ValueError for no."""
+    check_writable(path)
+    if force or not os.path.exists(path):
+        return
+    try:
+        with open(path, "rb") as file:
+            content = file.read(_MOST_BYTES)
+        if not content or recognise(content):
+            return
+    except (OSError, ValueError, RecursionError, csv.Error):
+        pass
+    raise fault(os.fspath(path), "", f"{cause}; choose another name, or give --force to replace it")
+
+
+def stored_keys(content: bytes, kind: str) -> dict[str, Any]:
+    """The keys of a file in this format, or none. kingsolve writes no comments, so those were typed."""
+    text = content.decode()
+    if re.search(r"^\s*#", text, re.MULTILINE):
+        return {}
+    keys: dict[str, Any] = json.loads(text) if text.lstrip().startswith("{") else tomli.loads(text)
+    return keys if keys.get("format") == f"kingsolve-{kind}/1" else {}
+
+
+def _is_picture(content: bytes) -> bool:
+    return bool(_PICTURE.match(content))
+
+
+def _is_plot(content: bytes) -> bool:
+    """A Matplotlib PNG of the benchmark's size: 1,100 pixels wide, with 132 for titles and 275 a row."""
+    if not content.startswith(b"\x89PNG") or b"Software\0Matplotlib" not in content[24:200]:
+        return False
+    width, height = struct.unpack(">II", content[16:24])
+    return width == 1100 and height % 275 in (131, 132)  # Matplotlib rounds down
+
+
+def _is_match(content: bytes) -> bool:
+    return content.splitlines()[0] == _MATCH_COLUMNS or bool(stored_keys(content, "match"))
+
+
+def _is_bench(content: bytes) -> bool:
+    if not re.match(rb"[\w,]*,kingsolve_version,", content):
+        return bool(stored_keys(content, "bench"))
+    rows = csv.DictReader(io.StringIO(content.decode()))
+    return {row.get("format") for row in rows} == {"kingsolve-bench/1"}
+
+
+def _is_value(content: bytes) -> bool:
+    """Weights may be typed by hand. Those have neither the key ``fit`` nor kingsolve's layout."""
+    keys = stored_keys(content, "value")
+    return bool(keys) and ("fit" in keys or content.decode().splitlines() == dumps_json(keys).splitlines())
+
+
+# A position is never derived: it may hold a game in progress.
+_DERIVED = {
+    "picture": ("a picture that kingsolve drew", _is_picture),
+    "plot": ("a plot of the benchmark", _is_plot),
+    "match": ("the result of a match", _is_match),
+    "bench": ("the result of a benchmark", _is_bench),
+    "value": ("a fitted value", _is_value),
+}
+
+
+# Where the decimal mark is a comma, a cell also starts after a semicolon. Full-width signs count too.
+_FORMULA = re.compile(r'(^|;)(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
+
+
+def dumps_csv(rows: Sequence[Mapping[str, object]]) -> str:
+    """A column for every key that any row has."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, dict.fromkeys(key for row in rows for key in row), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _inert(value) for key, value in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    return _FORMULA.sub(r"\1'", plain(value)) if isinstance(value, str) else value

@@ -1,1 +1,0 @@
-"""The players of the arena."""

@@ -1,0 +1,1 @@
+"""Words for steps, plans and positions, and the menus of legal steps."""

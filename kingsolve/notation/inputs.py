@@ -1,0 +1,140 @@
+"""Reads a plan or steps in any form: keys or notation, from a file, a stream or arguments."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from kingsolve.formats.errors import fault
+from kingsolve.formats.plans import plan_for, read_step, read_turns, step_for
+from kingsolve.formats.read import (
+    STANDARD_INPUT,
+    Embedded,
+    Source,
+    opens_as_json,
+    read_standard_input,
+    read_text,
+    table_from,
+)
+from kingsolve.game.errors import BadInput
+from kingsolve.game.names import TURNS
+from kingsolve.game.plan import MadeFor, Plan
+from kingsolve.game.round_problem import IllegalTurn, RoundProblem
+from kingsolve.game.state import State
+from kingsolve.game.step import Step
+from kingsolve.game.text import plain, show
+from kingsolve.notation.plans import read_notation
+from kingsolve.notation.steps import Phrase, read_phrases
+from kingsolve.notation.turns import read_lines
+
+_LIST = re.compile(r"\s*\[(?!\[?\s*[A-Za-z])")  # and not the heading of a TOML table
+_TOML = re.compile(r"^[ \t]*+(\[|\w++\s*=)", re.MULTILINE)
+_MADE_FOR = re.compile(r"^# Made for round ([1-5]), position ([0-9a-f]+)\.", re.MULTILINE)  # str(MadeFor)
+
+
+@dataclass(frozen=True)
+class GivenPlan:
+    """A well-formed plan, or a text in notation, which means nothing without its position."""
+
+    content: Plan | str
+    origin: str = "plan"
+    has_seat: bool = True  # if not, it is for the seat that is asking
+    made_for: MadeFor | None = None
+
+    def player(self, state: State) -> int:
+        if isinstance(self.content, Plan):
+            return self.content.player if self.has_seat else state.to_plan
+        try:
+            return state.seat(read_lines(state, self.content)[0])
+        except BadInput as error:
+            raise BadInput(f"{self.origin}: {error}") from None
+
+    def wrong_round(self, round: int) -> str | None:
+        """Why the plan is not for this round, if it names another."""
+        if self.made_for is None or self.made_for.round == round:
+            return None
+        return f"the plan was made for round {self.made_for.round}, and this is round {round}"
+
+    def plan(self, problem: RoundProblem) -> Plan:
+        if cause := self.wrong_round(problem.position.round):
+            raise IllegalTurn(1, cause, before=())
+        if isinstance(self.content, Plan):
+            return plan_for(problem.start(), self.content)
+        try:
+            return read_notation(problem, self.content)
+        except BadInput as error:
+            raise BadInput(f"{self.origin}: {error}") from None
+
+
+def open_plan(source: Source | Plan | GivenPlan) -> GivenPlan:
+    """A string is the plan itself if no file has that name and it does not look like a file's name."""
+    if isinstance(source, GivenPlan):
+        return source
+    if isinstance(source, str) and _is_text(source):
+        return _from_text(source, "plan")
+    if isinstance(source, str | os.PathLike) and isinstance(name := os.fspath(source), str) and name:
+        suffix = Path(name).suffix.lower()
+        if suffix not in (".json", ".toml"):
+            return _from_text(read_text(name), name)
+    return _from_keys(source)
+
+
+def open_piped_plan() -> GivenPlan:
+    return _from_text(read_standard_input(), STANDARD_INPUT)
+
+
+def _is_text(source: str) -> bool:
+    if os.path.exists(source):
+        return False
+    has_suffix = re.search(r"\.[A-Za-z]{1,5}$", source)
+    return "\n" in source or source.startswith("{") or (len(source.split()) > 1 and not has_suffix)
+
+
+def _from_text(text: str, origin: str) -> GivenPlan:
+    if not text.strip():
+        raise fault(origin, "", "is empty, where a plan was expected")
+    if not opens_as_json(text) and not _TOML.search(text):
+        stamp = _MADE_FOR.search(text)
+        return GivenPlan(text, origin, made_for=MadeFor(int(stamp[1]), stamp[2]) if stamp else None)
+    return _from_keys(Embedded(table_from(text, origin, ".json" if _LIST.match(text) else ""), origin, None))
+
+
+def _from_keys(source: Source | Plan) -> GivenPlan:
+    player, turns, made_for = read_turns(source)
+    return GivenPlan(Plan(player or 0, turns), has_seat=player is not None, made_for=made_for)
+
+
+def named_seat(state: State, plan: GivenPlan) -> int | None:
+    """The seat that the plan itself names, if any."""
+    seat, content = plan.player(state), plan.content
+    is_named = plan.has_seat if isinstance(content, Plan) else read_lines(state, content)[0] is not None
+    return seat if is_named else None
+
+
+def check_cards_known(state: State, plan: GivenPlan) -> None:
+    """Refuse a plan that falls to ``to_plan`` by default, if it would give away that seat's hidden cards.
+
+    Both the completed plan and the reason why it is illegal can name the cards that are laid.
+    """
+    if isinstance(plan.content, Plan):
+        named: dict[int, str | None] = dict(enumerate(plan.content.cards, 1))
+    else:
+        lines = read_lines(state, plan.content)[1]
+        named = {line.turn or turn: line.card for turn, line in enumerate(lines, TURNS + 1 - len(lines))}
+    player, seen = state.players[state.to_plan], state.view().players[state.to_plan]
+    if any(card not in (seen.cards[turn - 1], named.get(turn)) for turn, card in enumerate(player.cards, 1)):
+        cause = f"the plan names no player, and {plain(player.name)} has face-down cards"
+        raise BadInput(f"player: {cause}; say whose plan it is")
+
+
+def read_arguments(state: State, arguments: Iterable[str]) -> list[Phrase | Step]:
+    """An argument that opens with a brace is one step in JSON. The others run together as words."""
+    said: list[Phrase | Step] = []
+    for is_json, texts in groupby(arguments, lambda text: text.lstrip().startswith("{")):
+        if is_json:
+            said += [step_for(state, read_step(table_from(text, show(text)))) for text in texts]
+        else:
+            said += read_phrases(state, " ".join(texts))
+    return said

@@ -1,0 +1,120 @@
+"""What a step brought about, and what the game waits for, in words. No face-down card is told."""
+
+from kingsolve.game.names import ROUNDS, TILES_A_ROUND, TURNS, UNKNOWN
+from kingsolve.game.position import Position
+from kingsolve.game.state import State, kernel_of, some_moves
+from kingsolve.game.step import Step, told
+from kingsolve.notation.menus import actor
+
+_IN_ROUND = ("planning", "reveal", "turn")
+_DUE = {
+    "takeoff": "a transfer or the flight",
+    "flight": "the flight",
+    "layover": "a transfer or the second flight",
+    "second_flight": "the second flight",
+    "theft": "a theft, a transfer or the action",
+    "transfer": "a transfer or the action",
+    "action": "the action",
+    "second_transfer": "a transfer or a second action",
+    "second_action": "a second action",
+    "last_transfer": "a transfer",
+}
+
+
+def waiting(state: State) -> str:
+    if state.is_over:
+        scores = sorted(zip(state.scores(), state.players, strict=True), key=lambda pair: -pair[0])
+        winners = [state.players[seat].name for seat in state.winners()]
+        verdict = " and ".join(winners) + (" wins" if len(winners) == 1 else " share the win")
+        return f"The game is over: {', '.join(f'{p.name} {score}' for score, p in scores)}. {verdict}."
+    turn = f", turn {state.position.turn}" if state.position.turn else ""
+    return f"Round {state.round}{turn}: waiting for {_awaited(state)}."
+
+
+def _awaited(state: State) -> str:
+    position, player = state.position, state.players[actor(state) or 0]
+    index, pending = (position.turn or 1) - 1, position.pending
+    match position.phase:
+        case "start":
+            return "the start player"
+        case "teams":
+            return f"{player.name}'s team"
+        case "characters":
+            return f"{player.name} to pick a character"
+        case "opening":
+            return f"{player.name} to place an opening depot"
+        case "market":
+            left = TILES_A_ROUND - sum(position.market.face_up.values())
+            return f"{left} market tile{'s' * (left > 1)}"
+        case "planning":
+            left = TURNS - len(player.cards)
+            return f"{player.name} to lay {left} card{'s' * (left > 1)}"
+        case "reveal":
+            return " and ".join(p.name for p in position.players if p.cards[index] == UNKNOWN) + " to reveal"
+        case "upkeep":
+            return f"{player.name} to discard {player.owes} good{'s' * (player.owes > 1)} for unpaid upkeep"
+    if pending and pending.wager:
+        return f"the result of {player.name}'s wager"
+    if pending and state.is_chance:
+        return f"a tile to be drawn for {pending.city}"
+    if pending:
+        return f"{player.name} to keep a tile for {pending.city}"
+    optional = ", or a pass" if some_moves(state, "pass") else ""
+    due = _DUE[position.stage or "flight"]
+    return f"{player.name} (card {player.cards[index]}, on {player.ship}): {due}{optional}"
+
+
+def tell(before: State, step: Step, after: State) -> list[str]:
+    """The step, and all that followed from it by the rules alone."""
+    old, new = before.position, after.position
+    ends_round = old.phase in _IN_ROUND and new.phase not in _IN_ROUND
+    lines = _step_lines(before, step, new, with_cash=not ends_round)
+    if new.phase == "turn" and (old.phase, old.turn) != ("turn", new.turn):
+        index = (new.turn or 1) - 1
+        cards = (
+            f"{new.players[seat].name} {new.players[seat].cards[index]}" for seat in kernel_of(after).order
+        )
+        heading = [f"Turn {new.turn}: {', '.join(cards)}"]
+    else:
+        heading = []
+    if old.phase in _IN_ROUND:
+        skipped = [slot for slot in _begun(after) if slot not in (*_begun(before), (new.turn, new.to_move))]
+        for turn, seat in skipped:
+            if turn == new.turn:
+                lines, heading = lines + heading, []
+            lines.append(f"{new.players[seat].name} forfeits turn {turn}: too many diamonds")
+    lines += heading
+    if ends_round:
+        what = "upkeep and the final delivery" if after.is_over else f"round {old.round}'s upkeep"
+        lines.append(f"After {what}: {', '.join(f'{p.name} ${p.cash}' for p in new.players)}")
+    return lines
+
+
+def _step_lines(before: State, step: Step, new: Position, with_cash: bool) -> list[str]:
+    old, seat = before.position, actor(before)
+    name = old.players[seat or 0].name
+    if step.do == "plan":
+        return [f"{name} has laid {TURNS} cards"] if len(old.players[seat or 0].cards) == TURNS - 1 else []
+    if step.do == "start":
+        return [f"{old.players[step.seat or 0].name} is the start player"]
+    if old.phase == "market":
+        price = new.market.prices[step.good or ""]
+        return [f"Market, round {old.round} of {ROUNDS}: {step.good}, now ${price}"]
+    if step.do == "draw" and old.pending:
+        return [f"{old.pending.city}: {step}"]
+    words = told(step, old.players)
+    changed = [
+        f"{p.name} ${p.cash}" for p, was in zip(new.players, old.players, strict=True) if p.cash != was.cash
+    ]
+    return [f"{name}: {words}" + (f" ({', '.join(changed)})" if changed and with_cash else "")]
+
+
+def _begun(state: State) -> list[tuple[int, int]]:
+    """Each turn and seat of this round whose card has come up."""
+    position = state.position
+    past = (position.turn or 1) - 1 if position.phase in _IN_ROUND else TURNS
+    slots = [(turn + 1, seat) for turn in range(past) for seat in range(len(position.players))]
+    if position.phase == "turn":
+        order = kernel_of(state).order
+        slots += [(past + 1, seat) for seat in order[: order.index(position.to_move or 0) + 1]]
+    return slots

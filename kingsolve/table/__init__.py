@@ -1,1 +1,0 @@
-"""People at the table: following a real game, and playing against the bots."""

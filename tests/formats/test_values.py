@@ -1,0 +1,58 @@
+import json
+import math
+from pathlib import Path
+
+import pytest
+
+import kingsolve
+from kingsolve._kernels.evaluation.access import SHAPE
+from kingsolve._kernels.search.root import worths
+from kingsolve.formats.values import read_value
+from kingsolve.game.names import CHARACTERS
+from kingsolve.game.state import board_of, kernel_of
+from kingsolve.game.value import FEATURES, MOMENTS, valuer_for
+from tests.rules import tables
+
+FILE = {"format": "kingsolve-value/1", "name": "Mine", "spread": [2] * 20, "error": [4] * 20, "weights": {}}
+
+
+def test_the_bundled_value_has_every_feature_and_survives_a_round_trip():
+    value = read_value(None)
+    assert (MOMENTS, len(set(FEATURES))) == SHAPE
+    assert read_value(value.to_dict()).weights == value.weights
+
+
+def test_a_weight_multiplies_its_feature_and_the_others_are_zero():
+    state = kingsolve.load(tables.position({"hold": {"food": 2}}))
+    value = read_value(FILE | {"weights": {"cargo": [0.5] + [0] * 40}})
+    assert worths(valuer_for(board_of(state), value), kernel_of(state)) == [12 + 0.5 * 2 * 6, 12]
+
+
+def test_the_manual_names_every_feature():
+    page = (Path(__file__).parents[2] / "docs" / "game-search.md").read_text(encoding="utf-8")
+    unnamed = {name for name in FEATURES if f"`{name}`" not in page}
+    assert unnamed == {"train_3", "train_4", "train_5", *CHARACTERS[1:-1]}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"format": "kingsolve-value/2"}, "format"),
+        ({"name": ""}, "name"),
+        ({"spread": [2.0] * 19}, "spread"),
+        ({"spread": [0] * 20}, r"spread\[0\]"),
+        ({"weights": {"for_sail": [0] * 41}}, "did you mean 'for_sale'"),
+        ({"weights": {"cargo": [0] * 40}}, "weights.cargo"),
+        ({"weights": {"cargo": [0] * 40 + [1001]}}, r"weights.cargo\[40\]"),
+        ({"weights": {"cargo": [0] * 40 + [math.nan]}}, r"weights.cargo\[40\]"),
+        ({"weights": {"cargo": [0] * 40 + ["1"]}}, r"weights.cargo\[40\]"),
+        ({"error": [4.0] * 21}, "error"),
+        ({"weights": []}, "weights"),
+        ({"spraed": 1}, "spraed: unknown key"),
+    ],
+)
+def test_a_fault_names_the_file_and_the_field(tmp_path, change, words):
+    path = tmp_path / "mine.json"
+    path.write_text(json.dumps(FILE | change))
+    with pytest.raises(kingsolve.BadInput, match=f"(?s)mine.json.*{words}"):
+        read_value(path)
