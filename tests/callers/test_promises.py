@@ -198,7 +198,7 @@ def test_calls_from_several_threads_answer_as_they_do_alone():
 def is_searching(name, code):
     if name == "cpsat":
         return (Path(code.co_filename).name, code.co_name) == ("cp_model.py", "solve")
-    return Path(code.co_filename).parent == PACKAGE / "search"
+    return Path(code.co_filename).parent in (PACKAGE / "search", PACKAGE / "best_round")
 
 
 @pytest.mark.parametrize("name", SEARCHES)
