@@ -19,6 +19,7 @@ from kingsolve.lab.arena.match import Match
 from kingsolve.lab.arena.run import arena
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
+from kingsolve.search.params import SearchParams
 from kingsolve.search.results import Analysis
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "NoPlan",
     "Plan",
     "Progress",
+    "SearchParams",
     "Solution",
     "State",
     "Step",

@@ -248,7 +248,7 @@ cdef inline Step* new_step(Frame* f, int kind) noexcept nogil:
 
 
 cdef inline bint worth_trying(const Frame* f) noexcept nogil:
-    return f.bound > f.s.floor and not f.s.stopped
+    return f.bound > f.s.floor and not f.s.stop.stopped
 
 
 cdef inline void go_on(Frame* f, const ExactState* after) noexcept nogil:

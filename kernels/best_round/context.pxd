@@ -1,7 +1,5 @@
 # What the parts of the round search share while it runs.
 
-from cpython.time cimport monotonic
-
 from kingsolve._kernels.best_round.bound cimport Memory, Tariffs
 from kingsolve._kernels.best_round.flights cimport Flights
 from kingsolve._kernels.best_round.problem cimport (
@@ -11,7 +9,7 @@ from kingsolve._kernels.best_round.sale_bounds cimport Tolls
 from kingsolve._kernels.core.bits cimport i32, i64, u16, u32, u64, u8
 from kingsolve._kernels.core.board cimport GOODS, MAX_DEPOTS, MAX_FACTORIES, MAX_STOPS, TURNS
 from kingsolve._kernels.core.state cimport Step
-from kingsolve._kernels.core.stop cimport Poll
+from kingsolve._kernels.core.stop cimport Stop, must_stop
 
 cdef enum:
     SEEN_SLOTS = 1048576
@@ -84,22 +82,15 @@ ctypedef struct Search:
     i64 floor               # only a value above it is of interest
     i64 best
     Written plan
-    u64 nodes, node_limit, passes
-    bint stopped
+    Stop stop               # its work is the number of nodes
+    u64 passes
     int horizon             # a ledger that gets to this slot is not searched on: its bound is its value
     bint exhaustive         # no pruning and no table, and bounds are checked against what is found
     u64 unsound             # how many were too low
     void* notes             # of the pass that is running
-    double next_poll
-    void* owner
-    Poll poll
 
 
 cdef inline bint count_node(Search* s) noexcept nogil:
     # False once the search has to stop.
-    s.nodes += 1
-    s.stopped |= s.nodes >= s.node_limit
-    if s.nodes % CLOCK_EVERY == 0 and not s.stopped and monotonic() >= s.next_poll:
-        s.stopped = s.poll(s.owner)
-        s.next_poll = monotonic() + 1.0 / POLLS_A_SECOND
-    return not s.stopped
+    s.stop.work += 1
+    return not must_stop(&s.stop)

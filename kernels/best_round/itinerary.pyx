@@ -395,7 +395,7 @@ cdef void explore(Search* s, const Pass* how, const Sketch* k, int slot, i64 bou
     else:
         list_options(&f)
         for i in range(min(f.count, how.width)):
-            if s.stopped or s.nodes > how.last_node or (f.options[i].bound <= s.floor and not s.exhaustive):
+            if s.stop.stopped or s.stop.work > how.last_node or (f.options[i].bound <= s.floor and not s.exhaustive):
                 break
             follow(&f, &f.options[i])
         free(f.options)

@@ -15,7 +15,7 @@ from kingsolve._kernels.best_round.problem cimport (
 from kingsolve._kernels.best_round.sale_bounds cimport TOLL_TABLES, Tolls
 from kingsolve._kernels.core.bits cimport bit, i64, scramble, u32, u64
 from kingsolve._kernels.core.board cimport TURNS
-from kingsolve._kernels.core.stop cimport Polled, poll_owner
+from kingsolve._kernels.core.stop cimport Polled, never_stop, start_polling
 from kingsolve._kernels.rules.game cimport Game, step_to_dict
 from kingsolve._kernels.rules.scoring cimport Weights, read_weights
 
@@ -154,8 +154,9 @@ cdef class RoundSearch(Polled):
             self.add_ban(factories, deliveries, cards)
         for turn, card in barred["fixed_cards"] if barred else ():
             s.problem.barred_in_turn[turn] = ~bit(s.flights.kind_of[card])
-        s.owner, s.poll = <void*>self, poll_owner
-        s.node_limit = ~(<u64>0) if work is None else work
+        s.stop = never_stop()
+        start_polling(&s.stop, <void*>self, CLOCK_EVERY, 1.0 / POLLS_A_SECOND)
+        s.stop.work_limit = ~(<u64>0) if work is None else work
         s.floor, s.best = NEG_INF if floor is None else floor, NEG_INF
         self.unsearched = -NEG_INF
         self.timeline_count = list_timelines(&s.problem, self.timelines)
@@ -182,7 +183,7 @@ cdef class RoundSearch(Polled):
 
     cdef bint finished(self) except -1:
         self.raise_any_error()
-        return not (self.search.stopped or self.search.flights.out_of_memory)
+        return not (self.search.stop.stopped or self.search.flights.out_of_memory)
 
     cdef void list_programs(self) noexcept nogil:
         """Lists the programs that could beat the floor, the highest bound first."""
@@ -228,8 +229,8 @@ cdef class RoundSearch(Polled):
             how.keep_idle_loads |= not s.bans[i].any_factories
         for i in range(program.timeline, self.timeline_count):
             if same_counts(&self.timelines[program.timeline], &self.timelines[i]):
-                if not s.stopped and (program.bound > s.floor or s.exhaustive):
-                    how.last_node = s.nodes + nodes
+                if not s.stop.stopped and (program.bound > s.floor or s.exhaustive):
+                    how.last_node = s.stop.work + nodes
                     each_outline(s, &self.timelines[i], program, &how)
 
     def guess(self, int width, u64 nodes):
@@ -239,9 +240,9 @@ cdef class RoundSearch(Polled):
         cdef int i
         with nogil:
             self.list_programs()
-            last += s.nodes
+            last += s.stop.work
             for i in range(self.proved, self.program_count):
-                if s.stopped or s.nodes > last:
+                if s.stop.stopped or s.stop.work > last:
                     break
                 self.run(&self.programs[i], solve_outline, width, nodes // 16)
         return self.finished()
@@ -249,15 +250,15 @@ cdef class RoundSearch(Polled):
     cdef int sweep(self, OnOutline call, int first, u64 nodes) noexcept nogil:
         """Searches the programs from `first` on for about so many nodes; returns the first unfinished."""
         cdef Search* s = &self.search
-        cdef u64 last = s.nodes + nodes
+        cdef u64 last = s.stop.work + nodes
         cdef int i
         self.list_programs()
         if not self.listed:
             return first
         for i in range(first, self.program_count):
             self.unsearched = self.programs[i].bound
-            self.run(&self.programs[i], call, EVERY_PICK, last - s.nodes)
-            if s.stopped or s.flights.out_of_memory or s.nodes > last:
+            self.run(&self.programs[i], call, EVERY_PICK, last - s.stop.work)
+            if s.stop.stopped or s.flights.out_of_memory or s.stop.work > last:
                 return i
         self.unsearched = NEG_INF
         return self.program_count
@@ -281,14 +282,14 @@ cdef class RoundSearch(Polled):
         self.listed &= floor >= s.floor
         s.floor, s.notes = floor, marks
         s.passes += 1
-        work = s.node_limit
-        s.node_limit = work if nodes is None else min(work, s.nodes + nodes)
+        work = s.stop.work_limit
+        s.stop.work_limit = work if nodes is None else min(work, s.stop.work + nodes)
         found = []
         try:
             with nogil:
                 self.list_programs()
                 for i in range(self.program_count if self.listed else 0):
-                    if s.stopped or self.programs[i].bound <= s.floor:
+                    if s.stop.stopped or self.programs[i].bound <= s.floor:
                         break
                     clear_marks(marks, s.problem.board.hexes)
                     self.run(&self.programs[i], mark_outline, EVERY_PICK, NO_LIMIT)
@@ -297,7 +298,7 @@ cdef class RoundSearch(Polled):
                             found.append(read_marks(marks, s))
         finally:
             free(marks)
-            s.node_limit = work
+            s.stop.work_limit = work
         return found if self.finished() else None
 
     def audit(self):
@@ -315,7 +316,7 @@ cdef class RoundSearch(Polled):
 
     @property
     def nodes(self):
-        return self.search.nodes
+        return self.search.stop.work
 
     @property
     def value(self):

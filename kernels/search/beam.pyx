@@ -6,35 +6,28 @@ from kingsolve._kernels.core.board cimport GOODS, IMPERIAL, MAX_COURSES, SPHINX,
 from kingsolve._kernels.core.state cimport (
     ACTION, ASK_STEP, DONE, PLANNING, TURN, Player, State, Step, copy_state, unseen_cards,
 )
+from kingsolve._kernels.core.stop cimport must_stop
 from kingsolve._kernels.evaluation.access cimport MarketAccess, find_access
-from kingsolve._kernels.evaluation.evaluator cimport evaluate
 from kingsolve._kernels.rules.apply cimport begin_alone, forget_draw, special_in_play
-from kingsolve._kernels.search.context cimport SearchContext, must_stop
+from kingsolve._kernels.search.context cimport SearchContext, evaluate_state
 from kingsolve._kernels.search.turn_moves cimport (
     Move, Rank, TopMoves, best_arrivals, best_endings, keep_if_best, play_if_legal, ranked, top_moves,
     try_move,
 )
 
 cdef enum:
-    ENDINGS = 3         # of one arrival, so that its like do not crowd out the others
-    WIDE = 16           # a beam with room for long shots
-
-# In units: what an arrival's value does not know of a special card that gives a second action.
-cdef float EXTRA_ACTION = 1.2
-
-# The share of their price that a rival loses with goods that it comes too late for.
-cdef float FORESTALLED = 0.4
+    ENDINGS = 3         # kept for one arrival, so that near-copies do not fill the beam
 
 # A position that the beam has kept.
 ctypedef struct Entry:
     State state
-    MarketAccess outlook
-    float bonus         # what the wagers so far should win, and rivals lose
-    int time            # of its last card
+    MarketAccess access
+    float bonus         # points: the mean winnings of wagers, and what forestalled rivals lose
+    int time            # of its last card, as time_of gives it
 
 ctypedef struct Beam:
-    SearchContext* mind
-    BeamQuery brief
+    SearchContext* ctx
+    BeamQuery query
     int seat, first, sites
     bint under_way      # the first turn has begun already
     Entry* entries
@@ -44,7 +37,7 @@ ctypedef struct Beam:
 
 
 cdef u32 cards_to_try(const Board* b, const Player* p, int turn, int per_diamond) noexcept nogil:
-    """The card that is laid, or for each way to fly the earliest, where a diamond counts as so much later."""
+    """The laid card, or else each course's earliest card, with `per_diamond` added to a card's order."""
     cdef int choice[MAX_COURSES]
     cdef int cost[MAX_COURSES]
     cdef u32 cards = unseen_cards(b, p), courses = 0, chosen = 0
@@ -70,44 +63,44 @@ cdef u32 cards_to_try(const Board* b, const Player* p, int turn, int per_diamond
 
 
 cdef float open_turn(const Beam* beam, State* s, const Entry* entry, int turn, int card) noexcept nogil:
-    """Returns the bonus from here on."""
-    cdef const Board* b = beam.mind.judge.board
+    """Begins a turn from an entry, after the rivals' events before it. Returns the new bonus."""
+    cdef const Board* b = beam.ctx.map.board
     cdef Player* p = &s.players[beam.seat]
     cdef int missed = 0
     copy_state(s, &entry.state)
     if not (beam.under_way and turn == beam.first):
         s.turn, p.cards[turn], p.laid = turn, card, max(<int>p.laid, turn + 1)
         begin_alone(s, b, beam.seat)
-    if beam.brief.raids != NULL:
-        missed = apply_events(s, b, beam.brief.raids, entry.time, time_of(s, b, beam.seat, turn, card))
-    return entry.bonus + FORESTALLED * missed * b.dollar_points / (s.seats - 1)
+    if beam.query.events != NULL:
+        missed = apply_events(s, b, beam.query.events, entry.time, time_of(s, b, beam.seat, turn, card))
+    return entry.bonus + beam.ctx.params.forestalling * missed * b.dollar_points / (s.seats - 1)
 
 
 cdef float replay_move(const Beam* beam, State* s, int turn, const Move* move) noexcept nogil:
     cdef State opened
     cdef float bonus = open_turn(beam, &opened, &beam.entries[move.parent], turn, move.card)
-    try_move(beam.mind, s, &opened, move)
+    try_move(beam.ctx, s, &opened, move)
     return bonus
 
 
 cdef void finish_entry(const Beam* beam, Entry* entry, float bonus, int time) noexcept nogil:
-    """Draws are left out, so a line counts only on what is certain."""
+    """Drops a pending draw, so that a plan relies on no luck."""
     cdef State* s = &entry.state
     entry.bonus, entry.time = bonus, time
     if s.mover == beam.seat:
-        entry.bonus += <float>(s.wager * s.winnings * beam.mind.judge.board.dollar_points) / GOODS
+        entry.bonus += <float>(s.wager * s.winnings * beam.ctx.map.board.dollar_points) / GOODS
     s.wager = s.winnings = 0
     forget_draw(s)
-    find_access(beam.mind.judge, s, beam.seat, &entry.outlook)
+    find_access(beam.ctx.map, s, beam.seat, &entry.access)
 
 
 cdef void follow_start(const Beam* beam, State* s, Move* move) noexcept nogil:
-    cdef const RoundPlan* start = beam.brief.start
+    cdef const RoundPlan* start = beam.query.start
     cdef int i
     move.count = 0
     if start != NULL and start.first <= s.turn < start.last:
         for i in range(start.moves[s.turn].count):
-            if not play_if_legal(s, beam.mind.judge.board, &start.moves[s.turn].steps[i]):
+            if not play_if_legal(s, beam.ctx.map.board, &start.moves[s.turn].steps[i]):
                 return
             move.steps[i], move.count = start.moves[s.turn].steps[i], i + 1
 
@@ -115,10 +108,10 @@ cdef void follow_start(const Beam* beam, State* s, Move* move) noexcept nogil:
 cdef inline const MarketAccess* current_access(
     const Beam* beam, const State* s, const Entry* entry, MarketAccess* fresh
 ) noexcept nogil:
-    """An arrival keeps its entry's outlook, unless rivals sell or a line to start with has had its action."""
-    if beam.brief.raids == NULL and (beam.brief.start == NULL or s.stage <= ACTION):
-        return &entry.outlook
-    find_access(beam.mind.judge, s, beam.seat, fresh)
+    """The entry's market access holds, unless a rival has sold or a given step was an action."""
+    if beam.query.events == NULL and (beam.query.start == NULL or s.stage <= ACTION):
+        return &entry.access
+    find_access(beam.ctx.map, s, beam.seat, fresh)
     return fresh
 
 
@@ -129,9 +122,9 @@ cdef inline bint has_extra_action(const Board* b, const State* s) noexcept nogil
 
 
 cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
-    """Fills the turn's list from `count` entries. False if it was stopped."""
-    cdef SearchContext* m = beam.mind
-    cdef const Board* b = m.judge.board
+    """Expands `count` entries into this turn's best moves. False if the search was stopped."""
+    cdef SearchContext* ctx = beam.ctx
+    cdef const Board* b = ctx.map.board
     cdef Rank ranks[ENDINGS]
     cdef Move moves[ENDINGS]
     cdef TopMoves few = top_moves(ENDINGS, ranks, moves)
@@ -139,7 +132,7 @@ cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
     cdef Move* arrival
     cdef Move move
     cdef State s
-    cdef MarketAccess outlook
+    cdef MarketAccess access
     cdef float bonus
     cdef u32 cards
     cdef int i, k
@@ -148,26 +141,26 @@ cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
     for i in range(count):
         entry = &beam.entries[i]
         cards = cards_to_try(b, &entry.state.players[beam.seat], turn, 256)
-        if beam.brief.raids != NULL:
+        if beam.query.events != NULL:
             cards |= cards_to_try(b, &entry.state.players[beam.seat], turn, 0)
         while cards:
             move.parent, move.card = i, lowest(cards)
             cards &= cards - 1
             bonus = open_turn(beam, &s, entry, turn, move.card)
             follow_start(beam, &s, &move)
-            if beam.brief.width >= WIDE and has_extra_action(b, &s):
-                bonus += EXTRA_ACTION * m.judge.unit
-            best_arrivals(m, &s, current_access(beam, &s, entry, &outlook), &move, bonus, &beam.landed)
-        if must_stop(m):
+            if beam.query.width >= ctx.params.wide_beam and has_extra_action(b, &s):
+                bonus += ctx.params.extra_action * ctx.map.unit
+            best_arrivals(ctx, &s, current_access(beam, &s, entry, &access), &move, bonus, &beam.landed)
+        if must_stop(&ctx.stop):
             return False
     for i in range(beam.landed.count):
         arrival = ranked(&beam.landed, i)
         entry, few.count = &beam.entries[arrival.parent], 0
         bonus = replay_move(beam, &s, turn, arrival)
-        best_endings(m, &s, current_access(beam, &s, entry, &outlook), arrival, bonus, beam.sites, &few)
+        best_endings(ctx, &s, current_access(beam, &s, entry, &access), arrival, bonus, beam.sites, &few)
         for k in range(few.count):
             keep_if_best(&beam.turns[turn], ranked(&few, k), ranked(&few, k).value)
-        if must_stop(m):
+        if must_stop(&ctx.stop):
             return False
     return True
 
@@ -185,7 +178,9 @@ cdef bint play_turns(Beam* beam) noexcept nogil:
             move = ranked(&beam.turns[turn], i)
             s = &beam.spare[i].state
             bonus = replay_move(beam, s, turn, move)
-            finish_entry(beam, &beam.spare[i], bonus, time_of(s, beam.mind.judge.board, beam.seat, turn, move.card))
+            finish_entry(
+                beam, &beam.spare[i], bonus, time_of(s, beam.ctx.map.board, beam.seat, turn, move.card)
+            )
         beam.entries, beam.spare = beam.spare, beam.entries
     return True
 
@@ -208,7 +203,7 @@ cdef int collect_plans(const Beam* beam, const Player* p, int most, RoundPlan* o
     cdef RoundPlan line
     memset(&line, 0, sizeof(RoundPlan))
     memcpy(line.cards, p.cards, TURNS)
-    # With the cards laid, first moves whose lines fell out of the beam are still worth a search.
+    # Once the cards are laid, also offer first moves whose later turns dropped out of the beam.
     for last in range(TURNS - 1, beam.first - 1 if p.laid == TURNS else TURNS - 2, -1):
         for rank in range(beam.turns[last].count):
             key = backtrack(beam, last, rank, &line)
@@ -241,10 +236,10 @@ cdef void init_beam(Beam* beam, const State* s, Entry* entry) noexcept nogil:
         beam.under_way = place == s.place and s.stage != DONE
         beam.first += place <= s.place and not beam.under_way
         entry.state.ask = ASK_STEP
-    if beam.brief.start != NULL:
+    if beam.query.start != NULL:
         p.laid = TURNS
-        memcpy(p.cards, beam.brief.start.cards, TURNS)
-    # Cards that are not known are still to choose.
+        memcpy(p.cards, beam.query.start.cards, TURNS)
+    # The beam chooses the cards that are unknown.
     while p.laid and p.cards[p.laid - 1] == UNKNOWN:
         p.laid -= 1
         p.cards[p.laid] = 0
@@ -252,19 +247,20 @@ cdef void init_beam(Beam* beam, const State* s, Entry* entry) noexcept nogil:
 
 
 cdef int beam_search(
-    SearchContext* m, const State* s, BeamQuery brief, int most, RoundPlan* out
+    SearchContext* ctx, const State* s, BeamQuery query, int most, RoundPlan* out
 ) noexcept nogil:
     cdef Beam beam
     cdef Player player
-    cdef int seat = brief.seat, width = brief.width
+    cdef int seat = query.seat, width = query.width
     cdef int moves = (TURNS + ENDINGS) * width, count = 1, turn
     cdef Entry* entries = <Entry*>malloc(2 * width * sizeof(Entry) + moves * (sizeof(Move) + sizeof(Rank)))
     if entries == NULL:
         return -1
     cdef Move* pool = <Move*>(entries + 2 * width)
     cdef Rank* ranks = <Rank*>(pool + moves)
-    beam.mind, beam.seat, beam.sites = m, seat, 3 if width < WIDE else 4 if width < 256 else 8
-    beam.brief, beam.entries, beam.spare = brief, entries, entries + width
+    beam.ctx, beam.seat = ctx, seat
+    beam.sites = 3 if width < ctx.params.wide_beam else 4 if width < 256 else 8
+    beam.query, beam.entries, beam.spare = query, entries, entries + width
     beam.landed = top_moves(width, ranks, pool)
     for turn in range(TURNS):
         moves = (turn + 1) * width
@@ -274,7 +270,7 @@ cdef int beam_search(
     if beam.first == TURNS:
         memset(out, 0, sizeof(RoundPlan))
         memcpy(out.cards, s.players[seat].cards, TURNS)
-        out.value = evaluate(m.judge, s, seat)
+        out.value = evaluate_state(ctx, s, seat)
     else:
         player = entries.state.players[seat]
         count = collect_plans(&beam, &player, min(most, 64), out) if play_turns(&beam) else 0

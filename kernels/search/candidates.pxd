@@ -1,4 +1,4 @@
-# The steps of a turn that are worth a look: a few of the legal ones, picked by rules of thumb.
+# Candidate moves: the few legal steps of a turn that the searches try, picked by heuristics.
 
 from kingsolve._kernels.core.state cimport State, Step
 from kingsolve._kernels.evaluation.access cimport MapTables, MarketAccess
@@ -12,11 +12,12 @@ cdef enum:
 
 # Each writes the mover's steps and returns their number.
 cdef int candidate_transfers(
-    const MapTables* j, const State* s, const MarketAccess* o, Step* out
+    const MapTables* map, const State* s, const MarketAccess* access, Step* out
 ) noexcept nogil
-cdef int candidate_thefts(const MapTables* j, const State* s, Step* out) noexcept nogil
+cdef int candidate_thefts(const MapTables* map, const State* s, Step* out) noexcept nogil
 
-# `sites` is how many places for a new depot to offer. `t` is the setting after the action.
+# `sites` is how many places for a new depot to offer. `info` describes the moment after the action.
 cdef int candidate_actions(
-    const MapTables* j, const State* s, const MarketAccess* o, const MomentInfo* t, int sites, Step* out
+    const MapTables* map, const State* s, const MarketAccess* access, const MomentInfo* info, int sites,
+    Step* out,
 ) noexcept nogil

@@ -1,6 +1,6 @@
 from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.core.bits cimport bit, lowest, members, u16, u32, u64, u8
+from kingsolve._kernels.core.bits cimport bit, lowest, members, u8, u16, u32, u64
 from kingsolve._kernels.core.board cimport (
     AURELIA, BISHOP, COREY, ELI, EVA, EZEKIEL, FLORA, GOODS, MAX_CITIES, MAX_DEPOTS, MAX_WAGER, NONE, NO_HEX,
     SEBASTIAN, TURNS, Board, can_land, city_pair,
@@ -21,9 +21,9 @@ from kingsolve._kernels.rules.rail cimport Routes, Run, cheapest, find_routes, r
 from kingsolve._kernels.rules.step cimport note, whole_steps
 
 cdef enum:
-    MAX_LISTED = 512          # of an ability's steps are looked at
-    MAX_OF_A_KIND = 40  # shipments, or uses of an ability, are offered
-    FEW_SITES = 4       # with more than these, the search is thorough in other ways too
+    MAX_LISTED = 512    # legal uses of an ability that are examined
+    MAX_OF_A_KIND = 40  # shipments, or uses of an ability, that become candidates
+    FEW_SITES = 4       # a search that asks for more sites also gets every one-hex adjustment
 
 
 cdef inline Step* add_step(Step* out, int* count, int kind, int good, int amount) noexcept nogil:
@@ -42,16 +42,18 @@ cdef int steps_from(const State* s, const Board* b, int choice, Step* out, int r
 
 
 cdef void choose_jettison(
-    const State* s, const Board* b, const MarketAccess* o, Step* step, int excess
+    const State* s, const Board* b, const MarketAccess* access, Step* step, int excess
 ) noexcept nogil:
-    """The goods that would sell for the least go first."""
+    """Jettisons the goods that would sell for the least."""
     cdef const Player* p = &s.players[s.mover]
     cdef int good, worst, loss, least
     while excess:
         worst = least = -1
         for good in range(GOODS):
             if good != step.good and p.hold[good] > step.jettison[good]:
-                loss = price(s, b, good) * (1 + (p.hold[good] - step.jettison[good] <= o.most_room[good]))
+                loss = price(
+                    s, b, good) * (1 + (p.hold[good] - step.jettison[good] <= access.most_room[good])
+                )
                 if worst < 0 or loss < least:
                     worst, least = good, loss
         step.jettison[worst] += 1
@@ -59,25 +61,25 @@ cdef void choose_jettison(
 
 
 cdef int candidate_transfers(
-    const MapTables* j, const State* s, const MarketAccess* o, Step* out
+    const MapTables* map, const State* s, const MarketAccess* access, Step* out
 ) noexcept nogil:
-    cdef const Board* b = j.board
+    cdef const Board* b = map.board
     cdef const Player* p = &s.players[s.mover]
     cdef const Depot* depot
     cdef int space = capacity(b, p) - p.aboard, count = 0, good, most, room
     if b.factory_at[p.ship] != NONE:
         good = b.makes[b.factory_at[p.ship]]
-        most, room = most_to_load(s, b, p, good), o.most_room[good] - p.hold[good]
+        most, room = most_to_load(s, b, p, good), access.most_room[good] - p.hold[good]
         if min(most, space) > 0:
             add_step(out, &count, DO_LOAD, good, min(most, space))
         if 0 < room < min(most, space):
             add_step(out, &count, DO_LOAD, good, room)
         if most > space:
-            choose_jettison(s, b, o, add_step(out, &count, DO_LOAD, good, most), most - space)
+            choose_jettison(s, b, access, add_step(out, &count, DO_LOAD, good, most), most - space)
         return count
     depot = depot_at(p, p.ship) if p.aboard or p.stored else NULL
     for good in range(GOODS if depot != NULL else 0):
-        room = o.room[depot - p.depots][good] - depot.goods[good]
+        room = access.room[depot - p.depots][good] - depot.goods[good]
         if p.hold[good]:
             add_step(out, &count, DO_UNLOAD, good, p.hold[good])
         if 0 < room < p.hold[good]:
@@ -87,14 +89,14 @@ cdef int candidate_transfers(
     return count
 
 
-cdef int candidate_thefts(const MapTables* j, const State* s, Step* out) noexcept nogil:
-    return steps_from(s, j.board, C_STEAL, out, MAX_THEFTS)
+cdef int candidate_thefts(const MapTables* map, const State* s, Step* out) noexcept nogil:
+    return steps_from(s, map.board, C_STEAL, out, MAX_THEFTS)
 
 
 cdef void set_route(
     const State* s, const Board* b, const Routes* routes, int city, Step* step
 ) noexcept nogil:
-    """The stops on the way to the city. A toll goes to the owner with the lowest score."""
+    """Writes the stops on the way to the city. On a shared link, it pays the rival with the lowest score."""
     cdef int leg = routes.best[city], i, owner, link
     cdef u64 owners
     while routes.legs[leg].previous >= 0:
@@ -114,7 +116,7 @@ cdef void set_route(
 
 
 cdef int with_abilities(const State* s, const Board* b, int each, Step* out, int count) noexcept nogil:
-    """Completes and varies the last sale, in which a good earns `each`. Adds at most five."""
+    """Adds up to five variants of the last sale that use the character's ability. A good earns `each`."""
     cdef const Player* p = &s.players[s.mover]
     cdef Step sale = out[count - 1]
     cdef const Depot* depot = depot_at(p, sale.at)
@@ -145,7 +147,7 @@ cdef int with_abilities(const State* s, const Board* b, int each, Step* out, int
 cdef int add_sales(
     const State* s, const Board* b, const Depot* depot, const Routes* routes, int good, Step* out, int count
 ) noexcept nogil:
-    """To the two cities that pay the most."""
+    """Adds the sales to the two cities that pay the most."""
     cdef const Player* p = &s.players[s.mover]
     cdef u64 left = routes.reached, cities
     cdef int best, best_each, most, city, each, takings
@@ -170,11 +172,12 @@ cdef int add_sales(
 
 
 cdef int add_relay(
-    const State* s, const Board* b, const MarketAccess* o, const Depot* depot, int good, Step* out, int count
+    const State* s, const Board* b, const MarketAccess* access, const Depot* depot, int good, Step* out,
+    int count,
 ) noexcept nogil:
-    """Goods that no city in reach wants go on to a depot that can sell them."""
+    """Adds a shipment to an own depot that can sell the good."""
     cdef const Player* p = &s.players[s.mover]
-    cdef u64 outlets = o.outlets[good]
+    cdef u64 outlets = access.outlets[good]
     cdef Routes routes
     cdef Run run
     cdef const Depot* target
@@ -197,7 +200,7 @@ cdef int add_relay(
 
 
 cdef int add_shipments(
-    const State* s, const Board* b, const MarketAccess* o, Step* out, int count
+    const State* s, const Board* b, const MarketAccess* access, Step* out, int count
 ) noexcept nogil:
     cdef const Player* p = &s.players[s.mover]
     cdef const Depot* depot
@@ -208,58 +211,59 @@ cdef int add_shipments(
         depot = &p.depots[i]
         routes.reached = 0
         for good in range(GOODS if depot.total else 0):
-            if o.room[i][good] and (depot.goods[good] or disguises):
+            if access.room[i][good] and (depot.goods[good] or disguises):
                 if routes.reached == 0:
                     routes_from(s, b, s.mover, depot.link, &routes)
                 count = add_sales(s, b, depot, &routes, good, out, count)
             elif depot.goods[good] > 1:
-                count = add_relay(s, b, o, depot, good, out, count)
+                count = add_relay(s, b, access, depot, good, out, count)
     return count
 
 
-# The most promising of some steps, the best first.
+# The best steps so far by a heuristic score, the best first.
 ctypedef struct TopSteps:
     int count, most
-    float promise[MAX_SITES]
+    float scores[MAX_SITES]
     Step* steps
 
 
-cdef inline void keep_if_top(TopSteps* picks, const Step* step, float promise) noexcept nogil:
+cdef inline void keep_if_top(TopSteps* picks, const Step* step, float site) noexcept nogil:
     cdef int i = min(picks.count, picks.most - 1)
-    if picks.count == picks.most and promise <= picks.promise[i]:
+    if picks.count == picks.most and site <= picks.scores[i]:
         return
     picks.count = i + 1
-    while i > 0 and picks.promise[i - 1] < promise:
-        picks.promise[i], picks.steps[i] = picks.promise[i - 1], picks.steps[i - 1]
+    while i > 0 and picks.scores[i - 1] < site:
+        picks.scores[i], picks.steps[i] = picks.scores[i - 1], picks.steps[i - 1]
         i -= 1
-    picks.promise[i], picks.steps[i] = promise, step[0]
+    picks.scores[i], picks.steps[i] = site, step[0]
 
 
 cdef inline float site_score(
-    const MapTables* j, const State* s, const MomentInfo* t, const float* appeal, const u8* ends, int at
+    const MapTables* map, const State* s, const MomentInfo* info, const float* appeal, const u8* ends, int at
 ) noexcept nogil:
-    """A depot is good beside open cities, where the cargo can land next, and near what they want."""
-    cdef const Board* b = j.board
+    """A site scores for open demand at its link's ends, nearby factories for it, and cargo in reach."""
+    cdef const Board* b = map.board
     cdef const Player* p = &s.players[s.mover]
-    cdef bint in_reach = flights_from(j, p.ship)[at] & t.next != 0
+    cdef bint in_reach = flights_from(map, p.ship)[at] & info.next != 0
     cdef float best = 0
     cdef int i, good, room, goods
     cdef u64 makers
     for i in range(2):
         good, room = wanted(s, b, ends[i]), s.room[ends[i]]
-        goods, makers = 0, j.around[at].nearby & j.makers[good]
+        goods, makers = 0, map.around[at].nearby & map.makers[good]
         while makers:
             goods = max(goods, s.stock[lowest(makers)] + 1)
             makers &= makers - 1
         goods = min(goods, room, capacity(b, p)) + min(<int>p.hold[good], room) * (4 if in_reach else 1)
-        best = max(best, goods * t.price[good] / 4)
-    return best + appeal[ends[0]] + appeal[ends[1]] + (j.unit / 4 if in_reach and p.aboard else 0)
+        best = max(best, goods * info.price[good] / 4)
+    return best + appeal[ends[0]] + appeal[ends[1]] + (map.unit / 4 if in_reach and p.aboard else 0)
 
 
 cdef int new_depots(
-    const MapTables* j, const State* s, const MarketAccess* o, const MomentInfo* t, int sites, Step* out
+    const MapTables* map, const State* s, const MarketAccess* access, const MomentInfo* info, int sites,
+    Step* out,
 ) noexcept nogil:
-    cdef const Board* b = j.board
+    cdef const Board* b = map.board
     cdef const Player* p = &s.players[s.mover]
     cdef float appeal[MAX_CITIES]
     cdef float at_most[MAX_CITIES]
@@ -277,8 +281,9 @@ cdef int new_depots(
         return 0
     for i in range(b.cities):
         good = wanted(s, b, i)
-        appeal[i] = s.room[i] * t.price[good] / (32 if o.cities >> i & 1 else 12)
-        at_most[i] = (min(<int>s.room[i], capacity(b, p)) + 4 * min(p.hold[good], s.room[i])) * t.price[good]
+        appeal[i] = s.room[i] * info.price[good] / (32 if access.cities >> i & 1 else 12)
+        at_most[i] = min(<int>s.room[i], capacity(b, p)) + 4 * min(p.hold[good], s.room[i])
+        at_most[i] *= info.price[good]
     add_step(&step, &count, DO_BUILD, 0, 0)
     copy_state(&draft, s)
     note(&draft, b, C_BUILD)
@@ -286,18 +291,18 @@ cdef int new_depots(
         draft.ask, link = ASK_SITE_LINK, links[i] - C_LINK
         memcpy(ends, link_ends(s, b, link), 2)
         cost = depot_price(b, p, s.owners[link] != 0) * b.dollar_points
-        ceiling = (max(at_most[ends[0]], at_most[ends[1]]) + (j.unit if p.aboard else 0)) / 4
+        ceiling = (max(at_most[ends[0]], at_most[ends[1]]) + (map.unit if p.aboard else 0)) / 4
         ceiling += appeal[ends[0]] + appeal[ends[1]] - cost
-        if picks.count == sites and ceiling < picks.promise[sites - 1]:
+        if picks.count == sites and ceiling < picks.scores[sites - 1]:
             continue
         note(&draft, b, links[i])
         for k in range(legal_choices(&draft, b, hexes)):
             step.at = hexes[k] - C_HEX
-            keep_if_top(&picks, &step, site_score(j, s, t, appeal, ends, step.at) - cost)
+            keep_if_top(&picks, &step, site_score(map, s, info, appeal, ends, step.at) - cost)
     for i in range(steps_from(s, b, C_TRACK, tracks, MAX_LISTED) if p.character == EVA and p.tokens else 0):
         ends[0], ends[1] = tracks[i].which, tracks[i].city - 1
-        cost = tracks[i].stops * (b.money.track_hex * b.dollar_points + j.unit / 4)
-        keep_if_top(&picks, &tracks[i], site_score(j, s, t, appeal, ends, tracks[i].at) - cost)
+        cost = tracks[i].stops * (b.money.track_hex * b.dollar_points + map.unit / 4)
+        keep_if_top(&picks, &tracks[i], site_score(map, s, info, appeal, ends, tracks[i].at) - cost)
     return picks.count
 
 
@@ -312,8 +317,10 @@ cdef inline bint is_useful_landing(const State* s, const Board* b, const Player*
     return p.aboard > 0 and depot_at(p, at) != NULL
 
 
-cdef int ability_actions(const MapTables* j, const State* s, const MarketAccess* o, Step* out) noexcept nogil:
-    cdef const Board* b = j.board
+cdef int ability_actions(
+    const MapTables* map, const State* s, const MarketAccess* access, Step* out
+) noexcept nogil:
+    cdef const Board* b = map.board
     cdef const Player* p = &s.players[s.mover]
     cdef Step steps[MAX_LISTED]
     cdef const Step* step
@@ -326,19 +333,23 @@ cdef int ability_actions(const MapTables* j, const State* s, const MarketAccess*
     elif p.character == AURELIA and p.tokens:
         for i in range(steps_from(s, b, C_TRANSFORM, steps, MAX_LISTED)):
             step, good = &steps[i], steps[i].other_good - 1
-            useful = o.most_room[good] if step.at == NO_HEX else o.shown[depot_at(p, step.at) - p.depots]
+            if step.at == NO_HEX:
+                useful = access.most_room[good]
+            else:
+                useful = access.shown[depot_at(p, step.at) - p.depots] >> good & 1
             out[count] = step[0]
-            count += count < MAX_OF_A_KIND and (useful if step.at == NO_HEX else useful >> good & 1) != 0
+            count += count < MAX_OF_A_KIND and useful != 0
     return count
 
 
 cdef int candidate_actions(
-    const MapTables* j, const State* s, const MarketAccess* o, const MomentInfo* t, int sites, Step* out
+    const MapTables* map, const State* s, const MarketAccess* access, const MomentInfo* info, int sites,
+    Step* out,
 ) noexcept nogil:
-    cdef const Board* b = j.board
+    cdef const Board* b = map.board
     cdef const Player* p = &s.players[s.mover]
-    cdef int count = add_shipments(s, b, o, out, 0), direction, at
-    count += new_depots(j, s, o, t, sites, out + count)
+    cdef int count = add_shipments(s, b, access, out, 0), direction, at
+    count += new_depots(map, s, access, info, sites, out + count)
     add_step(out, &count, DO_FUNDS, 0, 0)
     if can_upgrade(p, p.airship, b.airship_price):
         add_step(out, &count, DO_AIRSHIP, 0, 0)
@@ -348,4 +359,4 @@ cdef int candidate_actions(
         at = b.neighbour[p.ship][direction]
         if can_land(b, at) and (sites > FEW_SITES or is_useful_landing(s, b, p, at)):
             add_step(out, &count, DO_ADJUST, 0, 0).to = at
-    return count + ability_actions(j, s, o, out + count)
+    return count + ability_actions(map, s, access, out + count)

@@ -9,17 +9,16 @@ from libc.string cimport memset
 from kingsolve._kernels.core.bits cimport u64
 from kingsolve._kernels.core.board cimport MAX_STEPS, Board
 from kingsolve._kernels.core.state cimport State, Step, copy_state, is_chance
-from kingsolve._kernels.evaluation.access cimport Evaluator
-from kingsolve._kernels.evaluation.evaluator cimport Result, evaluate_game
+from kingsolve._kernels.core.stop cimport must_stop
 from kingsolve._kernels.rules.apply cimport seat_to_move
 from kingsolve._kernels.rules.step cimport whole_steps
-from kingsolve._kernels.search.context cimport must_stop
 from kingsolve._kernels.search.root cimport SearchRoot, SearchWorker, trace_to_list
 from kingsolve._kernels.search.tree cimport (
     Outcomes, PlanCursor, Root, Trace, at_horizon, lay_unknown, list_moves, list_outcomes, node_key,
     planned_move, play_chance, play_move, start_plan,
 )
 from kingsolve._kernels.search.turn_moves cimport MAX_WIDTH, Move
+from kingsolve._kernels.search.utility cimport Result, evaluate_game
 
 cdef enum:
     EXACT, AT_LEAST, AT_MOST
@@ -32,7 +31,7 @@ ctypedef struct Entry:
 # The moves at a decision: the best few turns, or every legal step.
 ctypedef struct Choices:
     int count
-    bint advised        # the first is the guide's
+    bint planned        # the first move is the planned one
     Step* steps         # NULL unless they are every legal step
     Move moves[MAX_WIDTH + 1]
 
@@ -58,9 +57,9 @@ cdef dict figures(const Result* result, int seat):
 
 
 cdef class Expectimax(SearchWorker):
-    """A width of 0 is every legal step; `cards` is as for list_outcomes; with no `slots` there is no table."""
+    """A width of 0 is every legal step. `cards` is as in list_outcomes. 0 `slots` is no table."""
 
-    cdef SearchRoot question
+    cdef SearchRoot search_root
     cdef const Root* root
     cdef Entry* table
     cdef size_t slots
@@ -70,11 +69,11 @@ cdef class Expectimax(SearchWorker):
     cdef readonly int depth
 
     def __init__(
-        self, Evaluator valuer not None, SearchRoot question not None, int width, int rival_width, int cards,
+        self, SearchRoot search_root not None, int width, int rival_width, int cards,
         bint prune, size_t slots,
     ):
-        SearchWorker.__init__(self, valuer)
-        self.question, self.root = question, &question.root
+        SearchWorker.__init__(self, search_root.evaluator, search_root.ctx.params)
+        self.search_root, self.root = search_root, &search_root.root
         self.width, self.rival_width, self.cards = width, rival_width, cards
         self.prune, self.slots = prune and self.root.state.seats == 2, slots
         self.table = <Entry*>calloc(slots + 1, sizeof(Entry))
@@ -84,44 +83,44 @@ cdef class Expectimax(SearchWorker):
     def __dealloc__(self):
         free(self.table)
 
-    cdef void list_choices(self, const State* s, PlanCursor* guide, Choices* choices) noexcept nogil:
-        cdef const Board* b = self.mind.judge.board
+    cdef void list_choices(self, const State* s, PlanCursor* cursor, Choices* choices) noexcept nogil:
+        cdef const Board* b = self.ctx.map.board
         cdef int width = self.width if seat_to_move(s) == self.root.seat else self.rival_width
-        cdef const Move* advised = planned_move(s, b, self.root, guide)
-        choices.steps, choices.advised = NULL, advised != NULL
+        cdef const Move* planned = planned_move(s, b, self.root, cursor)
+        choices.steps, choices.planned = NULL, planned != NULL
         if width:
-            choices.count = list_moves(&self.mind, s, advised, width, choices.moves)
+            choices.count = list_moves(&self.ctx, s, planned, width, choices.moves)
             return
-        if choices.advised:
-            guide.line, choices.advised = NULL, False
+        if choices.planned:
+            cursor.line, choices.planned = NULL, False
         choices.count = whole_steps(s, b, NULL, 0, MAX_STEPS)
         self.too_many |= choices.count > MAX_STEPS
         choices.steps = NULL if self.too_many else <Step*>malloc(choices.count * sizeof(Step))
         if choices.steps == NULL:
-            self.out_of_memory = self.mind.stopped = True
+            self.out_of_memory = self.ctx.stop.stopped = True
             choices.count = 0
         else:
             whole_steps(s, b, choices.steps, 0, choices.count)
 
     cdef void expect(
-        self, const State* s, PlanCursor guide, int steps, double alpha, double beta, Result* result
+        self, const State* s, PlanCursor cursor, int steps, double alpha, double beta, Result* result
     ) noexcept nogil:
         cdef int seat = self.root.seat, i
         cdef double rest = 1, low, high, chance
         cdef State after
-        cdef Outcomes odds
+        cdef Outcomes outcomes
         cdef Result part
-        list_outcomes(&self.mind, s, self.cards, &odds)
+        list_outcomes(&self.ctx, s, self.cards, &outcomes)
         memset(result, 0, sizeof(Result))
-        for i in range(odds.count):
-            chance = odds.chances[i]
+        for i in range(outcomes.count):
+            chance = outcomes.chances[i]
             rest = max(0.0, rest - chance)
             low, high = (alpha - result.utility[seat] - rest) / chance, (beta - result.utility[seat]) / chance
             copy_state(&after, s)
-            play_chance(&after, self.mind.judge.board, odds.choices[i], NULL)
-            self.search(&after, guide, steps + 1, low, high, &part)
+            play_chance(&after, self.ctx.map.board, outcomes.choices[i], NULL)
+            self.search(&after, cursor, steps + 1, low, high, &part)
             add_share(result, &part, chance, s.seats)
-            if self.mind.stopped:
+            if self.ctx.stop.stopped:
                 return
             # The outcomes that are left count as the best or the worst that they could be.
             if self.prune and (part.utility[seat] <= low or part.utility[seat] >= high):
@@ -133,7 +132,7 @@ cdef class Expectimax(SearchWorker):
                 return
 
     cdef bint prefers(self, int mover, const Result* one, const Result* other, bint earlier) noexcept nogil:
-        """Neither rounding nor the order of trial may settle a tie, or `prune` and the table would show."""
+        """Breaks ties so that neither pruning nor the table changes the result."""
         cdef int seat = self.root.seat
         if self.root.state.seats == 2 and mover != seat:
             return one.utility[seat] < other.utility[seat]
@@ -142,7 +141,7 @@ cdef class Expectimax(SearchWorker):
         return one.utility[mover] > other.utility[mover]
 
     cdef int decide(
-        self, const State* s, PlanCursor guide, int steps, double alpha, double beta, int first,
+        self, const State* s, PlanCursor cursor, int steps, double alpha, double beta, int first,
         Result* result,
     ) noexcept nogil:
         """Returns the best move's number. `first` is tried first."""
@@ -151,17 +150,17 @@ cdef class Expectimax(SearchWorker):
         cdef PlanCursor onward
         cdef State after
         cdef Result part
-        self.list_choices(s, &guide, &choices)
+        self.list_choices(s, &cursor, &choices)
         first = first if first < choices.count else 0
         for k in range(choices.count):
             i = first if k == 0 else k - (k <= first)
-            onward = guide
-            if choices.advised and i:
+            onward = cursor
+            if choices.planned and i:
                 onward.line = NULL
             copy_state(&after, s)
-            played = play_move(&after, self.mind.judge.board, move_at(&choices, i), NULL)
+            played = play_move(&after, self.ctx.map.board, move_at(&choices, i), NULL)
             self.search(&after, onward, steps + played, alpha, beta, &part)
-            if self.mind.stopped:
+            if self.ctx.stop.stopped:
                 break
             if best < 0 or self.prefers(mover, &part, result, i < best):
                 best, result[0] = i, part
@@ -176,7 +175,7 @@ cdef class Expectimax(SearchWorker):
         return best
 
     cdef void search(
-        self, State* s, PlanCursor guide, int steps, double alpha, double beta, Result* result
+        self, State* s, PlanCursor cursor, int steps, double alpha, double beta, Result* result
     ) noexcept nogil:
         """Outside the window the asker's utility is only a bound. When stopped, the result means nothing."""
         cdef int seat = self.root.seat, best = 0
@@ -184,15 +183,15 @@ cdef class Expectimax(SearchWorker):
         cdef u64 key = 0
         cdef double value
         self.nodes += 1
-        self.mind.work += 1
+        self.ctx.stop.work += 1
         self.depth = max(self.depth, steps)
-        if at_horizon(s, self.horizon) or must_stop(&self.mind):
-            self.mind.work += s.seats
-            evaluate_game(self.mind.judge, s, seat, result)
+        if at_horizon(s, self.horizon) or must_stop(&self.ctx.stop):
+            self.ctx.stop.work += s.seats
+            evaluate_game(&self.ctx, s, seat, result)
             return
-        lay_unknown(s, self.mind.judge.board)
+        lay_unknown(s, self.ctx.map.board)
         if self.slots:
-            key = node_key(s, &guide)
+            key = node_key(s, &cursor)
             entry = &self.table[(key >> 1) % self.slots]
         if key and entry.key == key:
             best, value = entry.best, entry.result.utility[seat]
@@ -202,10 +201,10 @@ cdef class Expectimax(SearchWorker):
                 result[0] = entry.result
                 return
         if is_chance(s):
-            self.expect(s, guide, steps, alpha, beta, result)
+            self.expect(s, cursor, steps, alpha, beta, result)
         else:
-            best = self.decide(s, guide, steps, alpha, beta, best, result)
-        if key and not self.mind.stopped:
+            best = self.decide(s, cursor, steps, alpha, beta, best, result)
+        if key and not self.ctx.stop.stopped:
             value = result.utility[seat]
             entry.key, entry.horizon, entry.bound, entry.best = key, self.horizon, EXACT, best
             entry.result = result[0]
@@ -220,16 +219,16 @@ cdef class Expectimax(SearchWorker):
         """
         cdef int seat = self.root.seat, best = -1, line, steps
         cdef State s
-        cdef PlanCursor guide
+        cdef PlanCursor cursor
         cdef Result result, part
         self.horizon, self.depth = horizon, 0
         memset(&result, 0, sizeof(Result))
         result.utility[seat] = -1
         for line in order:
             with nogil:
-                steps = start_plan(&s, self.mind.judge.board, self.root, line, &guide, NULL)
-                self.search(&s, guide, steps, result.utility[seat], 2, &part)
-            if self.mind.stopped:
+                steps = start_plan(&s, self.ctx.map.board, self.root, line, &cursor, NULL)
+                self.search(&s, cursor, steps, result.utility[seat], 2, &part)
+            if self.ctx.stop.stopped:
                 break
             if part.utility[seat] > result.utility[seat]:
                 best = line
@@ -237,43 +236,43 @@ cdef class Expectimax(SearchWorker):
         self.raise_any_error()
         if self.out_of_memory:
             raise OverflowError if self.too_many else MemoryError
-        return None if best < 0 else (best, figures(&result, seat), not self.mind.stopped)
+        return None if best < 0 else (best, figures(&result, seat), not self.ctx.stop.stopped)
 
-    def at_once(self, int line):
+    def static_result(self, int line):
         """A line's result by the long-run value alone."""
         cdef State s
-        cdef PlanCursor guide
+        cdef PlanCursor cursor
         cdef Result result
-        start_plan(&s, self.mind.judge.board, self.root, line, &guide, NULL)
-        evaluate_game(self.mind.judge, &s, self.root.seat, &result)
+        start_plan(&s, self.ctx.map.board, self.root, line, &cursor, NULL)
+        evaluate_game(&self.ctx, &s, self.root.seat, &result)
         return figures(&result, self.root.seat)
 
     def principal_line(self, int line):
         """The best moves and the likeliest outcomes, as far as the table has kept them."""
-        cdef const Board* b = self.mind.judge.board
+        cdef const Board* b = self.ctx.map.board
         cdef const Entry* entry
         cdef State s
-        cdef PlanCursor guide
+        cdef PlanCursor cursor
         cdef Trace trace
-        cdef Outcomes odds
+        cdef Outcomes outcomes
         cdef Choices choices
         trace.count = 0
-        start_plan(&s, b, self.root, line, &guide, &trace)
+        start_plan(&s, b, self.root, line, &cursor, &trace)
         while self.slots and not at_horizon(&s, self.horizon):
             lay_unknown(&s, b)
             if is_chance(&s):
-                list_outcomes(&self.mind, &s, self.cards, &odds)
-                play_chance(&s, b, odds.choices[0], &trace)
+                list_outcomes(&self.ctx, &s, self.cards, &outcomes)
+                play_chance(&s, b, outcomes.choices[0], &trace)
                 continue
-            entry = &self.table[(node_key(&s, &guide) >> 1) % self.slots]
-            if entry.key != node_key(&s, &guide):
+            entry = &self.table[(node_key(&s, &cursor) >> 1) % self.slots]
+            if entry.key != node_key(&s, &cursor):
                 break
-            self.list_choices(&s, &guide, &choices)
+            self.list_choices(&s, &cursor, &choices)
             if entry.best < choices.count:
                 play_move(&s, b, move_at(&choices, entry.best), &trace)
             free(choices.steps)
             if entry.best >= choices.count:
                 break
-            if choices.advised and entry.best:
-                guide.line = NULL
+            if choices.planned and entry.best:
+                cursor.line = NULL
         return trace_to_list(&trace)

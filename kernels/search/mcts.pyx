@@ -13,29 +13,25 @@ from kingsolve._kernels.core.bits cimport random_below, scramble, u16, u32, u64
 from kingsolve._kernels.core.board cimport MAX_PLAYERS, Board
 from kingsolve._kernels.core.codes cimport C_CARD, MAX_CHOICES
 from kingsolve._kernels.core.state cimport ASK_REVEAL, State, is_chance, tiles_in, unseen_cards
-from kingsolve._kernels.evaluation.access cimport GAME_TURNS, Evaluator, MapTables
-from kingsolve._kernels.evaluation.evaluator cimport Result, evaluate_game, turns_played, utility_slopes
+from kingsolve._kernels.core.stop cimport must_stop
+from kingsolve._kernels.evaluation.access cimport MapTables
+from kingsolve._kernels.evaluation.evaluator cimport Evaluator
+from kingsolve._kernels.evaluation.features cimport GAME_TURNS, turns_played
 from kingsolve._kernels.rules.apply cimport seat_to_move
 from kingsolve._kernels.rules.movegen cimport legal_choices
 from kingsolve._kernels.rules.step cimport choose, random_choice
 from kingsolve._kernels.search.beam cimport RoundPlan
-from kingsolve._kernels.search.context cimport must_stop
+from kingsolve._kernels.search.context cimport Params
 from kingsolve._kernels.search.root cimport SearchRoot, SearchWorker, trace_to_list
 from kingsolve._kernels.search.tree cimport (
     MAX_PLANS, Outcomes, PlanCursor, Root, Trace, at_horizon, cursor_for, lay_unknown, list_moves,
     list_outcomes, node_key, planned_move, play_chance, play_move, start_plan,
 )
 from kingsolve._kernels.search.turn_moves cimport MAX_WIDTH, MOVE_STEPS, Move, same_steps
+from kingsolve._kernels.search.utility cimport Result, evaluate_game, utility_slopes
 
 cdef enum:
-    WIDEN_AFTER = 6     # visits
-    WIDTH = 6
     MAX_PATH = 256
-
-# In units of one good's price.
-cdef double EXPLORE = 0.35
-cdef double EXPLORE_AT_ROOT = 1.0
-cdef double PRIOR_VISITS = 1.5
 
 ctypedef struct EdgeStats:
     double total        # of the mover's utility
@@ -54,25 +50,25 @@ ctypedef struct Node:
 # Sums over the simulations of one of the root's lines, for the asker.
 ctypedef struct Sums:
     double score, score_squared, win, win_squared, lead
-    double sober, sober_squared     # the chance of winning, less the optimism
+    double calibrated, calibrated_squared   # the chance of winning, corrected for optimism
 
 
 cdef int select(
-    const EdgeStats* tallies, size_t stride, int count, double slope, double explore
+    const EdgeStats* tallies, size_t stride, int count, double slope, double explore, double prior_visits
 ) noexcept nogil:
     """An upper confidence bound in points, with the prior standing in for the first visits."""
-    cdef const EdgeStats* t
+    cdef const EdgeStats* edge
     cdef double total = 0, visits = 0, mean, bound, best = -1e300
     cdef int choice = 0, i
     for i in range(count):
-        t = <const EdgeStats*>(<const char*>tallies + i * stride)
-        total += t.total
-        visits += t.visits
+        edge = <const EdgeStats*>(<const char*>tallies + i * stride)
+        total += edge.total
+        visits += edge.visits
     mean, explore = total / max(1.0, visits), explore * sqrt(log(visits + 1))
     for i in range(count):
-        t = <const EdgeStats*>(<const char*>tallies + i * stride)
-        bound = (t.total - t.visits * mean) / slope + PRIOR_VISITS * (t.prior - tallies.prior)
-        bound = bound / (t.visits + PRIOR_VISITS) + explore / sqrt(t.visits + 1.0)
+        edge = <const EdgeStats*>(<const char*>tallies + i * stride)
+        bound = (edge.total - edge.visits * mean) / slope + prior_visits * (edge.prior - tallies.prior)
+        bound = bound / (edge.visits + prior_visits) + explore / sqrt(edge.visits + 1.0)
         if bound > best:
             choice, best = i, bound
     return choice
@@ -91,16 +87,16 @@ cdef inline const RoundPlan* sample_forecast(const Root* root, int seat, double 
     return NULL
 
 
-cdef inline int sample(const Outcomes* odds, const State* s, u64 luck) noexcept nogil:
-    """The same luck meets the same event in the same way, whatever came before it."""
+cdef inline int sample(const Outcomes* outcomes, const State* s, u64 seed) noexcept nogil:
+    """Common random numbers: an outcome depends only on the seed and the event."""
     cdef u64 event = (((turns_played(s) * 64 + s.ask) * 256 + s.mover) * 16 + s.stage) * 16
-    cdef double left = uniform(scramble(luck + event + tiles_in(s.face_up) + 4 * s.drawn_count))
+    cdef double left = uniform(scramble(seed + event + tiles_in(s.face_up) + 4 * s.drawn_count))
     cdef int i
-    for i in range(odds.count - 1):
-        left -= odds.chances[i]
+    for i in range(outcomes.count - 1):
+        left -= outcomes.chances[i]
         if left < 0:
-            return odds.choices[i]
-    return odds.choices[odds.count - 1]
+            return outcomes.choices[i]
+    return outcomes.choices[outcomes.count - 1]
 
 
 cdef int play_at_random(State* s, const Board* b, u64 stream) noexcept nogil:
@@ -123,18 +119,18 @@ cdef class Tree(SearchWorker):
     cdef readonly size_t node_count, edge_count
     cdef readonly int depth, turns
     cdef readonly u64 simulations
-    cdef SearchRoot question
+    cdef SearchRoot search_root
     cdef const Root* root
     cdef int horizon
     cdef bint at_random
-    cdef public double optimism, surprise   # in units: a simulated lead is too high, and too certain
+    cdef public double optimism, surprise   # in units: the bias and the deviation of a simulated lead
     cdef u64 seed
     cdef double slope[MAX_PLAYERS]
     cdef EdgeStats tallies[MAX_PLANS]
     cdef Sums sums[MAX_PLANS]
 
-    def __init__(self, Evaluator valuer not None, size_t memory, bint at_random=False):
-        SearchWorker.__init__(self, valuer)
+    def __init__(self, Evaluator evaluator not None, Params params, size_t memory, bint at_random=False):
+        SearchWorker.__init__(self, evaluator, params)
         self.at_random = at_random
         self.room = memory // (sizeof(Edge) + 2 * sizeof(Node))
         self.slots = 2 * self.room
@@ -151,16 +147,16 @@ cdef class Tree(SearchWorker):
     def half_full(self):
         return 2 * self.edge_count > self.room
 
-    def pose(self, SearchRoot question not None, int horizon, u64 seed):
-        """Start on a question. The nodes stay, so the horizon and the asker must be the same as before."""
+    def set_root(self, SearchRoot search_root not None, int horizon, u64 seed):
+        """The nodes stay, so the horizon and the seat must be the same as before."""
         cdef int i
-        self.question, self.root, self.horizon, self.seed = question, &question.root, horizon, seed
+        self.search_root, self.root, self.horizon, self.seed = search_root, &search_root.root, horizon, seed
         self.depth = self.turns = self.simulations = 0
         memset(self.tallies, 0, sizeof(self.tallies))
         memset(self.sums, 0, sizeof(self.sums))
         for i in range(self.root.count):
             self.tallies[i].prior = self.root.lines[i].value
-        utility_slopes(self.mind.judge, &self.root.state, self.slope)
+        utility_slopes(&self.ctx, &self.root.state, self.slope)
 
     cdef Node* find(self, u64 key) noexcept nogil:
         """The key's node, or the empty slot for it. The table is never more than half full."""
@@ -169,11 +165,12 @@ cdef class Tree(SearchWorker):
             slot = slot + 1 if slot + 1 < self.slots else 0
         return &self.nodes[slot]
 
-    cdef void grow(self, Node* node, u64 key, const State* s, const Move* advised) noexcept nogil:
+    cdef void grow(self, Node* node, u64 key, const State* s, const Move* planned) noexcept nogil:
         cdef Move moves[MAX_WIDTH + 1]
         cdef Edge* edges = &self.edges[self.edge_count]
         cdef bint widening = node.key != 0
-        cdef int count = list_moves(&self.mind, s, advised, WIDTH if widening else 1, moves), i
+        cdef int width = self.ctx.params.tree_width if widening else 1
+        cdef int count = list_moves(&self.ctx, s, planned, width, moves), i
         for i in range(count):
             edges[i].move, edges[i].tally = moves[i], EdgeStats(total=0, visits=0, prior=moves[i].value)
             if widening and same_steps(&moves[i], &self.edges[node.first].move):
@@ -184,55 +181,59 @@ cdef class Tree(SearchWorker):
         self.edge_count += count
 
     cdef Edge* select_edge(
-        self, const State* s, PlanCursor* guide, Edge* spare, bint explore, bint* wide
+        self, const State* s, PlanCursor* cursor, Edge* spare, bint explore, bint* wide
     ) noexcept nogil:
         """The edge to follow. Where the tree has none and cannot grow, it is `spare`."""
         cdef Move moves[2]
-        cdef u64 key = node_key(s, guide)
+        cdef u64 key = node_key(s, cursor)
         cdef Node* node = self.find(key)
-        cdef const Move* advised = planned_move(s, self.mind.judge.board, self.root, guide)
+        cdef const Move* planned = planned_move(s, self.ctx.map.board, self.root, cursor)
+        cdef const Params* params = &self.ctx.params
         cdef Edge* edges
         cdef int choice = 0, i
-        self.mind.work += 1
-        if explore and self.edge_count + WIDTH <= self.room:
-            if not node.key or (not node.wide and self.edges[node.first].tally.visits >= WIDEN_AFTER):
-                self.grow(node, key, s, advised)
+        self.ctx.stop.work += 1
+        if explore and self.edge_count + params.tree_width <= self.room:
+            if not node.key or (
+                not node.wide and self.edges[node.first].tally.visits >= <u64>params.widen_after
+            ):
+                self.grow(node, key, s, planned)
         wide[0] = node.wide
         if not node.key:
-            list_moves(&self.mind, s, advised, 1, moves)
+            list_moves(&self.ctx, s, planned, 1, moves)
             spare.move = moves[0]
             return spare
         edges = &self.edges[node.first]
         if explore and node.count > 1:
             choice = select(
                 &edges.tally, sizeof(Edge), node.count, self.slope[seat_to_move(s)],
-                EXPLORE * self.mind.judge.unit,
+                params.explore * self.ctx.map.unit, params.prior_visits,
             )
         for i in range(0 if explore else node.count):
             if edges[i].tally.visits > edges[choice].tally.visits:
                 choice = i
-        if advised != NULL and choice > 0:
-            guide.line = NULL
+        if planned != NULL and choice > 0:
+            cursor.line = NULL
         return &edges[choice]
 
-    cdef int draw(self, const State* s, const RoundPlan** plans, u64 luck, bint likeliest) noexcept nogil:
+    cdef int draw(self, const State* s, const RoundPlan** plans, u64 seed, bint likeliest) noexcept nogil:
         """Chance's choice. A rival that follows a forecast reveals its card."""
-        cdef Outcomes odds
+        cdef Outcomes outcomes
         cdef int card
         if s.ask == ASK_REVEAL and plans[s.mover] != NULL and s.round == self.root.state.round:
             card = plans[s.mover].cards[s.turn]
-            if unseen_cards(self.mind.judge.board, &s.players[s.mover]) >> card & 1:
+            if unseen_cards(self.ctx.map.board, &s.players[s.mover]) >> card & 1:
                 return C_CARD + card
-        list_outcomes(&self.mind, s, 0, &odds)
-        return odds.choices[0] if likeliest else sample(&odds, s, luck)
+        list_outcomes(&self.ctx, s, 0, &outcomes)
+        return outcomes.choices[0] if likeliest else sample(&outcomes, s, seed)
 
-    cdef int simulate(self, int line, u64 luck, bint likeliest, Trace* trace) noexcept nogil:
+    cdef int simulate(self, int line, u64 seed, bint likeliest, Trace* trace) noexcept nogil:
         """With a trace, it takes the most visited moves and counts nothing. Returns the step spoiled."""
-        cdef const Board* b = self.mind.judge.board
+        cdef const Board* b = self.ctx.map.board
+        cdef u64 widen_after = self.ctx.params.widen_after
         cdef EdgeStats* path[MAX_PATH]
         cdef int movers[MAX_PATH]
         cdef const RoundPlan* plans[MAX_PLAYERS]
-        cdef PlanCursor guides[MAX_PLAYERS]
+        cdef PlanCursor cursors[MAX_PLAYERS]
         cdef State s
         cdef Result result
         cdef Edge spare
@@ -240,19 +241,19 @@ cdef class Tree(SearchWorker):
         cdef bint wide
         cdef int seat = self.root.seat, length = 0, steps, i
         for i in range(self.root.state.seats):
-            plans[i] = sample_forecast(self.root, i, 0 if likeliest else uniform(scramble(~luck + i)))
-            guides[i] = cursor_for(i, plans[i])
-        steps = start_plan(&s, b, self.root, line, &guides[seat], trace)
+            plans[i] = sample_forecast(self.root, i, 0 if likeliest else uniform(scramble(~seed + i)))
+            cursors[i] = cursor_for(i, plans[i])
+        steps = start_plan(&s, b, self.root, line, &cursors[seat], trace)
         spare.tally = EdgeStats(total=0, visits=0, prior=0)
         while not at_horizon(&s, self.horizon):
             lay_unknown(&s, b)
             if is_chance(&s):
-                steps += play_chance(&s, b, self.draw(&s, plans, luck, likeliest), trace)
+                steps += play_chance(&s, b, self.draw(&s, plans, seed, likeliest), trace)
                 continue
             # A node costs more than a random playout, so the tree grows only below a much-used edge.
-            if self.at_random and trace == NULL and length and path[length - 1].visits < WIDEN_AFTER:
+            if self.at_random and trace == NULL and length and path[length - 1].visits < widen_after:
                 break
-            edge = self.select_edge(&s, &guides[seat_to_move(&s)], &spare, trace == NULL, &wide)
+            edge = self.select_edge(&s, &cursors[seat_to_move(&s)], &spare, trace == NULL, &wide)
             if length < MAX_PATH:
                 path[length], movers[length] = &edge.tally, seat_to_move(&s)
                 length += 1
@@ -263,23 +264,23 @@ cdef class Tree(SearchWorker):
             steps += play_move(&s, b, &edge.move, trace)
         if trace == NULL:
             if self.at_random:
-                self.mind.work += play_at_random(&s, b, scramble(luck))
-            evaluate_game(self.mind.judge, &s, seat, &result)
-            self.mind.work += s.seats
+                self.ctx.stop.work += play_at_random(&s, b, scramble(seed))
+            evaluate_game(&self.ctx, &s, seat, &result)
+            self.ctx.stop.work += s.seats
             for i in range(length):
                 path[i].total += result.utility[movers[i]]
                 path[i].visits += 1
             self.count(line, &result)
-        return guides[seat].spoiled
+        return cursors[seat].spoiled
 
-    cdef inline u64 luck(self, u64 number) noexcept nogil:
-        """The nth simulation of every line has the same luck, so that luck cancels between them."""
+    cdef inline u64 simulation_seed(self, u64 number) noexcept nogil:
+        """The nth simulation of every line has the same seed, so that luck cancels between lines."""
         return scramble(self.seed + number)
 
-    cdef double sobered(self, const Result* result) noexcept nogil:
-        cdef const MapTables* j = self.mind.judge
-        cdef double spread = j.spread[self.horizon] if self.horizon < GAME_TURNS else 0
-        cdef double lead = result.lead / j.unit
+    cdef double calibrated_win(self, const Result* result) noexcept nogil:
+        cdef const MapTables* map = self.ctx.map
+        cdef double spread = self.evaluator.spread[self.horizon] if self.horizon < GAME_TURNS else 0
+        cdef double lead = result.lead / map.unit
         if self.surprise == 0:
             return result.win
         if spread and 0 < result.win < 1:
@@ -288,9 +289,9 @@ cdef class Tree(SearchWorker):
 
     cdef void count(self, int line, const Result* result) noexcept nogil:
         cdef Sums* sums = &self.sums[line]
-        cdef double sober = self.sobered(result)
-        sums.sober += sober
-        sums.sober_squared += sober * sober
+        cdef double calibrated = self.calibrated_win(result)
+        sums.calibrated += calibrated
+        sums.calibrated_squared += calibrated * calibrated
         self.simulations += 1
         self.tallies[line].total += result.utility[self.root.seat]
         self.tallies[line].visits += 1
@@ -302,13 +303,17 @@ cdef class Tree(SearchWorker):
 
     def run(self, bint evenly):
         """Simulate at least once, and then up to the limit: the promising lines most, or all `evenly`."""
-        cdef double explore = EXPLORE_AT_ROOT * self.mind.judge.unit
+        cdef const Params* params = &self.ctx.params
+        cdef double explore = params.root_explore * self.ctx.map.unit
         cdef int count = self.root.count, line
         with nogil:
-            while self.simulations < <u64>(count if evenly else 1) or not must_stop(&self.mind):
-                line = select(self.tallies, sizeof(EdgeStats), count, self.slope[self.root.seat], explore)
+            while self.simulations < <u64>(count if evenly else 1) or not must_stop(&self.ctx.stop):
+                line = select(
+                    self.tallies, sizeof(EdgeStats), count, self.slope[self.root.seat], explore,
+                    params.prior_visits,
+                )
                 line = self.simulations % count if evenly else line
-                self.simulate(line, self.luck(self.tallies[line].visits), False, NULL)
+                self.simulate(line, self.simulation_seed(self.tallies[line].visits), False, NULL)
         self.raise_any_error()
 
     def results(self):
@@ -330,10 +335,10 @@ cdef class Tree(SearchWorker):
         cdef Trace trace
         cdef int walked = 0, step
         spoiled = {}
-        while walked < walks and (walked < 2 or not must_stop(&self.mind)):
+        while walked < walks and (walked < 2 or not must_stop(&self.ctx.stop)):
             trace.count = 0
             with nogil:
-                step = self.simulate(line, self.luck(walked), False, &trace)
+                step = self.simulate(line, self.simulation_seed(walked), False, &trace)
             if step >= 0:
                 spoiled.setdefault(step, []).append(walked)
             walked += 1
@@ -341,7 +346,7 @@ cdef class Tree(SearchWorker):
         if not spoiled:
             return None
         step, trace.count = max([(len(games), key) for key, games in spoiled.items()])[1], 0
-        self.simulate(line, self.luck(spoiled[step][0]), False, &trace)
+        self.simulate(line, self.simulation_seed(spoiled[step][0]), False, &trace)
         chance = len(spoiled[step]) / <double>walked
         game = [(seat, trace.turns[i], fields) for i, (seat, fields) in enumerate(trace_to_list(&trace))]
         return chance, step // MOVE_STEPS, step % MOVE_STEPS, game

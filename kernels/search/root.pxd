@@ -1,5 +1,5 @@
 from kingsolve._kernels.core.stop cimport Polled
-from kingsolve._kernels.evaluation.access cimport Evaluator
+from kingsolve._kernels.evaluation.evaluator cimport Evaluator
 from kingsolve._kernels.search.beam cimport RoundPlan
 from kingsolve._kernels.search.context cimport SearchContext
 from kingsolve._kernels.search.tree cimport Root, Trace
@@ -7,8 +7,8 @@ from kingsolve._kernels.search.tree cimport Root, Trace
 
 # A SearchContext as a Python object.
 cdef class SearchWorker(Polled):
-    cdef SearchContext mind
-    cdef Evaluator valuer
+    cdef SearchContext ctx
+    cdef Evaluator evaluator
 
 
 # A Root as a Python object. The searches only read it, so threads can share one.

@@ -9,18 +9,21 @@ from kingsolve._kernels.core.board cimport MAX_STEPS, NONE, TURNS, UNKNOWN, Boar
 from kingsolve._kernels.core.state cimport (
     DO_ADJUST, DO_FLY, DO_LOAD, DO_PLAN, DO_REFLY, DO_SHIP, Player, State, Step,
 )
-from kingsolve._kernels.core.stop cimport Polled, poll_owner
-from kingsolve._kernels.evaluation.access cimport Evaluator
-from kingsolve._kernels.evaluation.evaluator cimport evaluate, turns_played
+from kingsolve._kernels.core.stop cimport Polled, Stop, seconds, start_polling
+from kingsolve._kernels.evaluation.evaluator cimport Evaluator
+from kingsolve._kernels.evaluation.features cimport turns_played
 from kingsolve._kernels.rules.apply cimport perform
 from kingsolve._kernels.rules.game cimport Game, step_from_dict, step_to_dict
 from kingsolve._kernels.rules.step cimport hide_from, whole_steps
 from kingsolve._kernels.search.beam cimport (
     MAX_BEAM, MAX_EVENTS, BeamQuery, RivalEvent, RivalEvents, RoundPlan, beam_search, time_of,
 )
-from kingsolve._kernels.search.context cimport SearchContext, seconds, unlimited
+from kingsolve._kernels.search.context cimport Params, SearchContext, evaluate_state, new_context, unlimited
 from kingsolve._kernels.search.tree cimport FORECASTS, MAX_PLANS, PlanCursor, Root, Trace, start_plan
 from kingsolve._kernels.search.turn_moves cimport MAX_WIDTH, MOVE_STEPS, Move, best_moves
+
+cdef u64 CLOCK_EVERY = 256  # work
+cdef double POLL_SECONDS = 0.02
 
 LIMITS = {"beam": MAX_BEAM, "lines": MAX_PLANS, "width": MAX_WIDTH}
 
@@ -55,12 +58,12 @@ cdef void read_plan(tuple fields, RoundPlan* line) except *:
         line.last += 1
 
 
-cdef void list_events(const Root* root, const Board* b, RivalEvents* raids) noexcept:
+cdef void list_events(const Root* root, const Board* b, RivalEvents* events) noexcept:
     cdef const RoundPlan* line
     cdef const Step* step
-    cdef RivalEvent raid
+    cdef RivalEvent event
     cdef int seat, turn, i, at, when
-    raids.count = 0
+    events.count = 0
     for seat in range(root.state.seats):
         line = root.forecasts[seat]
         at = root.state.players[seat].ship
@@ -70,55 +73,53 @@ cdef void list_events(const Root* root, const Board* b, RivalEvents* raids) noex
                 step = &line.moves[turn].steps[i]
                 if step.kind == DO_FLY or step.kind == DO_ADJUST or step.kind == DO_REFLY:
                     at = step.to
-                raid = RivalEvent(when=when, count=step.count, factory=b.factory_at[at], city=NONE)
+                event = RivalEvent(when=when, count=step.count, factory=b.factory_at[at], city=NONE)
                 if step.kind == DO_SHIP and step.city:
-                    raid.factory, raid.city = NONE, step.city - 1
-                elif step.kind != DO_LOAD or raid.factory == NONE:
+                    event.factory, event.city = NONE, step.city - 1
+                elif step.kind != DO_LOAD or event.factory == NONE:
                     continue
-                if raids.count < MAX_EVENTS:
-                    raids.raids[raids.count] = raid
-                    raids.count += 1
+                if events.count < MAX_EVENTS:
+                    events.events[events.count] = event
+                    events.count += 1
 
 
-cdef void make_legal(const SearchContext* m, const Root* root, RoundPlan* line) noexcept nogil:
-    """A line that expects rivals' raids must also be one that can be played without them."""
-    cdef SearchContext mind = unlimited(m.judge, 0)
+cdef void make_legal(const SearchContext* ctx, const Root* root, RoundPlan* line) noexcept nogil:
+    """Repairs a line that was planned around rivals' events, so that it is legal without them too."""
+    cdef SearchContext free_run = unlimited(ctx)
     cdef RoundPlan start = line[0]
-    beam_search(&mind, &root.state, BeamQuery(seat=root.seat, width=1, start=&start, raids=NULL), 1, line)
+    beam_search(
+        &free_run, &root.state, BeamQuery(seat=root.seat, width=1, start=&start, events=NULL), 1, line
+    )
     line.value = start.value
 
 
-def worths(Evaluator valuer not None, Game game not None):
-    """Each seat's long-run value, from what that seat can see."""
-    return [evaluate(&valuer.judge, &game.state, seat) for seat in range(game.state.seats)]
-
-
 cdef class SearchWorker(Polled):
-    def __init__(self, Evaluator valuer not None):
-        self.valuer, self.mind = valuer, unlimited(&valuer.judge, 0)
+    def __init__(self, Evaluator evaluator not None, Params params):
+        self.evaluator, self.ctx = evaluator, new_context(evaluator, params, 0)
 
     def limit(self, double time, work, poll):
         """From now on, stop after so many seconds, so much more work, or when `poll` returns True."""
-        self.poll, self.mind.poll, self.mind.owner = poll, poll_owner, <void*>self
-        self.mind.deadline, self.mind.next_poll = seconds() + time, seconds() + 0.02
-        self.mind.work_limit = ~(<u64>0) if work is None else self.mind.work + <u64>work
-        self.mind.next_look, self.mind.stopped = 0, False
+        cdef Stop* stop = &self.ctx.stop
+        self.poll = poll
+        start_polling(stop, <void*>self, CLOCK_EVERY, POLL_SECONDS)
+        stop.deadline, stop.next_poll = seconds() + time, seconds() + POLL_SECONDS
+        stop.work_limit = ~(<u64>0) if work is None else stop.work + <u64>work
 
     def halt(self):
         """Stop soon. Any thread may call it."""
         self.poll = lambda: True
 
-    def blur(self, float units, u64 seed):
-        self.mind.noise, self.mind.stream = units * self.valuer.judge.unit, seed
+    def set_noise(self, float units, u64 seed):
+        self.ctx.noise, self.ctx.stream = units * self.ctx.map.unit, seed
 
     @property
     def work(self):
-        return self.mind.work
+        return self.ctx.stop.work
 
 
 cdef class SearchRoot(SearchWorker):
-    def __init__(self, Evaluator valuer not None, Game game not None, int seat, bint single):
-        SearchWorker.__init__(self, valuer)
+    def __init__(self, Evaluator evaluator not None, Params params, Game game not None, int seat, bint single):
+        SearchWorker.__init__(self, evaluator, params)
         self.root.state, self.root.seat, self.root.single = game.state, seat, single
         hide_from(&self.root.state, seat)
 
@@ -136,29 +137,29 @@ cdef class SearchRoot(SearchWorker):
     def turns_played(self):
         return turns_played(&self.root.state)
 
-    def propose(self, int width, int most, bint wary=False):
+    def propose(self, int width, int most, bint against_rivals=False):
         """Replace the lines by the best of a beam this wide. False, with no change, if it was stopped.
 
-        A `wary` beam expects the loads of each rival's likeliest forecast.
+        With `against_rivals`, the beam expects the loads and sales of each rival's likeliest forecast.
         """
-        cdef RivalEvents raids
-        cdef BeamQuery brief = BeamQuery(seat=self.root.seat, width=width, start=NULL, raids=NULL)
-        if wary:
-            list_events(&self.root, self.mind.judge.board, &raids)
-            brief.raids = &raids
+        cdef RivalEvents events
+        cdef BeamQuery query = BeamQuery(seat=self.root.seat, width=width, start=NULL, events=NULL)
+        if against_rivals:
+            list_events(&self.root, self.ctx.map.board, &events)
+            query.events = &events
         cdef RoundPlan lines[MAX_PLANS]
         cdef Move moves[MAX_WIDTH]
         cdef int count, i
         with nogil:
             if self.root.single:
-                count = best_moves(&self.mind, &self.root.state, min(most, <int>MAX_WIDTH), moves)
+                count = best_moves(&self.ctx, &self.root.state, min(most, <int>MAX_WIDTH), moves)
                 memset(lines, 0, count * sizeof(RoundPlan))
                 for i in range(count):
                     lines[i].moves[0], lines[i].value, lines[i].last = moves[i], moves[i].value, 1
             else:
-                count = beam_search(&self.mind, &self.root.state, brief, most, lines)
-            for i in range(count if wary else 0):
-                make_legal(&self.mind, &self.root, &lines[i])
+                count = beam_search(&self.ctx, &self.root.state, query, most, lines)
+            for i in range(count if against_rivals else 0):
+                make_legal(&self.ctx, &self.root, &lines[i])
         self.raise_any_error()
         if count < 0:
             raise MemoryError
@@ -170,7 +171,7 @@ cdef class SearchRoot(SearchWorker):
 
     def list_every_step(self):
         """Make each legal step a line of its own. Raises OverflowError if there are too many."""
-        cdef const Board* b = self.mind.judge.board
+        cdef const Board* b = self.ctx.map.board
         cdef int count = whole_steps(&self.root.state, b, NULL, 0, MAX_STEPS)
         if count > MAX_STEPS:
             raise OverflowError
@@ -182,33 +183,33 @@ cdef class SearchRoot(SearchWorker):
             self.root.lines[i].moves[0].steps[0] = steps[i]
             self.root.lines[i].moves[0].count = self.root.lines[i].last = 1
 
-    def forecast(self, int seat, int width, double doubt, double spread):
-        """Expect a rival to play the best lines of its own beam, but with a chance of `doubt` none of them.
+    def forecast(self, int seat, int width, double miss_rate, double spread):
+        """Expect a rival to play the best lines of its own beam, but with a chance of `miss_rate` none.
 
         A line's chance falls by a factor e with each `spread` of units that it is behind the best.
         """
         cdef RoundPlan* lines = self.root.forecasts[seat]
-        cdef BeamQuery brief = BeamQuery(seat=seat, width=width, start=NULL, raids=NULL)
+        cdef BeamQuery query = BeamQuery(seat=seat, width=width, start=NULL, events=NULL)
         cdef int count, i
         with nogil:
-            count = beam_search(&self.mind, &self.root.state, brief, FORECASTS, lines)
+            count = beam_search(&self.ctx, &self.root.state, query, FORECASTS, lines)
         self.raise_any_error()
         if count < 0:
             raise MemoryError
-        odds = [exp((lines[i].value - lines.value) / (spread * self.mind.judge.unit)) for i in range(count)]
+        weights = [exp((lines[i].value - lines.value) / (spread * self.ctx.map.unit)) for i in range(count)]
         for i in range(count):
-            lines[i].value = (1 - doubt) * odds[i] / sum(odds)
+            lines[i].value = (1 - miss_rate) * weights[i] / sum(weights)
         self.root.forecast_count[seat] = count or self.root.forecast_count[seat]
         return count > 0
 
     cdef tuple best_from(self, const RoundPlan* start, int width):
         cdef RoundPlan best
-        cdef BeamQuery brief = BeamQuery(seat=self.root.seat, width=width, start=start, raids=NULL)
-        cdef SearchContext mind = unlimited(self.mind.judge, 0)
+        cdef BeamQuery query = BeamQuery(seat=self.root.seat, width=width, start=start, events=NULL)
+        cdef SearchContext free_run = unlimited(&self.ctx)
         cdef int count
         with nogil:
-            count = beam_search(&mind, &self.root.state, brief, 1, &best)
-        self.mind.work += mind.work
+            count = beam_search(&free_run, &self.root.state, query, 1, &best)
+        self.ctx.stop.work += free_run.stop.work
         if count < 0:
             raise MemoryError
         return plan_to_tuple(&best)
@@ -226,8 +227,8 @@ cdef class SearchRoot(SearchWorker):
         cdef Step step = step_from_dict(fields)
         cdef RoundPlan start
         if self.root.single:
-            perform(&s, self.mind.judge.board, &step)
-            return evaluate(self.mind.judge, &s, self.root.seat), [0] * TURNS, 0, [[fields]]
+            perform(&s, self.ctx.map.board, &step)
+            return evaluate_state(&self.ctx, &s, self.root.seat), [0] * TURNS, 0, [[fields]]
         cards = [p.cards[turn] for turn in range(p.laid)]
         if step.kind == DO_PLAN:
             read_plan((0, (cards + [step.which] + [UNKNOWN] * TURNS)[:TURNS], 0, []), &start)
@@ -247,8 +248,8 @@ cdef class SearchRoot(SearchWorker):
     def steps_now(self, int line):
         """The steps to which a line commits the asker at once."""
         cdef State s
-        cdef PlanCursor guide
+        cdef PlanCursor cursor
         cdef Trace trace
         trace.count = 0
-        start_plan(&s, self.mind.judge.board, &self.root, line, &guide, &trace)
+        start_plan(&s, self.ctx.map.board, &self.root, line, &cursor, &trace)
         return [step for _, step in trace_to_list(&trace)]

@@ -1,9 +1,9 @@
 # Walking the game's tree from a player's view: what both game searches do between two decisions.
 
-from kingsolve._kernels.core.bits cimport u16, u64, u8
+from kingsolve._kernels.core.bits cimport u8, u16, u64
 from kingsolve._kernels.core.board cimport MAX_CARDS, MAX_PLAYERS, Board
 from kingsolve._kernels.core.state cimport OVER, UPKEEP, State, Step
-from kingsolve._kernels.evaluation.evaluator cimport turns_played
+from kingsolve._kernels.evaluation.features cimport turns_played
 from kingsolve._kernels.search.beam cimport RoundPlan
 from kingsolve._kernels.search.context cimport SearchContext
 from kingsolve._kernels.search.turn_moves cimport Move
@@ -15,7 +15,7 @@ cdef enum:
     MOST_OWED = 32      # goods: giving up more, one at a time, would outlast the clock and the stack
     UNIFORM = -1        # as a number of cards: every card that is possible, all equally likely
 
-# What is asked: whose decision, in which view, and the lines to choose from.
+# The decision at the root: the seat, its view of the game, and the lines to choose from.
 ctypedef struct Root:
     State state
     int seat
@@ -26,12 +26,12 @@ ctypedef struct Root:
     int forecast_count[MAX_PLAYERS]
     RoundPlan forecasts[MAX_PLAYERS][FORECASTS]
 
-# A player's line, for as long as the game has kept to it.
+# How far a simulated game has followed one player's line.
 ctypedef struct PlanCursor:
-    const RoundPlan* line    # NULL once it is left
+    const RoundPlan* line    # NULL once the player has left it
     int seat
     int turn            # the first that has not been played
-    int spoiled         # the first step made illegal, sites aside: turn * MOVE_STEPS + its number, or -1
+    int spoiled         # turn * MOVE_STEPS + step of the first illegal step other than a build, or -1
 
 ctypedef struct Outcomes:
     int count
@@ -47,12 +47,12 @@ ctypedef struct Trace:
 
 # Each of the next three returns the number of steps that it played. `trace` may be NULL.
 
-# Plays a move up to its end, or to a draw, after which the turn is thought out anew.
+# Plays a move up to its end, or to a draw, after which the rest of the turn is searched again.
 cdef int play_move(State* s, const Board* b, const Move* move, Trace* trace) noexcept nogil
 
-# Commits the asker to a line: lays its cards, or plays its first move if that is due now.
+# Commits the root's seat to a line: lays its cards, or plays its first move if that is due now.
 cdef int start_plan(
-    State* s, const Board* b, const Root* root, int line, PlanCursor* guide, Trace* trace
+    State* s, const Board* b, const Root* root, int line, PlanCursor* cursor, Trace* trace
 ) noexcept nogil
 
 cdef int play_chance(State* s, const Board* b, int choice, Trace* trace) noexcept nogil
@@ -60,21 +60,21 @@ cdef int play_chance(State* s, const Board* b, int choice, Trace* trace) noexcep
 # Lays all the cards that are due face down and unknown. Each is drawn when it is revealed.
 cdef void lay_unknown(State* s, const Board* b) noexcept nogil
 
-# Chance's outcomes, the likeliest first. Of the cards to reveal only so many are kept, or with 0 all.
-cdef void list_outcomes(SearchContext* m, const State* s, int cards, Outcomes* odds) noexcept nogil
+# Chance's outcomes, the likeliest first. At a reveal it keeps the first `cards`, or all for 0.
+cdef void list_outcomes(SearchContext* ctx, const State* s, int cards, Outcomes* outcomes) noexcept nogil
 
-# The guide's move for this decision, if it has one that is legal up to an action. It then moves on or ends.
+# The line's move here if it is legal up to its action, else NULL. Advances the cursor.
 cdef const Move* planned_move(
-    const State* s, const Board* b, const Root* root, PlanCursor* guide
+    const State* s, const Board* b, const Root* root, PlanCursor* cursor
 ) noexcept nogil
 
-# The best moves with the guide's first, mended if need be. `out` has room for one more than `width`.
+# The best moves, with `planned` first and repaired if it is illegal. `out` has room for one more than `width`.
 cdef int list_moves(
-    SearchContext* m, const State* s, const Move* advised, int width, Move* out
+    SearchContext* ctx, const State* s, const Move* planned, int width, Move* out
 ) noexcept nogil
 
-# Tells apart the positions, and what is still to come of a guide.
-cdef u64 node_key(const State* s, const PlanCursor* guide) noexcept nogil
+# A hash of the position and of the rest of the cursor's line.
+cdef u64 node_key(const State* s, const PlanCursor* cursor) noexcept nogil
 
 
 cdef inline PlanCursor cursor_for(int seat, const RoundPlan* line) noexcept nogil:

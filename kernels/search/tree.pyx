@@ -13,17 +13,10 @@ from kingsolve._kernels.rules.apply cimport perform, seat_to_move
 from kingsolve._kernels.rules.movegen cimport legal_choices
 from kingsolve._kernels.rules.step cimport chance_weight, choose, note
 from kingsolve._kernels.search.beam cimport RoundPlan
-from kingsolve._kernels.search.context cimport SearchContext
+from kingsolve._kernels.search.context cimport Params, SearchContext
 from kingsolve._kernels.search.turn_moves cimport (
     MOVE_STEPS, Move, best_moves, finish_move, play_if_legal, same_steps,
 )
-
-# The policy for a card that is revealed, in units of one good's price. docs/game-search.md states it.
-cdef double TEMPERATURE = 0.75
-cdef double PER_DIAMOND = 0.4
-cdef double FOR_THE_SPECIAL = 1
-cdef double SECOND_OF_ITS_SPEED = 0.25
-cdef double FORFEIT = 0.01
 
 
 cdef inline void play_step(State* s, const Board* b, const Step* step, Trace* trace) noexcept nogil:
@@ -58,16 +51,16 @@ cdef void lay_unknown(State* s, const Board* b) noexcept nogil:
 
 
 cdef int start_plan(
-    State* s, const Board* b, const Root* root, int line, PlanCursor* guide, Trace* trace
+    State* s, const Board* b, const Root* root, int line, PlanCursor* cursor, Trace* trace
 ) noexcept nogil:
     cdef const RoundPlan* chosen = &root.lines[line]
     cdef const Player* p = &s.players[root.seat]
     cdef const Move* move
     cdef int steps = 0
     copy_state(s, &root.state)
-    guide[0] = cursor_for(root.seat, chosen)
+    cursor[0] = cursor_for(root.seat, chosen)
     if root.single:
-        guide.line = NULL
+        cursor.line = NULL
         return play_move(s, b, chosen.moves, trace)
     if s.ask == ASK_CARD:
         while s.ask == ASK_CARD and p.laid < TURNS:
@@ -78,86 +71,95 @@ cdef int start_plan(
             else:
                 choose(s, b, C_CARD + UNKNOWN)
         return steps
-    move = planned_move(s, b, root, guide)
+    move = planned_move(s, b, root, cursor)
     return 0 if move == NULL else play_move(s, b, move, trace)
 
 
-cdef inline void raise_gain(float* errands, u32 courses, float points) noexcept nogil:
+cdef inline void raise_gain(float* gains, u32 courses, float points) noexcept nogil:
     while courses and points > 0:
-        errands[lowest(courses)] = max(errands[lowest(courses)], points)
+        gains[lowest(courses)] = max(gains[lowest(courses)], points)
         courses &= courses - 1
 
 
-cdef void best_gain_by_course(const MapTables* j, const State* s, float* errands) noexcept nogil:
+cdef void best_gain_by_course(const MapTables* map, const State* s, float* gains) noexcept nogil:
     """For each course, the points in the best load or unloading that the mover could fly to."""
-    cdef const Board* b = j.board
+    cdef const Board* b = map.board
     cdef const Player* p = &s.players[s.mover]
-    cdef const u32* flights = flights_from(j, p.ship)
-    cdef MarketAccess o
+    cdef const u32* flights = flights_from(map, p.ship)
+    cdef MarketAccess access
     cdef int i, good, goods
-    find_access(j, s, s.mover, &o)
-    memset(errands, 0, MAX_COURSES * sizeof(float))
+    find_access(map, s, s.mover, &access)
+    memset(gains, 0, MAX_COURSES * sizeof(float))
     for i in range(b.factories):
         good, goods = b.makes[i], min(<int>s.stock[i], capacity(b, p) - p.aboard)
-        goods += min(goods, <int>o.most_room[good])
-        raise_gain(errands, flights[b.factory_hex[i]], goods * price(s, b, good) * b.dollar_points / <float>2)
+        goods += min(goods, <int>access.most_room[good])
+        raise_gain(gains, flights[b.factory_hex[i]], goods * price(s, b, good) * b.dollar_points / <float>2)
     for i in range(p.depot_count if p.aboard else 0):
         for good in range(GOODS):
-            goods = min(p.hold[good], o.room[i][good]) + (p.hold[good] if o.shown[i] >> good & 1 else 0)
-            raise_gain(errands, flights[p.depots[i].hex], goods * price(s, b, good) * b.dollar_points / <float>2)
+            goods = min(
+                p.hold[good], access.room[i][good]) + (p.hold[good] if access.shown[i] >> good & 1 else 0
+            )
+            raise_gain(
+                gains, flights[p.depots[i].hex], goods * price(s, b, good) * b.dollar_points / <float>2
+            )
 
 
-cdef void weigh_cards(const MapTables* j, const State* s, Outcomes* odds) noexcept nogil:
-    cdef const Board* b = j.board
+cdef void weigh_cards(const SearchContext* ctx, const State* s, Outcomes* outcomes) noexcept nogil:
+    """The policy for a face-down card: a softmax over what its flight could gain, in units."""
+    cdef const MapTables* map = ctx.map
+    cdef const Params* params = &ctx.params
+    cdef const Board* b = map.board
     cdef const Player* p = &s.players[s.mover]
-    cdef float errands[MAX_COURSES]
+    cdef float gains[MAX_COURSES]
     cdef double top = -1e300
     cdef int i, k, card, course
-    best_gain_by_course(j, s, errands)
-    for i in range(odds.count):
-        card = odds.choices[i] - C_CARD
-        odds.chances[i] = errands[b.course_of[p.character][card]] / j.unit
-        odds.chances[i] += FOR_THE_SPECIAL * (card == b.cards) - PER_DIAMOND * b.diamonds[p.team][card]
+    best_gain_by_course(map, s, gains)
+    for i in range(outcomes.count):
+        card = outcomes.choices[i] - C_CARD
+        outcomes.chances[i] = gains[b.course_of[p.character][card]] / map.unit
+        outcomes.chances[i] += (
+            params.card_special * (card == b.cards) - params.card_diamond * b.diamonds[p.team][card]
+        )
         if p.diamonds + b.diamonds[p.team][card] > b.diamond_limit[p.team][p.airship]:
-            odds.chances[i] = TEMPERATURE * log(FORFEIT)
-        top = max(top, odds.chances[i])
-    for i in range(odds.count):
-        odds.chances[i] = exp(max(-30.0, (odds.chances[i] - top) / TEMPERATURE))
-    sort_outcomes(odds)
-    for i in range(odds.count):
-        course = b.course_of[p.character][odds.choices[i] - C_CARD]
+            outcomes.chances[i] = params.card_temperature * log(params.card_forfeit)
+        top = max(top, outcomes.chances[i])
+    for i in range(outcomes.count):
+        outcomes.chances[i] = exp(max(-30.0, (outcomes.chances[i] - top) / params.card_temperature))
+    sort_outcomes(outcomes)
+    for i in range(outcomes.count):
+        course = b.course_of[p.character][outcomes.choices[i] - C_CARD]
         for k in range(i):
-            if b.course_of[p.character][odds.choices[k] - C_CARD] == course:
-                odds.chances[i] *= SECOND_OF_ITS_SPEED
+            if b.course_of[p.character][outcomes.choices[k] - C_CARD] == course:
+                outcomes.chances[i] *= params.card_same_speed
 
 
-cdef void sort_outcomes(Outcomes* odds) noexcept nogil:
+cdef void sort_outcomes(Outcomes* outcomes) noexcept nogil:
     cdef int i, k
-    for i in range(1, odds.count):
+    for i in range(1, outcomes.count):
         k = i
-        while k and odds.chances[k] > odds.chances[k - 1]:
-            odds.chances[k], odds.chances[k - 1] = odds.chances[k - 1], odds.chances[k]
-            odds.choices[k], odds.choices[k - 1] = odds.choices[k - 1], odds.choices[k]
+        while k and outcomes.chances[k] > outcomes.chances[k - 1]:
+            outcomes.chances[k], outcomes.chances[k - 1] = outcomes.chances[k - 1], outcomes.chances[k]
+            outcomes.choices[k], outcomes.choices[k - 1] = outcomes.choices[k - 1], outcomes.choices[k]
             k -= 1
 
 
-cdef void list_outcomes(SearchContext* m, const State* s, int cards, Outcomes* odds) noexcept nogil:
+cdef void list_outcomes(SearchContext* ctx, const State* s, int cards, Outcomes* outcomes) noexcept nogil:
     cdef u16 choices[MAX_CHOICES]
     cdef double total = 0
     cdef int i
-    m.work += 1
-    odds.count = legal_choices(s, m.judge.board, choices)
-    for i in range(odds.count):
-        odds.choices[i], odds.chances[i] = choices[i], chance_weight(s, choices[i])
+    ctx.stop.work += 1
+    outcomes.count = legal_choices(s, ctx.map.board, choices)
+    for i in range(outcomes.count):
+        outcomes.choices[i], outcomes.chances[i] = choices[i], chance_weight(s, choices[i])
     if s.ask == ASK_REVEAL and cards != UNIFORM:
-        weigh_cards(m.judge, s, odds)
-    sort_outcomes(odds)
+        weigh_cards(ctx, s, outcomes)
+    sort_outcomes(outcomes)
     if s.ask == ASK_REVEAL and cards > 0:
-        odds.count = min(odds.count, cards)
-    for i in range(odds.count):
-        total += odds.chances[i]
-    for i in range(odds.count):
-        odds.chances[i] /= total
+        outcomes.count = min(outcomes.count, cards)
+    for i in range(outcomes.count):
+        total += outcomes.chances[i]
+    for i in range(outcomes.count):
+        outcomes.chances[i] /= total
 
 
 cdef int legal_steps(const State* s, const Board* b, const Move* move) noexcept nogil:
@@ -170,40 +172,40 @@ cdef int legal_steps(const State* s, const Board* b, const Move* move) noexcept 
 
 
 cdef const Move* planned_move(
-    const State* s, const Board* b, const Root* root, PlanCursor* guide
+    const State* s, const Board* b, const Root* root, PlanCursor* cursor
 ) noexcept nogil:
     cdef const Move* move
     cdef int legal, kind
-    if guide.line == NULL or s.ask != ASK_STEP or s.mover != guide.seat:
+    if cursor.line == NULL or s.ask != ASK_STEP or s.mover != cursor.seat:
         return NULL
-    if s.round == root.state.round and s.turn < guide.turn:
+    if s.round == root.state.round and s.turn < cursor.turn:
         return NULL
-    move = &guide.line.moves[s.turn]
-    guide.turn = s.turn + 1
-    if s.round == root.state.round and s.turn < guide.line.last and move.count:
+    move = &cursor.line.moves[s.turn]
+    cursor.turn = s.turn + 1
+    if s.round == root.state.round and s.turn < cursor.line.last and move.count:
         legal = legal_steps(s, b, move)
         if legal == move.count:
             return move
         kind = move.steps[legal].kind
-        if guide.spoiled < 0 and kind != DO_BUILD and kind != DO_TRACK:
-            guide.spoiled = s.turn * MOVE_STEPS + legal
+        if cursor.spoiled < 0 and kind != DO_BUILD and kind != DO_TRACK:
+            cursor.spoiled = s.turn * MOVE_STEPS + legal
         if kind >= DO_BUILD:
             return move
-    guide.line = NULL
+    cursor.line = NULL
     return NULL
 
 
 cdef int list_moves(
-    SearchContext* m, const State* s, const Move* advised, int width, Move* out
+    SearchContext* ctx, const State* s, const Move* planned, int width, Move* out
 ) noexcept nogil:
     cdef int count = 1, i
-    if advised == NULL:
-        return best_moves(m, s, width, out)
-    out[0] = advised[0]
-    out[0].count = legal_steps(s, m.judge.board, advised)
-    if out[0].count < advised.count:
-        finish_move(m, s, out)
-    for i in range(1, 1 + (best_moves(m, s, width, out + 1) if width > 1 else 0)):
+    if planned == NULL:
+        return best_moves(ctx, s, width, out)
+    out[0] = planned[0]
+    out[0].count = legal_steps(s, ctx.map.board, planned)
+    if out[0].count < planned.count:
+        finish_move(ctx, s, out)
+    for i in range(1, 1 + (best_moves(ctx, s, width, out + 1) if width > 1 else 0)):
         if i == 1:
             out[0].value = out[1].value
         out[count] = out[i]
@@ -211,11 +213,11 @@ cdef int list_moves(
     return count
 
 
-cdef u64 node_key(const State* s, const PlanCursor* guide) noexcept nogil:
+cdef u64 node_key(const State* s, const PlanCursor* cursor) noexcept nogil:
     cdef u64 key = hash_state(s)
     cdef Move move
     cdef int turn
-    for turn in range(guide.turn, 0 if guide.line == NULL else guide.line.last):
-        move = guide.line.moves[turn]
+    for turn in range(cursor.turn, 0 if cursor.line == NULL else cursor.line.last):
+        move = cursor.line.moves[turn]
         key = scramble(key ^ hash_words(move.steps, move.count * sizeof(Step) >> 3))
     return key | 1

@@ -3,7 +3,7 @@
 
 from libc.string cimport memcmp, memmove
 
-from kingsolve._kernels.core.bits cimport u16, u8
+from kingsolve._kernels.core.bits cimport u8, u16
 from kingsolve._kernels.core.board cimport Board
 from kingsolve._kernels.core.state cimport State, Step
 from kingsolve._kernels.evaluation.access cimport MarketAccess
@@ -14,7 +14,7 @@ cdef enum:
     MAX_WIDTH = 16      # moves at one decision
 
 ctypedef struct Move:
-    float value         # the mover's, afterwards
+    float value         # for the mover, after the move
     u16 parent          # in a beam, the entry that it follows
     u8 card, count
     Step steps[MOVE_STEPS]
@@ -23,7 +23,7 @@ ctypedef struct Rank:
     float value
     int slot
 
-# The best moves offered so far. Equal values nearly always mean equal positions, so one is kept.
+# The best moves so far. Equal values nearly always mean a transposition, so only the first is kept.
 ctypedef struct TopMoves:
     int count, most
     Rank* ranks         # the best first
@@ -31,23 +31,23 @@ ctypedef struct TopMoves:
 
 # `move` holds the steps that led to the state, and `bonus` is added to each value.
 cdef void best_arrivals(
-    SearchContext* m, const State* s, const MarketAccess* o, Move* move, float bonus, TopMoves* best
+    SearchContext* ctx, const State* s, const MarketAccess* access, Move* move, float bonus, TopMoves* best
 ) noexcept nogil
 cdef void best_endings(
-    SearchContext* m, const State* s, const MarketAccess* o, Move* move, float bonus, int sites,
+    SearchContext* ctx, const State* s, const MarketAccess* access, Move* move, float bonus, int sites,
     TopMoves* best,
 ) noexcept nogil
 
-# Plays a move's steps on a copy, with nothing following from them.
-cdef void try_move(SearchContext* m, State* into, const State* s, const Move* move) noexcept nogil
+# Plays a move's steps on a copy, without passing the turn to the next player.
+cdef void try_move(SearchContext* ctx, State* into, const State* s, const Move* move) noexcept nogil
 
 cdef bint play_if_legal(State* s, const Board* b, const Step* step) noexcept nogil
 
 # Adds the best rest of the turn to the first steps of a move.
-cdef void finish_move(SearchContext* m, const State* s, Move* move) noexcept nogil
+cdef void finish_move(SearchContext* ctx, const State* s, Move* move) noexcept nogil
 
-# The best moves of whoever decides, the best first: whole turns, or else single steps. At least one.
-cdef int best_moves(SearchContext* m, const State* s, int width, Move* out) noexcept nogil
+# Writes 1 to `width` moves of the seat to move, the best first: whole turns, or single steps outside a turn.
+cdef int best_moves(SearchContext* ctx, const State* s, int width, Move* out) noexcept nogil
 
 
 cdef inline TopMoves top_moves(int most, Rank* ranks, Move* moves) noexcept nogil:

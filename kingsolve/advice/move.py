@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from kingsolve._kernels.rules.game import list_steps
-from kingsolve.advice.deliberation import HANDICAPS, TOP_LEVEL, Deliberation, Method
 from kingsolve.advice.plan import advice_budget, advice_seed
+from kingsolve.advice.planner import HANDICAPS, TOP_LEVEL, Planner
 from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state
 from kingsolve.formats.values import read_value
@@ -19,8 +19,7 @@ from kingsolve.game.step import Step
 from kingsolve.game.step_packing import decode, encode
 from kingsolve.game.text import show
 from kingsolve.search.budget import Budget
-from kingsolve.search.decision import Decision, deciding_seat
-from kingsolve.search.plans import RoundPlan
+from kingsolve.search.decision import Decision, RoundPlan, deciding_seat
 
 Move = Step | Mapping[str, Any]
 
@@ -48,11 +47,11 @@ def suggest_move(
     those of ``suggest_plan``.
     """
     budget = advice_budget(time_limit, work, stop)
-    method = Method(level, threads, read_value(value))
+    planner = Planner(level, threads, read_value(value))
     state = as_state(state)
     seat, seed = deciding_seat(state, player), advice_seed(seed, work)
     if allowed is None:
-        return Deliberation(state, seat, method, budget, seed).steps[0]
+        return planner.run(state, seat, budget, seed).steps[0]
     state = _with_seat_to_move(state, seat)
     steps = _checked(state, allowed)
     if len(steps) == 1:
@@ -61,9 +60,9 @@ def suggest_move(
     if all(
         decode(board_of(state), step) in offered for step in list_steps(kernel_of(state), len(offered) + 1)
     ):
-        best = Deliberation(state, seat, method, budget, seed).steps[0]
+        best = planner.run(state, seat, budget, seed).steps[0]
         return next((step for step in steps if replace(step, path=None) == best), best)
-    return _best_of(state, seat, steps, method, budget, seed)
+    return _best_of(state, seat, steps, planner, budget, seed)
 
 
 def _with_seat_to_move(state: State, seat: int) -> State:
@@ -92,10 +91,10 @@ def _checked(state: State, allowed: Iterable[Move]) -> list[Step]:
 
 
 def _best_of(
-    state: State, seat: int, steps: Sequence[Step], method: Method, budget: Budget, seed: int
+    state: State, seat: int, steps: Sequence[Step], planner: Planner, budget: Budget, seed: int
 ) -> Step:
     """Each step begins a line of its own, and the best of these lines go to the simulations."""
-    decision = Decision(state, seat, method.value, budget)
+    decision = Decision(state, seat, planner.value, budget)
     ship = kernel_of(state).player(seat)["ship"]
     fields = [encode(board_of(state), ship, step) for step in steps]
     lines: list[RoundPlan] = []
@@ -111,12 +110,12 @@ def _best_of(
         return width < _WIDEST
 
     decision.widen(run, _RANKING_SHARE)
-    dice, noise = random.Random(seed), HANDICAPS.get(method.level, (0, 0))[0] * decision.valuer.unit
+    dice, noise = random.Random(seed), HANDICAPS.get(planner.level, (0, 0))[0] * decision.evaluator.unit
     ranked = sorted(range(len(lines)), key=lambda i: -lines[i].value - noise * dice.uniform(-1, 1))
-    if method.level < TOP_LEVEL:
+    if planner.level < TOP_LEVEL:
         return steps[ranked[0]]
     if budget.work is not None:
         budget.work = decision.work_left
-    thought = Deliberation(state, seat, method, budget, seed, starts=[lines[i] for i in ranked[:_FINALISTS]])
-    best = thought.best
+    search = planner.run(state, seat, budget, seed, starts=[lines[i] for i in ranked[:_FINALISTS]])
+    best = search.best
     return next(steps[i] for i in ranked if lines[i].plays_as(best))

@@ -4,7 +4,7 @@ import math
 import threading
 from dataclasses import replace
 
-from kingsolve.advice.deliberation import TOP_LEVEL, Deliberation, Method
+from kingsolve.advice.planner import TOP_LEVEL, Planner, PlanSearch
 from kingsolve.advice.risk import main_risk
 from kingsolve.advice.suggestion import Suggestion
 from kingsolve.formats.read import Source
@@ -16,9 +16,8 @@ from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
 from kingsolve.notation.sheet import sheet
 from kingsolve.search.budget import Budget
-from kingsolve.search.decision import DEFAULT_SECONDS
+from kingsolve.search.decision import DEFAULT_SECONDS, RoundPlan, outcome_of
 from kingsolve.search.mcts import Tally
-from kingsolve.search.plans import RoundPlan, outcome_of
 
 _PLANS = 3
 _WRITING = 0.012  # seconds kept back for the risk and the plans, up to a third of the limit
@@ -56,32 +55,32 @@ def suggest_plan(
     ``level`` 1 to 3 plays worse on purpose. ``value`` is a fitted value's name, file or dict.
     """
     budget = advice_budget(time_limit, work, stop)
-    method = Method(level, threads, read_value(value))
+    planner = Planner(level, threads, read_value(value))
     state = as_state(state)
     problem = RoundProblem(state, state.seat(player))
     writing = min(_WRITING, budget.left / 3)
     budget.deadline -= writing
-    thought = Deliberation(state, problem.seat, method, budget, advice_seed(seed, work), whole_round=True)
-    risk = main_risk(thought, writing / 2 if work is None else math.inf)
+    search = planner.run(state, problem.seat, budget, advice_seed(seed, work), whole_round=True)
+    risk = main_risk(search, writing / 2 if work is None else math.inf)
     distinct: list[Tally] = []
-    for tally in thought.tallies:
-        decided = thought.decided(thought.lines[tally.line])
-        if all(decided != thought.decided(thought.lines[other.line]) for other in distinct):
+    for tally in search.tallies:
+        decided = search.decided(search.lines[tally.line])
+        if all(decided != search.decided(search.lines[other.line]) for other in distinct):
             distinct.append(tally)
-    best, *others = (_suggestion(problem, thought, method, tally, budget) for tally in distinct[:_PLANS])
+    best, *others = (_suggestion(problem, search, planner, tally, budget) for tally in distinct[:_PLANS])
     return replace(best, risk=risk, alternatives=tuple(others), seconds=budget.elapsed)
 
 
 def _suggestion(
-    problem: RoundProblem, thought: Deliberation, method: Method, tally: Tally, budget: Budget
+    problem: RoundProblem, search: PlanSearch, planner: Planner, tally: Tally, budget: Budget
 ) -> Suggestion:
-    decision, line = thought.decision, thought.lines[tally.line]
-    proposers = thought.proposers(line)
+    decision, line = search.decision, search.lines[tally.line]
+    proposers = search.proposers(line)
     if line.first + len(line.moves) < TURNS and problem.turn < TURNS:
         line = RoundPlan(*decision.kernel.complete((*line,), _COMPLETING_BEAM))
     outcome = outcome_of(problem, line)
     round = problem.position.round
-    beyond = method.value.error[round * TURNS] * decision.valuer.unit if round < ROUNDS else 0
+    beyond = planner.value.error[round * TURNS] * decision.evaluator.unit if round < ROUNDS else 0
     return Suggestion(
         player=problem.seat,
         turns=outcome.plan.turns,
@@ -91,18 +90,18 @@ def _suggestion(
         _start=problem.view,
         found_by=proposers[-1],
         proposed_by=proposers,
-        expected_score=tally.mean("score") - _OWN_PART * thought.optimism * decision.valuer.unit,
+        expected_score=tally.mean("score") - _OWN_PART * search.optimism * decision.evaluator.unit,
         score_deviation=math.hypot(tally.deviation("score"), beyond),
-        win_chance=tally.mean("sober"),
+        win_chance=tally.mean("calibrated"),
         win_error=_win_error(tally),
         simulations=tally.visits,
-        engines=tuple(thought.engines),
+        engines=tuple(search.engines),
         seconds=budget.elapsed,
     )
 
 
 def _win_error(tally: Tally) -> float:
-    chance = tally.mean("sober")
+    chance = tally.mean("calibrated")
     # As if there had been one more simulation, of which nothing is known.
-    sampling = math.hypot(tally.deviation("sober") / math.sqrt(tally.visits), 0.5 / (tally.visits + 1))
+    sampling = math.hypot(tally.deviation("calibrated") / math.sqrt(tally.visits), 0.5 / (tally.visits + 1))
     return math.hypot(sampling, _ERROR_IN_LOG_ODDS * chance * (1 - chance))

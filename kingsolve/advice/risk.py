@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from kingsolve.advice.deliberation import Deliberation
+from kingsolve.advice.planner import PlanSearch
 from kingsolve.advice.suggestion import Risk
 from kingsolve.game.names import FLIGHTS
 from kingsolve.game.plan import Turn
@@ -20,14 +20,14 @@ _SITED = ("build", "track")
 _Played = Sequence[tuple[int | None, int, Step]]  # seat, turn and step
 
 
-def main_risk(thought: Deliberation, seconds: float) -> Risk | None:
+def main_risk(search: PlanSearch, seconds: float) -> Risk | None:
     """From games played on from the best line: the step that rivals most often make illegal."""
-    decision, tree, best = thought.decision, thought.trees[0], thought.tallies[0].line
+    decision, tree, best = search.decision, search.trees[0], search.tallies[0].line
     tree.limit(seconds, _WORK, decision.budget.stop.is_set)
     if (found := tree.likeliest_spoiling(best, _WALKS)) is None:
         return None
     chance, turn, number, trace = found
-    state, line = decision.state, thought.lines[best]
+    state, line = decision.state, search.lines[best]
     planned = [
         (when, decode(board_of(state), fields))
         for when, move in enumerate(line.moves, line.first)

@@ -3,8 +3,9 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from kingsolve.advice.deliberation import TOP_LEVEL, Deliberation, Method
+from kingsolve.advice.planner import TOP_LEVEL, Planner
 from kingsolve.best_round.cpsat.loading import load_solver
 from kingsolve.best_round.solve import solve_round
 from kingsolve.bots.greedy import Greedy
@@ -19,6 +20,7 @@ from kingsolve.game.value import Value
 from kingsolve.search.budget import Budget
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
+from kingsolve.search.params import SearchParams
 
 
 class RandomBot:
@@ -67,12 +69,12 @@ class CpSatBot:
             return None
 
 
-def mcts(depth: int | None = None, value: Value | None = None, threads: int = 1) -> Follower:
-    return _follower(Mcts(threads=threads, value=value), depth)
+def mcts(depth: int | None = None, value: Value | None = None, threads: int = 1, **params: Any) -> Follower:
+    return _follower(Mcts(threads=threads, value=value, params=SearchParams(**params)), depth)
 
 
-def expectimax(depth: int | None = None, value: Value | None = None) -> Follower:
-    return _follower(Expectimax(value=value), depth)
+def expectimax(depth: int | None = None, value: Value | None = None, **params: Any) -> Follower:
+    return _follower(Expectimax(value=value, params=SearchParams(**params)), depth)
 
 
 def _follower(engine: Mcts | Expectimax, depth: int | None) -> Follower:
@@ -89,14 +91,20 @@ PARTS = ("cpsat", "search", "value")
 
 
 def best(
-    level: int = TOP_LEVEL, threads: int = 1, value: Value | None = None, without: str | None = None
+    level: int = TOP_LEVEL,
+    threads: int = 1,
+    value: Value | None = None,
+    without: str | None = None,
+    **params: Any,
 ) -> Follower:
     """``without`` leaves out one of ``PARTS``. Without the value, a position is worth its score."""
     weights = read_value(value)
     if without == "value":
         weights = replace(weights, weights=tuple((0.0,) * len(row) for row in weights.weights))
-    method = Method(level, threads, weights, cpsat=without != "cpsat", search=without != "search")
-    if method.cpsat and level == TOP_LEVEL:
+    planner = Planner(
+        level, threads, weights, SearchParams(**params), cpsat=without != "cpsat", search=without != "search"
+    )
+    if planner.cpsat and level == TOP_LEVEL:
         load_solver()  # before the clock runs
 
     earlier = None
@@ -104,8 +112,8 @@ def best(
     def think(view: State, limits: Limits) -> Sequence[Step]:
         nonlocal earlier
         budget = Budget(limits.seconds, limits.work)
-        thought = Deliberation(view, view.to_plan, method, budget, limits.seed, earlier=earlier)
-        earlier = earlier if thought.decision.single else thought.best
-        return thought.steps
+        search = planner.run(view, view.to_plan, budget, limits.seed, earlier=earlier)
+        earlier = earlier if search.decision.single else search.best
+        return search.steps
 
     return Follower(think)

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from kingsolve.advice.deliberation import TOP_LEVEL
+from kingsolve.advice.planner import TOP_LEVEL
 from kingsolve.bots import builtin
 from kingsolve.bots.builtin import PARTS, CpSatBot, RandomBot, best
 from kingsolve.bots.greedy import Greedy
 from kingsolve.bots.protocol import Bot
 from kingsolve.game.names import ROUNDS, TURNS
 from kingsolve.search.budget import MAX_THREADS, MAX_WORK
+from kingsolve.search.params import SearchParams
 
 Reader = Callable[[str], Any]  # raises ValueError with what the value must be
 
@@ -40,6 +41,13 @@ def count(most: int) -> Reader:
     return read
 
 
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise ValueError("a number") from None
+
+
 def _part(text: str) -> str:
     if text not in PARTS:
         raise ValueError(f"one of {', '.join(PARTS)}")
@@ -56,7 +64,8 @@ class Kind:
 
 
 LIMITS: dict[str, Reader] = {"time": seconds, "turn": seconds, "work": count(MAX_WORK)}
-_SEARCH: dict[str, Reader] = {"depth": count(ROUNDS * TURNS), "value": str}
+_PARAMS: dict[str, Reader] = {"value": str} | {param.name: _number for param in fields(SearchParams)}
+_SEARCH = {"depth": count(ROUNDS * TURNS)} | _PARAMS
 
 KINDS = {
     "random": Kind(RandomBot, frozen=True),
@@ -65,6 +74,6 @@ KINDS = {
     "mcts": Kind(builtin.mcts, _SEARCH | {"threads": count(MAX_THREADS)}),
     "expectimax": Kind(builtin.expectimax, _SEARCH),
     "best": Kind(
-        best, {"level": count(TOP_LEVEL), "threads": count(MAX_THREADS), "value": str, "without": _part}
+        best, {"level": count(TOP_LEVEL), "threads": count(MAX_THREADS), "without": _part} | _PARAMS
     ),
 }

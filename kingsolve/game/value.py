@@ -1,17 +1,18 @@
-"""The long-run value's weights, and the kernels' tables for them on a board."""
+"""The fitted weights of the evaluation, and the kernels' evaluator for them on a board."""
 
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 from kingsolve._kernels.evaluation import features
-from kingsolve._kernels.evaluation.access import SHAPE, Evaluator
+from kingsolve._kernels.evaluation.evaluator import Evaluator
+from kingsolve._kernels.evaluation.linear import LinearEvaluator
 from kingsolve.game.board import Board
 from kingsolve.game.names import ROUNDS, TURNS
 
 FORMAT = "kingsolve-value/1"
-FEATURES = features.NAMES + features.PLACE_NAMES
-MOMENTS = SHAPE[0]  # before each turn, before its action, and at the end
+FEATURES = features.NAMES
+MOMENTS = features.MOMENT_COUNT
 GAME_TURNS = ROUNDS * TURNS
 
 
@@ -32,5 +33,5 @@ class Value:
 
 
 @lru_cache(maxsize=8)
-def valuer_for(board: Board, value: Value) -> Evaluator:
-    return Evaluator(board.tables, value.weights, value.spread)
+def evaluator_for(board: Board, value: Value) -> Evaluator:
+    return LinearEvaluator(board.tables, value.weights, value.spread)

@@ -25,7 +25,8 @@ from kingsolve.game.arguments import (
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import State, board_of, kernel_of
-from kingsolve.game.value import FEATURES, GAME_TURNS, MOMENTS, Value, valuer_for
+from kingsolve.game.value import FEATURES, GAME_TURNS, MOMENTS, Value, evaluator_for
+from kingsolve.search.params import DEFAULT_PARAMS
 
 Floats = NDArray[np.float64]
 
@@ -34,9 +35,9 @@ EXTRA_ROUNDS = 2  # of games after the last generation: one for the spreads, one
 
 _BATCH = 50  # games in one task
 _BEAM = 6
-_EXPLORE = 120  # in so many of 1,000 decisions
-_TRACE = 0.7  # how much of a target is what happened, and not what the next moment's fit expects
-_STAY = 300.0  # ridge toward the generation before, in squared points
+_EXPLORE = 120  # exploratory decisions in 1,000
+_LAMBDA = 0.7  # of TD(lambda)
+_RIDGE = 300.0  # the penalty for moving from the last generation's weights, in squared points
 _GENERATIONS_KEPT = 2
 _SPREADS = np.geomspace(0.1, 20, 120)
 _MOST_GAMES = 100_000
@@ -59,7 +60,7 @@ _FIRST_GUESS = {
 class Games:
     """One row for each player of each game."""
 
-    moments: NDArray[np.float32]  # by moment: seen, strayed, certain points, and the features
+    moments: NDArray[np.float32]  # by moment: seen, explored, certain points, and the features
     scores: Floats
     game: NDArray[np.int64]
     units: Floats
@@ -93,9 +94,22 @@ def fit_value(
     executor: Executor | None = None,
     on_games: Callable[[int], object] | None = None,
 ) -> dict[str, Any]:
-    """The contents of a value file, with its error on further games under ``fit``.
+    """Fit the evaluation's weights by TD(lambda) on games of self-play.
 
-    Each generation plays ``games`` with the weights so far, from ``start`` or else from a rough guess.
+    Args:
+        games: Games in each generation.
+        generations: Rounds of playing and fitting. Each plays with the weights of the one before.
+        seed: The same seed gives the same weights, with any executor.
+        players: Numbers of players, each as often as it should be played.
+        map: The map to play on. By default, the bundled map for each number of players.
+        edition: The edition to play with.
+        start: The value to start from. By default, a rough guess.
+        name: The name in the value file.
+        executor: Runs batches of games in parallel.
+        on_games: Called with the number of games in each finished batch.
+
+    Returns:
+        The contents of a value file. Its ``fit`` has the error on further games.
     """
     games = check_count("games", games, _MOST_GAMES)
     generations = check_count("generations", generations, 1000)
@@ -158,10 +172,12 @@ def _rounded(weights: Floats) -> tuple[tuple[float, ...], ...]:
 def _play(tables: Sequence[State], value: Value, explore: int, deals: Sequence[tuple[int, int]]) -> Games:
     parts = []
     for table, seed in deals:
-        valuer = valuer_for(board_of(tables[table]), value)
-        rows, scores = self_play.play(valuer, kernel_of(tables[table]), _BEAM, explore, seed)
+        evaluator = evaluator_for(board_of(tables[table]), value)
+        rows, scores = self_play.play(
+            evaluator, vars(DEFAULT_PARAMS), kernel_of(tables[table]), _BEAM, explore, seed
+        )
         moments = np.frombuffer(rows, np.float32).reshape(len(scores), MOMENTS, -1)
-        game, units = np.zeros(len(scores), np.int64), np.full(len(scores), valuer.unit)
+        game, units = np.zeros(len(scores), np.int64), np.full(len(scores), evaluator.unit)
         parts.append(Games(moments, np.array(scores, np.float64), game, units))
     return Games.joined(parts)
 
@@ -171,16 +187,16 @@ def _regress(games: Games, before: Floats) -> Floats:
     weights = before.copy()
     target, usable = games.scores, np.ones(len(games.scores), bool)
     for moment in reversed(range(MOMENTS)):
-        seen, strayed = games.moments[:, moment, 0] > 0, games.moments[:, moment, 1] > 0
+        seen, explored = games.moments[:, moment, 0] > 0, games.moments[:, moment, 1] > 0
         rows = seen & usable
         features = games.moments[rows, moment, 3:].astype(np.float64)
-        misses = (target - games.expected(before[moment], moment))[rows]
-        normal = np.einsum("ij,ik->jk", features, features) + _STAY * np.eye(len(FEATURES))
-        weights[moment] += np.linalg.solve(normal, np.einsum("ij,i->j", features, misses))
+        residuals = (target - games.expected(before[moment], moment))[rows]
+        normal = np.einsum("ij,ik->jk", features, features) + _RIDGE * np.eye(len(FEATURES))
+        weights[moment] += np.linalg.solve(normal, np.einsum("ij,i->j", features, residuals))
         expected = games.expected(weights[moment], moment)
-        blended = np.where(usable, _TRACE * target + (1 - _TRACE) * expected, expected)
+        blended = np.where(usable, _LAMBDA * target + (1 - _LAMBDA) * expected, expected)
         # What follows an exploring move says nothing about the moment before it.
-        target, usable = np.where(seen, blended, target), np.where(seen, ~strayed, usable)
+        target, usable = np.where(seen, blended, target), np.where(seen, ~explored, usable)
     return weights
 
 
@@ -204,19 +220,19 @@ def _spreads(games: Games, weights: Floats) -> tuple[float, ...]:
     return tuple(spreads)
 
 
-def _misses(games: Games, weights: Floats, turn: int) -> Floats:
+def _residuals(games: Games, weights: Floats, turn: int) -> Floats:
     """Final scores less the values before a turn; 0 where the turn before was forfeited."""
     seen = games.moments[:, 2 * turn, 0] > 0
     return np.where(seen, games.scores - games.expected(weights[2 * turn], 2 * turn), 0)
 
 
 def _deviations(games: Games, weights: Floats) -> tuple[float, ...]:
-    each = [_size(_misses(games, weights, turn) / games.units) for turn in range(GAME_TURNS)]
+    each = [_root_mean_square(_residuals(games, weights, turn) / games.units) for turn in range(GAME_TURNS)]
     return tuple(np.clip(each, 0.01, LARGEST_WEIGHT).round(3).tolist())
 
 
-def _size(misses: Floats) -> float:
-    return float(np.sqrt(np.sum(misses**2) / max(1, int(np.count_nonzero(misses)))))
+def _root_mean_square(residuals: Floats) -> float:
+    return float(np.sqrt(np.sum(residuals**2) / max(1, int(np.count_nonzero(residuals)))))
 
 
 def _errors(games: Games, weights: Floats) -> dict[str, Any]:
@@ -225,6 +241,6 @@ def _errors(games: Games, weights: Floats) -> dict[str, Any]:
     for turn in range(0, GAME_TURNS, TURNS):
         seen = games.moments[:, 2 * turn, 0] > 0
         to_come = (games.scores - games.moments[:, 2 * turn, 2])[seen]
-        errors.append(round(_size(_misses(games, weights, turn)), 1))
+        errors.append(round(_root_mean_square(_residuals(games, weights, turn)), 1))
         plain.append(round(float(np.std(to_come)), 1) if seen.any() else 0.0)
     return {"mean_score": round(float(games.scores.mean()), 1), "error": errors, "error_of_score": plain}

@@ -3,33 +3,60 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from kingsolve._kernels.rules.game import list_steps
-from kingsolve._kernels.search.root import LIMITS, SearchRoot, SearchWorker
+from kingsolve._kernels.search.root import SearchRoot, SearchWorker
 from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS, UNKNOWN
+from kingsolve.game.plan import Plan, Turn
+from kingsolve.game.round_problem import Outcome, RoundProblem, whereabouts
 from kingsolve.game.state import State, board_of, kernel_of
 from kingsolve.game.step import Step
-from kingsolve.game.step_packing import decode
-from kingsolve.game.value import GAME_TURNS, Value, valuer_for
+from kingsolve.game.step_packing import decode, encode
+from kingsolve.game.value import GAME_TURNS, Value, evaluator_for
 from kingsolve.search.budget import Budget
-from kingsolve.search.plans import RoundPlan
+from kingsolve.search.params import DEFAULT_PARAMS, MAX_BEAM, SearchParams
 from kingsolve.search.results import Option, Variation
 
-MAX_LINES = LIMITS["lines"]
-MAX_WIDTH = LIMITS["width"]
-MAX_BEAM = LIMITS["beam"]
 DEFAULT_SECONDS = 1.0
 
 _BEAM_WITHOUT_LIMITS = 64
-_REPAIRING_BEAM = 4
 _SECONDS_TO_VARY, _WORK_TO_VARY = 0.1, 20_000
 _MOST_VARIED = 150  # steps at one point of a line
 _GROWTH = 16  # of a beam over the one before, at the most
 _WRAP_UP = 0.001  # seconds kept back for writing the answer
+
+
+class RoundPlan(NamedTuple):
+    value: float
+    cards: list[int]
+    first: int  # the turn of the first move
+    moves: list[list[dict[str, Any]]]
+
+    def plays_as(self, other: "RoundPlan") -> bool:
+        return (self.cards, self.moves) == (other.cards, other.moves)
+
+
+def outcome_of(problem: RoundProblem, line: RoundPlan) -> Outcome:
+    """A plan counts only on what is certain, so it has no wagers."""
+    board = problem.board
+    turns = [Turn(board.cards[card]) for card in line.cards]
+    for index, move in enumerate(line.moves, line.first):
+        steps = tuple(replace(decode(board, fields), wager=None) for fields in move)
+        turns[index] = Turn(turns[index].card, steps)
+    return problem.replay(turns)
+
+
+def line_of(problem: RoundProblem, plan: Plan, first: int) -> RoundPlan:
+    board = problem.board
+    moves: Sequence[list[dict[str, Any]]] = [[] for _ in plan.turns]
+    for turn, step, at in whereabouts(problem, plan):
+        moves[turn].append(encode(board, board.hex_number[at], step))
+    return RoundPlan(0.0, [board.card_number[card] for card in plan.cards], first, list(moves[first:]))
 
 
 def check_depth(depth: object) -> int | None:
@@ -63,14 +90,20 @@ class Decision:
     """``whole_round`` asks for the rest of the seat's round, whoever is to move."""
 
     def __init__(
-        self, state: State, seat: int, value: Value, budget: Budget, whole_round: bool = False
+        self,
+        state: State,
+        seat: int,
+        value: Value,
+        budget: Budget,
+        whole_round: bool = False,
+        params: SearchParams = DEFAULT_PARAMS,
     ) -> None:
         self.single = not (whole_round or kernel_of(state).asks_for_cards_or_turn)
         if UNKNOWN in state.players[seat].cards:
             raise BadInput(f"players[{seat}].cards: the player's own cards must be known to search for it")
-        self.state, self.seat, self.budget = state, seat, budget
-        self.valuer = valuer_for(board_of(state), value)
-        self.kernel = SearchRoot(self.valuer, kernel_of(state), seat, self.single)
+        self.state, self.seat, self.budget, self.params = state, seat, budget, params
+        self.evaluator = evaluator_for(board_of(state), value)
+        self.kernel = SearchRoot(self.evaluator, vars(params), kernel_of(state), seat, self.single)
         self.beam = 0
         self.spent_elsewhere = 0  # work outside this kernel
 
@@ -86,14 +119,16 @@ class Decision:
     def horizon(self, turns: int) -> int:
         return self.kernel.turns_played + min(turns, self.turns_left)
 
-    def bind(self, thinker: SearchWorker, work: int | None) -> None:
+    def bind(self, worker: SearchWorker, work: int | None) -> None:
         """Let a kernel run for the rest of the budget."""
         budget = self.budget
-        thinker.limit(0 if budget.spent else budget.left - _WRAP_UP, work, budget.stop.is_set)
+        worker.limit(0 if budget.spent else budget.left - _WRAP_UP, work, budget.stop.is_set)
 
-    def propose(self, most: int, share: float, width: int | None = None, wary: bool = False) -> None:
+    def propose(
+        self, most: int, share: float, width: int | None = None, against_rivals: bool = False
+    ) -> None:
         """Find lines with a beam of this width, or else with ever wider ones in a share of the budget."""
-        self.beam = self.widen(lambda beam: self.kernel.propose(beam, most, wary), share, width)
+        self.beam = self.widen(lambda beam: self.kernel.propose(beam, most, against_rivals), share, width)
 
     def widen(self, run: Callable[[int], bool], share: float, width: int | None = None) -> int:
         """Run a beam of width 1 whatever the budget, then wider ones. Returns the last that finished."""
@@ -135,7 +170,7 @@ class Decision:
             return
         first = lines[0].first
         rest = earlier._replace(first=first, moves=earlier.moves[max(0, first - earlier.first) :])
-        rest = RoundPlan(*self.kernel.complete((*rest,), _REPAIRING_BEAM))
+        rest = RoundPlan(*self.kernel.complete((*rest,), self.params.repair_beam))
         if all(line.moves[:1] != rest.moves[:1] or line.value < rest.value for line in lines):
             lines = [rest, *(line for line in lines if line.moves[:1] != rest.moves[:1])]
             self.kernel.set_lines([(*line,) for line in sorted(lines, key=lambda line: -line.value)])

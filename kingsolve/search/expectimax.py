@@ -15,31 +15,35 @@ from kingsolve.game.state import State, too_many_steps
 from kingsolve.game.text import unknown
 from kingsolve.game.value import Value
 from kingsolve.search.decision import (
-    MAX_BEAM,
-    MAX_LINES,
-    MAX_WIDTH,
     Decision,
     budget_for,
     check_depth,
     deciding_seat,
 )
+from kingsolve.search.params import DEFAULT_PARAMS, MAX_BEAM, MAX_LINES, MAX_WIDTH, SearchParams, check_params
 from kingsolve.search.results import Analysis, Iteration, Variation
 
 POLICIES = ("errands", "uniform")
 
-_BEAM_SHARE = 0.4
 TABLE_SLOTS = 65_521
 _MOST_CARDS = 21
 
 
 @dataclass(frozen=True)
 class Expectimax:
-    """Each of the first four options leaves out part of the tree, and None leaves nothing out.
+    """Expectimax with iterative deepening. The first four options each cut the tree; None cuts nothing.
 
-    ``lines`` is the number of candidates at the root, from a ``beam`` of that width (by default, as wide
-    as the limits allow). ``width`` and ``rival_width`` are the turns tried at a decision, and ``cards``
-    the likeliest cards tried at a reveal. ``policy`` says how likely each card is. ``prune`` and ``table``
-    change the work, never the value.
+    Attributes:
+        lines: Candidate lines at the root.
+        width: Moves tried at each of the player's later decisions.
+        rival_width: Moves tried at a rival's decision.
+        cards: The likeliest cards tried when a face-down card is revealed.
+        beam: The width of the beam that finds the root's lines. By default, as wide as the limits allow.
+        policy: How likely each face-down card is: ``"errands"`` favours useful flights, or ``"uniform"``.
+        prune: Use alpha-beta and Star1 pruning with two players. It changes the work, never the value.
+        table: Use a transposition table. It changes the work, never the value.
+        value: The evaluation's weights: a bundled name, a file or a dict.
+        params: Numbers for tuning the search.
     """
 
     _: KW_ONLY
@@ -52,6 +56,7 @@ class Expectimax:
     prune: bool = True
     table: bool = True
     value: Source | Value | None = None
+    params: SearchParams = DEFAULT_PARAMS
 
     def __post_init__(self) -> None:
         most = {"lines": MAX_LINES, "width": MAX_WIDTH, "rival_width": MAX_WIDTH}
@@ -64,6 +69,7 @@ class Expectimax:
             raise BadInput(f"policy: {unknown(self.policy, 'a policy', POLICIES)}")
         if self.policy == "uniform" and self.cards is not None:
             raise BadInput("cards: under the uniform policy no card is likelier, so cards must be None")
+        object.__setattr__(self, "params", check_params(self.params))
         object.__setattr__(self, "value", read_value(self.value))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -85,19 +91,34 @@ class Expectimax:
     ) -> Analysis:
         """Search one turn deeper at a time until a limit is met; with none given, for a second.
 
-        ``depth`` is in turns of all the players. Nothing is sampled, so ``seed`` changes nothing.
+        Args:
+            state: A state, or a position's file or dict.
+            player: The seat or name that decides. By default, the position's ``to_plan`` or the seat to move.
+            time_limit: Seconds.
+            work: A limit on the positions visited. It reads no clock, so the result repeats.
+            depth: The greatest depth, in turns of all the players.
+            seed: Accepted as in ``Mcts.search``. Nothing is sampled, so it changes nothing.
+            stop: An event that ends the search early, with the best answer so far.
+
+        Returns:
+            The options at this decision, the best first, and the search's statistics.
+
+        Raises:
+            BadInput: The player has nothing to decide, or an argument is out of range.
         """
         depth = check_depth(depth)
         budget = budget_for(time_limit, work, stop, ends=depth is not None)
         seed_bits(seed)
         state = as_state(state)
-        decision = Decision(state, deciding_seat(state, player), read_value(self.value), budget)
+        decision = Decision(
+            state, deciding_seat(state, player), read_value(self.value), budget, params=self.params
+        )
         every_step = self.lines is None and state.phase != "planning"
         try:
             if every_step:
                 decision.kernel.list_every_step()
             else:
-                decision.propose(self.lines or MAX_LINES, _BEAM_SHARE, self.beam)
+                decision.propose(self.lines or MAX_LINES, self.params.expectimax_beam_share, self.beam)
             kernel = self._kernel(decision)
             iterations, line = self._deepen(decision, kernel, depth or decision.turns_left)
         except OverflowError:
@@ -121,7 +142,7 @@ class Expectimax:
         widths = self.width or 0, self.rival_width or 0
         cards = -1 if self.policy == "uniform" else self.cards or 0
         slots = TABLE_SLOTS if self.table else 0
-        return kernels.Expectimax(decision.valuer, decision.kernel, *widths, cards, self.prune, slots)
+        return kernels.Expectimax(decision.kernel, *widths, cards, self.prune, slots)
 
     def _deepen(
         self, decision: Decision, kernel: kernels.Expectimax, most_turns: int
@@ -144,7 +165,7 @@ class Expectimax:
             if not complete:
                 break
         if not iterations:
-            option = decision.option(0, kernel.at_once(0), lines[0])
+            option = decision.option(0, kernel.static_result(0), lines[0])
             iterations.append(
                 Iteration(0, len(option.steps), kernel.nodes, decision.budget.elapsed, False, option)
             )

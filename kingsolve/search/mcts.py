@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 from kingsolve._kernels.search.mcts import Tree
 from kingsolve.formats.read import Source
@@ -17,15 +18,13 @@ from kingsolve.game.names import TURNS
 from kingsolve.game.state import State
 from kingsolve.game.value import Value
 from kingsolve.search.budget import MAX_THREADS, Budget
-from kingsolve.search.decision import Decision, budget_for, check_depth, deciding_seat
-from kingsolve.search.plans import RoundPlan
+from kingsolve.search.decision import Decision, RoundPlan, budget_for, check_depth, deciding_seat
+from kingsolve.search.params import SearchParams, check_params
 from kingsolve.search.results import Analysis, Option, kernel_line
 
 MAX_MEMORY = 65_536  # MiB
-SELECTIVE = ("lines from a beam", "the 6 best turns at a decision", "cards drawn by the policy")
 
-_LINES = 12
-_BEAM_SHARE = {"purposeful": 0.5, "random": 0.05}  # by the kind of playouts
+_BASELINE_BEAM_SHARE = 0.05  # with random playouts
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,15 @@ class Tally:
 
 
 class Mcts:
-    """Keep one for a game: it reuses its trees within a round. Each thread grows a tree of its own.
+    """Monte Carlo tree search. Keep one for a whole game: it reuses its trees within a round.
 
-    ``memory`` caps all the trees, in MiB. ``value`` is a fitted value's name, file or dict.
-    ``playouts="random"`` plays by uniform choices from the tree's edge to the end of the game: a baseline.
+    Args:
+        threads: Threads, each of which grows its own tree.
+        memory: MiB for all the trees. A full tree stops growing, and the search goes on.
+        value: The evaluation's weights: a bundled name, a file or a dict.
+        playouts: ``"purposeful"`` plays the evaluation's best moves beyond the tree. ``"random"`` plays
+            uniformly to the end of the game, as a baseline.
+        params: Numbers for tuning the search.
     """
 
     def __init__(
@@ -60,23 +64,27 @@ class Mcts:
         memory: int = 128,
         value: Source | Value | None = None,
         playouts: str = "purposeful",
+        params: SearchParams | None = None,
     ) -> None:
-        if playouts not in tuple(_BEAM_SHARE):
+        if playouts not in ("purposeful", "random"):
             raise BadInput(f"playouts: {playouts!r} is neither 'purposeful' nor 'random'")
         self._playouts = playouts
         self._threads = check_count("threads", threads, MAX_THREADS)
         self._memory = check_count("memory", memory, MAX_MEMORY)
         self._value = read_value(value)
+        self._params = check_params(params)
         self._trees: list[Tree] = []
         self._grown_for: tuple[object, ...] = ()
         self._earlier: RoundPlan | None = None
         self._lock = threading.Lock()
 
-    def __getstate__(self) -> tuple[int, int, Source, str]:
-        return self._threads, self._memory, self._value.to_dict(), self._playouts
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._threads, self._memory, self._value.to_dict(), self._playouts, self._params
 
-    def __setstate__(self, kept: tuple[int, int, Source, str]) -> None:
-        Mcts.__init__(self, threads=kept[0], memory=kept[1], value=kept[2], playouts=kept[3])
+    def __setstate__(self, kept: tuple[Any, ...]) -> None:
+        Mcts.__init__(
+            self, **dict(zip(("threads", "memory", "value", "playouts", "params"), kept, strict=False))
+        )
 
     def search(
         self,
@@ -91,13 +99,28 @@ class Mcts:
     ) -> Analysis:
         """Search the player's decision until a limit is met; with neither time nor work, for a second.
 
-        Simulations run for ``depth`` turns, or else to the end of the round.
+        Args:
+            state: A state, or a position's file or dict.
+            player: The seat or name that decides. By default, the position's ``to_plan`` or the seat to move.
+            time_limit: Seconds.
+            work: A limit on the positions visited. It reads no clock, so the result repeats.
+            depth: Turns, of all the players, that a simulation runs. By default, to the end of the round.
+            seed: The seed of the simulations. By default, a new one.
+            stop: An event that ends the search early, with the best answer so far.
+
+        Returns:
+            The options at this decision, the best first, and the search's statistics.
+
+        Raises:
+            BadInput: The player has nothing to decide, or an argument is out of range.
         """
         depth = check_depth(depth)
         budget = budget_for(time_limit, work, stop, ends=False)
-        state = as_state(state)
-        decision = Decision(state, deciding_seat(state, player), self._value, budget)
-        decision.propose(_LINES, _BEAM_SHARE[self._playouts])
+        state, params = as_state(state), self._params
+        decision = Decision(state, deciding_seat(state, player), self._value, budget, params=params)
+        decision.propose(
+            params.mcts_lines, _BASELINE_BEAM_SHARE if self._playouts == "random" else params.mcts_beam_share
+        )
         with self._lock:
             trees = self._trees_for(decision, depth)
             reused = sum(tree.node_count for tree in trees)
@@ -115,14 +138,18 @@ class Mcts:
                 depth=max(tree.depth for tree in trees),
                 nodes=sum(tree.node_count for tree in trees),
                 work=decision.kernel.work + sum(tree.work for tree in trees) - before,
-                selective=SELECTIVE,
+                selective=(
+                    "lines from a beam",
+                    f"the {params.tree_width} best turns at a decision",
+                    "cards drawn by the policy",
+                ),
                 simulations=sum(tree.simulations for tree in trees),
                 reused=reused,
                 seconds=budget.elapsed,
             )
 
     def _trees_for(self, decision: Decision, depth: int | None) -> list[Tree]:
-        purpose = (decision.valuer, decision.seat, _horizon(decision, depth))
+        purpose = (decision.evaluator, decision.seat, _horizon(decision, depth))
         if purpose[:2] != self._grown_for[:2]:
             self._earlier = None
         if purpose != self._grown_for or any(tree.half_full for tree in self._trees):
@@ -134,7 +161,10 @@ class Mcts:
 
 def new_trees(decision: Decision, threads: int, memory: int = 128, at_random: bool = False) -> list[Tree]:
     try:
-        return [Tree(decision.valuer, memory * 2**20 // threads, at_random) for _ in range(threads)]
+        return [
+            Tree(decision.evaluator, vars(decision.params), memory * 2**20 // threads, at_random)
+            for _ in range(threads)
+        ]
     except MemoryError:
         raise BadInput(f"memory: this machine cannot give {memory:,} MiB") from None
 
@@ -149,7 +179,7 @@ def simulate(
     """Spend the rest of the budget on the decision's lines. Returns those tried, the best first."""
     bits, work = seed_bits(seed), decision.work_left
     for i, tree in enumerate(trees):
-        tree.pose(decision.kernel, _horizon(decision, depth), (bits + (i << 48)) % 2**64)
+        tree.set_root(decision.kernel, _horizon(decision, depth), (bits + (i << 48)) % 2**64)
         decision.bind(tree, None if work is None else work // len(trees))
     _run_together(trees, evenly)
     tallies = [Tally(line, Counter()) for line in range(len(trees[0].results()))]

@@ -12,8 +12,13 @@ Variation = tuple[tuple[int | None, Step], ...]
 class Option:
     """One way to decide, and what the search expects of it for the player.
 
-    ``steps`` are those to play now: the cards, the rest of the turn, or one step. ``value`` is the utility,
-    from 0 to 1; ``expected_score`` is the final score, and ``lead`` that less the best rival's.
+    Attributes:
+        steps: The steps to play now: the cards, the rest of the turn, or one step.
+        value: The utility, from 0 to 1.
+        expected_score: The player's final score.
+        lead: That score less the best rival's.
+        win_chance: From 0 to 1.
+        visits: MCTS's simulations of this option.
     """
 
     steps: tuple[Step, ...]
@@ -38,7 +43,16 @@ def kernel_line(option: Option) -> Any:
 
 @dataclass(frozen=True)
 class Iteration:
-    """One depth of expectimax. ``nodes`` and ``seconds`` count from the call."""
+    """One depth of expectimax.
+
+    Attributes:
+        turns: The depth in turns of all the players.
+        depth: The depth in steps.
+        nodes: Nodes since the search began.
+        seconds: Time since the search began.
+        complete: False if a limit cut this depth short.
+        best: The best option at this depth.
+    """
 
     turns: int
     depth: int
@@ -53,10 +67,22 @@ class Iteration:
 
 @dataclass(frozen=True)
 class Analysis:
-    """``options`` has the best first. ``line`` is the principal line, as (seat, step); chance is None.
+    """The answer of ``Mcts.search`` and ``Expectimax.search``.
 
-    ``turns`` counts turns of all the players, and ``depth`` whole steps. ``selective`` names each way in
-    which the search left out part of the game's tree.
+    Attributes:
+        engine: ``"mcts"`` or ``"expectimax"``.
+        player: The seat that decides.
+        options: The ways to decide, the best first.
+        line: The principal variation, as (seat, step). The seat is None for chance.
+        turns: The depth reached, in turns of all the players.
+        depth: The depth reached, in steps.
+        nodes: Nodes searched, or in MCTS's trees.
+        work: Positions valued or visited, as the ``work`` limit counts them.
+        selective: Each way in which the search left out part of the game tree.
+        seconds: The time taken.
+        simulations: MCTS's simulations.
+        reused: MCTS's nodes that were kept from the search before.
+        iterations: Expectimax's result at each depth.
     """
 
     engine: str
@@ -70,7 +96,7 @@ class Analysis:
     selective: tuple[str, ...]
     seconds: float = field(compare=False)
     simulations: int = 0
-    reused: int = 0  # nodes kept from the search before
+    reused: int = 0
     iterations: tuple[Iteration, ...] = ()
 
     @property

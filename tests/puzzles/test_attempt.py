@@ -15,8 +15,8 @@ from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.review import best_rest
 from kingsolve.search.budget import Budget
 from tests.best_round.positions import CHARACTERS, planning_position, play_into_round
-from tests.notation.test_notation import BEST, random_plan, round_of
 from tests.game.games import EXAMPLE
+from tests.notation.test_notation import BEST, random_plan, round_of
 
 LINES = BEST.split("\n")
 

@@ -1,6 +1,12 @@
 from typing import Any
 
-from kingsolve._kernels.evaluation.access import Evaluator
 from kingsolve._kernels.rules.game import Game
+from kingsolve._kernels.rules.geometry import Tables
 
-def objective_slopes(valuer: Evaluator, game: Game, seat: int) -> dict[str, Any]: ...
+class Evaluator:
+    tables: Tables
+    @property
+    def unit(self) -> float: ...
+    def values(self, game: Game) -> list[float]: ...
+
+def objective_slopes(evaluator: Evaluator, game: Game, seat: int) -> dict[str, Any]: ...

@@ -1,2 +1,2 @@
 NAMES: tuple[str, ...]
-PLACE_NAMES: tuple[str, ...]
+MOMENT_COUNT: int

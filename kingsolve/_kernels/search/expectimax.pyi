@@ -1,6 +1,5 @@
 from typing import Any
 
-from kingsolve._kernels.evaluation.access import Evaluator
 from kingsolve._kernels.search.root import SearchRoot, SearchWorker
 
 class Expectimax(SearchWorker):
@@ -8,8 +7,7 @@ class Expectimax(SearchWorker):
     depth: int
     def __init__(
         self,
-        valuer: Evaluator,
-        question: SearchRoot,
+        search_root: SearchRoot,
         width: int,
         rival_width: int,
         cards: int,
@@ -17,5 +15,5 @@ class Expectimax(SearchWorker):
         slots: int,
     ) -> None: ...
     def deepen(self, horizon: int, order: list[int]) -> tuple[int, dict[str, float], bool] | None: ...
-    def at_once(self, line: int) -> dict[str, float]: ...
+    def static_result(self, line: int) -> dict[str, float]: ...
     def principal_line(self, line: int) -> list[tuple[int | None, dict[str, Any]]]: ...

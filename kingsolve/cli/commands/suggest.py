@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import kingsolve
-from kingsolve.advice.deliberation import TOP_LEVEL
+from kingsolve.advice.planner import TOP_LEVEL
 from kingsolve.cli import options
 from kingsolve.cli.inputs import given_position
 from kingsolve.cli.output import answer, commented

@@ -7,9 +7,9 @@ from kingsolve._kernels.search import expectimax as kernels
 from kingsolve.game.step import Step
 from kingsolve.lab.bench.suite import Case
 from kingsolve.search.budget import Budget
-from kingsolve.search.decision import MAX_LINES
 from kingsolve.search.expectimax import TABLE_SLOTS, Expectimax
 from kingsolve.search.mcts import Mcts, compare
+from kingsolve.search.params import MAX_LINES
 from kingsolve.search.results import Option, kernel_line
 
 LONGER = 8  # a reference's time, over that of the longest search that it judges
@@ -42,7 +42,7 @@ def _by_proof(case: Case, options: Sequence[Option], seconds: float) -> Ruling |
         return None
     choices = {option.steps: kernel_line(option) for option in options}
     decision.kernel.set_lines(list(choices.values()))
-    kernel = kernels.Expectimax(decision.valuer, decision.kernel, 0, 0, 0, True, TABLE_SLOTS)
+    kernel = kernels.Expectimax(decision.kernel, 0, 0, 0, True, TABLE_SLOTS)
     decision.bind(kernel, None)
     lost = {}
     for line, steps in enumerate(choices):

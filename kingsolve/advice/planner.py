@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from kingsolve._kernels.search.mcts import Tree
-from kingsolve.advice.haste import hastened
-from kingsolve.advice.proposals import cpsat_lines
+from kingsolve.advice.proposals import cpsat_lines, prefer_earlier_cards
 from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.names import TURNS
@@ -13,32 +13,25 @@ from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.value import Value
 from kingsolve.search.budget import MAX_THREADS, Budget
-from kingsolve.search.decision import Decision
+from kingsolve.search.decision import Decision, RoundPlan
 from kingsolve.search.mcts import Tally, new_trees, simulate
-from kingsolve.search.plans import RoundPlan
+from kingsolve.search.params import DEFAULT_PARAMS, SearchParams
 
 # For each level below the top: the error added to every value, in goods' prices, and the beam's width.
 HANDICAPS = {1: (4.0, 1), 2: (2.0, 2), 3: (0.8, 6)}
 TOP_LEVEL = len(HANDICAPS) + 1
 
-# Shares of the budget. The simulations get the rest.
-_FORECASTS, _ALONE, _WARY, _CPSAT = 0.12, 0.12, 0.18, 0.3
-_LINES_ALONE, _LINES_WARY = 6, 8
-_DOUBT = 0.15  # that a rival plays none of the lines that are forecast
-_FORECAST_SPREAD = 0.4
-# In goods' prices, measured in self-play. A rival that also plans around the player's line is not what the
-# forecasts expect, so a simulated lead is too high by the first, and strays by the second.
-_OPTIMISM, _SURPRISE = 1.3, 1.0
 _WORK_AT_LOWER_LEVELS = 5000  # for the estimates
 
 
 @dataclass(frozen=True)
-class Method:
+class Planner:
     """``cpsat`` and ``search`` can be switched off, to measure what each is worth."""
 
     level: int = TOP_LEVEL
     threads: int = 1
     value: Value = field(default_factory=lambda: read_value(None))
+    params: SearchParams = DEFAULT_PARAMS
     cpsat: bool = True
     search: bool = True
 
@@ -46,15 +39,18 @@ class Method:
         object.__setattr__(self, "level", check_count("level", self.level, TOP_LEVEL))
         object.__setattr__(self, "threads", check_count("threads", self.threads, MAX_THREADS))
 
+    def run(self, state: State, seat: int, budget: Budget, seed: int | None, **how: Any) -> "PlanSearch":
+        return PlanSearch(state, seat, self, budget, seed, **how)
 
-class Deliberation:
+
+class PlanSearch:
     """Making one does all the thinking. ``tallies`` then has the best line first."""
 
     def __init__(
         self,
         state: State,
         seat: int,
-        method: Method,
+        planner: Planner,
         budget: Budget,
         seed: int | None,
         whole_round: bool = False,
@@ -62,23 +58,23 @@ class Deliberation:
         earlier: RoundPlan | None = None,
     ) -> None:
         """With ``starts``, those are the only lines. ``earlier`` is the line that the seat has followed."""
-        self.decision = Decision(state, seat, method.value, budget, whole_round)
+        self.decision = Decision(state, seat, planner.value, budget, whole_round, planner.params)
         self.lines: list[RoundPlan] = []
         self.engines = ["beam"]
         self._proposers: list[tuple[RoundPlan, str]] = []
-        self._method, self._seed, self._whole_round = method, seed_bits(seed), whole_round
+        self._planner, self._seed, self._whole_round = planner, seed_bits(seed), whole_round
         if starts:
             self._forecast()
             self._add(starts, "beam")
-        elif method.level < TOP_LEVEL:
-            self._blunder()
+        elif planner.level < TOP_LEVEL:
+            self._propose_with_noise()
         else:
-            self._gather(earlier)
-        self.trees: list[Tree] = new_trees(self.decision, method.threads)
-        self.optimism = _OPTIMISM * self._exposure
+            self._propose(earlier)
+        self.trees: list[Tree] = new_trees(self.decision, planner.threads)
+        self.optimism = planner.params.optimism * self._exposure
         for tree in self.trees:
-            tree.optimism, tree.surprise = self.optimism, _SURPRISE * self._exposure
-        self.tallies = self._weigh()
+            tree.optimism, tree.surprise = self.optimism, planner.params.surprise * self._exposure
+        self.tallies = self._simulate()
 
     @property
     def _exposure(self) -> float:
@@ -104,46 +100,55 @@ class Deliberation:
         planning = state.phase == "planning" and len(state.players[self.decision.seat].cards) < TURNS
         return line.cards if planning else line.moves[:1]
 
-    def _blunder(self) -> None:
-        noise, width = HANDICAPS[self._method.level]
+    def _propose_with_noise(self) -> None:
+        noise, width = HANDICAPS[self._planner.level]
         kernel = self.decision.kernel
-        kernel.blur(noise, self._seed)
+        kernel.set_noise(noise, self._seed)
         kernel.propose(width, 1)
-        kernel.blur(0, 0)
+        kernel.set_noise(0, 0)
         self._add(self.decision.lines, "beam")
 
-    def _gather(self, earlier: RoundPlan | None) -> None:
-        decision, method = self.decision, self._method
-        decision.propose(_LINES_ALONE * (1 + decision.single), _ALONE if method.search else 1 - _CPSAT)
+    def _propose(self, earlier: RoundPlan | None) -> None:
+        decision, planner, params = self.decision, self._planner, self._planner.params
+        decision.propose(
+            params.solo_lines * (1 + decision.single),
+            params.solo_share if planner.search else 1 - params.cpsat_share,
+        )
         decision.resume(earlier)
         if not self._whole_round:  # a plan cannot hold a wager
             decision.vary()
-        alone = self._hastened(decision.lines)
+        alone = self._with_earlier_cards(decision.lines)
         self._add(alone, "beam")
         if decision.single:
             return
-        if method.search and self._forecast():
-            decision.propose(_LINES_WARY, _WARY, wary=True)
-            self._add(self._hastened(decision.lines), "beam")
-        if method.cpsat and (
-            proposed := cpsat_lines(decision, self.lines, _CPSAT, method.threads, self._seed)
+        if planner.search and self._forecast():
+            decision.propose(params.response_lines, params.response_share, against_rivals=True)
+            self._add(self._with_earlier_cards(decision.lines), "beam")
+        if planner.cpsat and (
+            proposed := cpsat_lines(decision, self.lines, params.cpsat_share, planner.threads, self._seed)
         ):
             self.engines.append("cpsat")
-            self._add(self._hastened(proposed), "cpsat", alone[0].value)
+            self._add(self._with_earlier_cards(proposed), "cpsat", alone[0].value)
 
-    def _hastened(self, lines: Sequence[RoundPlan]) -> list[RoundPlan]:
-        return [line if self.decision.budget.spent else hastened(self.decision, line) for line in lines]
+    def _with_earlier_cards(self, lines: Sequence[RoundPlan]) -> list[RoundPlan]:
+        return [
+            line if self.decision.budget.spent else prefer_earlier_cards(self.decision, line)
+            for line in lines
+        ]
 
     def _forecast(self) -> bool:
-        decision = self.decision
+        decision, params = self.decision, self._planner.params
         if decision.single or decision.budget.spent:
             return False
         rivals = [seat for seat in range(len(decision.state.players)) if seat != decision.seat]
 
         def run(width: int) -> bool:
-            return all(decision.kernel.forecast(seat, width, _DOUBT, _FORECAST_SPREAD) for seat in rivals)
+            return all(
+                decision.kernel.forecast(seat, width, params.forecast_miss, params.forecast_temperature)
+                for seat in rivals
+            )
 
-        decision.widen(run, _FORECASTS)
+        decision.widen(run, params.forecast_share)
         return True
 
     def _add(self, lines: Sequence[RoundPlan], engine: str, par: float | None = None) -> None:
@@ -154,13 +159,13 @@ class Deliberation:
             if not any(line.plays_as(other) for other in self.lines):
                 self.lines.append(line._replace(value=line.value - par))
 
-    def _weigh(self) -> list[Tally]:
-        decision, method = self.decision, self._method
+    def _simulate(self) -> list[Tally]:
+        decision, planner = self.decision, self._planner
         self.lines.sort(key=lambda line: -line.value)
-        if not method.search:
+        if not planner.search:
             del self.lines[1:]
         decision.kernel.set_lines([(*line,) for line in self.lines])
-        if method.level < TOP_LEVEL or not method.search:
+        if planner.level < TOP_LEVEL or not planner.search:
             decision.budget = Budget(decision.budget.left, decision.kernel.work + _WORK_AT_LOWER_LEVELS)
             decision.spent_elsewhere = 0
         self.engines.append("mcts")

@@ -1,0 +1,113 @@
+"""The tunable numbers of the game searches and the advice: ``SearchParams``."""
+
+from dataclasses import dataclass, field, fields
+from numbers import Real
+from typing import Any
+
+from kingsolve._kernels.search.root import LIMITS
+from kingsolve.game.arguments import check_count
+from kingsolve.game.errors import BadInput
+from kingsolve.game.text import show
+
+MAX_LINES, MAX_WIDTH, MAX_BEAM = LIMITS["lines"], LIMITS["width"], LIMITS["beam"]
+
+
+def _param(default: float, least: float, most: float) -> Any:
+    return field(default=default, metadata={"range": (least, most)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchParams:
+    """Numbers for tuning the searches. Their names and defaults may change with any release.
+
+    An arena bot takes each as an option, as in ``mcts:explore=0.5``. A *unit* is the points that one good
+    earns at the mean price. A *share* is a fraction of the time or work.
+
+    Attributes:
+        win_weight: The weight of the chance of winning in the utility. The rest rewards the lead.
+        broad_spread: The scale, in units, on which the utility rewards the lead.
+        wide_beam: The width from which a beam tries more depot sites and second actions.
+        extra_action: Units added to a landing whose special card gives a second action, in a wide beam.
+        forestalling: The fraction of their price that a rival loses on goods that it reaches too late.
+        first_actions: First actions that are tried with every second action.
+        repair_beam: The width of the beam that repairs or completes a line.
+        card_temperature: The softmax temperature, in units, of the policy for face-down cards.
+        card_diamond: Units that the policy subtracts for each diamond on a card.
+        card_special: Units that the policy adds for the special card.
+        card_same_speed: The factor on a card's probability for each likelier card of the same speed.
+        card_forfeit: The weight of a card that would forfeit the turn.
+        explore: The exploration constant of MCTS, in units.
+        root_explore: The exploration constant at the root.
+        prior_visits: The number of visits that a move's static value counts for.
+        widen_after: Visits after which a node gets more than its first move.
+        tree_width: Moves at a widened node.
+        mcts_lines: Lines at the root of MCTS.
+        mcts_beam_share: The share of MCTS's budget for the beam that finds those lines.
+        expectimax_beam_share: The same share for expectimax.
+        solo_share: The advice's share for a beam that assumes idle rivals.
+        solo_lines: Lines that this beam proposes.
+        forecast_share: The advice's share for forecasting the rivals' lines.
+        forecast_miss: The probability that a rival plays none of its forecast lines.
+        forecast_temperature: The softmax temperature, in units, over a rival's forecast lines.
+        response_share: The advice's share for a beam that plans around the forecasts.
+        response_lines: Lines that this beam proposes.
+        cpsat_share: The advice's share for CP-SAT.
+        cpsat_ideas: Plans with different factories or deliveries that CP-SAT is asked for.
+        optimism: Units by which a simulated lead is too high at planning.
+        surprise: The deviation, in units, of a real lead from a simulated one at planning.
+    """
+
+    win_weight: float = _param(0.75, 0, 1)
+    broad_spread: float = _param(6.0, 0.01, 1000)
+    wide_beam: int = _param(16, 1, MAX_BEAM)
+    extra_action: float = _param(1.2, 0, 100)
+    forestalling: float = _param(0.4, 0, 10)
+    first_actions: int = _param(3, 1, 128)
+    repair_beam: int = _param(4, 1, 64)
+    card_temperature: float = _param(0.75, 0.01, 100)
+    card_diamond: float = _param(0.4, 0, 100)
+    card_special: float = _param(1.0, 0, 100)
+    card_same_speed: float = _param(0.25, 0.001, 1)
+    card_forfeit: float = _param(0.01, 1e-6, 1)
+    explore: float = _param(0.35, 0, 100)
+    root_explore: float = _param(1.0, 0, 100)
+    prior_visits: float = _param(1.5, 0.01, 1000)
+    widen_after: int = _param(6, 1, 10**6)
+    tree_width: int = _param(6, 1, MAX_WIDTH)
+    mcts_lines: int = _param(12, 1, MAX_LINES)
+    mcts_beam_share: float = _param(0.5, 0, 1)
+    expectimax_beam_share: float = _param(0.4, 0, 1)
+    solo_share: float = _param(0.12, 0, 1)
+    solo_lines: int = _param(6, 1, 16)
+    forecast_share: float = _param(0.12, 0, 1)
+    forecast_miss: float = _param(0.15, 0, 1)
+    forecast_temperature: float = _param(0.4, 0.01, 100)
+    response_share: float = _param(0.18, 0, 1)
+    response_lines: int = _param(8, 1, 16)
+    cpsat_share: float = _param(0.3, 0, 1)
+    cpsat_ideas: int = _param(4, 1, 8)
+    optimism: float = _param(1.3, 0, 100)
+    surprise: float = _param(1.0, 0, 100)
+
+    def __post_init__(self) -> None:
+        for param in fields(self):
+            value, (least, most) = getattr(self, param.name), param.metadata["range"]
+            if param.type is int:
+                value = check_count(param.name, value, most, least)
+            elif isinstance(value, bool) or not isinstance(value, Real) or not least <= float(value) <= most:
+                raise BadInput(f"{param.name}: {show(value)} is not a number from {least:g} to {most:g}")
+            object.__setattr__(self, param.name, value if param.type is int else float(value))
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        SearchParams.__init__(self, **kept)  # checks them, since the kernels do not
+
+
+DEFAULT_PARAMS = SearchParams()
+
+
+def check_params(params: object) -> SearchParams:
+    if params is None:
+        return DEFAULT_PARAMS
+    if not isinstance(params, SearchParams):
+        raise BadInput(f"params: {show(params)} is not a SearchParams")
+    return params
