@@ -3,7 +3,7 @@ from libc.string cimport memset
 
 from kingsolve._kernels.best_round.amounts cimport NO_HORIZON, fill_outline, outline_key
 from kingsolve._kernels.best_round.bound cimport Memory, set_tariffs
-from kingsolve._kernels.best_round.context cimport SEEN_SLOTS, Ban, Search, count_node
+from kingsolve._kernels.best_round.context cimport CLOCK_EVERY, POLLS_A_SECOND, SEEN_SLOTS, Ban, Search, count_node
 from kingsolve._kernels.best_round.flights cimport (
     L_FORFEIT, L_PIN, Layer, Route, close_flights, find_route, open_flights,
 )

@@ -7,7 +7,7 @@ from kingsolve._kernels.evaluation.access cimport MapTables, MarketAccess
 
 # A value file names each feature as here, in lower case and without IS_. A feature that a file lacks has
 # weight 0. To add one, name it here and set it in features.pyx.
-cpdef enum Feature:
+cpdef enum:
     # Set by describe_holdings: these do not depend on where the airship is.
     BASE, RIVALS, CASH_FOR_DEPOT, CASH_FOR_TWO, CASH_FOR_FIVE
     DEPOTS_LEFT, DEPOTS_IN_TIME, DEPOTS_PRESSING, DEPOTS_SQUARED
@@ -24,11 +24,10 @@ cpdef enum Feature:
     NEXT_UNLOAD, NEXT_LAST_UNLOAD, LATER_UNLOAD, IDLE_HOLD, RETURN_HAUL
     NEXT_LOAD, NEXT_WANTED_LOAD, SPARE_LOAD, NEXT_LAST_LOAD, HAUL, CONTESTED
     LATER_LOAD, STOCK_AROUND, NEXT_DOOR, NEXT_ERRAND, NO_ERRAND
-    FEATURE_COUNT
+    FEATURES
 
 cdef enum:
     HOLDING_FEATURES = NEXT_UNLOAD
-    FEATURES = FEATURE_COUNT
     GAME_TURNS = 20
     MOMENTS = 41        # before each turn's flight, before its action, and at the end of the game
 

@@ -12,8 +12,7 @@ from kingsolve._kernels.evaluation.access cimport (
     NEARBY, FactoryProximity, MapTables, MarketAccess, flights_from, one_link_on,
 )
 
-NAMES = tuple([feature.name.lower().removeprefix("is_") for feature in Feature][:FEATURES])
-MOMENT_COUNT = MOMENTS
+moments = MOMENTS
 
 
 cdef inline float price_after(const State* s, const Board* b, int good, int draws) noexcept nogil:
@@ -107,9 +106,8 @@ cdef inline void describe_assets(
     f[DEPOTS_PRESSING] = max(0, 2 * left - info.actions) * gain / 2
     f[DEPOTS_SQUARED] = left * left * gain / MAX_DEPOTS
     f[HOLD_SIZE], f[USEFUL_HOLD] = min(hold, 3 * map.lot) * unit, min(hold, map.lot) * unit
-    f[HOLD_AT_PRICES] = min(
-        hold, map.lot) * (info.price[0] + info.price[1] + info.price[2] + info.price[3] + info.price[4]
-    )
+    f[HOLD_AT_PRICES] = info.price[0] + info.price[1] + info.price[2] + info.price[3] + info.price[4]
+    f[HOLD_AT_PRICES] *= min(hold, map.lot)
     f[DIAMOND_LIMIT] = min(<int>b.diamond_limit[p.team][p.airship], <int>TURNS) * unit
     f[AIRSHIP_PRIZE] = top_level_gain(b, p.airship, info.actions, b.airship_price, b.airship_points)
     f[TRAIN_PRIZE] = top_level_gain(b, p.train, info.actions, b.train_price, b.train_points)

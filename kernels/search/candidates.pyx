@@ -51,9 +51,8 @@ cdef void choose_jettison(
         worst = least = -1
         for good in range(GOODS):
             if good != step.good and p.hold[good] > step.jettison[good]:
-                loss = price(
-                    s, b, good) * (1 + (p.hold[good] - step.jettison[good] <= access.most_room[good])
-                )
+                loss = price(s, b, good)
+                loss *= 1 + (p.hold[good] - step.jettison[good] <= access.most_room[good])
                 if worst < 0 or loss < least:
                     worst, least = good, loss
         step.jettison[worst] += 1

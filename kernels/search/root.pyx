@@ -118,7 +118,9 @@ cdef class SearchWorker(Polled):
 
 
 cdef class SearchRoot(SearchWorker):
-    def __init__(self, Evaluator evaluator not None, Params params, Game game not None, int seat, bint single):
+    def __init__(
+        self, Evaluator evaluator not None, Params params, Game game not None, int seat, bint single
+    ):
         SearchWorker.__init__(self, evaluator, params)
         self.root.state, self.root.seat, self.root.single = game.state, seat, single
         hide_from(&self.root.state, seat)

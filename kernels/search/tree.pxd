@@ -68,7 +68,7 @@ cdef const Move* planned_move(
     const State* s, const Board* b, const Root* root, PlanCursor* cursor
 ) noexcept nogil
 
-# The best moves, with `planned` first and repaired if it is illegal. `out` has room for one more than `width`.
+# The best moves, with `planned` first and repaired if it is illegal. `out` holds `width` + 1 moves.
 cdef int list_moves(
     SearchContext* ctx, const State* s, const Move* planned, int width, Move* out
 ) noexcept nogil

@@ -96,12 +96,10 @@ cdef void best_gain_by_course(const MapTables* map, const State* s, float* gains
         raise_gain(gains, flights[b.factory_hex[i]], goods * price(s, b, good) * b.dollar_points / <float>2)
     for i in range(p.depot_count if p.aboard else 0):
         for good in range(GOODS):
-            goods = min(
-                p.hold[good], access.room[i][good]) + (p.hold[good] if access.shown[i] >> good & 1 else 0
-            )
-            raise_gain(
-                gains, flights[p.depots[i].hex], goods * price(s, b, good) * b.dollar_points / <float>2
-            )
+            goods = min(p.hold[good], access.room[i][good])
+            goods += p.hold[good] if access.shown[i] >> good & 1 else 0
+            goods *= price(s, b, good) * b.dollar_points
+            raise_gain(gains, flights[p.depots[i].hex], goods / <float>2)
 
 
 cdef void weigh_cards(const SearchContext* ctx, const State* s, Outcomes* outcomes) noexcept nogil:

@@ -43,8 +43,17 @@ def suggest_move(
 ) -> Step:
     """The best step for any one decision: a character, a depot, a card, a flight, an action, a tile.
 
-    With ``allowed``, the answer is one of those steps, which must all be legal. The other arguments are
-    those of ``suggest_plan``.
+    Args:
+        state: A state, or a position's file or dict.
+        player: The seat or name to advise. By default, the position's ``to_plan``.
+        allowed: Legal steps, of which the answer is one.
+        time_limit: Seconds from the call, apart from the first import of OR-Tools.
+        work: Replaces the time limit with one that reads no clock, so that the answer repeats.
+        seed: The seed of the simulations and of CP-SAT.
+        threads: Threads for the simulations and CP-SAT.
+        level: 1 to 3 play worse on purpose, and answer at once.
+        value: The evaluation's weights: a bundled name, a file or a dict.
+        stop: An event that ends the search early, with a legal answer.
     """
     budget = advice_budget(time_limit, work, stop)
     planner = Planner(level, threads, read_value(value))

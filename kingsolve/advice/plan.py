@@ -51,8 +51,16 @@ def suggest_plan(
 ) -> Suggestion:
     """The plan for the rest of this round that is most likely to win the game.
 
-    ``work`` replaces the time limit with one that does not read the clock, so the answer repeats.
-    ``level`` 1 to 3 plays worse on purpose. ``value`` is a fitted value's name, file or dict.
+    Args:
+        state: A state, or a position's file or dict.
+        player: The seat or name to advise. By default, the position's ``to_plan``.
+        time_limit: Seconds from the call, apart from the first import of OR-Tools.
+        work: Replaces the time limit with one that reads no clock, so that the answer repeats.
+        seed: The seed of the simulations and of CP-SAT.
+        threads: Threads for the simulations and CP-SAT.
+        level: 1 to 3 play worse on purpose, and answer at once.
+        value: The evaluation's weights: a bundled name, a file or a dict.
+        stop: An event that ends the search early, with a legal answer.
     """
     budget = advice_budget(time_limit, work, stop)
     planner = Planner(level, threads, read_value(value))

@@ -11,8 +11,10 @@ from kingsolve.game.board import Board
 from kingsolve.game.names import ROUNDS, TURNS
 
 FORMAT = "kingsolve-value/1"
-FEATURES = features.NAMES
-MOMENTS = features.MOMENT_COUNT
+# The kernel module exports each member of its enum of features as a constant.
+_NAMES = {number: name for name, number in vars(features).items() if name.isupper()}
+FEATURES = tuple(_NAMES[number].lower().removeprefix("is_") for number in range(features.FEATURES))
+MOMENTS = features.moments
 GAME_TURNS = ROUNDS * TURNS
 
 

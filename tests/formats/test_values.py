@@ -3,10 +3,8 @@ import math
 from pathlib import Path
 
 import pytest
-from kingsolve._kernels.evaluation.access import SHAPE
 
 import kingsolve
-from kingsolve._kernels.search.root import worths
 from kingsolve.formats.values import read_value
 from kingsolve.game.names import CHARACTERS
 from kingsolve.game.state import board_of, kernel_of
@@ -18,14 +16,15 @@ FILE = {"format": "kingsolve-value/1", "name": "Mine", "spread": [2] * 20, "erro
 
 def test_the_bundled_value_has_every_feature_and_survives_a_round_trip():
     value = read_value(None)
-    assert (MOMENTS, len(set(FEATURES))) == SHAPE
+    assert all(any(weights) for weights in value.to_dict()["weights"].values())
+    assert len(value.weights) == MOMENTS
     assert read_value(value.to_dict()).weights == value.weights
 
 
 def test_a_weight_multiplies_its_feature_and_the_others_are_zero():
     state = kingsolve.load(tables.position({"hold": {"food": 2}}))
     value = read_value(FILE | {"weights": {"cargo": [0.5] + [0] * 40}})
-    assert worths(evaluator_for(board_of(state), value), kernel_of(state)) == [12 + 0.5 * 2 * 6, 12]
+    assert evaluator_for(board_of(state), value).values(kernel_of(state)) == [12 + 0.5 * 2 * 6, 12]
 
 
 def test_the_manual_names_every_feature():

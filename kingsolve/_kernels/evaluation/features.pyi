@@ -1,2 +1,2 @@
-NAMES: tuple[str, ...]
-MOMENT_COUNT: int
+FEATURES: int
+moments: int
