@@ -1,8 +1,9 @@
 # Beam search over one player's turns in the rest of a round.
 
-from kingsolve._kernels.core.bits cimport u8
+from kingsolve._kernels.core.bits cimport u8, u32, u64
 from kingsolve._kernels.core.board cimport MAX_PLAYERS, NONE, TURNS, Board
 from kingsolve._kernels.core.state cimport State, price, rank, wanted
+from kingsolve._kernels.search.conditions cimport Conditions
 from kingsolve._kernels.search.context cimport SearchContext
 from kingsolve._kernels.search.turn_moves cimport Move
 
@@ -57,9 +58,25 @@ ctypedef struct BeamQuery:
     int seat, width
     const RoundPlan* start      # NULL, or known cards and steps to keep, as far as they are legal
     const RivalEvents* events   # NULL for idle rivals
+    const Conditions* conditions    # or NULL
+    u32 met                     # the requirements that count as met already
 
 # Writes up to `most` lines, the best first, that differ in what has to be decided now: the cards, or
 # else the first move. Returns their number: 0 if the search was stopped, -1 if memory ran out.
 cdef int beam_search(
     SearchContext* ctx, const State* s, BeamQuery query, int most, RoundPlan* out
 ) noexcept nogil
+
+# Plays a line against idle rivals, leaving out the first `played` steps of the turn under way. Returns
+# turn * MOVE_STEPS + the number of the first step that is illegal or missing. If there is none, it returns
+# -1, and writes the seat's value at the end of the round to `value`, unless that is NULL.
+cdef int first_illegal(
+    SearchContext* ctx, const State* start, int seat, const RoundPlan* line, int played, float* value
+) noexcept nogil
+
+# A hash of a line's cards, and of its steps from a turn on. Passes do not count.
+cdef u64 hash_plan(const RoundPlan* line, int first) noexcept nogil
+
+
+cdef inline BeamQuery beam_query(int seat, int width) noexcept nogil:
+    return BeamQuery(seat=seat, width=width, start=NULL, events=NULL, conditions=NULL, met=0)

@@ -1,18 +1,21 @@
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.core.bits cimport bit, lowest, u32
+from kingsolve._kernels.core.bits cimport bit, hash_words, lowest, scramble, u32, u64
 from kingsolve._kernels.core.board cimport GOODS, IMPERIAL, MAX_COURSES, SPHINX, TURNS, UNKNOWN, Board
 from kingsolve._kernels.core.state cimport (
-    ACTION, ASK_STEP, DONE, PLANNING, TURN, Player, State, Step, copy_state, unseen_cards,
+    ACTION, ASK_STEP, DONE, DO_PASS, PLANNING, TURN, Player, State, Step, copy_state, unseen_cards,
 )
 from kingsolve._kernels.core.stop cimport must_stop
 from kingsolve._kernels.evaluation.access cimport MarketAccess, find_access
-from kingsolve._kernels.rules.apply cimport begin_alone, forget_draw, special_in_play
+from kingsolve._kernels.evaluation.evaluator cimport Evaluator
+from kingsolve._kernels.evaluation.features cimport Moment, MomentInfo, describe_moment
+from kingsolve._kernels.rules.apply cimport begin_alone, forget_draw, may_pass, special_in_play
+from kingsolve._kernels.search.conditions cimport USES_CARD, Conditions, units_for
 from kingsolve._kernels.search.context cimport SearchContext, evaluate_state
 from kingsolve._kernels.search.turn_moves cimport (
-    Move, Rank, TopMoves, best_arrivals, best_endings, keep_if_best, play_if_legal, ranked, top_moves,
-    try_move,
+    MOVE_STEPS, Move, Rank, TopMoves, best_arrivals, best_endings, keep_if_best, play_if_legal, ranked,
+    top_moves, try_move,
 )
 
 cdef enum:
@@ -23,6 +26,7 @@ ctypedef struct Entry:
     State state
     MarketAccess access
     float bonus         # points: the mean winnings of wagers, and what forestalled rivals lose
+    u32 met             # a set of the query's requirements
     int time            # of its last card, as time_of gives it
 
 ctypedef struct Beam:
@@ -36,14 +40,12 @@ ctypedef struct Beam:
     TopMoves turns[TURNS]
 
 
-cdef u32 cards_to_try(const Board* b, const Player* p, int turn, int per_diamond) noexcept nogil:
-    """The laid card, or else each course's earliest card, with `per_diamond` added to a card's order."""
+cdef u32 earliest_cards(const Board* b, const Player* p, u32 cards, int per_diamond) noexcept nogil:
+    """Each course's earliest of the cards, with `per_diamond` added to a card's order."""
     cdef int choice[MAX_COURSES]
     cdef int cost[MAX_COURSES]
-    cdef u32 cards = unseen_cards(b, p), courses = 0, chosen = 0
+    cdef u32 courses = 0, chosen = 0
     cdef int card, course, price
-    if turn < p.laid:
-        return bit(p.cards[turn])
     while cards:
         card = lowest(cards)
         cards &= cards - 1
@@ -59,7 +61,30 @@ cdef u32 cards_to_try(const Board* b, const Player* p, int turn, int per_diamond
     while courses:
         chosen |= bit(choice[lowest(courses)])
         courses &= courses - 1
-    return chosen if chosen else bit(lowest(unseen_cards(b, p)))
+    return chosen
+
+
+cdef u32 cards_to_try(const Beam* beam, const Player* p, int turn) noexcept nogil:
+    cdef const Board* b = beam.ctx.map.board
+    cdef const Conditions* conditions = beam.query.conditions
+    cdef u32 unseen = unseen_cards(b, p), allowed = unseen, cards = 0
+    cdef int i
+    if turn < p.laid:
+        return bit(p.cards[turn])
+    if conditions != NULL:
+        if unseen >> conditions.cards[turn] & 1:
+            return bit(conditions.cards[turn])
+        for i in range(TURNS):
+            allowed &= ~bit(conditions.cards[i])
+        for i in range(conditions.count):
+            if conditions.items[i].kind == USES_CARD and conditions.items[i].required:
+                cards |= allowed & bit(conditions.items[i].which)
+            elif conditions.items[i].kind == USES_CARD:
+                allowed &= ~bit(conditions.items[i].which)
+    cards |= earliest_cards(b, p, allowed, 256)
+    if beam.query.events != NULL:
+        cards |= earliest_cards(b, p, allowed, 0)
+    return cards if cards else bit(lowest(allowed if allowed else unseen))
 
 
 cdef float open_turn(const Beam* beam, State* s, const Entry* entry, int turn, int card) noexcept nogil:
@@ -68,6 +93,7 @@ cdef float open_turn(const Beam* beam, State* s, const Entry* entry, int turn, i
     cdef Player* p = &s.players[beam.seat]
     cdef int missed = 0
     copy_state(s, &entry.state)
+    beam.ctx.met = entry.met
     if not (beam.under_way and turn == beam.first):
         s.turn, p.cards[turn], p.laid = turn, card, max(<int>p.laid, turn + 1)
         begin_alone(s, b, beam.seat)
@@ -140,9 +166,7 @@ cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
     beam.landed.count = 0
     for i in range(count):
         entry = &beam.entries[i]
-        cards = cards_to_try(b, &entry.state.players[beam.seat], turn, 256)
-        if beam.query.events != NULL:
-            cards |= cards_to_try(b, &entry.state.players[beam.seat], turn, 0)
+        cards = cards_to_try(beam, &entry.state.players[beam.seat], turn)
         while cards:
             move.parent, move.card = i, lowest(cards)
             cards &= cards - 1
@@ -166,9 +190,10 @@ cdef bint play_turn(Beam* beam, int turn, int count) noexcept nogil:
 
 
 cdef bint play_turns(Beam* beam) noexcept nogil:
+    cdef const Conditions* conditions = beam.query.conditions
     cdef const Move* move
     cdef State* s
-    cdef float bonus
+    cdef float unit = beam.ctx.map.unit, bonus
     cdef int count = 1, turn, i
     for turn in range(beam.first, TURNS):
         if not play_turn(beam, turn, count):
@@ -178,6 +203,9 @@ cdef bint play_turns(Beam* beam) noexcept nogil:
             move = ranked(&beam.turns[turn], i)
             s = &beam.spare[i].state
             bonus = replay_move(beam, s, turn, move)
+            beam.spare[i].met = beam.entries[move.parent].met
+            if conditions != NULL:
+                bonus += unit * units_for(conditions, move.card, move.steps, move.count, &beam.spare[i].met)
             finish_entry(
                 beam, &beam.spare[i], bonus, time_of(s, beam.ctx.map.board, beam.seat, turn, move.card)
             )
@@ -224,17 +252,24 @@ cdef int collect_plans(const Beam* beam, const Player* p, int most, RoundPlan* o
     return count
 
 
+cdef int next_turn(const State* s, int seat, bint* under_way) noexcept nogil:
+    """The seat's first turn that is not over, and whether it has begun."""
+    cdef int place = 0
+    under_way[0] = False
+    if s.phase != TURN:
+        return 0 if s.phase == PLANNING else s.turn
+    while s.order[place] != seat:
+        place += 1
+    under_way[0] = place == s.place and s.stage != DONE
+    return s.turn + (place <= s.place and not under_way[0])
+
+
 cdef void init_beam(Beam* beam, const State* s, Entry* entry) noexcept nogil:
     cdef Player* p = &entry.state.players[beam.seat]
-    cdef int place = 0
     copy_state(&entry.state, s)
     memset(&entry.state.draft, 0, sizeof(Step))
-    beam.first, beam.under_way = 0 if s.phase == PLANNING else s.turn, False
+    beam.first, entry.met = next_turn(s, beam.seat, &beam.under_way), beam.query.met
     if s.phase == TURN:
-        while s.order[place] != beam.seat:
-            place += 1
-        beam.under_way = place == s.place and s.stage != DONE
-        beam.first += place <= s.place and not beam.under_way
         entry.state.ask = ASK_STEP
     if beam.query.start != NULL:
         p.laid = TURNS
@@ -270,9 +305,61 @@ cdef int beam_search(
     if beam.first == TURNS:
         memset(out, 0, sizeof(RoundPlan))
         memcpy(out.cards, s.players[seat].cards, TURNS)
+        out.first = out.last = TURNS
         out.value = evaluate_state(ctx, s, seat)
     else:
         player = entries.state.players[seat]
+        ctx.conditions = query.conditions
         count = collect_plans(&beam, &player, min(most, 64), out) if play_turns(&beam) else 0
+        ctx.conditions = NULL
     free(entries)
     return count
+
+
+cdef int first_illegal(
+    SearchContext* ctx, const State* start, int seat, const RoundPlan* line, int played, float* value
+) noexcept nogil:
+    cdef const Board* b = ctx.map.board
+    cdef State s
+    cdef Player* p = &s.players[seat]
+    cdef MarketAccess access
+    cdef MomentInfo info
+    cdef const Move* move
+    cdef bint under_way
+    cdef int first = next_turn(start, seat, &under_way), turn, i
+    copy_state(&s, start)
+    memset(&s.draft, 0, sizeof(Step))
+    memcpy(p.cards, line.cards, TURNS)
+    p.laid, s.ask = TURNS, ASK_STEP
+    for turn in range(first, TURNS):
+        if turn > first or not under_way:
+            s.turn, played = turn, 0
+            begin_alone(&s, b, seat)
+        move = &line.moves[turn]
+        for i in range(played, move.count):
+            ctx.stop.work += 1
+            s.wager = s.winnings = 0
+            forget_draw(&s)
+            if not play_if_legal(&s, b, &move.steps[i]):
+                return turn * MOVE_STEPS + i
+        if s.stage != DONE and not may_pass(s.stage, special_in_play(&s, b, p)):
+            return turn * MOVE_STEPS + min(<int>move.count, MOVE_STEPS - 1)
+    if value != NULL:
+        s.wager = s.winnings = 0
+        find_access(ctx.map, &s, seat, &access)
+        describe_moment(ctx.map, &s, seat, Moment(turns=TURNS * s.round, acting=False, begun=False), &info)
+        value[0] = (<Evaluator>ctx.evaluator).evaluate(&s, seat, &access, &info)
+    return -1
+
+
+cdef u64 hash_plan(const RoundPlan* line, int first) noexcept nogil:
+    cdef u64 key = 0
+    cdef Step step
+    cdef int turn, i
+    for turn in range(TURNS):
+        key = scramble(key + line.cards[turn] + 1)
+        for i in range(line.moves[turn].count if first <= turn < line.last else 0):
+            step = line.moves[turn].steps[i]
+            if step.kind != DO_PASS:
+                key = scramble(key ^ hash_words(&step, sizeof(Step) >> 3))
+    return key

@@ -5,29 +5,27 @@ secret. A new node has only the playouts' move; it is widened once it has been v
 With `at_random`, a simulation that leaves the tree goes on by uniform choices to the game's end.
 """
 
-from libc.math cimport exp, hypot, log, sqrt
+from libc.math cimport log, sqrt
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport random_below, scramble, u16, u32, u64
+from kingsolve._kernels.core.bits cimport scramble, u16, u32, u64
 from kingsolve._kernels.core.board cimport MAX_PLAYERS, Board
-from kingsolve._kernels.core.codes cimport C_CARD, MAX_CHOICES
-from kingsolve._kernels.core.state cimport ASK_REVEAL, State, is_chance, tiles_in, unseen_cards
+from kingsolve._kernels.core.codes cimport MAX_CHOICES
+from kingsolve._kernels.core.state cimport State, is_chance
 from kingsolve._kernels.core.stop cimport must_stop
-from kingsolve._kernels.evaluation.access cimport MapTables
 from kingsolve._kernels.evaluation.evaluator cimport Evaluator
-from kingsolve._kernels.evaluation.features cimport GAME_TURNS, turns_played
+from kingsolve._kernels.evaluation.features cimport turns_played
 from kingsolve._kernels.rules.apply cimport seat_to_move
 from kingsolve._kernels.rules.movegen cimport legal_choices
 from kingsolve._kernels.rules.step cimport choose, random_choice
-from kingsolve._kernels.search.beam cimport RoundPlan
 from kingsolve._kernels.search.context cimport Params
 from kingsolve._kernels.search.root cimport SearchRoot, SearchWorker, trace_to_list
 from kingsolve._kernels.search.tree cimport (
     MAX_PLANS, Outcomes, PlanCursor, Root, Trace, at_horizon, cursor_for, lay_unknown, list_moves,
-    list_outcomes, node_key, planned_move, play_chance, play_move, start_plan,
+    list_outcomes, node_key, planned_move, play_chance, play_move, sample, start_plan,
 )
-from kingsolve._kernels.search.turn_moves cimport MAX_WIDTH, MOVE_STEPS, Move, same_steps
+from kingsolve._kernels.search.turn_moves cimport MAX_WIDTH, Move, same_steps
 from kingsolve._kernels.search.utility cimport Result, evaluate_game, utility_slopes
 
 cdef enum:
@@ -49,8 +47,7 @@ ctypedef struct Node:
 
 # Sums over the simulations of one of the root's lines, for the asker.
 ctypedef struct Sums:
-    double score, score_squared, win, win_squared, lead
-    double calibrated, calibrated_squared   # the chance of winning, corrected for optimism
+    double score, win, lead
 
 
 cdef int select(
@@ -72,31 +69,6 @@ cdef int select(
         if bound > best:
             choice, best = i, bound
     return choice
-
-
-cdef inline double uniform(u64 seed) noexcept nogil:
-    return random_below(&seed, 1 << 30) / <double>(1 << 30)
-
-
-cdef inline const RoundPlan* sample_forecast(const Root* root, int seat, double left) noexcept nogil:
-    cdef int i
-    for i in range(root.forecast_count[seat]):
-        left -= root.forecasts[seat][i].value
-        if left < 0:
-            return &root.forecasts[seat][i]
-    return NULL
-
-
-cdef inline int sample(const Outcomes* outcomes, const State* s, u64 seed) noexcept nogil:
-    """Common random numbers: an outcome depends only on the seed and the event."""
-    cdef u64 event = (((turns_played(s) * 64 + s.ask) * 256 + s.mover) * 16 + s.stage) * 16
-    cdef double left = uniform(scramble(seed + event + tiles_in(s.face_up) + 4 * s.drawn_count))
-    cdef int i
-    for i in range(outcomes.count - 1):
-        left -= outcomes.chances[i]
-        if left < 0:
-            return outcomes.choices[i]
-    return outcomes.choices[outcomes.count - 1]
 
 
 cdef int play_at_random(State* s, const Board* b, u64 stream) noexcept nogil:
@@ -123,7 +95,6 @@ cdef class Tree(SearchWorker):
     cdef const Root* root
     cdef int horizon
     cdef bint at_random
-    cdef public double optimism, surprise   # in units: the bias and the deviation of a simulated lead
     cdef u64 seed
     cdef double slope[MAX_PLAYERS]
     cdef EdgeStats tallies[MAX_PLANS]
@@ -215,40 +186,30 @@ cdef class Tree(SearchWorker):
             cursor.line = NULL
         return &edges[choice]
 
-    cdef int draw(self, const State* s, const RoundPlan** plans, u64 seed, bint likeliest) noexcept nogil:
-        """Chance's choice. A rival that follows a forecast reveals its card."""
-        cdef Outcomes outcomes
-        cdef int card
-        if s.ask == ASK_REVEAL and plans[s.mover] != NULL and s.round == self.root.state.round:
-            card = plans[s.mover].cards[s.turn]
-            if unseen_cards(self.ctx.map.board, &s.players[s.mover]) >> card & 1:
-                return C_CARD + card
-        list_outcomes(&self.ctx, s, 0, &outcomes)
-        return outcomes.choices[0] if likeliest else sample(&outcomes, s, seed)
-
-    cdef int simulate(self, int line, u64 seed, bint likeliest, Trace* trace) noexcept nogil:
-        """With a trace, it takes the most visited moves and counts nothing. Returns the step spoiled."""
+    cdef void simulate(self, int line, u64 seed, Trace* trace) noexcept nogil:
+        """With a trace, it takes the most visited moves and the likeliest draws, and counts nothing."""
         cdef const Board* b = self.ctx.map.board
         cdef u64 widen_after = self.ctx.params.widen_after
         cdef EdgeStats* path[MAX_PATH]
         cdef int movers[MAX_PATH]
-        cdef const RoundPlan* plans[MAX_PLAYERS]
         cdef PlanCursor cursors[MAX_PLAYERS]
         cdef State s
+        cdef Outcomes outcomes
         cdef Result result
         cdef Edge spare
         cdef Edge* edge
         cdef bint wide
         cdef int seat = self.root.seat, length = 0, steps, i
         for i in range(self.root.state.seats):
-            plans[i] = sample_forecast(self.root, i, 0 if likeliest else uniform(scramble(~seed + i)))
-            cursors[i] = cursor_for(i, plans[i])
+            cursors[i] = cursor_for(i, NULL)
         steps = start_plan(&s, b, self.root, line, &cursors[seat], trace)
         spare.tally = EdgeStats(total=0, visits=0, prior=0)
         while not at_horizon(&s, self.horizon):
             lay_unknown(&s, b)
             if is_chance(&s):
-                steps += play_chance(&s, b, self.draw(&s, plans, seed, likeliest), trace)
+                list_outcomes(&self.ctx, &s, 0, &outcomes)
+                i = sample(&outcomes, &s, seed) if trace == NULL else outcomes.choices[0]
+                steps += play_chance(&s, b, i, trace)
                 continue
             # A node costs more than a random playout, so the tree grows only below a much-used edge.
             if self.at_random and trace == NULL and length and path[length - 1].visits < widen_after:
@@ -271,34 +232,18 @@ cdef class Tree(SearchWorker):
                 path[i].total += result.utility[movers[i]]
                 path[i].visits += 1
             self.count(line, &result)
-        return cursors[seat].spoiled
 
     cdef inline u64 simulation_seed(self, u64 number) noexcept nogil:
         """The nth simulation of every line has the same seed, so that luck cancels between lines."""
         return scramble(self.seed + number)
 
-    cdef double calibrated_win(self, const Result* result) noexcept nogil:
-        cdef const MapTables* map = self.ctx.map
-        cdef double spread = self.evaluator.spread[self.horizon] if self.horizon < GAME_TURNS else 0
-        cdef double lead = result.lead / map.unit
-        if self.surprise == 0:
-            return result.win
-        if spread and 0 < result.win < 1:
-            lead = spread * log(result.win / (1 - result.win))
-        return 1 / (1 + exp(min(700.0, (self.optimism - lead) / hypot(spread, self.surprise))))
-
     cdef void count(self, int line, const Result* result) noexcept nogil:
         cdef Sums* sums = &self.sums[line]
-        cdef double calibrated = self.calibrated_win(result)
-        sums.calibrated += calibrated
-        sums.calibrated_squared += calibrated * calibrated
         self.simulations += 1
         self.tallies[line].total += result.utility[self.root.seat]
         self.tallies[line].visits += 1
         sums.score += result.score
-        sums.score_squared += result.score * result.score
         sums.win += result.win
-        sums.win_squared += result.win * result.win
         sums.lead += result.lead
 
     def run(self, bint evenly):
@@ -313,7 +258,7 @@ cdef class Tree(SearchWorker):
                     params.prior_visits,
                 )
                 line = self.simulations % count if evenly else line
-                self.simulate(line, self.simulation_seed(self.tallies[line].visits), False, NULL)
+                self.simulate(line, self.simulation_seed(self.tallies[line].visits), NULL)
         self.raise_any_error()
 
     def results(self):
@@ -326,27 +271,5 @@ cdef class Tree(SearchWorker):
     def principal_line(self, int line):
         cdef Trace trace
         trace.count = 0
-        self.simulate(line, 0, True, &trace)
+        self.simulate(line, 0, &trace)
         return trace_to_list(&trace)
-
-    def likeliest_spoiling(self, int line, int walks):
-        """Of so many games from a line, or fewer by the limit: how often its likeliest step to be made
-        illegal was, that step's turn and number, and one such game. None if none was."""
-        cdef Trace trace
-        cdef int walked = 0, step
-        spoiled = {}
-        while walked < walks and (walked < 2 or not must_stop(&self.ctx.stop)):
-            trace.count = 0
-            with nogil:
-                step = self.simulate(line, self.simulation_seed(walked), False, &trace)
-            if step >= 0:
-                spoiled.setdefault(step, []).append(walked)
-            walked += 1
-        self.raise_any_error()
-        if not spoiled:
-            return None
-        step, trace.count = max([(len(games), key) for key, games in spoiled.items()])[1], 0
-        self.simulate(line, self.simulation_seed(spoiled[step][0]), False, &trace)
-        chance = len(spoiled[step]) / <double>walked
-        game = [(seat, trace.turns[i], fields) for i, (seat, fields) in enumerate(trace_to_list(&trace))]
-        return chance, step // MOVE_STEPS, step % MOVE_STEPS, game

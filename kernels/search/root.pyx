@@ -1,13 +1,13 @@
 """A decision to search, with the lines to choose from. Arguments are checked before they get here."""
 
-from libc.math cimport exp
 from libc.stdlib cimport calloc, free
-from libc.string cimport memset
+from libc.string cimport memchr, memset
 
 from kingsolve._kernels.core.bits cimport u64
-from kingsolve._kernels.core.board cimport MAX_STEPS, NONE, TURNS, UNKNOWN, Board
+from kingsolve._kernels.core.board cimport MAX_PLAYERS, MAX_STEPS, NONE, TURNS, UNKNOWN, Board
 from kingsolve._kernels.core.state cimport (
-    DO_ADJUST, DO_FLY, DO_LOAD, DO_PLAN, DO_REFLY, DO_SHIP, Player, State, Step,
+    DO_ADJUST, DO_BUILD, DO_FLY, DO_LOAD, DO_PLAN, DO_REFLY, DO_SHIP, PLANNING, Player, State, Step,
+    unseen_cards,
 )
 from kingsolve._kernels.core.stop cimport Polled, Stop, seconds, start_polling
 from kingsolve._kernels.evaluation.evaluator cimport Evaluator
@@ -16,15 +16,20 @@ from kingsolve._kernels.rules.apply cimport perform
 from kingsolve._kernels.rules.game cimport Game, step_from_dict, step_to_dict
 from kingsolve._kernels.rules.step cimport hide_from, whole_steps
 from kingsolve._kernels.search.beam cimport (
-    MAX_BEAM, MAX_EVENTS, BeamQuery, RivalEvent, RivalEvents, RoundPlan, beam_search, time_of,
+    MAX_BEAM, MAX_EVENTS, BeamQuery, RivalEvent, RivalEvents, RoundPlan, beam_query, beam_search,
+    first_illegal, hash_plan, time_of,
+)
+from kingsolve._kernels.search.conditions cimport (
+    ANY, BUILDS, DELIVERS, MAX_CONDITIONS, STOPS_AT, USES_CARD, Condition, Conditions,
 )
 from kingsolve._kernels.search.context cimport Params, SearchContext, evaluate_state, new_context, unlimited
-from kingsolve._kernels.search.tree cimport FORECASTS, MAX_PLANS, PlanCursor, Root, Trace, start_plan
+from kingsolve._kernels.search.tree cimport MAX_PLANS, PlanCursor, Root, Trace, start_plan
 from kingsolve._kernels.search.turn_moves cimport MAX_WIDTH, MOVE_STEPS, Move, best_moves
 
 cdef u64 CLOCK_EVERY = 256  # work
 cdef double POLL_SECONDS = 0.02
 
+CONDITIONS = {"card": USES_CARD, "stop": STOPS_AT, "delivery": DELIVERS, "build": BUILDS}
 LIMITS = {"beam": MAX_BEAM, "lines": MAX_PLANS, "width": MAX_WIDTH}
 
 
@@ -35,62 +40,119 @@ cdef list trace_to_list(const Trace* trace):
     ]
 
 
-cdef tuple plan_to_tuple(const RoundPlan* line):
-    """Its value, its cards, its first turn, and the steps of each turn from there."""
-    moves = [
-        [step_to_dict(&line.moves[turn].steps[i]) for i in range(line.moves[turn].count)]
-        for turn in range(line.first, line.last)
-    ]
-    return line.value, [line.cards[turn] for turn in range(TURNS)], line.first, moves
+cdef class Line:
+    """One seat's cards and the steps of its turns from `first` on; outside a turn, a single step."""
+
+    def __init__(self, int seat, cards, int first, list moves not None, float value=0):
+        cdef Move* move
+        if not (0 <= seat < MAX_PLAYERS and 0 <= first <= TURNS):
+            raise ValueError("no such seat or turn")
+        memset(&self.plan, 0, sizeof(RoundPlan))
+        self.seat, self.plan.value = seat, value
+        self.plan.cards = cards
+        self.plan.first = self.plan.last = first
+        for steps in moves[:TURNS - first]:
+            move = &self.plan.moves[self.plan.last]
+            for step in steps[:MOVE_STEPS]:
+                move.steps[move.count] = step_from_dict(step)
+                move.count += 1
+            self.plan.last += 1
+
+    def __reduce__(self):
+        return Line, (self.seat, self.cards, self.first, self.moves, self.value)
+
+    @property
+    def value(self):
+        return self.plan.value
+
+    @property
+    def first(self):
+        return self.plan.first
+
+    @property
+    def cards(self):
+        return [self.plan.cards[turn] for turn in range(TURNS)]
+
+    @property
+    def moves(self):
+        return [
+            [step_to_dict(&self.plan.moves[turn].steps[i]) for i in range(self.plan.moves[turn].count)]
+            for turn in range(self.plan.first, self.plan.last)
+        ]
+
+    @property
+    def key(self):
+        """Equal for lines that play alike."""
+        return hash_plan(&self.plan, self.plan.first)
 
 
-cdef void read_plan(tuple fields, RoundPlan* line) except *:
-    cdef Move* move
-    memset(line, 0, sizeof(RoundPlan))
-    line.value, cards, line.first, moves = fields
-    line.cards = cards
-    line.last = line.first
-    for steps in moves[:TURNS - line.first]:
-        move = &line.moves[line.last]
-        for step in steps[:MOVE_STEPS]:
-            move.steps[move.count] = step_from_dict(step)
-            move.count += 1
-        line.last += 1
+cdef Line new_line(int seat, const RoundPlan* plan):
+    cdef Line line = Line.__new__(Line)
+    line.seat, line.plan = seat, plan[0]
+    return line
 
 
-cdef void list_events(const Root* root, const Board* b, RivalEvents* events) noexcept:
-    cdef const RoundPlan* line
+cdef Conditions read_conditions(tuple given) except *:
+    """From None, or the fixed cards, the cash to keep, and a list of (kind, which, good, required)."""
+    cdef Conditions conditions
+    cards, conditions.keep_cash, items = given or ([UNKNOWN] * TURNS, 0, [])
+    conditions.cards = cards
+    conditions.count = min(len(items), MAX_CONDITIONS)
+    for i, (kind, which, good, required) in enumerate(items[:MAX_CONDITIONS]):
+        conditions.items[i] = Condition(
+            kind=kind, which=which, good=ANY if good is None else good, required=required
+        )
+    return conditions
+
+
+cdef void add_events(
+    const State* s, const Board* b, int seat, const RoundPlan* line, RivalEvents* events
+) noexcept:
+    """A line's loads at factories and sales to cities."""
     cdef const Step* step
     cdef RivalEvent event
-    cdef int seat, turn, i, at, when
-    events.count = 0
-    for seat in range(root.state.seats):
-        line = root.forecasts[seat]
-        at = root.state.players[seat].ship
-        for turn in range(line.first, line.last if root.forecast_count[seat] else 0):
-            when = time_of(&root.state, b, seat, turn, line.cards[turn])
-            for i in range(line.moves[turn].count):
-                step = &line.moves[turn].steps[i]
-                if step.kind == DO_FLY or step.kind == DO_ADJUST or step.kind == DO_REFLY:
-                    at = step.to
-                event = RivalEvent(when=when, count=step.count, factory=b.factory_at[at], city=NONE)
-                if step.kind == DO_SHIP and step.city:
-                    event.factory, event.city = NONE, step.city - 1
-                elif step.kind != DO_LOAD or event.factory == NONE:
-                    continue
-                if events.count < MAX_EVENTS:
-                    events.events[events.count] = event
-                    events.count += 1
+    cdef int at = s.players[seat].ship, turn, i, when
+    for turn in range(line.first, line.last):
+        when = time_of(s, b, seat, turn, line.cards[turn])
+        for i in range(line.moves[turn].count):
+            step = &line.moves[turn].steps[i]
+            if step.kind == DO_FLY or step.kind == DO_ADJUST or step.kind == DO_REFLY:
+                at = step.to
+            event = RivalEvent(when=when, count=step.count, factory=b.factory_at[at], city=NONE)
+            if step.kind == DO_SHIP and step.city:
+                event.factory, event.city = NONE, step.city - 1
+            elif step.kind != DO_LOAD or event.factory == NONE:
+                continue
+            if events.count < MAX_EVENTS:
+                events.events[events.count] = event
+                events.count += 1
 
 
-cdef void make_legal(const SearchContext* ctx, const Root* root, RoundPlan* line) noexcept nogil:
-    """Repairs a line that was planned around rivals' events, so that it is legal without them too."""
-    cdef SearchContext free_run = unlimited(ctx)
-    cdef RoundPlan start = line[0]
-    beam_search(
-        &free_run, &root.state, BeamQuery(seat=root.seat, width=1, start=&start, events=NULL), 1, line
-    )
-    line.value = start.value
+cdef bint races(const Move* move) noexcept nogil:
+    cdef int i
+    for i in range(move.count):
+        if move.steps[i].kind == DO_LOAD or move.steps[i].kind == DO_SHIP:
+            return True
+    return False
+
+
+cdef void prefer_earlier_card(
+    SearchContext* ctx, const State* s, int seat, RoundPlan* line, int turn
+) noexcept nogil:
+    """Spends spare diamonds on the earliest card that flies the same way in this turn."""
+    cdef const Board* b = ctx.map.board
+    cdef const Player* p = &s.players[seat]
+    cdef int card, laid
+    for card in range(b.cards):
+        laid = line.cards[turn]
+        if laid == b.cards or b.course_of[p.character][card] != b.course_of[p.character][laid]:
+            continue
+        if b.order[p.team][card] >= b.order[p.team][laid] or not unseen_cards(b, p) >> card & 1:
+            continue
+        if memchr(line.cards, card, TURNS) == NULL:
+            line.cards[turn] = card
+            if first_illegal(ctx, s, seat, line, 0, NULL) >= 0:
+                line.cards[turn] = laid
 
 
 cdef class SearchWorker(Polled):
@@ -139,19 +201,24 @@ cdef class SearchRoot(SearchWorker):
     def turns_played(self):
         return turns_played(&self.root.state)
 
-    def propose(self, int width, int most, bint against_rivals=False):
-        """Replace the lines by the best of a beam this wide. False, with no change, if it was stopped.
+    def find_lines(self, int seat, int width, int most, list rivals=None, tuple conditions=None):
+        """A seat's best lines by a beam of this width, the best first; none if the search was stopped.
 
-        With `against_rivals`, the beam expects the loads and sales of each rival's likeliest forecast.
+        The beam expects the loads and sales of the lines in `rivals`. Outside a turn, the best single steps.
         """
+        cdef BeamQuery query = beam_query(seat, width)
+        cdef Conditions steering = read_conditions(conditions)
         cdef RivalEvents events
-        cdef BeamQuery query = BeamQuery(seat=self.root.seat, width=width, start=NULL, events=NULL)
-        if against_rivals:
-            list_events(&self.root, self.ctx.map.board, &events)
-            query.events = &events
         cdef RoundPlan lines[MAX_PLANS]
         cdef Move moves[MAX_WIDTH]
+        cdef Line rival
         cdef int count, i
+        events.count, most = 0, min(most, <int>MAX_PLANS)
+        for rival in rivals or ():
+            add_events(&self.root.state, self.ctx.map.board, rival.seat, &rival.plan, &events)
+            query.events = &events
+        if conditions:
+            query.conditions = &steering
         with nogil:
             if self.root.single:
                 count = best_moves(&self.ctx, &self.root.state, min(most, <int>MAX_WIDTH), moves)
@@ -160,16 +227,10 @@ cdef class SearchRoot(SearchWorker):
                     lines[i].moves[0], lines[i].value, lines[i].last = moves[i], moves[i].value, 1
             else:
                 count = beam_search(&self.ctx, &self.root.state, query, most, lines)
-            for i in range(count if against_rivals else 0):
-                make_legal(&self.ctx, &self.root, &lines[i])
         self.raise_any_error()
         if count < 0:
             raise MemoryError
-        if count:
-            self.clear_lines(count)
-        for i in range(count):
-            self.root.lines[i] = lines[i]
-        return count > 0
+        return [new_line(seat, &lines[i]) for i in range(count)]
 
     def list_every_step(self):
         """Make each legal step a line of its own. Raises OverflowError if there are too many."""
@@ -185,73 +246,102 @@ cdef class SearchRoot(SearchWorker):
             self.root.lines[i].moves[0].steps[0] = steps[i]
             self.root.lines[i].moves[0].count = self.root.lines[i].last = 1
 
-    def forecast(self, int seat, int width, double miss_rate, double spread):
-        """Expect a rival to play the best lines of its own beam, but with a chance of `miss_rate` none.
-
-        A line's chance falls by a factor e with each `spread` of units that it is behind the best.
-        """
-        cdef RoundPlan* lines = self.root.forecasts[seat]
-        cdef BeamQuery query = BeamQuery(seat=seat, width=width, start=NULL, events=NULL)
-        cdef int count, i
-        with nogil:
-            count = beam_search(&self.ctx, &self.root.state, query, FORECASTS, lines)
-        self.raise_any_error()
-        if count < 0:
-            raise MemoryError
-        weights = [exp((lines[i].value - lines.value) / (spread * self.ctx.map.unit)) for i in range(count)]
-        for i in range(count):
-            lines[i].value = (1 - miss_rate) * weights[i] / sum(weights)
-        self.root.forecast_count[seat] = count or self.root.forecast_count[seat]
-        return count > 0
-
-    cdef tuple best_from(self, const RoundPlan* start, int width):
-        cdef RoundPlan best
-        cdef BeamQuery query = BeamQuery(seat=self.root.seat, width=width, start=start, events=NULL)
+    cdef Line best_from(self, int seat, const RoundPlan* start, int width):
         cdef SearchContext free_run = unlimited(&self.ctx)
+        cdef BeamQuery query = beam_query(seat, width)
+        cdef RoundPlan best
         cdef int count
+        query.start = start
         with nogil:
             count = beam_search(&free_run, &self.root.state, query, 1, &best)
         self.ctx.stop.work += free_run.stop.work
         if count < 0:
             raise MemoryError
-        return plan_to_tuple(&best)
+        return new_line(seat, &best)
 
-    def complete(self, tuple line not None, int width):
+    def complete(self, Line line not None, int width):
         """The best line with these cards that begins with these steps, as far as they are legal."""
-        cdef RoundPlan start
-        read_plan(line, &start)
-        return self.best_from(&start, width)
+        return self.best_from(line.seat, &line.plan, width)
+
+    def prepare(self, Line line not None, int width, bint earlier_cards, bint wagers):
+        """The line as it is simulated: legal against idle rivals, with its value against them.
+
+        If it is illegal or ends early, a beam of this width completes it.
+        """
+        cdef const State* s = &self.root.state
+        cdef RoundPlan plan = line.plan
+        cdef int seat = line.seat, turn, i
+        if self.root.single:
+            return line
+        if first_illegal(&self.ctx, s, seat, &plan, 0, NULL) >= 0:
+            plan = self.best_from(seat, &line.plan, width).plan
+        # The turns that load or sell get the spare diamonds first.
+        for i in range(2 if earlier_cards and s.phase == PLANNING else 0):
+            for turn in range(s.players[seat].laid if seat == self.root.seat else 0, TURNS):
+                if races(&plan.moves[turn]) == (i == 0):
+                    prefer_earlier_card(&self.ctx, s, seat, &plan, turn)
+        for turn in range(plan.first, plan.first if wagers else plan.last):
+            for i in range(plan.moves[turn].count):
+                plan.moves[turn].steps[i].wager = 0
+        first_illegal(&self.ctx, s, seat, &plan, 0, &plan.value)
+        return new_line(seat, &plan)
+
+    def idea(self, Line line not None):
+        """What tells lines apart: the hexes of the factories that it loads at, its sales as (city, good),
+        and its other actions, with the link of each depot."""
+        cdef const Board* b = self.ctx.map.board
+        cdef const Step* step
+        cdef RivalEvents events
+        cdef int turn, i
+        events.count = 0
+        if not self.root.single:
+            add_events(&self.root.state, b, line.seat, &line.plan, &events)
+        factories, sales, actions = [], [], []
+        for i in range(events.count):
+            if events.events[i].city == NONE:
+                factories.append(b.factory_hex[events.events[i].factory])
+        for turn in range(line.plan.first, line.plan.last):
+            for i in range(line.plan.moves[turn].count):
+                step = &line.plan.moves[turn].steps[i]
+                if step.kind == DO_SHIP and step.city:
+                    sales.append((step.city - 1, step.good))
+                elif step.kind >= DO_BUILD:
+                    actions.append((step.kind, b.link_at[step.at] if step.kind == DO_BUILD else 0))
+        return tuple(sorted(set(factories))), tuple(sorted(set(sales))), tuple(sorted(actions))
 
     def begin_with(self, dict fields not None, int width):
         """The best line that begins with a step which is legal for the asker now."""
         cdef State s = self.root.state
         cdef Player* p = &s.players[self.root.seat]
         cdef Step step = step_from_dict(fields)
-        cdef RoundPlan start
+        cdef int seat = self.root.seat
+        cdef Line start
         if self.root.single:
             perform(&s, self.ctx.map.board, &step)
-            return evaluate_state(&self.ctx, &s, self.root.seat), [0] * TURNS, 0, [[fields]]
+            return Line(seat, [0] * TURNS, 0, [[fields]], evaluate_state(&self.ctx, &s, seat))
         cards = [p.cards[turn] for turn in range(p.laid)]
         if step.kind == DO_PLAN:
-            read_plan((0, (cards + [step.which] + [UNKNOWN] * TURNS)[:TURNS], 0, []), &start)
+            start = Line(seat, (cards + [step.which] + [UNKNOWN] * TURNS)[:TURNS], 0, [])
         else:
-            read_plan((0, cards, s.turn, [[fields]]), &start)
-        return self.best_from(&start, width)
+            start = Line(seat, cards, s.turn, [[fields]])
+        return self.best_from(seat, &start.plan, width)
 
     @property
     def lines(self):
-        return [plan_to_tuple(&self.root.lines[i]) for i in range(self.root.count)]
+        """Those that MCTS or expectimax chooses among."""
+        return [new_line(self.root.seat, &self.root.lines[i]) for i in range(self.root.count)]
 
     def set_lines(self, list lines not None):
         self.clear_lines(min(len(lines), MAX_PLANS))
         for i in range(self.root.count):
-            read_plan(lines[i], &self.root.lines[i])
+            self.root.lines[i] = (<Line?>lines[i]).plan
 
-    def steps_now(self, int line):
-        """The steps to which a line commits the asker at once."""
+    def steps_now(self, Line line not None):
+        """The steps to which a line commits the seat at once."""
+        cdef Root root = self.root
         cdef State s
         cdef PlanCursor cursor
         cdef Trace trace
-        trace.count = 0
-        start_plan(&s, self.ctx.map.board, &self.root, line, &cursor, &trace)
+        trace.count, root.lines = 0, &line.plan
+        start_plan(&s, self.ctx.map.board, &root, 0, &cursor, &trace)
         return [step for _, step in trace_to_list(&trace)]

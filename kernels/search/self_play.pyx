@@ -19,7 +19,7 @@ from kingsolve._kernels.rules.apply cimport play_alone, seat_to_move
 from kingsolve._kernels.rules.game cimport Game
 from kingsolve._kernels.rules.movegen cimport legal_choices
 from kingsolve._kernels.rules.step cimport choose, random_choice
-from kingsolve._kernels.search.beam cimport BeamQuery, RoundPlan, beam_search
+from kingsolve._kernels.search.beam cimport BeamQuery, RoundPlan, beam_query, beam_search
 from kingsolve._kernels.search.context cimport Params, SearchContext, new_context
 from kingsolve._kernels.search.tree cimport play_move
 from kingsolve._kernels.search.turn_moves cimport Move, best_moves
@@ -70,7 +70,7 @@ cdef bint decide(SelfPlay* run, State* s) noexcept nogil:
     cdef const Board* b = ctx.map.board
     cdef int seat = seat_to_move(s), i
     cdef bint explores = <int>random_below(&ctx.stream, 1000) < run.explore
-    cdef BeamQuery query = BeamQuery(seat=seat, width=run.width, start=NULL, events=NULL)
+    cdef BeamQuery query = beam_query(seat, run.width)
     cdef RoundPlan line
     cdef Move* move = &line.moves[s.turn]
     run.explored[seat] |= explores and s.phase > OPENING

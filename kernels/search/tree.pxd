@@ -1,8 +1,8 @@
 # Walking the game's tree from a player's view: what both game searches do between two decisions.
 
-from kingsolve._kernels.core.bits cimport u8, u16, u64
-from kingsolve._kernels.core.board cimport MAX_CARDS, MAX_PLAYERS, Board
-from kingsolve._kernels.core.state cimport OVER, UPKEEP, State, Step
+from kingsolve._kernels.core.bits cimport random_below, scramble, u8, u16, u64
+from kingsolve._kernels.core.board cimport MAX_CARDS, Board
+from kingsolve._kernels.core.state cimport OVER, UPKEEP, State, Step, tiles_in
 from kingsolve._kernels.evaluation.features cimport turns_played
 from kingsolve._kernels.search.beam cimport RoundPlan
 from kingsolve._kernels.search.context cimport SearchContext
@@ -10,7 +10,6 @@ from kingsolve._kernels.search.turn_moves cimport Move
 
 cdef enum:
     MAX_PLANS = 48
-    FORECASTS = 6
     MAX_TRACE = 512
     MOST_OWED = 32      # goods: giving up more, one at a time, would outlast the clock and the stack
     UNIFORM = -1        # as a number of cards: every card that is possible, all equally likely
@@ -22,16 +21,12 @@ ctypedef struct Root:
     bint single         # the decision is one step outside a turn, and each line is that step
     int count
     RoundPlan* lines
-    # What each rival may have planned, the likeliest first. A line's value is its chance.
-    int forecast_count[MAX_PLAYERS]
-    RoundPlan forecasts[MAX_PLAYERS][FORECASTS]
 
 # How far a simulated game has followed one player's line.
 ctypedef struct PlanCursor:
     const RoundPlan* line    # NULL once the player has left it
     int seat
     int turn            # the first that has not been played
-    int spoiled         # turn * MOVE_STEPS + step of the first illegal step other than a build, or -1
 
 ctypedef struct Outcomes:
     int count
@@ -44,6 +39,8 @@ ctypedef struct Trace:
     u8 seats[MAX_TRACE]
     u8 turns[MAX_TRACE]
     Step steps[MAX_TRACE]
+
+cdef void play_step(State* s, const Board* b, const Step* step, Trace* trace) noexcept nogil
 
 # Each of the next three returns the number of steps that it played. `trace` may be NULL.
 
@@ -78,10 +75,26 @@ cdef u64 node_key(const State* s, const PlanCursor* cursor) noexcept nogil
 
 
 cdef inline PlanCursor cursor_for(int seat, const RoundPlan* line) noexcept nogil:
-    return PlanCursor(line=line, seat=seat, turn=0 if line == NULL else line.first, spoiled=-1)
+    return PlanCursor(line=line, seat=seat, turn=0 if line == NULL else line.first)
 
 
 cdef inline bint at_horizon(const State* s, int turns) noexcept nogil:
     if s.phase == UPKEEP:
         return s.players[s.mover].owes > MOST_OWED
     return s.phase == OVER or turns_played(s) >= turns
+
+
+cdef inline double uniform(u64 seed) noexcept nogil:
+    return random_below(&seed, 1 << 30) / <double>(1 << 30)
+
+
+cdef inline int sample(const Outcomes* outcomes, const State* s, u64 seed) noexcept nogil:
+    # Common random numbers: an outcome depends only on the seed and the event.
+    cdef u64 event = (((turns_played(s) * 64 + s.ask) * 256 + s.mover) * 16 + s.stage) * 16
+    cdef double left = uniform(scramble(seed + event + tiles_in(s.face_up) + 4 * s.drawn_count))
+    cdef int i
+    for i in range(outcomes.count - 1):
+        left -= outcomes.chances[i]
+        if left < 0:
+            return outcomes.choices[i]
+    return outcomes.choices[outcomes.count - 1]

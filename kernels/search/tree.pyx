@@ -5,8 +5,7 @@ from kingsolve._kernels.core.bits cimport hash_words, lowest, scramble, u16, u32
 from kingsolve._kernels.core.board cimport GOODS, MAX_COURSES, TURNS, UNKNOWN, Board
 from kingsolve._kernels.core.codes cimport C_CARD, MAX_CHOICES
 from kingsolve._kernels.core.state cimport (
-    ASK_CARD, ASK_REVEAL, ASK_STEP, DO_BUILD, DO_TRACK, Player, State, Step, capacity, copy_state, hash_state,
-    price,
+    ASK_CARD, ASK_REVEAL, ASK_STEP, DO_BUILD, Player, State, Step, capacity, copy_state, hash_state, price,
 )
 from kingsolve._kernels.evaluation.access cimport MapTables, MarketAccess, find_access, flights_from
 from kingsolve._kernels.rules.apply cimport perform, seat_to_move
@@ -14,12 +13,10 @@ from kingsolve._kernels.rules.movegen cimport legal_choices
 from kingsolve._kernels.rules.step cimport chance_weight, choose, note
 from kingsolve._kernels.search.beam cimport RoundPlan
 from kingsolve._kernels.search.context cimport Params, SearchContext
-from kingsolve._kernels.search.turn_moves cimport (
-    MOVE_STEPS, Move, best_moves, finish_move, play_if_legal, same_steps,
-)
+from kingsolve._kernels.search.turn_moves cimport Move, best_moves, finish_move, play_if_legal, same_steps
 
 
-cdef inline void play_step(State* s, const Board* b, const Step* step, Trace* trace) noexcept nogil:
+cdef void play_step(State* s, const Board* b, const Step* step, Trace* trace) noexcept nogil:
     if trace != NULL and trace.count < MAX_TRACE:
         trace.seats[trace.count], trace.steps[trace.count] = seat_to_move(s), step[0]
         trace.turns[trace.count] = s.turn
@@ -173,7 +170,7 @@ cdef const Move* planned_move(
     const State* s, const Board* b, const Root* root, PlanCursor* cursor
 ) noexcept nogil:
     cdef const Move* move
-    cdef int legal, kind
+    cdef int legal
     if cursor.line == NULL or s.ask != ASK_STEP or s.mover != cursor.seat:
         return NULL
     if s.round == root.state.round and s.turn < cursor.turn:
@@ -182,12 +179,7 @@ cdef const Move* planned_move(
     cursor.turn = s.turn + 1
     if s.round == root.state.round and s.turn < cursor.line.last and move.count:
         legal = legal_steps(s, b, move)
-        if legal == move.count:
-            return move
-        kind = move.steps[legal].kind
-        if cursor.spoiled < 0 and kind != DO_BUILD and kind != DO_TRACK:
-            cursor.spoiled = s.turn * MOVE_STEPS + legal
-        if kind >= DO_BUILD:
+        if legal == move.count or move.steps[legal].kind >= DO_BUILD:
             return move
     cursor.line = NULL
     return NULL

@@ -1,11 +1,11 @@
 # One player's turn as a single move of a search, found in two halves: the arrival (flights and
 # transfers) and the ending (actions and what follows them). Only the best arrivals get endings.
 
-from libc.string cimport memcmp, memmove
+from libc.string cimport memcmp, memmove, memset
 
 from kingsolve._kernels.core.bits cimport u8, u16
 from kingsolve._kernels.core.board cimport Board
-from kingsolve._kernels.core.state cimport State, Step
+from kingsolve._kernels.core.state cimport DO_PASS, State, Step
 from kingsolve._kernels.evaluation.access cimport MarketAccess
 from kingsolve._kernels.search.context cimport SearchContext
 
@@ -48,6 +48,13 @@ cdef void finish_move(SearchContext* ctx, const State* s, Move* move) noexcept n
 
 # Writes 1 to `width` moves of the seat to move, the best first: whole turns, or single steps outside a turn.
 cdef int best_moves(SearchContext* ctx, const State* s, int width, Move* out) noexcept nogil
+
+
+cdef inline Step pass_step() noexcept nogil:
+    cdef Step step
+    memset(&step, 0, sizeof(Step))
+    step.kind = DO_PASS
+    return step
 
 
 cdef inline TopMoves top_moves(int most, Rank* ranks, Move* moves) noexcept nogil:

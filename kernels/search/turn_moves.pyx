@@ -1,10 +1,10 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport random_below, u16
+from kingsolve._kernels.core.bits cimport random_below, u16, u32
 from kingsolve._kernels.core.board cimport EZEKIEL, MAX_HEXES, NONE, TURNS, Board, Course, course_for
 from kingsolve._kernels.core.state cimport (
-    ACTION, ASK_STEP, DONE, DO_AIRSHIP, DO_FLY, DO_PASS, DO_REFLY, LAST_TRANSFER, SECOND_ACTION, THEFT,
-    TRANSFER, Player, State, Step, copy_state, depot_at,
+    ACTION, ASK_STEP, DONE, DO_AIRSHIP, DO_FLY, DO_REFLY, LAST_TRANSFER, SECOND_ACTION, THEFT, TRANSFER,
+    Player, State, Step, copy_state, depot_at,
 )
 from kingsolve._kernels.evaluation.access cimport MarketAccess, changes_access, find_access
 from kingsolve._kernels.evaluation.evaluator cimport Evaluator
@@ -17,6 +17,7 @@ from kingsolve._kernels.rules.step cimport spell, whole_steps
 from kingsolve._kernels.search.candidates cimport (
     MAX_ACTIONS, MAX_THEFTS, MAX_TRANSFERS, candidate_actions, candidate_thefts, candidate_transfers,
 )
+from kingsolve._kernels.search.conditions cimport CONDITION_UNITS, units_for
 from kingsolve._kernels.search.context cimport SearchContext, evaluate_state
 
 # The arguments that stay the same while the arrivals or the endings of a turn are listed.
@@ -39,6 +40,24 @@ cdef inline float evaluate_mover(
     MoveGenContext* gen, const State* s, const MarketAccess* access, const MomentInfo* info
 ) noexcept nogil:
     return add_noise(gen.ctx, (<Evaluator>gen.ctx.evaluator).evaluate(s, s.mover, access, info) + gen.bonus)
+
+
+cdef inline void offer(MoveGenContext* gen, float value) noexcept nogil:
+    cdef const Move* move = gen.move
+    cdef u32 met = gen.ctx.met
+    if gen.ctx.conditions != NULL:
+        value += gen.ctx.map.unit * units_for(gen.ctx.conditions, move.card, move.steps, move.count, &met)
+    keep_if_best(gen.best, move, value)
+
+
+cdef inline float shortfall(const SearchContext* ctx, const State* s) noexcept nogil:
+    """A penalty in points, for ending the round with less cash than the conditions ask for."""
+    cdef const Player* p = &s.players[s.mover]
+    if ctx.conditions == NULL or not ctx.conditions.keep_cash or s.turn < TURNS - 1:
+        return 0
+    if p.cash - (p.aboard + p.stored) * ctx.map.board.money.upkeep >= ctx.conditions.keep_cash:
+        return 0
+    return CONDITION_UNITS * ctx.map.unit
 
 
 cdef inline void push(MoveGenContext* gen, State* after, const State* s, const Step* step) noexcept nogil:
@@ -77,7 +96,7 @@ cdef void list_flights(
     for i in range(count):
         step.to = ends[i]
         if plain:
-            keep_if_best(gen.best, gen.move, add_noise(gen.ctx, values[i]))
+            offer(gen, add_noise(gen.ctx, values[i]))
         if not plain or b.factory_at[step.to] != NONE or (has_goods and depot_at(p, step.to) != NULL):
             copy_state(&after, s)
             play_alone(&after, b, step)
@@ -94,7 +113,7 @@ cdef void list_arrivals(
     if may_fly(s.stage):
         list_flights(gen, s, access, info)
     elif not valued:
-        keep_if_best(gen.best, gen.move, evaluate_mover(gen, s, access, info))
+        offer(gen, evaluate_mover(gen, s, access, info))
     if s.stage < ACTION and may_transfer(s.stage):
         count = candidate_transfers(gen.ctx.map, s, access, steps)
     if s.stage == THEFT:
@@ -167,11 +186,10 @@ cdef void list_endings(
     cdef State after
     cdef int i
     if s.stage == DONE or (s.stage == LAST_TRANSFER and not can_transfer(s, b, p)):
-        keep_if_best(gen.best, gen.move, evaluate_mover(gen, s, access, info))
+        offer(gen, evaluate_mover(gen, s, access, info) - shortfall(gen.ctx, s))
         return
     if may_pass(s.stage, special_in_play(s, b, p)):
-        memset(steps, 0, sizeof(Step))
-        steps[0].kind = DO_PASS
+        steps[0] = pass_step()
         try_action(gen, s, access, info, steps, NULL)
     if s.stage > ACTION and may_transfer(s.stage):
         for i in range(candidate_transfers(gen.ctx.map, s, access, steps)):

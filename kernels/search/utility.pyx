@@ -8,7 +8,6 @@ from kingsolve._kernels.search.context cimport SearchContext, evaluate_state
 
 
 cdef void softmax(const double* values, int seats, double spread, double* out) noexcept nogil:
-    """With a spread of 0, the highest values share the total equally."""
     cdef double top = values[0], total = 0
     cdef int seat
     for seat in range(seats):
@@ -24,15 +23,19 @@ cdef inline double spread_at(const SearchContext* ctx, const State* s) noexcept 
     return ctx.map.unit * (<Evaluator>ctx.evaluator).spread[min(turns_played(s), GAME_TURNS - 1)]
 
 
-cdef void weigh(
-    const SearchContext* ctx, const State* s, double* values, double* wins, double* broad
-) noexcept nogil:
+cdef void evaluate_seats(const SearchContext* ctx, const State* s, double* values) noexcept nogil:
     cdef int seat
     for seat in range(s.seats):
         if s.phase == OVER:  # a float would round a large score
             values[seat] = score(ctx.map.board, &s.players[seat])
         else:
             values[seat] = evaluate_state(ctx, s, seat)
+
+
+cdef void weigh(
+    const SearchContext* ctx, const State* s, double* values, double* wins, double* broad
+) noexcept nogil:
+    evaluate_seats(ctx, s, values)
     softmax(values, s.seats, 0 if s.phase == OVER else spread_at(ctx, s), wins)
     softmax(values, s.seats, ctx.params.broad_spread * ctx.map.unit, broad)
 
@@ -44,11 +47,9 @@ cdef void evaluate_game(const SearchContext* ctx, const State* s, int asker, Res
     cdef double weight = ctx.params.win_weight
     cdef int seat
     weigh(ctx, s, values, wins, broad)
-    result.score, result.win, result.lead = values[asker], wins[asker], 1e300
+    result.score, result.win, result.lead = values[asker], wins[asker], lead_of(values, s.seats, asker)
     for seat in range(s.seats):
         result.utility[seat] = weight * wins[seat] + (1 - weight) * broad[seat]
-        if seat != asker:
-            result.lead = min(result.lead, values[asker] - values[seat])
 
 
 cdef void utility_slopes(const SearchContext* ctx, const State* s, double* slope) noexcept nogil:
