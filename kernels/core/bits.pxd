@@ -18,14 +18,14 @@ cdef extern from *:
     #define ks_lowest(x) __builtin_ctzll(x)
     #endif
     """
-    int lowest "ks_lowest"(u64 bits) noexcept nogil  # the first member of a set that is not empty
+    int lowest "ks_lowest"(u64 bits) noexcept nogil  # index of the lowest set bit; bits != 0
 
 
 cdef inline u64 bit(int index) noexcept nogil:
     return (<u64>1) << index
 
 
-cdef inline int members(u64 bits) noexcept nogil:
+cdef inline int members(u64 bits) noexcept nogil:  # population count
     cdef int count = 0
     while bits:
         bits &= bits - 1
@@ -33,7 +33,7 @@ cdef inline int members(u64 bits) noexcept nogil:
     return count
 
 
-cdef inline u64 scramble(u64 x) noexcept nogil:
+cdef inline u64 scramble(u64 x) noexcept nogil:  # the SplitMix64 finalizer
     x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9ULL
     x = (x ^ (x >> 27)) * 0x94D049BB133111EBULL
     return x ^ (x >> 31)
@@ -43,7 +43,7 @@ cdef inline u64 hash_words(const void* data, size_t words) noexcept nogil:
     cdef const u64* word = <const u64*>data
     cdef u64 total = 0, mixed
     cdef size_t i
-    # The terms do not depend on each other, so the processor overlaps them.
+    # The terms are independent, so the CPU can pipeline them.
     for i in range(words):
         mixed = (word[i] + (i + 1) * 0x9E3779B97F4A7C15ULL) * 0xD6E8FEB86659FD93ULL
         mixed = (mixed ^ (mixed >> 32)) * 0xD6E8FEB86659FD93ULL
@@ -51,7 +51,7 @@ cdef inline u64 hash_words(const void* data, size_t words) noexcept nogil:
     return scramble(total)
 
 
-# A stream of random numbers (SplitMix64) is one word that its caller owns.
+# A uniform integer in [0, limit). `stream` is the caller's SplitMix64 state.
 cdef inline u32 random_below(u64* stream, u32 limit) noexcept nogil:
     stream[0] += 0x9E3779B97F4A7C15ULL
     return <u32>(((scramble(stream[0]) >> 32) * limit) >> 32)

@@ -1,4 +1,4 @@
-# What never changes in a game: the map's tables and the edition's numbers. Built once and shared.
+# The constant part of a game: the map's tables and the edition's numbers. Built once and shared.
 
 from kingsolve._kernels.core.bits cimport i32, u16, u32, u64, u8
 
@@ -19,7 +19,7 @@ cdef enum:
     MAX_LINKS = 128
     MAX_TRACKS = 10
     MAX_TRACK_HEXES = 20
-    ALL_LINKS = 138         # the map's and Eva's
+    ALL_LINKS = 138         # MAX_LINKS + MAX_TRACKS; a track is a link that Eva lays
     MAX_CARDS = 21          # with the special card
     MAX_COURSES = 32
     MAX_SPEED = 12
@@ -30,10 +30,10 @@ cdef enum:
     NO_HEX = 65535          # as a place for goods, the hold
     UNKNOWN = 31            # a card that is face down
 
-cdef enum:
+cdef enum:  # teams, in rank order
     IMPERIAL, DA_VINCI, SPHINX, ROSE_THRONE, ACE, SKY_CASTLE, GODFATHER, NO_TEAM
 
-cdef enum:
+cdef enum:  # characters; team t has 2t and 2t + 1
     HARVEY, REGINALD, AURELIA, ISAAC, VICTOR, EVA, FLORA, BISHOP, SEBASTIAN, COREY, CLINT, ELI
     THADDEUS, EZEKIEL, NO_CHARACTER
 
@@ -41,7 +41,7 @@ ctypedef struct Money:
     i32 start, reginald_start, depot, shared_depot, victor_discount, funds, toll, upkeep
     i32 final_delivery, track_hex, wager, wager_bonus, ezekiel
 
-# A way to fly, with the hexes where it can end: from hex h, ends[first[h]:first[h + 1]].
+# The flight table of one speed range: a flight from hex h can end on ends[first[h]:first[h + 1]].
 ctypedef struct Course:
     int slowest, fastest
     int bend                # the sharpest turn, in steps of 60 degrees
@@ -55,7 +55,7 @@ ctypedef struct Pair:
 ctypedef struct Board:
     int hexes, cities, factories, links, cards, pairs, courses
 
-    # By hex. Directions go round clockwise.
+    # By hex. Directions are numbered clockwise; q and r are axial coordinates.
     u16 neighbour[MAX_HEXES][6]
     short q[MAX_HEXES]
     short r[MAX_HEXES]
@@ -72,10 +72,10 @@ ctypedef struct Board:
     u8 makes[MAX_FACTORIES]
 
     u8 link_ends[MAX_LINKS][2]
-    u16 link_first[MAX_LINKS + 1]   # into rail
-    u8 link_room[MAX_LINKS]         # its hexes, but no more than there can be players
+    u16 link_first[MAX_LINKS + 1]   # index of each link's first hex in `rail`
+    u8 link_room[MAX_LINKS]         # depot sites: min(hexes, MAX_PLAYERS)
     u16 rail[MAX_HEXES]
-    u8 seats_in[128]                # the size of a set of seats
+    u8 seats_in[128]                # population count of a bit set of seats
     Pair pair[MAX_PAIRS]            # shortest first
 
     # By team. The special card's number is `cards`.
@@ -90,12 +90,16 @@ ctypedef struct Board:
 
     int price_spaces, tile_demand
     i32 price[MAX_PRICES]
-    i32 airship_price[TOP_LEVEL + 1]    # of reaching that level
+    i32 airship_price[TOP_LEVEL + 1]    # by the level reached
     i32 train_price[TOP_LEVEL + 1]
     Money money
     i32 dollar_points, depot_points
     i32 airship_points[TOP_LEVEL + 1]
     i32 train_points[TOP_LEVEL + 1]
+
+
+cdef inline bint has_tokens(int character) noexcept nogil:
+    return character in (AURELIA, ISAAC, EVA, COREY)
 
 
 cdef inline int hex_distance(const Board* b, int one, int other) noexcept nogil:

@@ -1,5 +1,5 @@
-# A step is made one small choice at a time, and every choice has a fixed number.
-# Hexes come last, so a map with n hexes has C_HEX + n choices.
+# Action codes. A step is a sequence of choices, and every choice has a fixed code.
+# Hexes come last, so a map with n hexes has C_HEX + n codes.
 
 cdef enum:
     C_PASS = 0          # also "no", and "the train has arrived"
@@ -29,4 +29,4 @@ cdef enum:
     C_HEX = 323
 
     COUNTS = 32
-    MAX_CHOICES = 2064  # offered at once: every hex of one link, at the worst
+    MAX_CHOICES = 2064  # legal at one question; the worst case is every hex of one link

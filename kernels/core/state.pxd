@@ -21,7 +21,7 @@ cdef enum:  # kinds of step; from DO_BUILD on they are actions
     DO_GIVE_UP, DO_FLY, DO_LOAD, DO_UNLOAD, DO_STEAL
     DO_BUILD, DO_AIRSHIP, DO_TRAIN, DO_SHIP, DO_ADJUST, DO_FUNDS, DO_TRANSFORM, DO_TRACK, DO_REFLY
 
-cdef enum:  # the question that a state asks; up to ASK_WAGER_RESULT chance answers it
+cdef enum:  # the next choice to be made; those up to ASK_WAGER_RESULT are chance nodes
     ASK_START, ASK_TEAM, ASK_MARKET, ASK_TILE, ASK_REVEAL, ASK_WAGER_RESULT
     ASK_STEP, ASK_CARD, ASK_CHARACTER, ASK_KEEP, ASK_SITE_LINK, ASK_SITE, ASK_COUNT, ASK_JETTISON
     ASK_RIVAL, ASK_PLACE, ASK_GOOD, ASK_INTO, ASK_NEIGHBOUR, ASK_EXTRA_CARD, ASK_LANDING
@@ -33,11 +33,11 @@ ctypedef struct Step:
     u8 kind
     u8 which            # the card, seat, team or character; whether a wager won; a track's first city
     u8 good
-    u8 other_good       # plus one: what Aurelia makes, or what Corey passes off
-    u8 city             # plus one: a shipment's destination, or a track's second city
+    u8 other_good       # good + 1, or 0: what Aurelia makes, or what Corey passes off
+    u8 city             # city + 1, or 0: a shipment's destination, or a track's second city
     u8 withhold
     u8 wager
-    u8 new_demand       # plus one
+    u8 new_demand       # good + 1, or 0
     u8 stops            # entries of via
     u8 jettison[GOODS]
     u16 at              # where a depot is built, or goods come from
@@ -52,25 +52,26 @@ ctypedef struct Depot:
 
 ctypedef struct Player:
     i32 cash
-    u32 extra_cards     # that Eli has flown this round
-    u16 ship, stored, owes
+    u32 extra_cards     # bit set of the extra cards that Eli has flown this round
+    u16 ship, stored, owes      # the airship's hex; goods in all depots; goods to give up for upkeep
     u8 hold[GOODS]
     u8 aboard, depot_count, airship, train, tokens, character, team, diamonds, laid
     u8 cards[TURNS]
     Depot depots[MAX_DEPOTS]    # in the order of their hexes
 
 ctypedef struct State:
-    # The step that is being put together, one choice at a time.
+    # The step under construction. `cursor` is its current city, link or jettisoned good, and `tolls`
+    # counts its stops at rivals' depots.
     u64 passed          # cities that the shipment has passed
     Step draft
     u8 ask, cursor, tolls
 
     u8 seats, round, phase, turn, stage, mover, start_player
     u8 solo             # in a best-round problem the one seat that plays, else NONE
-    u8 place            # the mover's, in this turn's order
+    u8 place            # the mover's index in `order`
     u8 order[MAX_PLAYERS]
 
-    # What a shipment has left to settle.
+    # The chance events that the last shipment has left pending.
     u8 wager, filled_city, drawn_count
     u8 drawn[2]
     i32 winnings
@@ -82,7 +83,7 @@ ctypedef struct State:
     u16 stock[MAX_FACTORIES]
     u8 tile[MAX_CITIES]
     u8 room[MAX_CITIES]
-    u8 owners[ALL_LINKS]        # the seats with a depot on each link
+    u8 owners[ALL_LINKS]        # by link, the bit set of seats with a depot on it
 
     # Eva's links, numbered after the map's.
     u16 track_hex[MAX_TRACK_HEXES]
@@ -189,11 +190,18 @@ cdef inline int price(const State* s, const Board* b, int good) noexcept nogil:
     return b.price[s.price_space[good]]
 
 
+cdef inline int route_toll(const Board* b, const Player* p, int rival_stops) noexcept nogil:
+    # Dollars that the player pays for each good on a route with this many stops at rivals' depots.
+    return 0 if p.character == THADDEUS else rival_stops * b.money.toll
+
+
 cdef inline int toll_rate(const Board* b, const Player* p) noexcept nogil:
-    return 0 if p.character == THADDEUS else b.money.toll
+    # The searches, their bounds and the payment to each depot's owner assume that tolls are linear in stops.
+    return route_toll(b, p, 1)
 
 
 cdef inline int depot_price(const Board* b, const Player* p, bint shared) noexcept nogil:
+    # Dollars for a new depot. `shared`: a rival already has one on the link.
     cdef int full = b.money.shared_depot if shared else b.money.depot
     return max(0, full - b.money.victor_discount) if p.character == VICTOR else full
 

@@ -9,16 +9,26 @@ from kingsolve._kernels.core.state cimport (
     capacity, depot_at, is_chance, seat_of,
 )
 
-# What each step of a turn does. The step is known to be legal, and is the mover's.
+# Plays a legal step, then advances the game to the next choice.
+cdef void perform(State* s, const Board* b, const Step* step) noexcept nogil
 
-
-cdef void land(State* s, const Board* b, int at) noexcept nogil
-cdef void load(State* s, const Board* b, const Step* step) noexcept nogil
+# For a state that was filled in from a position: add_depot places a depot at no cost, restore_order
+# derives the turn order, and resume also advances to the next choice.
 cdef void add_depot(State* s, const Board* b, int seat, int at) noexcept nogil
-cdef void act(State* s, const Board* b, const Step* step) noexcept nogil
+cdef void restore_order(State* s, const Board* b) noexcept nogil
+cdef void resume(State* s, const Board* b) noexcept nogil
 
-# Puts a tile on a city whose printed demand is filled.
-cdef void lay_tile(State* s, const Board* b, int city, int good) noexcept nogil
+# Makes the rest of the round a best-round problem, in which only `seat` plays and nothing is drawn.
+# The phase is OVER after the fourth turn; end_solo then goes on to upkeep.
+cdef void go_solo(State* s, const Board* b, int seat) noexcept nogil
+cdef void end_solo(State* s, const Board* b) noexcept nogil
+
+# For lookahead on a copy: begin one seat's turn, and play its steps without advancing the game.
+cdef void begin_alone(State* s, const Board* b, int seat) noexcept nogil
+cdef void play_alone(State* s, const Board* b, const Step* step) noexcept nogil
+
+# Cancels a pending tile draw: drawn tiles return to the discard pile, and the city stays as it is.
+cdef void forget_draw(State* s) noexcept nogil
 
 
 cdef inline void add_goods(Player* p, int at, int good, int count) noexcept nogil:
@@ -60,26 +70,6 @@ cdef inline bint can_transfer(const State* s, const Board* b, const Player* p) n
         if p.hold[good] or most_to_load(s, b, p, good):
             return True
     return False
-
-
-# The order of play: set-up, rounds, turns and the stages of a turn.
-
-
-# Plays a legal step, and all that follows by itself up to the next question.
-cdef void perform(State* s, const Board* b, const Step* step) noexcept nogil
-
-# Works out what a state that was filled in from a position leaves unsaid: the order, the question.
-cdef void resume(State* s, const Board* b) noexcept nogil
-
-# Makes the rest of the round a best-round problem, in which only `seat` plays and nothing is drawn.
-# It is OVER after the fourth turn, until end_solo goes on to its upkeep.
-cdef void go_solo(State* s, const Board* b, int seat) noexcept nogil
-cdef void end_solo(State* s, const Board* b) noexcept nogil
-
-# For looking ahead on a copy: one seat's turns by themselves, with nothing following from them.
-cdef void begin_alone(State* s, const Board* b, int seat) noexcept nogil
-cdef void forget_draw(State* s) noexcept nogil
-cdef void play_alone(State* s, const Board* b, const Step* step) noexcept nogil
 
 
 cdef inline int seat_to_move(const State* s) noexcept nogil:

@@ -1,8 +1,8 @@
 from libc.string cimport memset
 
 from kingsolve._kernels.core.board cimport (
-    AURELIA, COREY, EVA, EZEKIEL, FLORA, GOODS, HARVEY, ISAAC, MAX_PLAYERS, NONE, NO_CHARACTER, NO_HEX,
-    NO_TEAM, REGINALD, ROUNDS, TILES_A_ROUND, TOKENS, TURNS, UNKNOWN, Board,
+    EZEKIEL, FLORA, GOODS, HARVEY, ISAAC, MAX_PLAYERS, NONE, NO_CHARACTER, NO_HEX, NO_TEAM, REGINALD, ROUNDS,
+    TILES_A_ROUND, TOKENS, TURNS, UNKNOWN, Board, has_tokens,
 )
 from kingsolve._kernels.core.state cimport (
     ACTION, ASK_CARD, ASK_CHARACTER, ASK_KEEP, ASK_MARKET, ASK_NOTHING, ASK_PLACE, ASK_REVEAL, ASK_SITE_LINK,
@@ -85,7 +85,7 @@ cdef void ship(State* s, const Board* b, const Step* step) noexcept nogil:
     cdef int toll = step.count * toll_rate(b, p), i
     for i in range(step.stops):
         p.cash -= toll
-        s.players[owner_at(s, step.via[i])].cash += toll  # at an own depot the toll comes straight back
+        s.players[owner_at(s, step.via[i])].cash += toll  # a stop at an own depot nets to zero
     if step.other_good:
         p.tokens -= 1
         add_goods(p, step.at, step.other_good - 1, -1)
@@ -126,38 +126,38 @@ cdef void act(State* s, const Board* b, const Step* step) noexcept nogil:
         land(s, b, step.to)
 
 
-cdef inline bint plays(const State* s, int seat) noexcept nogil:
+cdef inline bint is_active(const State* s, int seat) noexcept nogil:
     return s.solo == NONE or s.solo == seat
 
 
-cdef inline bint pose(State* s, int ask, int mover) noexcept nogil:
+cdef inline bint ask_seat(State* s, int ask, int mover) noexcept nogil:
     s.ask, s.mover = ask, mover
     return True
 
 
-# Each `in_` function moves its phase on, and returns True once there is a question to answer.
+# Each `advance_` function makes progress in its phase, and returns True once a choice is due.
 
-cdef bint in_teams(State* s) noexcept nogil:
+cdef bint advance_teams(State* s) noexcept nogil:
     cdef int seat
     for seat in range(s.seats):
         if s.players[seat].team == NO_TEAM:
-            return pose(s, ASK_TEAM, seat)
+            return ask_seat(s, ASK_TEAM, seat)
     s.phase = CHARACTERS
     return False
 
 
-cdef bint in_characters(State* s) noexcept nogil:
+cdef bint advance_characters(State* s) noexcept nogil:
     cdef int first = NONE, seat
     for seat in range(s.seats):
         if s.players[seat].character == NO_CHARACTER and (first == NONE or rank(s, seat) < rank(s, first)):
             first = seat
     if first != NONE:
-        return pose(s, ASK_CHARACTER, first)
+        return ask_seat(s, ASK_CHARACTER, first)
     s.phase = OPENING
     return False
 
 
-cdef bint in_opening(State* s) noexcept nogil:
+cdef bint advance_opening(State* s) noexcept nogil:
     cdef int harvey = seat_of(s, HARVEY), last = NONE, seat
     for seat in range(s.seats):
         if s.players[seat].depot_count == 0 and (last == NONE or rank(s, seat) > rank(s, last)):
@@ -166,23 +166,23 @@ cdef bint in_opening(State* s) noexcept nogil:
         last = harvey
     if last != NONE:
         s.draft.kind = DO_PLACE
-        return pose(s, ASK_SITE_LINK, last)
+        return ask_seat(s, ASK_SITE_LINK, last)
     s.phase = MARKET
     return False
 
 
-cdef bint in_market(State* s) noexcept nogil:
+cdef bint advance_market(State* s) noexcept nogil:
     if tiles_in(s.face_up) < TILES_A_ROUND:
-        return pose(s, ASK_MARKET, NONE)
+        return ask_seat(s, ASK_MARKET, NONE)
     s.phase, s.mover = PLANNING, 0
     return False
 
 
-cdef inline bint in_planning(State* s) noexcept nogil:
+cdef inline bint advance_planning(State* s) noexcept nogil:
     cdef int seat = s.mover
     for _ in range(s.seats):
-        if s.players[seat].laid < TURNS and plays(s, seat):
-            return pose(s, ASK_CARD, seat)
+        if s.players[seat].laid < TURNS and is_active(s, seat):
+            return ask_seat(s, ASK_CARD, seat)
         seat = seat + 1 if seat + 1 < s.seats else 0
     s.phase = REVEAL
     return False
@@ -211,12 +211,12 @@ cdef inline void begin_turn(State* s, const Board* b) noexcept nogil:
         s.stage = first_stage(p.character)
 
 
-cdef bint in_reveal(State* s, const Board* b) noexcept nogil:
+cdef bint advance_reveal(State* s, const Board* b) noexcept nogil:
     cdef int seat
     if s.solo == NONE:
         for seat in range(s.seats):
             if s.players[seat].cards[s.turn] == UNKNOWN:
-                return pose(s, ASK_REVEAL, seat)
+                return ask_seat(s, ASK_REVEAL, seat)
         sort_by_cards(s, b)
     else:
         s.order[0] = s.solo
@@ -231,7 +231,7 @@ cdef void pay_upkeep(State* s, const Board* b) noexcept nogil:
     s.phase, s.turn = UPKEEP, 0
     for seat in range(s.seats):
         p = &s.players[seat]
-        if plays(s, seat):
+        if is_active(s, seat):
             p.cash -= (p.aboard + p.stored) * b.money.upkeep
         if p.cash < 0:
             p.owes = (b.money.upkeep - 1 - p.cash) // b.money.upkeep
@@ -243,7 +243,6 @@ cdef void pay_upkeep(State* s, const Board* b) noexcept nogil:
 
 
 cdef void end_turn(State* s, const Board* b) noexcept nogil:
-    """Everyone has played this card."""
     memset(s.order, 0, MAX_PLAYERS)
     s.place = s.stage = 0
     s.turn += 1
@@ -254,13 +253,13 @@ cdef void end_turn(State* s, const Board* b) noexcept nogil:
         pay_upkeep(s, b)
 
 
-cdef inline bint in_turn(State* s, const Board* b) noexcept nogil:
+cdef inline bint advance_turn(State* s, const Board* b) noexcept nogil:
     if s.wager:
-        return pose(s, ASK_WAGER_RESULT, s.mover)
+        return ask_seat(s, ASK_WAGER_RESULT, s.mover)
     if s.filled_city != NONE:
-        return pose(s, ASK_TILE if s.drawn_count < 2 and tiles_in(s.discard) else ASK_KEEP, s.mover)
+        return ask_seat(s, ASK_TILE if s.drawn_count < 2 and tiles_in(s.discard) else ASK_KEEP, s.mover)
     if s.stage < LAST_TRANSFER or (s.stage == LAST_TRANSFER and can_transfer(s, b, &s.players[s.mover])):
-        return pose(s, ASK_STEP, s.mover)
+        return ask_seat(s, ASK_STEP, s.mover)
     s.place += 1
     if s.place < s.seats and s.solo == NONE:
         begin_turn(s, b)
@@ -269,12 +268,12 @@ cdef inline bint in_turn(State* s, const Board* b) noexcept nogil:
     return False
 
 
-cdef bint in_upkeep(State* s, const Board* b) noexcept nogil:
+cdef bint advance_upkeep(State* s, const Board* b) noexcept nogil:
     cdef int seat, factory, good
     for seat in range(s.seats):
         if s.players[seat].owes:
             s.draft.kind = DO_GIVE_UP
-            return pose(s, ASK_PLACE, seat)
+            return ask_seat(s, ASK_PLACE, seat)
     s.phase = OVER
     if s.round == ROUNDS:
         final_delivery(s, b)
@@ -295,27 +294,26 @@ cdef inline void advance(State* s, const Board* b) noexcept nogil:
     s.passed = s.cursor = s.tolls = 0
     while not asked:
         if s.phase == TURN:
-            asked = in_turn(s, b)
+            asked = advance_turn(s, b)
         elif s.phase == PLANNING:
-            asked = in_planning(s)
+            asked = advance_planning(s)
         elif s.phase == REVEAL:
-            asked = in_reveal(s, b)
+            asked = advance_reveal(s, b)
         elif s.phase == UPKEEP:
-            asked = in_upkeep(s, b)
+            asked = advance_upkeep(s, b)
         elif s.phase == MARKET:
-            asked = in_market(s)
+            asked = advance_market(s)
         elif s.phase == OPENING:
-            asked = in_opening(s)
+            asked = advance_opening(s)
         elif s.phase == CHARACTERS:
-            asked = in_characters(s)
+            asked = advance_characters(s)
         elif s.phase == TEAMS:
-            asked = in_teams(s)
+            asked = advance_teams(s)
         else:
-            asked = pose(s, ASK_START if s.phase == START else ASK_NOTHING, NONE)
+            asked = ask_seat(s, ASK_START if s.phase == START else ASK_NOTHING, NONE)
 
 
 cdef void forget_draw(State* s) noexcept nogil:
-    """Tiles that were drawn and not laid go back, and the city stays as it is."""
     cdef int i
     for i in range(s.drawn_count):
         s.discard[s.drawn[i]] += 1
@@ -348,12 +346,12 @@ cdef void pick_character(const Board* b, Player* p, int character) noexcept nogi
     p.character = character
     if character == REGINALD:
         p.cash = b.money.reginald_start
-    if character in (AURELIA, ISAAC, EVA, COREY):
+    if has_tokens(character):
         p.tokens = TOKENS
 
 
 cdef inline void play(State* s, const Board* b, Player* p, const Step* step) noexcept nogil:
-    """A step that belongs to the mover."""
+    """Apply a step's effects on the mover `p`, and set the next stage of the turn."""
     cdef int kind = step.kind
     if kind == DO_PLAN:
         p.cards[p.laid] = step.which
@@ -409,11 +407,15 @@ cdef void perform(State* s, const Board* b, const Step* step) noexcept nogil:
     advance(s, b)
 
 
-cdef void resume(State* s, const Board* b) noexcept nogil:
+cdef void restore_order(State* s, const Board* b) noexcept nogil:
     if s.phase == TURN:
         sort_by_cards(s, b)
         while s.order[s.place] != s.mover:
             s.place += 1
+
+
+cdef void resume(State* s, const Board* b) noexcept nogil:
+    restore_order(s, b)
     advance(s, b)
 
 

@@ -1,4 +1,4 @@
-"""The game one numbered choice at a time, for OpenSpiel and PettingZoo. Every choice is checked here."""
+"""The game as action codes and observation tensors, for the adapters. Every action is checked here."""
 
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp
@@ -27,7 +27,7 @@ cdef enum:
     PLAYER_NUMBERS = 8
 
 
-cdef bint is_offered(const State* s, const Board* b, i64 choice) noexcept nogil:
+cdef bint is_legal(const State* s, const Board* b, i64 choice) noexcept nogil:
     cdef u16 choices[MAX_CHOICES]
     cdef int i
     for i in range(legal_choices(s, b, choices)):
@@ -37,20 +37,20 @@ cdef bint is_offered(const State* s, const Board* b, i64 choice) noexcept nogil:
 
 
 def after(Game game not None, i64 choice):
-    """The game after a choice and whether that ended a step, or None if it is not on offer."""
-    if not is_offered(&game.state, game.board, choice):
+    """The game after a choice and whether that ended a step, or None if the choice is illegal."""
+    if not is_legal(&game.state, game.board, choice):
         return None
-    cdef Game twin = game.copy()
-    cdef bint whole = note(&twin.state, twin.board, choice)
+    cdef Game child = game.copy()
+    cdef bint whole = note(&child.state, child.board, choice)
     if whole:
-        perform(&twin.state, twin.board, &twin.state.draft)
-    return twin, whole
+        perform(&child.state, child.board, &child.state.draft)
+    return child, whole
 
 
 def step_ended_by(Game game not None, i64 choice):
     """The whole step that a choice would end, or None."""
     cdef State s = game.state
-    if is_offered(&s, game.board, choice) and note(&s, game.board, choice):
+    if is_legal(&s, game.board, choice) and note(&s, game.board, choice):
         return step_to_dict(&s.draft)
     return None
 
@@ -118,12 +118,12 @@ cdef class Observer:
         if mover != NONE:
             out[self.at[O_TO_MOVE] + (mover + s.seats - seat) % s.seats] = 1
         out[self.at[O_START_PLAYER] + (s.start_player + s.seats - seat) % s.seats] = 1
-        self.write_table(&s, out)
+        self.write_board(&s, out)
         for row in range(s.seats):
             self.write_player(&s.players[(seat + row) % s.seats], row, s.phase > OPENING, out)
         self.write_draft(&s, out)
 
-    cdef void write_table(self, const State* s, float* out) noexcept nogil:
+    cdef void write_board(self, const State* s, float* out) noexcept nogil:
         cdef const Board* b = self.like.board
         cdef const int* at = self.at
         cdef int i, j
@@ -177,7 +177,7 @@ cdef class Observer:
                 out[at[O_STORED] + good * b.hexes + p.depots[i].hex] = p.depots[i].goods[good]
 
     cdef void write_draft(self, const State* s, float* out) noexcept nogil:
-        """A field that is still to be chosen is zero, like the first good or hex, so the question decides."""
+        """An unset field is 0, as is the first good or hex, so `s.ask` tells which fields are set."""
         cdef const Board* b = self.like.board
         cdef const Step* d = &s.draft
         cdef float* goods = out + self.at[O_STEP_GOODS]
@@ -204,20 +204,20 @@ cdef class Observer:
 
 
 cdef class Games:
-    """Many games from one start, which is not over. Each has its own luck. For one thread at a time."""
+    """A batch of games from one unfinished start, each with its own random stream. Not thread-safe."""
 
     cdef Observer observer
     cdef State* states
     cdef u64* streams
-    cdef u64* began     # each stream as its game began
+    cdef u64* seeds     # each stream's state at the start of its current game
     cdef Py_ssize_t count
 
     def __cinit__(self, Observer observer not None, Py_ssize_t count, u64 seed):
         cdef Py_ssize_t i
         self.observer, self.count = observer, count
         self.states, self.streams = <State*>calloc(count, sizeof(State)), <u64*>calloc(count, sizeof(u64))
-        self.began = <u64*>calloc(count, sizeof(u64))
-        if self.states == NULL or self.streams == NULL or self.began == NULL:
+        self.seeds = <u64*>calloc(count, sizeof(u64))
+        if self.states == NULL or self.streams == NULL or self.seeds == NULL:
             raise MemoryError
         for i in range(count):
             self.streams[i] = scramble(scramble(seed) + i)
@@ -226,20 +226,20 @@ cdef class Games:
     def __dealloc__(self):
         free(self.states)
         free(self.streams)
-        free(self.began)
+        free(self.seeds)
 
     def luck(self):
-        return [self.began[i] for i in range(self.count)]
+        return [self.seeds[i] for i in range(self.count)]
 
     def replay(self, Py_ssize_t i, u64 luck, actions):
-        """Play a game anew. Returns False, and leaves it at its start, unless the choices lead to another."""
+        """Replay game `i` from its seed. If an action is illegal or ends it, reset it and return False."""
         cdef i64 choice
         if not 0 <= i < self.count:
             raise IndexError(i)
         self.streams[i] = luck
         self.begin(i)
         for choice in actions:
-            if not is_offered(&self.states[i], self.observer.like.board, choice):
+            if not is_legal(&self.states[i], self.observer.like.board, choice):
                 break
             choose(&self.states[i], self.observer.like.board, choice)
             self.draw(i)
@@ -258,7 +258,7 @@ cdef class Games:
         return game
 
     cdef void begin(self, Py_ssize_t i) noexcept nogil:
-        self.began[i] = self.streams[i]
+        self.seeds[i] = self.streams[i]
         copy_state(&self.states[i], &self.observer.like.state)
         self.draw(i)
 
@@ -275,7 +275,7 @@ cdef class Games:
              i64[::1] to_move not None, u8[::1] done not None, i64[:, ::1] scores not None):
         """Make a choice in each game, unless `actions` is None, and fill the arrays, which hold zeros.
 
-        Returns -1, or the first game whose choice is not on offer, with nothing changed.
+        Returns -1, or the first game whose choice is illegal, with nothing changed.
         """
         cdef const Board* b = self.observer.like.board
         cdef u16 choices[MAX_CHOICES]
@@ -291,7 +291,7 @@ cdef class Games:
             raise ValueError("an array has the wrong shape")
         with nogil:
             for i in range(self.count if acts else 0):
-                if not is_offered(&self.states[i], b, actions[i]):
+                if not is_legal(&self.states[i], b, actions[i]):
                     with gil:
                         return i
             for i in range(self.count):

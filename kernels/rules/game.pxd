@@ -3,7 +3,7 @@ from kingsolve._kernels.core.state cimport State, Step
 from kingsolve._kernels.rules.geometry cimport Tables
 
 
-# A State as a Python object. It speaks in numbers; kingsolve.game gives them their names.
+# A State as a Python object. Hexes, goods and cards are numbers; kingsolve.game maps them to names.
 cdef class Game:
     cdef State state
     cdef const Board* board

@@ -1,27 +1,29 @@
+"""The rules' Python interface. It trusts its arguments, which kingsolve.game and kingsolve.formats check."""
+
 from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcmp, memset
 
 from kingsolve._kernels.core.bits cimport bit, i64, u16, u64
-from kingsolve._kernels.core.board cimport GOODS, MAX_STOPS, NONE, NO_HEX, UNKNOWN, Board
+from kingsolve._kernels.core.board cimport GOODS, MAX_STOPS, NONE, NO_HEX, Board
 from kingsolve._kernels.core.codes cimport C_CARD, C_CITY, C_COUNT, C_HEX, C_LINK, C_PASS, MAX_CHOICES
 from kingsolve._kernels.core.state cimport (
-    ASK_CARD, ASK_CARGO, ASK_COUNT, ASK_DESTINATION, ASK_EXIT, ASK_JETTISON, ASK_SOURCE, ASK_STEP, ASK_STOP,
-    DO_SHIP, Player, State, Step, copy_state, depot_price, hash_state, is_chance, score, state_size,
-    toll_rate,
+    ACTION, ASK_CARD, ASK_CARGO, ASK_COUNT, ASK_DESTINATION, ASK_EXIT, ASK_JETTISON, ASK_SOURCE, ASK_STEP,
+    ASK_STOP, DO_ADJUST, DO_SHIP, FLIGHT, LAST_TRANSFER, LAYOVER, SECOND_ACTION, SECOND_FLIGHT,
+    SECOND_TRANSFER, TAKEOFF, THEFT, Player, State, Step, copy_state, depot_price, hash_state, is_chance,
+    score, state_size, toll_rate,
 )
-from kingsolve._kernels.rules.apply cimport add_depot, add_goods, go_solo, perform, resume, seat_to_move
+from kingsolve._kernels.rules.apply cimport (
+    add_depot, add_goods, after_action, after_flight, can_transfer, first_stage, go_solo, perform,
+    restore_order, resume, seat_to_move, special_in_play,
+)
 from kingsolve._kernels.rules.geometry cimport Tables
 from kingsolve._kernels.rules.movegen cimport least_tolls, legal_choices
-from kingsolve._kernels.rules.scoring cimport Weights, measure, read_weights, settle
+from kingsolve._kernels.rules.scoring cimport Weights, objective_value, read_weights, settle
 from kingsolve._kernels.rules.step cimport (
-    answer, chance_weight, choose, hide_from, is_repeat, note, resample, spell,
+    chance_weight, choice_for, choose, hide_from, is_duplicate, note, resample, spell,
 )
 
-# The kernels' face to Python. Its arguments are checked before they get here.
-
-
 CODES = {"pass": C_PASS, "card": C_CARD, "count": C_COUNT, "city": C_CITY, "link": C_LINK, "hex": C_HEX}
-BLANKS = {"none": NONE, "hex": NO_HEX, "card": UNKNOWN}
 
 
 cdef dict step_to_dict(const Step* step):
@@ -81,7 +83,8 @@ cdef void fill_player(State* s, const Board* b, int seat, dict fields) except *:
 
 
 cdef class Game:
-    def __init__(self, Tables tables not None, dict fields not None):
+    def __init__(self, Tables tables not None, dict fields not None, bint advance=True):
+        """Without `advance` the game stays exactly as given, for inspection only."""
         cdef State* s = &self.state
         cdef int i
         self.tables, self.board = tables, &tables.board
@@ -107,10 +110,13 @@ cdef class Game:
             s.tracks += 1
         for i, player in enumerate(fields["players"]):
             fill_player(s, self.board, i, player)
-        resume(s, self.board)
+        if advance:
+            resume(s, self.board)
+        else:
+            restore_order(s, self.board)
 
     def fields(self):
-        """What the constructor takes."""
+        """The state, in the form that the constructor takes."""
         cdef const State* s = &self.state
         return {
             "round": s.round, "phase": s.phase, "turn": s.turn, "stage": s.stage, "mover": s.mover,
@@ -136,10 +142,6 @@ cdef class Game:
 
     def player(self, int seat):
         return player_to_dict(&self.state.players[seat])
-
-    @property
-    def ask(self):
-        return self.state.ask
 
     @property
     def asks_for_cards_or_turn(self):
@@ -175,6 +177,19 @@ cdef class Game:
     def key(self):
         return hash_state(&self.state)
 
+    def stage_is_reachable(self):
+        """Whether the mover's character, card and goods allow the current stage of the turn."""
+        cdef const Player* p = &self.state.players[self.state.mover]
+        cdef int stage = self.state.stage, special = special_in_play(&self.state, self.board, p)
+        if stage == TAKEOFF:
+            return first_stage(p.character) == stage
+        if stage in (LAYOVER, SECOND_FLIGHT, THEFT):
+            return after_flight(FLIGHT, special) == (THEFT if stage == THEFT else LAYOVER)
+        if stage in (SECOND_TRANSFER, SECOND_ACTION):
+            kind = DO_ADJUST if stage == SECOND_TRANSFER else DO_SHIP
+            return after_action(ACTION, special, p.character, p.tokens, kind) == stage
+        return stage != LAST_TRANSFER or can_transfer(&self.state, self.board, p)
+
     def scores(self):
         return [score(self.board, &self.state.players[seat]) for seat in range(self.state.seats)]
 
@@ -185,10 +200,10 @@ cdef class Game:
         return toll_rate(self.board, &self.state.players[seat])
 
     def copy(self):
-        cdef Game twin = Game.__new__(Game)
-        twin.tables, twin.board = self.tables, self.board
-        copy_state(&twin.state, &self.state)
-        return twin
+        cdef Game copy = Game.__new__(Game)
+        copy.tables, copy.board = self.tables, self.board
+        copy_state(&copy.state, &self.state)
+        return copy
 
     def same_as(self, Game other not None):
         return memcmp(&self.state, &other.state, state_size(&self.state)) == 0
@@ -198,7 +213,7 @@ cdef class Game:
         return [choices[i] for i in range(legal_choices(&self.state, self.board, choices))]
 
     def weights(self):
-        """How likely each of chance's choices is, relative to the others."""
+        """The unnormalized probability of each choice at a chance node."""
         return [chance_weight(&self.state, choice) for choice in self.choices()]
 
     def choose(self, int choice):
@@ -207,18 +222,14 @@ cdef class Game:
         choose(&self.state, self.board, choice)
 
     def play(self, dict fields not None):
-        """Play a step and return None, or leave the game as it is and return a copy that asks
-        the question to which the step has no legal answer."""
+        """Play a step if it is legal, and return whether it was."""
         cdef Step step = step_from_dict(fields)
-        cdef Game stuck
-        cdef State after
-        copy_state(&after, &self.state)
-        if spell(&after, self.board, &step):
+        cdef State draft
+        copy_state(&draft, &self.state)
+        legal = spell(&draft, self.board, &step)
+        if legal:
             perform(&self.state, self.board, &step)
-            return None
-        stuck = self.copy()
-        copy_state(&stuck.state, &after)
-        return stuck
+        return legal
 
     def hide_from(self, int seat):
         hide_from(&self.state, seat)
@@ -233,25 +244,24 @@ cdef class Game:
         """End a best round whose turns are over, and return its value."""
         cdef Weights weights = read_weights(objective)
         settle(&self.state, self.board, &weights)
-        return measure(&self.state, &weights)
+        return objective_value(&self.state, &weights)
 
 
-# Listing and counting whole steps for Python. A rich position has billions, so both can be cut short.
-
+# Listing and counting whole steps. A position can have billions, so both can be cut short.
 
 _QUESTION_OF = {
     "at": ASK_SOURCE, "good": ASK_CARGO, "city": ASK_DESTINATION, "to": ASK_DESTINATION, "count": ASK_COUNT,
 }
 
-ctypedef struct Sieve:
+ctypedef struct StepFilter:
     u64 kinds
-    u64 fixed           # the questions that `like` answers
+    u64 fixed           # bit set of the questions at which only the choice of `like` is kept
     Step like
     bint few_counts, one_way
     int most
 
 
-cdef int cheapest_way(const State* s, const Board* b, const u16* choices, int count) noexcept:
+cdef int cheapest_route_choice(const State* s, const Board* b, const u16* choices, int count) noexcept:
     cdef State after
     cdef int best = 0, least = 0, i, tolls
     for i in range(count):
@@ -265,40 +275,40 @@ cdef int cheapest_way(const State* s, const Board* b, const u16* choices, int co
     return best
 
 
-cdef int sift(const State* s, const Board* b, const Sieve* sieve, u16* choices) noexcept:
+cdef int filter_choices(const State* s, const Board* b, const StepFilter* only, u16* choices) noexcept:
     cdef int count = legal_choices(s, b, choices), wanted, i
-    if sieve.fixed >> s.ask & 1:
-        wanted = answer(s, b, &sieve.like)
+    if only.fixed >> s.ask & 1:
+        wanted = choice_for(s, b, &only.like)
         for i in range(count):
             if choices[i] == wanted:
                 choices[0] = wanted
                 return 1
         return 0
-    if sieve.few_counts and s.ask == ASK_COUNT and s.draft.kind == DO_SHIP and count > 1:
+    if only.few_counts and s.ask == ASK_COUNT and s.draft.kind == DO_SHIP and count > 1:
         choices[s.draft.count == 0] = choices[count - 1]
         return 1 + (s.draft.count == 0)
-    if sieve.one_way and count and s.ask in (ASK_EXIT, ASK_STOP, ASK_JETTISON):
+    if only.one_way and count and s.ask in (ASK_EXIT, ASK_STOP, ASK_JETTISON):
         if s.ask != ASK_JETTISON:
-            choices[0] = cheapest_way(s, b, choices, count)
+            choices[0] = cheapest_route_choice(s, b, choices, count)
         return 1
     return count
 
 
-cdef void gather(const State* s, const Board* b, const Sieve* sieve, list found) except *:
+cdef void collect_steps(const State* s, const Board* b, const StepFilter* only, list found) except *:
     cdef u16 choices[MAX_CHOICES]
     cdef State after
     cdef bint whole
     cdef int i
-    for i in range(sift(s, b, sieve, choices)):
-        if len(found) >= sieve.most:
+    for i in range(filter_choices(s, b, only, choices)):
+        if len(found) >= only.most:
             return
         copy_state(&after, s)
         whole = note(&after, b, choices[i])
-        if not sieve.kinds >> after.draft.kind & 1:
+        if not only.kinds >> after.draft.kind & 1:
             continue
         if not whole:
-            gather(&after, b, sieve, found)
-        elif sieve.one_way or not is_repeat(&after, b):
+            collect_steps(&after, b, only, found)
+        elif only.one_way or not is_duplicate(&after, b):
             found.append(step_to_dict(&after.draft))
 
 
@@ -310,19 +320,19 @@ def list_steps(
     `like` has some fields of a load or a shipment, which must agree. `few_counts` leaves each shipment its
     least and its greatest count. `one_way` leaves it one cheapest route, and a load one way to jettison.
     """
-    cdef Sieve sieve
+    cdef StepFilter only
     cdef list found = []
-    sieve.kinds = ~(<u64>0) if kinds is None else sum([bit(kind) for kind in kinds])
-    sieve.most, sieve.few_counts, sieve.one_way, sieve.fixed = most, few_counts, one_way, 0
+    only.kinds = ~(<u64>0) if kinds is None else sum([bit(kind) for kind in kinds])
+    only.most, only.few_counts, only.one_way, only.fixed = most, few_counts, one_way, 0
     if like:
-        sieve.like = step_from_dict(like | {"kind": kinds[0]})
+        only.like = step_from_dict(like | {"kind": kinds[0]})
         for key in like:
-            sieve.fixed |= bit(_QUESTION_OF[key])
-    gather(&game.state, game.board, &sieve, found)
+            only.fixed |= bit(_QUESTION_OF[key])
+    collect_steps(&game.state, game.board, &only, found)
     return found
 
 
-cdef i64 count_ways(const State* s, const Board* b, int depth, u64* visits) except -1 nogil:
+cdef i64 count_leaves(const State* s, const Board* b, int depth, u64* visits) except -1 nogil:
     cdef u16 choices[MAX_CHOICES]
     cdef State after
     cdef i64 total = 0
@@ -336,18 +346,18 @@ cdef i64 count_ways(const State* s, const Board* b, int depth, u64* visits) exce
     for i in range(legal_choices(s, b, choices)):
         copy_state(&after, s)
         if not note(&after, b, choices[i]):
-            total += count_ways(&after, b, depth, visits)
-        elif not is_repeat(&after, b):
+            total += count_leaves(&after, b, depth, visits)
+        elif not is_duplicate(&after, b):
             perform(&after, b, &after.draft)
-            total += count_ways(&after, b, depth - 1, visits)
+            total += count_leaves(&after, b, depth - 1, visits)
     return total
 
 
 def perft(Game game not None, int depth):
-    """The number of ways to play `depth` whole steps."""
+    """The number of sequences of `depth` whole steps."""
     cdef State start = game.state
     cdef u64 visits = 0
     cdef i64 total
     with nogil:
-        total = count_ways(&start, game.board, depth, &visits)
+        total = count_leaves(&start, game.board, depth, &visits)
     return total

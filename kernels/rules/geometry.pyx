@@ -3,24 +3,26 @@ from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.core.bits cimport bit, members, u16, u32, u8
 from kingsolve._kernels.core.board cimport (
-    CLINT, EVA, MAX_CARDS, MAX_CITIES, MAX_COURSES, MAX_DEPOTS, MAX_FACTORIES, MAX_HEXES, MAX_LINKS,
-    MAX_PLAYERS, MAX_PRICES, MAX_SPEED, MAX_STEPS, MAX_TRACKS, MAX_TRACK_HEXES, NONE, NO_CHARACTER, NO_HEX,
+    CLINT, EVA, MAX_COURSES, MAX_DEPOTS, MAX_HEXES, MAX_PLAYERS, MAX_SPEED, NONE, NO_CHARACTER, NO_HEX,
     NO_TEAM, TOKENS, TOP_LEVEL, Board, Course, Pair, can_land, city_pair, course_for, hex_distance,
 )
 from kingsolve._kernels.core.state cimport Player, State, link_at
 
+from kingsolve._kernels.core.constants import LIMITS
+
 cdef enum:
-    ANY_HEADING = 63
+    ANY_HEADING = 63    # bit set of the six directions
 
 
-cdef inline int widen(int headings, int bend) noexcept nogil:
-    """The headings that may follow one of these."""
+cdef inline int next_headings(int headings, int bend) noexcept nogil:
+    """The headings within `bend` steps of 60 degrees of one of these."""
     for _ in range(bend):
         headings = (headings | headings << 1 | headings >> 5 | headings >> 1 | headings << 5) & ANY_HEADING
     return headings
 
 
 cdef int flight_ends(const Board* b, const Course* course, int start, u16* ends) noexcept nogil:
+    """Write the hexes where a flight can end, in ascending order, and return their number."""
     cdef u8 headings[2][MAX_HEXES]
     cdef u16 front[2][MAX_HEXES]
     cdef u8 lands[MAX_HEXES]
@@ -35,7 +37,7 @@ cdef int flight_ends(const Board* b, const Course* course, int start, u16* ends)
         grown = 0
         for i in range(size):
             at = front[now][i]
-            onward = widen(headings[now][at], course.bend)
+            onward = next_headings(headings[now][at], course.bend)
             headings[now][at] = 0
             for direction in range(6):
                 ahead = b.neighbour[at][direction]
@@ -67,36 +69,18 @@ cdef bint extend_path(
         ahead = b.neighbour[at][direction]
         if ahead != NO_HEX and headings >> direction & 1 and hex_distance(b, ahead, end) < left:
             path[0] = ahead
-            if extend_path(b, bend, ahead, widen(1 << direction, bend), end, left - 1, path + 1):
+            if extend_path(b, bend, ahead, next_headings(1 << direction, bend), end, left - 1, path + 1):
                 return True
     return False
 
 
 cdef int find_path(const Board* b, const Course* course, int start, int end, u16* path) noexcept nogil:
+    """Write the hexes entered by one flight to `end`, and return their number; 0 if the airship stays."""
     cdef int speed
     for speed in range(course.slowest, course.fastest + 1):
         if extend_path(b, course.bend, start, ANY_HEADING, end, speed, path):
             return speed
     return 0
-
-
-cdef bint is_path(
-    const Board* b, const Course* course, int start, int end, const u16* path, int length
-) noexcept nogil:
-    cdef u16 scratch[MAX_HEXES]
-    cdef int headings = ANY_HEADING, at = start, i, direction
-    if length == 0:
-        return start == end and find_path(b, course, start, end, scratch) == 0
-    if not course.slowest <= length <= course.fastest:
-        return False
-    for i in range(length):
-        for direction in range(6):
-            if b.neighbour[at][direction] == path[i] and headings >> direction & 1:
-                break
-        else:
-            return False
-        at, headings = path[i], widen(1 << direction, course.bend)
-    return at == end
 
 
 cdef int longest_track(const Board* b, const Player* p) noexcept nogil:
@@ -132,22 +116,6 @@ cdef bint can_join(const State* s, const Board* b, const Pair* pair) noexcept no
             return track_steps(s, b, one, other, onward) > 0
     return True
 
-
-# Builds a Board from a map and an edition, given as numbers.
-
-
-LIMITS = {
-    "hexes": MAX_HEXES,
-    "cities": MAX_CITIES,
-    "factories": MAX_FACTORIES,
-    "links": MAX_LINKS,
-    "cards": MAX_CARDS - 1,
-    "tracks": MAX_TRACKS,
-    "track_hexes": MAX_TRACK_HEXES,
-    "speed": MAX_SPEED,
-    "price_spaces": MAX_PRICES,
-    "steps": MAX_STEPS,
-}
 
 # Each team's special card: its slowest and fastest speed, and its sharpest bend.
 SPECIAL_FLIGHTS = ((0, 0, 1), (7, 7, 0), (2, 2, 1), (2, 2, 1), (0, 3, 1), (6, 6, 1), (0, 2, 1))
@@ -293,9 +261,16 @@ cdef class Tables:
         return [path[i] for i in range(length)]
 
     def is_path(self, int character, int card, int start, int end, list hexes):
-        cdef u16 path[MAX_SPEED]
-        if len(hexes) > MAX_SPEED:
-            return False
-        for i, at in enumerate(hexes):
-            path[i] = at
-        return is_path(&self.board, course_for(&self.board, character, card), start, end, path, len(hexes))
+        """Whether the hexes are a way to fly from `start` to `end`, which is known to be a legal end."""
+        cdef const Course* course = course_for(&self.board, character, card)
+        cdef int headings = ANY_HEADING, at = start, direction
+        if not hexes:
+            return start == end and not self.path(character, card, start, end)
+        for ahead in hexes:
+            for direction in range(6):
+                if self.board.neighbour[at][direction] == ahead and headings >> direction & 1:
+                    break
+            else:
+                return False
+            at, headings = ahead, next_headings(1 << direction, course.bend)
+        return at == end and course.slowest <= len(hexes) <= course.fastest

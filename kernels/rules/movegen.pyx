@@ -15,7 +15,7 @@ from kingsolve._kernels.core.state cimport (
     ASK_TEAM, ASK_TILE, ASK_TRACK_DEPOT, ASK_TRACK_FROM, ASK_TRACK_HEX, ASK_TRACK_TO, ASK_WAGER,
     ASK_WAGER_RESULT, ASK_WITHHOLD, DO_LOAD, DO_PLACE, DO_STEAL, DO_TRANSFORM, DO_UNLOAD, THEFT, Depot,
     Player, State, can_upgrade, capacity, depot_at, depot_on, depot_price, link_at, link_ends, link_hexes,
-    link_length, price, tiles_in, toll_rate, unseen_cards, wanted,
+    link_length, price, route_toll, tiles_in, unseen_cards, wanted,
 )
 from kingsolve._kernels.rules.apply cimport (
     goods_at, may_act, may_fly, may_pass, may_transfer, most_to_load, special_in_play,
@@ -33,9 +33,9 @@ cdef inline bint can_disguise(const Player* p, const Depot* source, int good) no
 cdef int destinations(
     const State* s, const Board* b, const Depot* source, const Routes* routes, int good, u16* out
 ) noexcept nogil:
-    """The places to which one good can go: a dearer route or more goods never make it easier to pay."""
+    """Where a good can be shipped. If one unit by the cheapest route is unaffordable, so is any shipment."""
     cdef const Player* p = &s.players[s.mover]
-    cdef int rate = toll_rate(b, p), count = 0, city, i
+    cdef int count = 0, city, i
     cdef u64 cities = routes.reached
     if source.goods[good] == 0 and not can_disguise(p, source, good):
         return 0
@@ -43,18 +43,20 @@ cdef int destinations(
         city = lowest(cities)
         cities &= cities - 1
         if s.room[city] and wanted(s, b, city) == good:
-            if p.cash + price(s, b, good) >= rate * <int>route_cost(routes, city):
+            if p.cash + price(s, b, good) >= route_toll(b, p, <int>route_cost(routes, city)):
                 out[count] = C_CITY + city
                 count += 1
     for i in range(p.depot_count if source.goods[good] else 0):
         city = cheapest(routes, city_pair(link_ends(s, b, p.depots[i].link)))
-        if &p.depots[i] != source and city != NONE and p.cash >= rate * <int>route_cost(routes, city):
+        if &p.depots[i] == source or city == NONE:
+            continue
+        if p.cash >= route_toll(b, p, <int>route_cost(routes, city)):
             out[count] = C_HEX + p.depots[i].hex
             count += 1
     return count
 
 
-cdef int cargoes(const State* s, const Board* b, const Depot* source, u16* out) noexcept nogil:
+cdef int shippable_goods(const State* s, const Board* b, const Depot* source, u16* out) noexcept nogil:
     cdef u16 scratch[MAX_CHOICES]
     cdef Routes routes
     cdef int count = 0, good
@@ -72,12 +74,12 @@ cdef bint can_ship(const State* s, const Board* b) noexcept nogil:
     cdef u16 scratch[GOODS]
     cdef int i
     for i in range(p.depot_count):
-        if cargoes(s, b, &p.depots[i], scratch):
+        if shippable_goods(s, b, &p.depots[i], scratch):
             return True
     return False
 
 
-cdef inline u64 goal(const State* s, const Board* b) noexcept nogil:
+cdef inline u64 goal_cities(const State* s, const Board* b) noexcept nogil:
     """The cities at which the drafted shipment can end."""
     if s.draft.city:
         return bit(s.draft.city - 1)
@@ -85,7 +87,7 @@ cdef inline u64 goal(const State* s, const Board* b) noexcept nogil:
 
 
 cdef int tolls_ahead(const State* s, const Board* b, u64 start, u64 passed, int stops_made) noexcept nogil:
-    """The fewest tolls on the rest of the drafted shipment's way, or NONE if there is no way."""
+    """The fewest tolls on the rest of the drafted shipment's route, or NONE if there is no route."""
     cdef Routes routes
     cdef Run run
     run.seat, run.stops = s.mover, s.players[s.mover].train - 1 - stops_made
@@ -93,7 +95,7 @@ cdef int tolls_ahead(const State* s, const Board* b, u64 start, u64 passed, int 
     run.source = link_at(s, b, s.draft.at)
     run.target = NONE if s.draft.city else link_at(s, b, s.draft.to)
     find_routes(s, b, &run, &routes)
-    cdef int city = cheapest(&routes, goal(s, b))
+    cdef int city = cheapest(&routes, goal_cities(s, b))
     return NONE if city == NONE else <int>route_cost(&routes, city)
 
 
@@ -101,19 +103,19 @@ cdef int least_tolls(const State* s, const Board* b) noexcept nogil:
     return s.tolls + tolls_ahead(s, b, bit(s.cursor), s.passed & ~bit(s.cursor), s.draft.stops)
 
 
-cdef inline int gain_a_good(const State* s, const Board* b, int tolls) noexcept nogil:
-    return (price(s, b, s.draft.good) if s.draft.city else 0) - tolls * toll_rate(b, &s.players[s.mover])
+cdef inline int net_per_good(const State* s, const Board* b, int tolls) noexcept nogil:
+    return (price(s, b, s.draft.good) if s.draft.city else 0) - route_toll(b, &s.players[s.mover], tolls)
 
 
 cdef inline i64 cash_after(const State* s, const Board* b, int tolls) noexcept nogil:
-    return s.players[s.mover].cash + <i64>s.draft.count * gain_a_good(s, b, tolls)
+    return s.players[s.mover].cash + <i64>s.draft.count * net_per_good(s, b, tolls)
 
 
 cdef int most_to_ship(const State* s, const Board* b) noexcept nogil:
     cdef const Player* p = &s.players[s.mover]
     cdef const Depot* source = depot_at(p, s.draft.at)
     cdef int most = source.goods[s.draft.good] + (s.draft.other_good != 0)
-    cdef int gain = gain_a_good(s, b, tolls_ahead(s, b, city_pair(link_ends(s, b, source.link)), 0, 0))
+    cdef int gain = net_per_good(s, b, tolls_ahead(s, b, city_pair(link_ends(s, b, source.link)), 0, 0))
     if s.draft.city:
         most = min(most, <int>s.room[s.draft.city - 1])
     return most if gain >= 0 else min(most, p.cash // -gain)
@@ -134,7 +136,7 @@ cdef int stops(const State* s, const Board* b, u16* out) noexcept nogil:
     cdef u8 links[6]
     cdef u64 there
     cdef int count = 0, i, link, seat, tolls
-    if goal(s, b) & bit(s.cursor):
+    if goal_cities(s, b) & bit(s.cursor):
         out[0] = C_PASS
         count = 1
     if s.draft.stops + 1 >= s.players[s.mover].train:
@@ -163,9 +165,9 @@ cdef int shipping_choices(const State* s, const Board* b, u16* out) noexcept nog
     if s.ask == ASK_SOURCE:
         for i in range(p.depot_count):
             out[count] = C_HEX + p.depots[i].hex
-            count += cargoes(s, b, &p.depots[i], scratch) > 0
+            count += shippable_goods(s, b, &p.depots[i], scratch) > 0
     elif s.ask == ASK_CARGO:
-        count = cargoes(s, b, source, out)
+        count = shippable_goods(s, b, source, out)
     elif s.ask == ASK_DESTINATION:
         routes_from(s, b, s.mover, source.link, &routes)
         count = destinations(s, b, source, &routes, s.draft.good, out)
@@ -189,13 +191,12 @@ cdef int shipping_choices(const State* s, const Board* b, u16* out) noexcept nog
             out[count] = C_COUNT + count - 1
             count += 1
     elif s.ask == ASK_DEMAND:
-        for i in range(GOODS):
-            out[count] = C_GOOD + i
-            count += s.discard[i] > 0
+        count = tiles(s.discard, out)
     return count
 
 
-cdef bint arrive(State* s) noexcept nogil:
+cdef bint end_route(State* s) noexcept nogil:
+    """Ask about the character's ability, if one applies. Returns True if the shipment is complete."""
     cdef int character = s.players[s.mover].character, city = s.draft.city - 1
     if city < 0:
         return True
@@ -227,7 +228,7 @@ cdef bint note_shipping(State* s, const Board* b, int choice) noexcept nogil:
         s.cursor, s.ask = choice - C_CITY, ASK_STOP
         s.passed = bit(s.cursor)
     elif s.ask == ASK_STOP and choice == C_PASS:
-        return arrive(s)
+        return end_route(s)
     elif s.ask == ASK_STOP:
         s.draft.via[s.draft.stops] = choice - C_HEX
         s.draft.stops += 1
@@ -245,10 +246,10 @@ cdef bint note_shipping(State* s, const Board* b, int choice) noexcept nogil:
     return False
 
 
-# Lists are built without branches where that is easy: write the choice, and count it only if it is legal.
+# Most lists are built branch-free: write the choice, then count it only if it is legal.
 
 
-cdef inline int each_of(u64 bits, int base, u16* out) noexcept nogil:
+cdef inline int list_bits(u64 bits, int base, u16* out) noexcept nogil:
     cdef int count = 0
     while bits:
         out[count] = base + lowest(bits)
@@ -330,7 +331,7 @@ cdef int sites(const State* s, const Board* b, int link, u16* out) noexcept nogi
     return count
 
 
-cdef int loot(const State* s, int seat, u16* out) noexcept nogil:
+cdef int theft_sources(const State* s, int seat, u16* out) noexcept nogil:
     """Where the rival keeps goods on the mover's hex."""
     cdef const Player* rival = &s.players[seat]
     cdef int at = s.players[s.mover].ship, count = 0
@@ -341,13 +342,13 @@ cdef int loot(const State* s, int seat, u16* out) noexcept nogil:
     return count + (depot != NULL and depot.total > 0)
 
 
-cdef int victims(const State* s, const Board* b, u16* out) noexcept nogil:
+cdef int theft_targets(const State* s, const Board* b, u16* out) noexcept nogil:
     cdef const Player* p = &s.players[s.mover]
     cdef u16 scratch[2]
     cdef int count = 0, seat
     for seat in range(s.seats if p.aboard < capacity(b, p) else 0):
         out[count] = C_SEAT + seat
-        count += seat != s.mover and loot(s, seat, scratch) > 0
+        count += seat != s.mover and theft_sources(s, seat, scratch) > 0
     return count
 
 
@@ -415,7 +416,7 @@ cdef inline int actions(const State* s, const Board* b, const Player* p, u16* ou
 
 
 cdef inline int first_choices(const State* s, const Board* b, const Player* p, u16* out) noexcept nogil:
-    """How the next step of a turn can begin."""
+    """The first choices of the next step of a turn."""
     cdef int count = 0
     if may_fly(s.stage):
         count = landings(b, p, p.cards[s.turn], out)
@@ -423,7 +424,7 @@ cdef inline int first_choices(const State* s, const Board* b, const Player* p, u
         count = actions(s, b, p, out)
     if may_transfer(s.stage):
         count += transfers(s, b, p, out + count)
-    if s.stage == THEFT and victims(s, b, out + count):
+    if s.stage == THEFT and theft_targets(s, b, out + count):
         out[count] = C_STEAL
         count += 1
     out[count] = C_PASS
@@ -448,7 +449,7 @@ cdef int counts(const State* s, const Board* b, const Player* p, u16* out) noexc
 
 
 cdef int jettisons(const State* s, const Board* b, const Player* p, u16* out) noexcept nogil:
-    # One good at a time, in the order of the goods, so that each mixture is reached in one way.
+    # One good at a time, in the order of the goods, so that each combination is generated once.
     cdef int excess = p.aboard + s.draft.count - capacity(b, p), spare = 0, count = 0, good, left
     for good in range(GOODS):
         excess -= s.draft.jettison[good]
@@ -460,15 +461,15 @@ cdef int jettisons(const State* s, const Board* b, const Player* p, u16* out) no
     return count
 
 
-cdef int rarer_choices(const State* s, const Board* b, const Player* p, u16* out) noexcept nogil:
+cdef int other_choices(const State* s, const Board* b, const Player* p, u16* out) noexcept nogil:
     cdef int ask = s.ask, count = 0, i
     cdef u64 bits = 0
     if ask == ASK_JETTISON:
         return jettisons(s, b, p, out)
     if ask == ASK_RIVAL:
-        return victims(s, b, out)
+        return theft_targets(s, b, out)
     if ask == ASK_PLACE and s.draft.kind == DO_STEAL:
-        return loot(s, s.draft.which, out)
+        return theft_sources(s, s.draft.which, out)
     if ask == ASK_PLACE:
         return own_places(b, p, s.draft.kind == DO_TRANSFORM, out)
     if ask == ASK_GOOD:
@@ -476,15 +477,16 @@ cdef int rarer_choices(const State* s, const Board* b, const Player* p, u16* out
             p = &s.players[s.draft.which]
         for i in range(GOODS):
             bits |= <u64>(goods_at(p, s.draft.at, i) > 0) << i
-        return each_of(bits, C_GOOD, out)
+        return list_bits(bits, C_GOOD, out)
     if ask == ASK_INTO:
-        return each_of(bit(GOODS) - 1 - bit(s.draft.good), C_GOOD, out)
+        return list_bits(bit(GOODS) - 1 - bit(s.draft.good), C_GOOD, out)
     if ask == ASK_EXTRA_CARD:
-        return each_of(extra_cards(b, p), C_CARD, out)
+        return list_bits(extra_cards(b, p), C_CARD, out)
     if ask == ASK_LANDING:
         return landings(b, p, s.draft.which, out)
     if ask == ASK_TRACK_FROM or ask == ASK_TRACK_TO:
-        return each_of(track_cities(s, b, s.draft.which if ask == ASK_TRACK_TO else NONE, False), C_CITY, out)
+        bits = track_cities(s, b, s.draft.which if ask == ASK_TRACK_TO else NONE, False)
+        return list_bits(bits, C_CITY, out)
     if ask == ASK_TRACK_HEX:
         i = s.draft.via[s.draft.stops - 1] if s.draft.stops else b.city_hex[s.draft.which]
         count = track_steps(s, b, i, b.city_hex[s.draft.city - 1], out)
@@ -498,16 +500,16 @@ cdef int rarer_choices(const State* s, const Board* b, const Player* p, u16* out
     if ask == ASK_TILE:
         return tiles(s.discard, out)
     if ask == ASK_KEEP:
-        return each_of(bit(s.drawn[0]) | bit(s.drawn[s.drawn_count - 1]), C_GOOD, out)
+        return list_bits(bit(s.drawn[0]) | bit(s.drawn[s.drawn_count - 1]), C_GOOD, out)
     if ask == ASK_WAGER_RESULT:
         out[0], out[1] = C_PASS, C_YES
         return 2
     if ask == ASK_CHARACTER:
-        return each_of(3 << 2 * p.team, C_CHARACTER, out)
+        return list_bits(3 << 2 * p.team, C_CHARACTER, out)
     if ask == ASK_TEAM:
         for i in range(s.seats):
             bits |= bit(s.players[i].team)
-        return each_of((bit(NO_TEAM) - 1) & ~bits, C_TEAM, out)
+        return list_bits((bit(NO_TEAM) - 1) & ~bits, C_TEAM, out)
     return shipping_choices(s, b, out)
 
 
@@ -516,12 +518,12 @@ cdef int legal_choices(const State* s, const Board* b, u16* out) noexcept nogil:
     if s.mover == NONE:
         if ask == ASK_NOTHING:
             return 0
-        return tiles(s.deck, out) if ask == ASK_MARKET else each_of(bit(s.seats) - 1, C_SEAT, out)
+        return tiles(s.deck, out) if ask == ASK_MARKET else list_bits(bit(s.seats) - 1, C_SEAT, out)
     cdef const Player* p = &s.players[s.mover]
     if ask == ASK_STEP:
         return first_choices(s, b, p, out)
     if ask == ASK_CARD or ask == ASK_REVEAL:
-        return each_of(unseen_cards(b, p), C_CARD, out)
+        return list_bits(unseen_cards(b, p), C_CARD, out)
     if ask == ASK_NEIGHBOUR:
         return neighbours(b, p, out)
     if ask == ASK_SITE_LINK:
@@ -530,4 +532,4 @@ cdef int legal_choices(const State* s, const Board* b, u16* out) noexcept nogil:
         return sites(s, b, s.cursor, out)
     if ask == ASK_COUNT:
         return counts(s, b, p, out)
-    return rarer_choices(s, b, p, out)
+    return other_choices(s, b, p, out)

@@ -1,13 +1,13 @@
-# Where a train can take goods, and for how many tolls.
+# Cheapest rail routes, and the final delivery.
 
 from kingsolve._kernels.core.bits cimport u64, u8
 from kingsolve._kernels.core.board cimport MAX_CITIES, MAX_STOPS, Board
 from kingsolve._kernels.core.state cimport State
 
-# One way of arriving at a city.
+# A search label: one arrival at a city.
 ctypedef struct Leg:
     u64 cost
-    short previous      # -1 where the train sets out
+    short previous      # index of the previous leg; -1 at the start
     u8 city, link
 
 ctypedef struct Routes:
@@ -15,10 +15,10 @@ ctypedef struct Routes:
     short best[MAX_CITIES]      # for each city reached, the last leg of its cheapest route
     Leg legs[MAX_CITIES * 6 * MAX_STOPS + 2]
 
-# The limits on a train's run.
+# The constraints of a route search.
 ctypedef struct Run:
     int seat, stops
-    u64 start           # the cities where it may set out
+    u64 start           # cities where the route may start
     u64 barred          # cities that it may not enter
     int source, target  # links that it may not cross, or NONE
     const u64* fees     # the cost of a stop by its owner; NULL counts the stops at rivals' depots
@@ -34,7 +34,7 @@ cdef int links_at(const State* s, const Board* b, int city, u8* links) noexcept 
 # The city in `cities` that the routes reach most cheaply, or NONE.
 cdef int cheapest(const Routes* routes, u64 cities) noexcept nogil
 
-# The cities that take a good in the final delivery.
+# The cities that take a good in the final delivery: by printed demand or by tile.
 cdef u64 cities_showing(const State* s, const Board* b, int good) noexcept nogil
 
 cdef void final_delivery(State* s, const Board* b) noexcept nogil

@@ -1,9 +1,9 @@
 from kingsolve._kernels.core.bits cimport bit, lowest, u64, u8
 from kingsolve._kernels.core.board cimport GOODS, MAX_PLAYERS, NONE, Board, city_pair
-from kingsolve._kernels.core.state cimport Depot, Player, State, link_ends, score, toll_rate
+from kingsolve._kernels.core.state cimport Depot, Player, State, link_ends, route_toll, score, toll_rate
 
-# A stop in the final delivery costs one number whose fields compare as the rules rank routes:
-# the tolls, then the owners' scores, then the seats. The seats' field has an octal digit for each.
+# In the final delivery a route's cost packs the rules' tie-breaks into one integer. From the high bits
+# down: the number of tolls, the owners' scores, and one octal digit for each seat that is paid.
 cdef enum:
     TOLL_SHIFT = 60
     SCORE_SHIFT = 21
@@ -33,7 +33,7 @@ cdef inline u64 stop_cost(const Run* run, u64 owners) noexcept nogil:
     return cost
 
 
-cdef inline int arrive(Routes* routes, int count, int city, int link, int previous, u64 cost) noexcept nogil:
+cdef inline int add_leg(Routes* routes, int count, int city, int link, int previous, u64 cost) noexcept nogil:
     routes.legs[count] = Leg(cost=cost, previous=previous, city=city, link=link)
     routes.best[city] = count
     routes.reached |= bit(city)
@@ -49,7 +49,7 @@ cdef void find_routes(const State* s, const Board* b, const Run* run, Routes* ro
     cdef int count = 0, done = 0, layer_end, i, link, here, there
     routes.reached = 0
     while start:
-        count = arrive(routes, count, lowest(start), NONE, -1, 0)
+        count = add_leg(routes, count, lowest(start), NONE, -1, 0)
         start &= start - 1
     for _ in range(run.stops):
         layer_end = count
@@ -65,7 +65,7 @@ cdef void find_routes(const State* s, const Board* b, const Run* run, Routes* ro
                 if run.barred >> there & 1:
                     continue
                 if not routes.reached >> there & 1 or cost < route_cost(routes, there):
-                    count = arrive(routes, count, there, link, done, cost)
+                    count = add_leg(routes, count, there, link, done, cost)
             done += 1
 
 
@@ -107,13 +107,14 @@ cdef inline u64 seat_digit(int seat) noexcept nogil:
 
 cdef void deliver(State* s, const Board* b, int seat, Depot* depot, int good, u64 cost) noexcept nogil:
     cdef Player* p = &s.players[seat]
-    cdef int tolls = cost >> TOLL_SHIFT, rate = toll_rate(b, p), count = depot.goods[good], owner
+    cdef int tolls = cost >> TOLL_SHIFT, count = depot.goods[good], owner
+    cdef int net = b.money.final_delivery - route_toll(b, p, tolls)
     cdef u64 digits = tolls * seat_digit(0) - (cost & (bit(SCORE_SHIFT) - 1))
-    if b.money.final_delivery <= tolls * rate:
+    if net <= 0:
         return
-    p.cash += count * (b.money.final_delivery - tolls * rate)
+    p.cash += count * net
     for owner in range(s.seats):
-        s.players[owner].cash += count * rate * <int>(digits // seat_digit(owner) % 8)
+        s.players[owner].cash += count * toll_rate(b, p) * <int>(digits // seat_digit(owner) % 8)
     depot.goods[good] = 0
     depot.total -= count
     p.stored -= count

@@ -1,4 +1,4 @@
-# The worth of a finished best round.
+# The objective value of a finished best round.
 
 from kingsolve._kernels.core.bits cimport i64
 from kingsolve._kernels.core.board cimport GOODS, TOP_LEVEL, Board
@@ -16,4 +16,4 @@ cdef Weights read_weights(objective) except *
 # Ends a best round after its four turns. For unpaid upkeep the least valuable goods are given up.
 cdef void settle(State* s, const Board* b, const Weights* w) noexcept nogil
 
-cdef i64 measure(const State* s, const Weights* w) noexcept nogil
+cdef i64 objective_value(const State* s, const Weights* w) noexcept nogil

@@ -2,7 +2,7 @@ from libc.string cimport memset
 
 from kingsolve._kernels.core.bits cimport i64
 from kingsolve._kernels.core.board cimport GOODS, NONE, NO_HEX, ROUNDS, TOP_LEVEL, Board
-from kingsolve._kernels.core.state cimport DO_GIVE_UP, UPKEEP, Player, State, Step, depot_at, toll_rate
+from kingsolve._kernels.core.state cimport DO_GIVE_UP, UPKEEP, Player, State, Step, depot_at, route_toll
 from kingsolve._kernels.rules.apply cimport end_solo, goods_at, perform
 from kingsolve._kernels.rules.rail cimport Routes, cheapest, cities_showing, route_cost, routes_from
 
@@ -18,7 +18,7 @@ cdef Weights read_weights(objective) except *:
     return w
 
 
-cdef i64 worth(const State* s, const Board* b, const Weights* w, int at, int good) noexcept nogil:
+cdef i64 give_up_cost(const State* s, const Board* b, const Weights* w, int at, int good) noexcept nogil:
     cdef const Player* p = &s.players[s.solo]
     cdef Routes routes
     cdef int city
@@ -30,7 +30,7 @@ cdef i64 worth(const State* s, const Board* b, const Weights* w, int at, int goo
     city = cheapest(&routes, cities_showing(s, b, good))
     if city == NONE:
         return 0
-    return max(0, b.money.final_delivery - toll_rate(b, p) * <int>route_cost(&routes, city))
+    return max(0, b.money.final_delivery - route_toll(b, p, <int>route_cost(&routes, city)))
 
 
 cdef void settle(State* s, const Board* b, const Weights* w) noexcept nogil:
@@ -47,14 +47,14 @@ cdef void settle(State* s, const Board* b, const Weights* w) noexcept nogil:
             at = NO_HEX if i < 0 else p.depots[i].hex
             for good in range(GOODS):
                 if goods_at(p, at, good):
-                    loss = worth(s, b, w, at, good)
+                    loss = give_up_cost(s, b, w, at, good)
                     if least < 0 or loss < least:
                         least, step.at, step.good = loss, at, good
         for _ in range(min(goods_at(p, step.at, step.good), <int>p.owes)):
             perform(s, b, &step)
 
 
-cdef i64 measure(const State* s, const Weights* w) noexcept nogil:
+cdef i64 objective_value(const State* s, const Weights* w) noexcept nogil:
     cdef const Player* p = &s.players[s.solo]
     cdef i64 value = w.cash * p.cash + w.depots * p.depot_count + w.tokens * p.tokens
     cdef int i, good

@@ -1,6 +1,6 @@
 """The loops that the benchmarks time."""
 
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.core.bits cimport random_below, u16, u64
 from kingsolve._kernels.core.board cimport Board
@@ -16,17 +16,22 @@ cdef extern from *:
     static void ks_ignore(void *memory) { (void)memory; }
     static void (*volatile ks_keep)(void *) = ks_ignore;
     """
-    void keep "ks_keep"(void* memory) noexcept nogil  # the compiler cannot see through it
+    void keep "ks_keep"(void* memory) noexcept nogil  # an optimization barrier
 
 
 def copy_states(Game game not None, long times):
+    """Return the last copy, as a Game."""
+    cdef Game copy = game.copy()
     cdef State pair[2]
     cdef long _i
     pair[0] = game.state
+    memset(&pair[1], 0, sizeof(State))
     with nogil:
         for _i in range(times):
             copy_state(&pair[1], &pair[0])
             keep(pair)
+    copy.state = pair[1]
+    return copy
 
 
 def copy_bytes(size_t size, long times):
@@ -34,7 +39,7 @@ def copy_bytes(size_t size, long times):
     cdef State pair[2]
     cdef long _i
     size = min(size, sizeof(State))
-    keep(&size)  # or the compiler knows a bound on it, and writes its own slower copy
+    keep(&size)  # given a bound on the size, the compiler would inline a slower copy
     with nogil:
         for _i in range(times):
             memcpy(&pair[1], &pair[0], size)

@@ -62,7 +62,7 @@ cdef bint note_count(State* s, const Board* b, int choice) noexcept nogil:
     return s.draft.kind == DO_UNLOAD
 
 
-cdef inline bint whole(State* s, int kind, int which) noexcept nogil:
+cdef inline bint complete(State* s, int kind, int which) noexcept nogil:
     s.draft.kind, s.draft.which = kind, which
     return True
 
@@ -73,7 +73,7 @@ cdef bint note(State* s, const Board* b, int choice) noexcept nogil:
     if ask == ASK_STEP:
         return begin_step(s, choice)
     elif ask == ASK_CARD:
-        return whole(s, DO_PLAN, choice - C_CARD)
+        return complete(s, DO_PLAN, choice - C_CARD)
     elif ask == ASK_NEIGHBOUR or ask == ASK_LANDING:
         draft.to = choice - C_HEX
         return True
@@ -113,21 +113,21 @@ cdef bint note(State* s, const Board* b, int choice) noexcept nogil:
         draft.kind, draft.good = DO_KEEP if ask == ASK_KEEP else DO_DRAW, choice - C_GOOD
         return True
     elif ask == ASK_REVEAL:
-        return whole(s, DO_REVEAL, choice - C_CARD)
+        return complete(s, DO_REVEAL, choice - C_CARD)
     elif ask == ASK_WAGER_RESULT:
-        return whole(s, DO_WAGER, choice == C_YES)
+        return complete(s, DO_WAGER, choice == C_YES)
     elif ask == ASK_CHARACTER:
-        return whole(s, DO_PICK, choice - C_CHARACTER)
+        return complete(s, DO_PICK, choice - C_CHARACTER)
     elif ask == ASK_TEAM:
-        return whole(s, DO_DEAL, choice - C_TEAM)
+        return complete(s, DO_DEAL, choice - C_TEAM)
     elif ask == ASK_START:
-        return whole(s, DO_START, choice - C_SEAT)
+        return complete(s, DO_START, choice - C_SEAT)
     else:
         return note_shipping(s, b, choice)
     return False
 
 
-cdef int opening_answer(const Step* step) noexcept nogil:
+cdef int first_choice_for(const Step* step) noexcept nogil:
     cdef int choice
     if step.kind == DO_FLY:
         return C_HEX + step.to
@@ -140,7 +140,6 @@ cdef int opening_answer(const Step* step) noexcept nogil:
 
 
 cdef int kind_asked(const State* s) noexcept nogil:
-    """The one kind of step that can answer, where it is not a step of a turn."""
     if s.ask == ASK_CARD:
         return DO_PLAN
     if s.ask == ASK_MARKET or s.ask == ASK_TILE:
@@ -158,10 +157,10 @@ cdef int kind_asked(const State* s) noexcept nogil:
     return DO_START if s.ask == ASK_START else s.draft.kind
 
 
-cdef int answer(const State* s, const Board* b, const Step* step) noexcept nogil:
+cdef int choice_for(const State* s, const Board* b, const Step* step) noexcept nogil:
     cdef int ask = s.ask, good, left
     if ask == ASK_STEP:
-        return opening_answer(step)
+        return first_choice_for(step)
     if step.kind != kind_asked(s):
         return -1
     if ask in (ASK_CARD, ASK_REVEAL, ASK_EXTRA_CARD):
@@ -208,8 +207,8 @@ cdef int answer(const State* s, const Board* b, const Step* step) noexcept nogil
     return -1
 
 
-cdef int follows(const State* s, const Board* b, const Step* step, int city) noexcept nogil:
-    """How far a shipment's stops form a chain from the city: one more than all of them if it arrives."""
+cdef int chain_length(const State* s, const Board* b, const Step* step, int city) noexcept nogil:
+    """The number of a shipment's stops that form a chain from the city, plus 1 if the chain arrives."""
     cdef u64 passed = 0, ends
     cdef int i, link
     for i in range(step.stops):
@@ -226,10 +225,10 @@ cdef int follows(const State* s, const Board* b, const Step* step, int city) noe
 
 cdef int exit_for(const State* s, const Board* b, const Step* step) noexcept nogil:
     cdef const u8* ends = link_ends(s, b, link_at(s, b, step.at))
-    return ends[1] if follows(s, b, step, ends[1]) > follows(s, b, step, ends[0]) else ends[0]
+    return ends[1] if chain_length(s, b, step, ends[1]) > chain_length(s, b, step, ends[0]) else ends[0]
 
 
-cdef bint is_repeat(const State* s, const Board* b) noexcept nogil:
+cdef bint is_duplicate(const State* s, const Board* b) noexcept nogil:
     # Only with parallel links can one list of stops be run from either end.
     cdef int city = s.cursor, i
     cdef const u8* ends
@@ -245,7 +244,7 @@ cdef bint spell(State* s, const Board* b, const Step* step) noexcept nogil:
     cdef u16 choices[MAX_CHOICES]
     cdef int choice, i
     while True:
-        choice = answer(s, b, step)
+        choice = choice_for(s, b, step)
         for i in range(legal_choices(s, b, choices)):
             if choices[i] == choice or (s.ask == ASK_CARD and choice == C_CARD + UNKNOWN):
                 break
@@ -277,7 +276,7 @@ cdef int whole_steps(const State* s, const Board* b, Step* out, int count, int r
         copy_state(&after, s)
         if not note(&after, b, choices[i]):
             count = whole_steps(&after, b, out, count, room)
-        elif not is_repeat(&after, b):
+        elif not is_duplicate(&after, b):
             if count < room and out != NULL:
                 out[count] = after.draft
             count += 1

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import BeforeValidator, ConfigDict, Field, GetPydanticSchema, WithJsonSchema
 
 from kingsolve.formats import normalize
 from kingsolve.formats.errors import Faults, Strict, fault
@@ -16,7 +16,7 @@ from kingsolve.game.names import GOODS, HOLD, ROUNDS, SPECIAL, TURNS
 from kingsolve.game.plan import MadeFor, Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.game.step_keys import PLAN_STEPS, STEPS, Keys, card_id, read_keys, step_schema
+from kingsolve.game.step_keys import PLAN_STEPS, STEPS, card_id, read_keys, step_schema
 from kingsolve.game.text import show
 
 _HEX_KEYS = ("to", "at", "from", "path", "via", "hexes")
@@ -26,10 +26,10 @@ def respelt_step(data: Mapping[str, Any], field: str, faults: Faults) -> dict[st
     """All that can be respelt without knowing the map and the edition."""
     keys = normalize.rekeyed(data, lambda key: normalize.word(key, ["do"]), field, faults)
     do = normalize.word(keys.pop("do", None), STEPS)
-    forms = {**STEPS[do].needed, **STEPS[do].optional} if isinstance(do, str) and do in STEPS else {}
+    forms = step_schema(do)["properties"] if isinstance(do, str) and do in STEPS else {}
     step = {"do": do}
     for key, value in normalize.rekeyed(keys, lambda key: normalize.word(key, forms), field, faults).items():
-        schema = forms[key].schema if key in forms else {}
+        schema = forms.get(key, {})
         if "enum" in schema:
             value = normalize.word(value, schema["enum"])
         elif schema.get("type") == "integer":
@@ -93,7 +93,7 @@ ANSWER_KEYS = (
 )
 
 # The game defines a step's keys, and _step checks them.
-StepEntry = Annotated[Any, WithJsonSchema({"oneOf": [step_schema(do) for do in PLAN_STEPS]})]
+StepEntry = Annotated[Any, GetPydanticSchema(None, lambda *_: {"oneOf": [*map(step_schema, PLAN_STEPS)]})]
 
 
 class TurnEntry(Strict):
@@ -156,7 +156,7 @@ def _keys(source: Plan | Step) -> dict[str, Any]:
         raise fault(type(source).__name__.lower(), "", f"has a field of the wrong type ({error})") from None
 
 
-def _step(data: object, allowed: Mapping[str, Keys], field: str, faults: Faults) -> Step | None:
+def _step(data: object, allowed: Mapping[str, Any], field: str, faults: Faults) -> Step | None:
     if isinstance(data, Step):
         data = _keys(data)
     if not isinstance(data, Mapping):

@@ -1,37 +1,32 @@
 """Checks the keys for the middle of a round or turn against the phase and the cards."""
 
+from dataclasses import replace
+
 from kingsolve.formats.errors import Faults
 from kingsolve.game import limits
-from kingsolve.game.edition import Airship, Card, hand
+from kingsolve.game.board import board_for
+from kingsolve.game.edition import Card, hand
 from kingsolve.game.names import ROUNDS, SPECIAL, TURNS, UNKNOWN
-from kingsolve.game.position import Demand, Pending, Player, Position, rank
+from kingsolve.game.packing import pack
+from kingsolve.game.position import Demand, Pending, Player, Position
 from kingsolve.game.text import show
 
+# For messages only: the kernels decide whether a stage can occur.
+_STAGE_NEEDS = {
+    "takeoff": "clint",
+    "layover": "the rose-throne special card",
+    "second_flight": "the rose-throne special card",
+    "theft": "the godfather special card",
+    "second_transfer": "the imperial special card, or isaac with a token",
+    "second_action": "the imperial or sphinx special card, or isaac with a token",
+    "last_transfer": "goods to load or unload; else the turn is over",
+}
 
-def check_turn(position: Position, mover: Player, airship: Airship, faults: Faults) -> None:
-    assert position.turn is not None
-    special = mover.team if mover.cards[position.turn - 1] == SPECIAL else None
-    twice = special == "imperial" or (mover.character == "isaac" and mover.tokens > 0)
-    needs: dict[str | None, tuple[bool, str]] = {
-        "takeoff": (mover.character == "clint", "clint"),
-        "layover": (special == "rose-throne", "the rose-throne special card"),
-        "second_flight": (special == "rose-throne", "the rose-throne special card"),
-        "theft": (special == "godfather", "the godfather special card"),
-        "second_transfer": (twice, "the imperial special card, or isaac with a token"),
-        "second_action": (
-            twice or special == "sphinx",
-            "the imperial or sphinx special card, or isaac with a token",
-        ),
-        "last_transfer": (
-            _can_transfer(position, mover, airship),
-            "goods to load or unload; else the turn is over",
-        ),
-        "done": (position.pending is not None, "something pending; else the turn is over"),
-    }
-    possible, what = needs.get(position.stage, (True, ""))
-    if not possible:
-        faults.add("stage", f"{position.stage!r} needs {what}")
+
+def _check_pending(position: Position, mover: Player, faults: Faults) -> None:
     if position.pending is None:
+        if position.stage == "done":
+            faults.add("stage", "'done' needs something pending; else the turn is over")
         return
     if position.stage not in ("second_action", "done"):
         faults.add("pending", "follows a shipment, so the stage must be 'second_action' or 'done'")
@@ -39,16 +34,6 @@ def check_turn(position: Position, mover: Player, airship: Airship, faults: Faul
         faults.add("pending", "must have a wager or a city")
     _check_wager(position, position.pending, mover, faults)
     _check_tile(position, position.pending, mover, faults)
-
-
-def _can_transfer(position: Position, mover: Player, airship: Airship) -> bool:
-    at = mover.ship or ""
-    if at in mover.depots and any(mover.hold.values()):
-        return True
-    made = {factory.good: position.factories[at] for factory in position.map.factories if factory.at == at}
-    # Other kinds can be jettisoned to make room.
-    room = airship.hold[mover.airship - 1]
-    return any(count and mover.hold.get(good, 0) < room for good, count in mover.depots.get(at, made).items())
 
 
 def _check_wager(position: Position, pending: Pending, mover: Player, faults: Faults) -> None:
@@ -136,12 +121,6 @@ def _check_keys(position: Position, faults: Faults) -> None:
                 misplaced(f"players[{seat}].{key}", phases)
 
 
-def _airship(position: Position, player: Player) -> Airship:
-    airship = position.edition.ship(player.team)
-    assert airship is not None
-    return airship
-
-
 def _hand(position: Position, player: Player) -> dict[str, Card]:
     return {card.id: card for card in hand(position.edition, player.team)}
 
@@ -183,12 +162,13 @@ def _check_play(position: Position, faults: Faults) -> None:
     if position.phase == "reveal" and all(player.cards[past] != UNKNOWN for player in players):
         faults.add("phase", f"'reveal' lasts only while a card of turn {position.turn} is {UNKNOWN!r}")
 
-    def place(seat: int) -> tuple[int, int]:
-        player = players[seat]
-        return _hand(position, player)[player.cards[past]].order, rank(position, seat)
-
+    started: list[int] = []  # the seats that have begun this turn
+    if mover is not None:
+        # The pending events are still unchecked, so the kernels must not see them.
+        game = pack(board_for(position.edition, position.map), replace(position, pending=None), advance=False)
+        started = game.order[: game.order.index(mover) + 1]
     for seat, player in enumerate(players):
-        begun = past + (mover is not None and place(seat) <= place(mover))
+        begun = past + (seat in started)
         actions = begun - (seat == mover and position.stage != "last_transfer")
         if len(player.extra_cards) > actions:
             cause = f"each takes an action, and he can have spent only {actions} on them so far"
@@ -196,20 +176,24 @@ def _check_play(position: Position, faults: Faults) -> None:
         else:
             _check_diamonds(position, seat, begun, faults)
     if mover is not None:
-        check_turn(position, players[mover], _airship(position, players[mover]), faults)
+        if not game.stage_is_reachable():
+            faults.add("stage", f"{position.stage!r} needs {_STAGE_NEEDS[position.stage or '']}")
+        _check_pending(position, players[mover], faults)
 
 
 def _check_diamonds(position: Position, seat: int, begun: int, faults: Faults) -> None:
     """``diamonds`` is easily forgotten, so it may not be less than the cards that must have been flown."""
     player, field = position.players[seat], f"players[{seat}].diamonds"
-    hand, limits = _hand(position, player), _airship(position, player).diamonds
+    airship = position.edition.ship(player.team)
+    assert airship is not None
+    hand, limits = _hand(position, player), airship.diamonds
     limit = limits[player.airship - 1]
     extra = sum(hand[card].diamonds for card in player.extra_cards)
     sums = {0}
     for turn, card in enumerate(player.cards[:begun], 1):
         diamonds = hand[card].diamonds
         under_way = seat == position.to_move and turn == begun
-        # The airship may have been at any lower level then.
+        # A turn can have been forfeited if it broke the limit of level 1, the lowest that the airship had.
         forfeited = {total for total in sums if total + extra + diamonds > limits[0] and not under_way}
         sums = forfeited | {total + diamonds for total in sums}
     least = min(sums) + extra

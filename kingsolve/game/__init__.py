@@ -1,1 +1,1 @@
-"""The game as Python shows it. The rules themselves live in the kernels."""
+"""The game's Python types: states, steps, plans, maps and editions. The kernels implement the rules."""

@@ -11,8 +11,8 @@ from kingsolve.game.text import show
 
 def as_int(value: object) -> int | None:
     """The int that a number stands for, such as 2 for ``2.0`` or ``np.int64(2)``; otherwise None."""
-    if isinstance(value, bool):
-        return None
+    if isinstance(value, int):  # first, because the checks against abstract types are slow
+        return None if isinstance(value, bool) else int(value)
     if isinstance(value, Integral):
         return int(value)
     return int(float(value)) if isinstance(value, Real) and float(value).is_integer() else None
@@ -56,7 +56,7 @@ def check_executor(executor: object) -> None:
 
 
 def seed_bits(seed: object) -> int:
-    """A seed as the kernels take it. None draws a new one."""
+    """The seed as 64 unsigned bits. None draws a random one."""
     if seed is None:
         return secrets.randbits(64)
     if (number := as_int(seed)) is None:

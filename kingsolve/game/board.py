@@ -1,4 +1,4 @@
-"""A map and an edition together, with the kernels' tables for them and the numbers of their names."""
+"""A map and an edition, with the kernels' tables for them and the indices of hexes, cities and cards."""
 
 from dataclasses import asdict
 from functools import cached_property, lru_cache
@@ -11,7 +11,7 @@ from kingsolve.game.names import CHARACTERS, GOODS, SPECIAL, TEAMS
 
 
 def number(names: tuple[str, ...], name: str | None) -> int:
-    """The kernels number "no team" and "no character" after the last one."""
+    """The index of a team or a character. The kernels number None after the last name."""
     return len(names) if name is None else names.index(name)
 
 
@@ -70,7 +70,7 @@ class Board:
         return self._flights[key]
 
     def path(self, character: str | None, card: str, start: str, end: str) -> tuple[str, ...]:
-        """The hexes entered on one way to a legal end."""
+        """The hexes entered by one flight to a legal end."""
         return tuple(self.hexes[i] for i in self.tables.path(*self._course(character, card, start, end)))
 
     def is_path(self, character: str | None, card: str, start: str, end: str, path: tuple[str, ...]) -> bool:

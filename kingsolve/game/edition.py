@@ -18,7 +18,7 @@ class Card:
 
 
 def likeness(card: Card) -> tuple[bool, int, int]:
-    """In a best round rivals do nothing, so cards that differ only in their order are alike."""
+    """A key that is equal for cards that are interchangeable in a best round, where order is irrelevant."""
     return card.id == SPECIAL, card.speed, card.diamonds
 
 
@@ -70,15 +70,31 @@ class Points:
 
 @dataclass(frozen=True, repr=False)
 class Edition:
+    """The numbers printed on the cards and boards, and any house rules. ``kingsolve.new_game`` takes one.
+
+    Attributes:
+        name: The edition's name.
+        cards: The movement cards, each with its ``id``, ``order``, ``speed`` and ``diamonds``.
+        track: The market's prices in dollars, lowest first.
+        deck_per_good: The tiles of each good in the deck at set-up.
+        spare_per_good: The tiles of each good in the discard pile at set-up.
+        tile_demand: The number of goods that a city takes for a tile.
+        airship_prices: The dollars to reach levels 2 to 6.
+        train_prices: The same for the train.
+        ships: The airships. An edition may leave out teams that nobody plays.
+        money: The sums of money in the rules.
+        points: The points for cash, depots and levels.
+    """
+
     name: str
     cards: tuple[Card, ...]
     track: tuple[int, ...]
     deck_per_good: int
     spare_per_good: int
     tile_demand: int
-    airship_prices: tuple[int, ...]  # of levels 2 to 6
+    airship_prices: tuple[int, ...]
     train_prices: tuple[int, ...]
-    ships: tuple[Airship, ...]  # an edition may leave out teams that nobody plays
+    ships: tuple[Airship, ...]
     money: Money = field(default_factory=Money)
     points: Points = field(default_factory=Points)
 
@@ -86,10 +102,15 @@ class Edition:
         return f"<Edition {self.name!r}>"
 
     def ship(self, team: str | None) -> Airship | None:
-        """A team's airship, or the basic one for no team."""
+        """An airship, with its ``hold`` and ``diamonds`` by level; None if the edition lacks it.
+
+        Args:
+            team: A team's name, or None for the basic game's airship.
+        """
         return next((ship for ship in self.ships if ship.team == (team or "basic")), None)
 
     def to_dict(self) -> dict[str, Any]:
+        """The edition in its file format."""
         data: dict[str, Any] = {
             "format": EDITION_FORMAT,
             "name": self.name,

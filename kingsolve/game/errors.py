@@ -14,16 +14,24 @@ _LABELS = re.compile(r"(?:[^\s'\"]+: )*")
 
 @dataclass(frozen=True)
 class Fault:
-    """One thing that is wrong with an input."""
+    """One thing that is wrong with an input.
 
-    origin: str  # the file, or what a dict stands for, such as "position"; empty for a plain argument
-    field: str  # an argument, a path of keys or a line; empty if the fault is in the input as a whole
+    Attributes:
+        origin: The file, or what a dict stands for, such as ``position``; empty for a plain argument.
+        field: An argument, a path of keys such as ``players[0].cash``, or a line and column; empty if the
+            fault is in the input as a whole.
+        cause: What is wrong.
+    """
+
+    origin: str
+    field: str
     cause: str
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.origin, self.field, self.cause) if part)
 
     def to_dict(self) -> dict[str, str]:
+        """The three strings, by name."""
         return asdict(self)
 
 
@@ -37,7 +45,7 @@ class KingsolveError(Exception):
 class BadInput(KingsolveError, ValueError):
     """A file, a dict or an argument is malformed, or is past a limit.
 
-    ``faults`` has at least one fault. By default it is read from the message, as "origin: field: cause".
+    The message names the file, the field and the cause.
     """
 
     def __init__(self, message: str = "", faults: Iterable[Fault] = ()) -> None:
@@ -46,15 +54,20 @@ class BadInput(KingsolveError, ValueError):
 
     @property
     def faults(self) -> tuple[Fault, ...]:
+        """The same as data: at least one ``Fault``."""
         return tuple(map(_normalized, self._faults))
 
 
 class IllegalMove(KingsolveError, ValueError):
-    """A well-formed step breaks a rule of the game."""
+    """A well-formed step breaks a rule of the game, which the message names."""
 
 
 class NoPlan(KingsolveError):
-    """No plan meets a what-if: it is ``impossible``, or else none was found within the limit."""
+    """No plan meets a what-if.
+
+    Attributes:
+        impossible: True if that is proved, and False if a limit ended the search first.
+    """
 
     def __init__(self, message: str, impossible: bool = True) -> None:
         super().__init__(message)
@@ -62,6 +75,7 @@ class NoPlan(KingsolveError):
 
 
 def _parsed(message: str) -> Fault:
+    """The fault in a message of the form "origin: field: cause"."""
     cause = _LABELS.sub("", message, count=1)
     labels = message.removesuffix(cause).removesuffix(": ")
     return Fault("", labels, cause) if _FIELD.fullmatch(labels) else Fault(labels, "", cause)
@@ -81,7 +95,7 @@ class MissingExtra(KingsolveError, ImportError):
 
 @contextmanager
 def needs_extra(extra: str, feature: str) -> Iterator[None]:
-    """Put it around the import of the extra's library."""
+    """Turn a failed import of an extra's library into ``MissingExtra``, with the command to install it."""
     try:
         yield
     except ModuleNotFoundError as error:

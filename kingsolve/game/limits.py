@@ -1,8 +1,8 @@
-"""The largest inputs that are accepted. Within them no counter in a kernel can wrap."""
+"""The largest inputs that are accepted. Within them no counter in a kernel can overflow."""
 
-from kingsolve._kernels.rules.geometry import LIMITS
+from kingsolve._kernels.core.constants import LIMITS
 
-FEWEST_PLAYERS, MOST_PLAYERS = 2, 7
+FEWEST_PLAYERS, MOST_PLAYERS = 2, LIMITS["players"]
 
 HEXES = LIMITS["hexes"]
 CITIES = LIMITS["cities"]

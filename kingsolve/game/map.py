@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from kingsolve.game.names import GOODS
 
+if TYPE_CHECKING:
+    import networkx
+
 _LABEL = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,2})")
 
 # Axial steps, clockwise from east, so that neighbouring entries differ by a 60 degree bend.
@@ -74,8 +77,19 @@ class Link:
 
 @dataclass(frozen=True, repr=False)
 class Map:
+    """A board of hexes. ``kingsolve.new_game`` takes one.
+
+    Attributes:
+        name: The map's name.
+        rows: Each row's letters, first column and last column, from top to bottom.
+        holes: The hexes within those rows that are not on the board.
+        cities: Each has a ``name``, a hex ``at``, the good that it ``wants``, and its printed ``demand``.
+        factories: Each has a hex ``at``, and the ``good`` that it makes.
+        links: Each has its two ``cities``, and its ``hexes`` in order from the first.
+    """
+
     name: str
-    rows: tuple[tuple[str, int, int], ...]  # letters, first column, last column; top to bottom
+    rows: tuple[tuple[str, int, int], ...]
     holes: tuple[str, ...]
     cities: tuple[City, ...]
     factories: tuple[Factory, ...]
@@ -85,7 +99,7 @@ class Map:
         return f"<Map {self.name!r}: {len(self.hexes)} hexes, {len(self.cities)} cities>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without the cached hexes, which no check would look at."""
+        """Leave out the cached hexes: they would not be validated after unpickling."""
         return {key: value for key, value in vars(self).items() if key != "hexes"}
 
     @cached_property
@@ -96,6 +110,7 @@ class Map:
         return tuple(label for label in labels if label not in holes)
 
     def to_dict(self) -> dict[str, Any]:
+        """The map in its file format."""
         return {
             "name": self.name,
             "rows": {row: [first, last] for row, first, last in self.rows},
@@ -106,12 +121,8 @@ class Map:
         }
 
 
-if TYPE_CHECKING:
-    import networkx
-
-
 def rail_graph(map_: Map) -> "networkx.MultiGraph[str]":
-    """One node a city, by name, and one edge a link, with its ``hexes``."""
+    """The rail network: a node for each city's name, and an edge for each link, with its ``hexes``."""
     # Importing NetworkX takes longer than loading a map, and most runs never need it.
     import networkx
 
@@ -123,7 +134,7 @@ def rail_graph(map_: Map) -> "networkx.MultiGraph[str]":
 
 
 def network_faults(map_: Map) -> list[str]:
-    """Each way in which the rail is not all connected, or a good is not both made and wanted."""
+    """A message for each disconnected part of the rail network, and for each good not made or not wanted."""
     import networkx
 
     parts = sorted(networkx.connected_components(rail_graph(map_)), key=len, reverse=True)

@@ -1,41 +1,17 @@
-"""The game's fixed vocabulary."""
+"""The game's fixed names and numbers. Tuples of names are indexed by the kernels' numbers."""
 
 from typing import NamedTuple
 
+from kingsolve._kernels.core import constants
+
 GOODS = ("chemicals", "food", "luxuries", "machinery", "textiles")
-
-# In rank order.
-TEAMS = ("imperial", "da-vinci", "sphinx", "rose-throne", "ace", "sky-castle", "godfather")
-
-# Two for each team.
-CHARACTERS = (
-    *("harvey", "reginald"),
-    *("aurelia", "isaac"),
-    *("victor", "eva"),
-    *("flora", "bishop"),
-    *("sebastian", "corey"),
-    *("clint", "eli"),
-    *("thaddeus", "ezekiel"),
-)
+TEAMS = constants.TEAMS  # in rank order
+CHARACTERS = constants.CHARACTERS  # two for each team
 TEAM_OF = {character: TEAMS[index // 2] for index, character in enumerate(CHARACTERS)}
-TOKEN_HOLDERS = ("aurelia", "isaac", "eva", "corey")
+TOKEN_HOLDERS = constants.TOKEN_HOLDERS
 
-PHASES = ("start", "teams", "characters", "opening", "market", "planning", "reveal", "turn", "upkeep", "over")
+PHASES, STAGES = constants.PHASES, constants.STAGES
 SET_UP = PHASES[: PHASES.index("market")]
-STAGES = (
-    "takeoff",
-    "flight",
-    "layover",
-    "second_flight",
-    "theft",
-    "transfer",
-    "action",
-    "second_transfer",
-    "second_action",
-    "last_transfer",
-    "done",
-)
-
 FLIGHTS = ("fly", "refly", "adjust")  # the steps that move the airship
 
 SEAT_NAMES = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White")
@@ -44,17 +20,13 @@ SPECIAL = "special"
 UNKNOWN = "?"
 HOLD = "hold"
 
-ROUNDS = 5
-TURNS = 4
-LEVELS = 6
-DEPOTS = 10
-TOKENS = 5
-TILES_A_ROUND = 3
+ROUNDS, TURNS, LEVELS = constants.ROUNDS, constants.TURNS, constants.LEVELS
+DEPOTS, TOKENS, TILES_A_ROUND = constants.DEPOTS, constants.TOKENS, constants.TILES_A_ROUND
 
 
 class Special(NamedTuple):
     effect: str
-    speed: str | None = None  # where one number does not say it
+    speed: str | None = None  # as text, if it is not a single number
 
 
 SPECIALS = {

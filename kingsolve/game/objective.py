@@ -1,4 +1,4 @@
-"""What a round is measured by: whole-number weights on named end-of-round features."""
+"""The objective of a best round: whole-number weights on named end-of-round features."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,14 +25,14 @@ MAX_WEIGHT = 100_000
 
 @dataclass(frozen=True)
 class Objective:
-    """The worth of each feature. None is negative: the solvers' bounds rely on that."""
+    """The weight of each feature. None is negative: the solvers' bounds rely on that."""
 
     name: str
     cash: int
     depots: int
-    airship: tuple[int, ...]  # the worth of standing at level 1, 2, ... 6
+    airship: tuple[int, ...]  # the value of being at level 1, 2, ... 6
     train: tuple[int, ...]
-    hold: tuple[int, ...]  # the worth of one good in the hold, by good
+    hold: tuple[int, ...]  # the value of one good in the hold, by good
     stored: tuple[int, ...]  # and in a depot
     tokens: int
 

@@ -1,15 +1,16 @@
-"""A checked position as the kernels' numbers, and back."""
+"""Converts between a checked ``Position`` and the kernels' ``Game``."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from kingsolve._kernels.rules.game import BLANKS, Game
+from kingsolve._kernels.core import constants
+from kingsolve._kernels.rules.game import Game
 from kingsolve.game.board import Board, number
 from kingsolve.game.map import Link
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES, STAGES, TEAM_OF, TEAMS, UNKNOWN
 from kingsolve.game.position import Demand, Goods, Market, Pending, Player, Position, ReadOnly
 
-NONE, NO_HEX, UNKNOWN_CARD = BLANKS["none"], BLANKS["hex"], BLANKS["card"]
+NONE, NO_HEX, UNKNOWN_CARD = constants.NONE, constants.NO_HEX, constants.UNKNOWN_CARD
 
 
 def by_number(goods: Goods) -> list[int]:
@@ -24,7 +25,7 @@ def card_name(board: Board, card: int) -> str:
     return UNKNOWN if card == UNKNOWN_CARD else board.cards[card]
 
 
-def pack(board: Board, position: Position) -> Game:
+def pack(board: Board, position: Position, advance: bool = True) -> Game:
     market, pending = position.market, position.pending or Pending()
     demands = [position.cities[name] for name in board.cities]
     fields = {
@@ -51,7 +52,7 @@ def pack(board: Board, position: Position) -> Game:
         ],
         "players": [_pack_player(board, player) for player in position.players],
     }
-    return Game(board.tables, fields)
+    return Game(board.tables, fields, advance)
 
 
 def _pack_player(board: Board, player: Player) -> dict[str, Any]:

@@ -11,14 +11,14 @@ from kingsolve.game.step import Step
 
 @dataclass(frozen=True)
 class MadeFor:
-    """The round that a plan was made for, and a hash of its position and seat."""
+    """Identifies what a plan was made for: the ``round``, and a hash of the ``position`` and the seat."""
 
     round: int
     position: str
 
     @classmethod
     def of(cls, position: Position, seat: int) -> "MadeFor":
-        """Laid cards, who is asking and the players' names do not count, so it holds all through planning."""
+        """The hash ignores laid cards, ``to_plan`` and names, so it is constant during planning."""
         keys = position.to_dict()
         keys.update(seat=seat, phase=position.phase, to_plan=None, to_move=None)
         keys["players"] = [player | {"name": None, "cards": None} for player in keys["players"]]
@@ -33,7 +33,12 @@ class MadeFor:
 
 @dataclass(frozen=True)
 class Turn:
-    """A forfeited turn has no steps; nor has one that was over when the plan was made."""
+    """One turn of a plan.
+
+    Attributes:
+        card: The id of the card that is laid for it.
+        steps: Its steps. Empty if the turn is forfeited, or was over when the plan was made.
+    """
 
     card: str
     steps: tuple[Step, ...] = ()
@@ -41,18 +46,27 @@ class Turn:
 
 @dataclass(frozen=True)
 class Plan:
+    """One player's round. ``Plan(plan.player, plan.turns)`` is the same plan, usable in any round.
+
+    Attributes:
+        player: The seat.
+        turns: The four turns.
+    """
+
     player: int
     turns: tuple[Turn, ...]
 
     @property
     def cards(self) -> tuple[str, ...]:
+        """The four cards, in turn order."""
         return tuple(turn.card for turn in self.turns)
 
     @property
     def made_for(self) -> MadeFor | None:
-        """Only a solver's plan knows this."""
+        """The ``round`` and ``position`` that a solver made the plan for; None for a plain ``Plan``."""
         return None
 
     def to_dict(self) -> dict[str, Any]:
+        """The plan in the plan format, ready for JSON."""
         turns = [{"card": t.card, "steps": [step.to_dict() for step in t.steps]} for t in self.turns]
         return {"player": self.player, "turns": turns}

@@ -30,6 +30,15 @@ Goods = Mapping[str, int]  # counts by good; a good with none is left out
 
 @dataclass(frozen=True)
 class Market:
+    """The prices and the piles of tiles. A pile is a count by good, without the goods that it lacks.
+
+    Attributes:
+        prices: Dollars by good.
+        face_up: This round's tiles.
+        deck: The tiles still to be drawn. Their order is never stored.
+        discard: The pile from which cities get their tiles.
+    """
+
     prices: Mapping[str, int]
     face_up: Goods
     deck: Goods
@@ -38,7 +47,12 @@ class Market:
 
 @dataclass(frozen=True)
 class Demand:
-    """What a city takes now: the tile's good if it has a tile, else its printed one. Room 0 is closed."""
+    """What a city takes now.
+
+    Attributes:
+        room: The number of goods that it still takes; 0 if it is closed.
+        tile: The good of the tile on it, or None while its printed demand holds.
+    """
 
     room: int
     tile: str | None = None
@@ -46,7 +60,7 @@ class Demand:
 
 @dataclass(frozen=True)
 class Pending:
-    """What a shipment has left to settle before its turn goes on."""
+    """The wager and the tile draw that a shipment has left open, to be settled before the turn goes on."""
 
     wager: int = 0
     winnings: int = 0
@@ -54,11 +68,30 @@ class Pending:
     drawn: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return _used(wager=self.wager, winnings=self.winnings, city=self.city, drawn=list(self.drawn))
+        return _non_empty(wager=self.wager, winnings=self.winnings, city=self.city, drawn=list(self.drawn))
 
 
 @dataclass(frozen=True)
 class Player:
+    """One player's holdings.
+
+    Attributes:
+        name: The player's name.
+        cash: Dollars.
+        team: The team; None in the basic game.
+        character: The character; None in the basic game.
+        tokens: The ability tokens left.
+        airship: The airship's level, from 1 to 6.
+        train: The train's level, from 1 to 6.
+        ship: The airship's hex; None before the opening depot.
+        hold: The goods in the airship, as counts by good.
+        depots: The goods in each depot, by hex.
+        cards: The cards laid this round, in turn order; ``"?"`` for one that is hidden.
+        extra_cards: The further cards that Eli has flown this round.
+        diamonds: The diamonds on the cards flown this round.
+        owes: The number of goods still to be given up for unpaid upkeep.
+    """
+
     name: str
     cash: int
     team: str | None = None
@@ -75,37 +108,58 @@ class Player:
     owes: int = 0
 
     def to_dict(self) -> dict[str, Any]:
+        """The player as an entry of the position format."""
         who = {"character": self.character, "tokens": self.tokens} if self.character else {}
         return {
             "name": self.name,
-            **(who or _used(team=self.team)),
+            **(who or _non_empty(team=self.team)),
             "cash": self.cash,
             "airship": self.airship,
             "train": self.train,
-            **_used(ship=self.ship),
+            **_non_empty(ship=self.ship),
             "hold": dict(self.hold),
             "depots": {at: dict(goods) for at, goods in self.depots.items()},
-            **_used(cards=list(self.cards), extra_cards=list(self.extra_cards)),
-            **_used(diamonds=self.diamonds, owes=self.owes),
+            **_non_empty(cards=list(self.cards), extra_cards=list(self.extra_cards)),
+            **_non_empty(diamonds=self.diamonds, owes=self.owes),
         }
 
 
 @dataclass(frozen=True)
 class Position:
+    """Every field of a state, as read-only data.
+
+    Attributes:
+        edition: The numbers on the cards and boards.
+        map: The hexes, cities, factories and rail links.
+        round: The round, from 1 to 5.
+        market: The prices and the piles of tiles.
+        factories: Every factory's stock, by hex.
+        cities: Every city's demand, by name.
+        players: The players, in seat order.
+        tracks: The links that Eva has laid.
+        start_player: The seat that starts in the basic game; 0 in the standard game.
+        to_plan: The default seat for advice.
+        phase: The phase, as the position format names it.
+        turn: From 1 to 4 in the phases ``reveal`` and ``turn``; otherwise None.
+        to_move: The seat that plays in the phases ``planning`` and ``turn``; otherwise None.
+        stage: What may come next in the phase ``turn``; otherwise None.
+        pending: A wager or a tile draw that a shipment has left open.
+    """
+
     edition: Edition
     map: Map
     round: int
     market: Market
-    factories: Mapping[str, int]  # every factory's stock, by hex
-    cities: Mapping[str, Demand]  # every city
+    factories: Mapping[str, int]
+    cities: Mapping[str, Demand]
     players: tuple[Player, ...]
     tracks: tuple[Link, ...] = ()
     start_player: int = 0
     to_plan: int = 0
     phase: str = "planning"
-    turn: int | None = None  # 1 to 4, in the phases reveal and turn
-    to_move: int | None = None  # in the phases planning and turn
-    stage: str | None = None  # in the phase turn
+    turn: int | None = None
+    to_move: int | None = None
+    stage: str | None = None
     pending: Pending | None = None
 
     def to_dict(self) -> dict[str, Any]:
@@ -123,8 +177,8 @@ class Position:
                 "discard": dict(self.market.discard),
             },
             "factories": dict(self.factories),
-            "cities": {name: _used(tile=c.tile) | {"room": c.room} for name, c in self.cities.items()},
-            **_used(tracks=[track.to_dict() for track in self.tracks]),
+            "cities": {name: _non_empty(tile=c.tile) | {"room": c.room} for name, c in self.cities.items()},
+            **_non_empty(tracks=[track.to_dict() for track in self.tracks]),
             "players": [player.to_dict() for player in self.players],
             "map": self.map.to_dict(),
             "edition": self.edition.to_dict(),
@@ -144,10 +198,10 @@ class Position:
 
 
 def rank(position: Position, seat: int) -> int:
-    """The lower goes first. It is for checking a position, before the kernels may see it."""
+    """The seat's rank in turn order, lowest first, for positions that are not yet safe for the kernels."""
     team = position.players[seat].team
     return TEAMS.index(team) if team else (seat - position.start_player) % len(position.players)
 
 
-def _used(**keys: Any) -> dict[str, Any]:
+def _non_empty(**keys: Any) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if value}

@@ -28,7 +28,7 @@ class Outcome:
 
 
 class IllegalTurn(IllegalMove):
-    """A plan breaks a rule in this turn, from 1.
+    """A plan breaks a rule in ``turn``, counted from 1.
 
     ``state`` is the decision at which it does. If the card is at fault, ``before`` has the earlier turns.
     """
@@ -83,7 +83,7 @@ class RoundProblem:
         return kernel_of(state).turn
 
     def idle_step(self, state: State) -> Step:
-        """A step that is always there: a flight, the end of the turn, or else funds."""
+        """A legal step that does as little as possible: a flight, the end of the turn, or funds."""
         choices = kernel_of(state).choices()
         if choices[0] >= CODES["hex"]:
             return Step("fly", to=self.board.hexes[choices[0] - CODES["hex"]])
@@ -127,7 +127,7 @@ class RoundProblem:
                 raise IllegalTurn(index + 1, str(error), state) from None
 
     def play_turn(self, state: State, index: int, turn: Turn) -> Iterator[tuple[Step, int]]:
-        """Each step as it is written in a plan, with the cash after it."""
+        """Play a turn. Yield each step, with a flight's path filled in, and the cash after it."""
         for number, step in enumerate(turn.steps):
             if self.turn_of(state) != index:
                 raise IllegalMove(f"cannot {step}: {self.why_over(index, number)}")

@@ -52,14 +52,14 @@ def play_setup(state: State, chance: random.Random) -> None:
         if state.is_chance:
             state.apply(chance.choices(moves, [probability for _, probability in state.chances()])[0])
         elif state.phase == "opening":
-            moves.sort(key=lambda move: _first_delivery(state.map, move))
+            moves.sort(key=lambda move: _supply_distance(state.map, move))
             state.apply(chance.choice(moves[:_GOOD_SITES]))
         else:
             state.apply(chance.choice(moves))
 
 
-def _first_delivery(map: Map, site: Step) -> int:
-    """How far a site is from a factory whose good is wanted at an end of its link."""
+def _supply_distance(map: Map, site: Step) -> int:
+    """The hexes from a site to the nearest factory whose good is wanted at an end of the site's link."""
     ends = next(link.cities for link in map.links if site.at in link.hexes)
     wanted = {city.wants for city in map.cities if city.name in ends}
     return min(

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kingsolve._kernels.rules.game import Game, list_steps, perft
+from kingsolve._kernels.rules.refusal import refusal
 from kingsolve.game import limits
 from kingsolve.game.arguments import as_int, check_count, seed_bits
 from kingsolve.game.board import Board, board_for
@@ -21,58 +22,71 @@ from kingsolve.game.text import plain, show, trimmed
 Wanted = str | Mapping[str, int]  # an objective's name, or weights
 
 _NO_SEAT = -1
+_CHANCE_STEPS = ("start", "deal", "draw", "reveal", "wager")
 
 
 class State:
-    """A game at one decision. Get one from ``kingsolve.load`` or ``kingsolve.new_game``."""
+    """A game at one decision. Get one from ``kingsolve.load`` or ``kingsolve.new_game``.
 
-    __slots__ = ("_asker", "_board", "_game", "_names", "_objective", "_position", "_viewer")
+    Only ``apply`` changes a state. Its fields are read-only: use ``kingsolve.edit`` and ``edit_player``.
+    Equality ignores ``to_plan``, ``viewer`` and ``objective``. In Jupyter a state draws itself.
+    """
 
-    def __init__(self, board: Board, game: Game, names: Sequence[str], asker: int | None = None) -> None:
+    __slots__ = ("_board", "_game", "_names", "_objective", "_position", "_to_plan", "_viewer")
+
+    def __init__(self, board: Board, game: Game, names: Sequence[str], to_plan: int | None = None) -> None:
         self._board = board
         self._game = game
         self._names = tuple(names)
-        self._asker = self._viewer = asker
+        self._to_plan = self._viewer = to_plan
         self._objective: Wanted | None = None
         self._position: Position | None = None
 
     @property
     def position(self) -> Position:
-        """Every field, as read-only data."""
+        """Every field as read-only data, including ``turn``, ``stage`` and ``tracks``."""
         if self._position is None:
             self._position = unpack(self._board, self._game, self._names, self.to_plan)
         return self._position
 
     @property
     def edition(self) -> Edition:
+        """The numbers on the cards and boards."""
         return self._board.edition
 
     @property
     def map(self) -> Map:
+        """The hexes, cities, factories and rail links."""
         return self._board.map
 
     @property
     def round(self) -> int:
+        """The round, from 1 to 5."""
         return self.position.round
 
     @property
     def phase(self) -> str:
+        """The phase as the position format names it, such as ``planning``, ``turn`` or ``over``."""
         return PHASES[self._game.phase]
 
     @property
     def players(self) -> tuple[Player, ...]:
+        """The players, in seat order."""
         return self.position.players
 
     @property
     def market(self) -> Market:
+        """The prices and the piles of tiles."""
         return self.position.market
 
     @property
     def factories(self) -> Mapping[str, int]:
+        """The number of goods at each factory, by hex."""
         return self.position.factories
 
     @property
     def cities(self) -> Mapping[str, Demand]:
+        """Each city's current demand, by name."""
         return self.position.cities
 
     @property
@@ -82,25 +96,30 @@ class State:
 
     @property
     def to_plan(self) -> int:
-        """The seat that is asking: as loaded or viewed, and after a move the seat to move."""
-        return (self.to_move or 0) if self._asker is None else self._asker
+        """The default seat for advice: as loaded or viewed, and after a move the seat to move."""
+        return (self.to_move or 0) if self._to_plan is None else self._to_plan
 
     @property
     def viewer(self) -> int | None:
-        """The seat that the user has named as theirs, if any. Unlike ``to_plan``, no move changes it."""
+        """Your own seat, or None. Unlike ``to_plan``, no move changes it.
+
+        A position's ``to_plan`` or ``viewer``, ``edit(to_plan=...)`` and ``view(player)`` set it.
+        """
         return self._viewer
 
     @property
     def objective(self) -> Wanted | None:
-        """The objective of the puzzle that this state came from, if any."""
+        """The objective of the puzzle that this state came from, or None. Copies and moves keep it."""
         return dict(self._objective) if isinstance(self._objective, Mapping) else self._objective
 
     @property
     def is_chance(self) -> bool:
+        """Whether chance decides the next step."""
         return self._game.is_chance
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return self.phase == "over"
 
     @property
@@ -109,7 +128,14 @@ class State:
         return self._game.key
 
     def seat(self, player: int | str | None = None) -> int:
-        """The seat of a player given by seat or name; by default, the one that is asking."""
+        """The seat number of a player.
+
+        Args:
+            player: A seat or a name; by default ``to_plan``.
+
+        Raises:
+            BadInput: There is no such player.
+        """
         if player is None:
             return self.to_plan
         if isinstance(player, str) and trimmed(player) in (names := [*map(trimmed, self._names)]):
@@ -121,16 +147,21 @@ class State:
         raise BadInput(f"player: {show(player)} is not in this game; its seats are {seats}")
 
     def scores(self) -> list[int]:
+        """Each seat's current score in points."""
         return self._game.scores()
 
     def winners(self) -> list[int]:
-        """The seats with the top score, once the game is over."""
+        """The seats with the top score; empty until the game is over."""
         scores = self.scores()
         return [seat for seat, score in enumerate(scores) if score == max(scores)] if self.is_over else []
 
     def legal_moves(self) -> list[Step]:
-        """Every legal whole step, or every outcome when chance decides."""
-        return legal_steps(self._board, self._game)
+        """Every legal whole step, or every outcome when chance decides.
+
+        Raises:
+            BadInput: There are more than 100,000 legal steps.
+        """
+        return some_moves(self)
 
     def chances(self) -> list[tuple[Step, float]]:
         """Chance's outcomes with their probabilities; empty when a player decides."""
@@ -140,28 +171,34 @@ class State:
         return [(step, w / sum(weights)) for step, w in zip(self.legal_moves(), weights, strict=True)]
 
     def apply(self, step: Step | Mapping[str, Any]) -> None:
-        """Play a step. If it is illegal, raise IllegalMove and leave the state as it is."""
+        """Play a step, in place. After an error the state is unchanged.
+
+        Args:
+            step: A ``Step``, or a dict with the keys of the plan format.
+
+        Raises:
+            BadInput: The step is malformed.
+            IllegalMove: The step breaks a rule, which the message names.
+        """
         if not isinstance(step, Step | Mapping):
             raise BadInput(f"a step is a Step or a dict, not {show(step)}")
-        step = step if isinstance(step, Step) else Step.from_dict(step)
+        move = step if isinstance(step, Step) else Step.from_dict(step)
         try:
-            self._game = self._after(step)
+            self._game = self._after(move, checked=move is not step)
         except IllegalMove as error:
-            raise IllegalMove(f"cannot {_attempt(step)}: {plain(str(error))}") from None
-        self._position = self._asker = None
+            what = f"play '{move}'" if move.do in _CHANCE_STEPS else move
+            raise IllegalMove(f"cannot {what}: {plain(str(error))}") from None
+        self._position = self._to_plan = None
 
-    def _after(self, step: Step) -> Game:
-        seat = self.to_move or 0
-        needs_player = step.do == "steal" or step.path is not None
-        mover = self._game.player(seat) if needs_player else {}
-        game = self._game.copy()
-        stuck = game.play(encode(self._board, mover.get("ship", 0), step))
-        if stuck is not None:
-            raise IllegalMove(explain(self._board, self.position, self._game.ask, stuck, step))
+    def _after(self, step: Step, checked: bool) -> Game:
+        board, game, seat = self._board, self._game.copy(), self.to_move or 0
+        fields = encode(board, game.player(seat)["ship"] if step.do == "steal" else 0, step, checked=checked)
+        if not game.play(fields):
+            raise IllegalMove(explain(board, self.players[seat], step, *refusal(game, fields)))
         if step.path is not None:
-            player = unpack_player(self._board, mover, "")
+            player = unpack_player(board, self._game.player(seat), "")
             card = step.card or player.cards[self._game.turn]
-            if not self._board.is_path(player.character, card, player.ship or "", step.to or "", step.path):
+            if not board.is_path(player.character, card, player.ship or "", step.to or "", step.path):
                 raise IllegalMove(
                     f"the path {' '.join(step.path)!r} is not a flight by card {card} from {player.ship}: it "
                     "enters one neighbouring hex for each point of speed, within the bends allowed"
@@ -169,9 +206,10 @@ class State:
         return game
 
     def copy(self) -> "State":
-        twin = State(self._board, self._game.copy(), self._names, self._asker)
-        twin._viewer, twin._objective = self._viewer, self._objective
-        return twin
+        """An independent copy."""
+        other = State(self._board, self._game.copy(), self._names, self._to_plan)
+        other._viewer, other._objective = self._viewer, self._objective
+        return other
 
     __copy__ = copy
 
@@ -181,33 +219,39 @@ class State:
     def view(self, player: int | str | None = None) -> "State":
         """A copy with only what this player can see: rivals' face-down cards are ``"?"``.
 
-        The default is the ``viewer``. Without one, every seat's face-down cards are hidden.
+        Args:
+            player: A seat or a name; by default the ``viewer``. With neither, all face-down cards are hidden.
         """
         seat = self._viewer if player is None else self.seat(player)
         seen = self.copy()
         if seat is not None:
-            seen._asker = seen._viewer = seat
+            seen._to_plan = seen._viewer = seat
         seen._game.hide_from(_NO_SEAT if seat is None else seat)
         return seen
 
     def resample(self, seed: int | None = None) -> "State":
-        """A copy in which each ``"?"`` is a card that it could be, all equally likely."""
-        guess = self.copy()
-        guess._game.resample(seed_bits(seed))
-        return guess
+        """A copy in which each ``"?"`` is a card that it could be, all equally likely.
+
+        Args:
+            seed: A whole number that makes the draw repeatable.
+        """
+        sample = self.copy()
+        sample._game.resample(seed_bits(seed))
+        return sample
 
     def perft(self, depth: int) -> int:
-        """The number of ways to play ``depth`` whole steps, chance's outcomes included."""
+        """The number of sequences of legal steps, chance's outcomes included.
+
+        Args:
+            depth: The length of the sequences, from 0 to 20.
+        """
         return perft(self._game, check_count("depth", depth, 20, least=0))
 
     def to_dict(self) -> dict[str, Any]:
-        """The position format. A file's ``to_plan`` is also its viewer, unless ``viewer`` says otherwise."""
+        """The state in the position format, with every card, and with the edition and the map written out."""
         keys = self.position.to_dict()
-        if self._viewer != self.to_plan:
-            keys = {
-                "format": keys["format"],
-                "viewer": False if self._viewer is None else self._viewer,
-            } | keys
+        if self._viewer != self.to_plan:  # a reader takes to_plan as the viewer by default
+            keys = {"format": None, "viewer": False if self._viewer is None else self._viewer} | keys
         return keys if self._objective is None else keys | {"objective": self.objective}
 
     def __eq__(self, other: object) -> bool:
@@ -227,11 +271,6 @@ class State:
         from kingsolve.draw.svg import board_svg
 
         return board_svg(self)
-
-
-def _attempt(step: Step) -> str:
-    words = str(step)
-    return f"play '{words}'" if step.do in ("start", "deal", "draw", "reveal", "wager") else words
 
 
 def state_at(position: Position, objective: Wanted | None = None) -> State:
@@ -259,19 +298,12 @@ def after(state: State, step: Step) -> State | None:
     return state
 
 
-def some_moves(
-    state: State, do: str | None = None, said: Mapping[str, Any] | None = None, **brevity: bool
-) -> list[Step]:
-    """The part of the legal moves that ``legal_steps`` gives for these arguments."""
-    return legal_steps(state._board, state._game, do, said, **brevity)
-
-
 def board_of(state: State) -> Board:
     return state._board
 
 
 def kernel_of(state: State) -> Game:
-    """The state in the kernels, for the floors above. It is not to be changed."""
+    """The kernels' own state, not a copy. Callers must not change it."""
     return state._game
 
 
@@ -281,20 +313,20 @@ def too_many_steps() -> BadInput:
     )
 
 
-def legal_steps(
-    board: Board,
-    game: Game,
+def some_moves(
+    state: State,
     do: str | None = None,
     said: Mapping[str, Any] | None = None,
     *,
     few_counts: bool = False,
     one_way: bool = False,
 ) -> list[Step]:
-    """With ``do``, the steps of that kind; loads and shipments that cannot fit what was ``said`` are skipped.
+    """The legal steps of the kind ``do``, without loads and shipments that contradict the fields in ``said``.
 
-    ``few_counts`` gives each shipment only with its least and greatest count. ``one_way`` gives it only by
+    ``few_counts`` lists each shipment only with its least and greatest count. ``one_way`` lists it only by
     one cheapest route, and a load with only one way to jettison.
     """
+    board, game = state._board, state._game
     kinds = None if do is None else kinds_of(do)
     like = encode_part(board, said) if said and do in ("load", "ship") else None
     found = list_steps(game, limits.LISTED_STEPS + 1, kinds, like, few_counts, one_way)

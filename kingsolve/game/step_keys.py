@@ -1,11 +1,17 @@
-"""The keys of each kind of step: the one definition, for plan files and for ``State.apply`` alike.
+"""The keys of each kind of step, as pydantic types: the one validator for files and for ``State.apply``.
 
-It covers the form alone. Any number, hex, city or card is well formed; the rules say whether it is legal.
+It checks only the form. Any number, hex, city or card is well formed; the rules decide whether it is legal.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+import re
+from collections.abc import Container, Mapping
+from functools import cache
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import BeforeValidator, FailFast, Field, TypeAdapter, ValidationError, WithJsonSchema
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import ErrorDetails
+from typing_extensions import TypedDict
 
 from kingsolve.game.arguments import as_int
 from kingsolve.game.names import CHARACTERS, GOODS, HOLD, TEAMS
@@ -14,32 +20,9 @@ from kingsolve.game.text import LONGEST_VALUE, hint, show, unknown
 _MOST_FAULTS = 10  # of one step
 
 
-@dataclass(frozen=True)
-class Form:
-    """What a key's value must be. ``read`` gives it as a ``Step`` holds it, or raises ValueError."""
-
-    read: Callable[[Any], Any]
-    schema: dict[str, Any]  # the same as a JSON Schema
-
-
-@dataclass(frozen=True)
-class Keys:
-    needed: Mapping[str, Form] = field(default_factory=dict)
-    optional: Mapping[str, Form] = field(default_factory=dict)
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise ValueError(f"must be text, not {show(value)}")
-    return value
-
-
-def _number(value: object) -> int:
-    if (number := value if type(value) is int else as_int(value)) is None:
-        raise ValueError(f"must be a whole number, not {show(value)}")
-    if number.bit_length() > 128:
-        raise ValueError(f"cannot be {show(value)}")
-    return number
+def plain_int(value: Any) -> Any:
+    """The int for ``2.0`` or ``np.int64(2)``. Anything that is no whole number comes back as it is."""
+    return value if (number := as_int(value)) is None else number
 
 
 def card_id(value: Any) -> Any:
@@ -48,135 +31,125 @@ def card_id(value: Any) -> Any:
     return value if number is None or number.bit_length() > 128 else str(number)
 
 
-def _truth(value: object) -> bool:
-    if not isinstance(value, bool) and type(value).__name__ not in ("bool", "bool_"):  # NumPy's
-        raise ValueError(f"must be true or false, not {show(value)}")
-    return bool(value)
+def _bounded(value: Any) -> Any:
+    if type(number := plain_int(value)) is int and number.bit_length() > 128:
+        raise ValueError(f"cannot be {show(value)}")
+    return number
 
 
-def _names(value: object) -> tuple[str, ...]:
-    if not isinstance(value, list | tuple):
-        raise ValueError(f"must be a list, not {show(value)}")
-    for name in value:
-        if not isinstance(name, str):
-            raise ValueError(f"must list names, not {show(name)}")
-    return tuple(value)
+_TUPLE = BeforeValidator(lambda value: tuple(value) if isinstance(value, list) else value)
+_Number = Annotated[int, BeforeValidator(_bounded)]
+_Card = Annotated[str, BeforeValidator(card_id), WithJsonSchema({"type": ["string", "integer"]})]
+_Flag = Annotated[bool, BeforeValidator(lambda v: bool(v) if type(v).__name__ in ("bool", "bool_") else v)]
+_Names = Annotated[tuple[str, ...], FailFast(), _TUPLE]
+_Pair = Annotated[tuple[str, ...], Field(min_length=2, max_length=2), _TUPLE]
+_Good: Any = Literal[GOODS]
+_Counts = Annotated[dict[_Good, _Number], BeforeValidator(lambda v: dict(v) if isinstance(v, Mapping) else v)]
 
-
-def _pair(value: object) -> tuple[str, ...]:
-    if len(names := _names(value)) != 2:
-        raise ValueError(f"must list 2, not {len(names)}")
-    return names
-
-
-def _counts(value: object) -> tuple[tuple[str, int], ...] | None:
-    if not isinstance(value, Mapping):
-        raise ValueError(f"must be a table of keys, not {show(value)}")
-    counts = {_GOOD.read(good): _number(count) for good, count in value.items()}
-    return tuple((good, counts[good]) for good in GOODS if counts.get(good)) or None
-
-
-def _one_of(what: str, *words: str) -> Form:
-    def read(value: object) -> str:
-        if not isinstance(value, str) or value not in words:
-            raise ValueError(unknown(value, what, words))
-        return value
-
-    return Form(read, {"enum": list(words)})
-
-
-def _if_used(form: Form) -> Form:
-    return Form(lambda value: form.read(value) or None, form.schema)
-
-
-_NAME = Form(_text, {"type": "string"})
-_CARD = Form(lambda value: _text(card_id(value)), {"type": ["string", "integer"]})
-_NUMBER = Form(_number, {"type": "integer"})
-_TRUTH = Form(_truth, {"type": "boolean"})
-_NAMES = Form(_names, {"type": "array", "items": _NAME.schema})
-_PAIR = Form(_pair, _NAMES.schema | {"minItems": 2, "maxItems": 2})
-_GOOD = _one_of("a good", *GOODS)
-_COUNTS = Form(
-    _counts, {"type": "object", "propertyNames": _GOOD.schema, "additionalProperties": _NUMBER.schema}
-)
-
-PLAN_STEPS = {
-    "fly": Keys({"to": _NAME}, {"path": _NAMES}),
-    "load": Keys({"good": _GOOD, "count": _NUMBER}, {"jettison": _COUNTS}),
-    "unload": Keys({"good": _GOOD, "count": _NUMBER}),
-    "build": Keys({"at": _NAME}),
-    "upgrade": Keys({"what": _one_of("something to upgrade", "airship", "train")}),
-    "ship": Keys(
-        {"from": _NAME, "good": _GOOD, "count": _NUMBER, "to": _NAME},
-        {
-            "via": _NAMES,
-            "disguise": _GOOD,
-            "withhold": _if_used(_TRUTH),
-            "new_demand": _GOOD,
-            "wager": _if_used(_NUMBER),
-        },
-    ),
-    "adjust": Keys({"to": _NAME}),
-    "funds": Keys(),
-    "steal": Keys({"good": _GOOD, "rival": _NUMBER, "from": _one_of("a place to steal from", HOLD, "depot")}),
-    "transform": Keys({"at": _NAME, "good": _GOOD, "into": _GOOD}),
-    "track": Keys({"cities": _PAIR, "hexes": _NAMES, "at": _NAME}),
-    "refly": Keys({"card": _CARD, "to": _NAME}, {"path": _NAMES}),
+PLAN_STEPS: dict[str, dict[str, Any]] = {
+    "fly": {"to": str, "path": NotRequired[_Names]},
+    "load": {"good": _Good, "count": _Number, "jettison": NotRequired[_Counts]},
+    "unload": {"good": _Good, "count": _Number},
+    "build": {"at": str},
+    "upgrade": {"what": Literal["airship", "train"]},
+    "ship": {
+        "from": str,
+        "good": _Good,
+        "count": _Number,
+        "to": str,
+        "via": NotRequired[_Names],
+        "disguise": NotRequired[_Good],
+        "withhold": NotRequired[_Flag],
+        "new_demand": NotRequired[_Good],
+        "wager": NotRequired[_Number],
+    },
+    "adjust": {"to": str},
+    "funds": {},
+    "steal": {"good": _Good, "rival": _Number, "from": Literal[HOLD, "depot"]},
+    "transform": {"at": str, "good": _Good, "into": _Good},
+    "track": {"cities": _Pair, "hexes": _Names, "at": str},
+    "refly": {"card": _Card, "to": str, "path": NotRequired[_Names]},
 }
-STEPS = PLAN_STEPS | {
-    "start": Keys({"seat": _NUMBER}),
-    "deal": Keys({"team": _one_of("a team", *TEAMS)}),
-    "pick": Keys({"character": _one_of("a character", *CHARACTERS)}),
-    "place": Keys({"at": _NAME}),
-    "draw": Keys({"good": _GOOD}),
-    "plan": Keys({"card": _CARD}),
-    "reveal": Keys({"card": _CARD}),
-    "wager": Keys({"won": _TRUTH}),
-    "keep": Keys({"good": _GOOD}),
-    "give_up": Keys({"at": _NAME, "good": _GOOD}),
-    "pass": Keys(),
+STEPS: dict[str, dict[str, Any]] = PLAN_STEPS | {
+    "start": {"seat": _Number},
+    "deal": {"team": Literal[TEAMS]},
+    "pick": {"character": Literal[CHARACTERS]},
+    "place": {"at": str},
+    "draw": {"good": _Good},
+    "plan": {"card": _Card},
+    "reveal": {"card": _Card},
+    "wager": {"won": _Flag},
+    "keep": {"good": _Good},
+    "give_up": {"at": str, "good": _Good},
+    "pass": {},
 }
+
+
+@cache
+def _adapter(do: str) -> TypeAdapter[Any]:
+    """One adapter for each value of ``do``, built at first use: a union of all would slow every start-up."""
+    keys: Any = TypedDict(do, {"do": Literal[do], **STEPS[do]})  # type: ignore[operator]
+    keys.__pydantic_config__ = {"strict": True, "extra": "forbid"}
+    return TypeAdapter(keys)
+
+
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def literal_schema(self, schema: Any) -> dict[str, Any]:
+        return {key: value for key, value in super().literal_schema(schema).items() if key != "type"}
+
+
+@cache
+def step_schema(do: str) -> dict[str, Any]:
+    """One kind of step as a JSON Schema. It is cached, so do not change it."""
+    return {k: v for k, v in _adapter(do).json_schema(schema_generator=_Untitled).items() if k != "title"}
 
 
 def read_keys(
-    data: Mapping[str, Any], kinds: Mapping[str, Keys] = STEPS
+    data: Mapping[str, Any], kinds: Container[str] = STEPS
 ) -> tuple[dict[str, Any], list[tuple[str, str]]]:
     """The fields of the ``Step`` that the data describes, and its faults, each as a key and a cause."""
     do = data.get("do")
-    if not isinstance(do, str) or do not in kinds:
-        return {}, [("do", _wrong_verb(do, kinds))]
-    needed, optional = kinds[do].needed, kinds[do].optional
-    fields: dict[str, Any] = {"do": do, "via": ()} if do == "ship" else {"do": do}
-    faults = [(key, "is missing") for key in needed if data.get(key) is None]
-    for key, value in data.items():
-        if key == "do" or len(faults) >= _MOST_FAULTS:
-            continue
-        form = needed.get(key) or optional.get(key)
-        if form is None:
-            faults.append((str(key)[:LONGEST_VALUE], "unknown key" + hint(key, [*needed, *optional])))
-        elif value is not None:
-            try:
-                fields["source" if key == "from" else key] = form.read(value)
-            except ValueError as error:
-                faults.append((key, str(error)))
-    return fields, faults
+    if not isinstance(do, str) or do not in STEPS:
+        verbs = [verb for verb in STEPS if verb in kinds]
+        return {}, [("do", "is missing" if do is None else unknown(do, "a step", verbs))]
+    if do not in kinds:
+        return {}, [("do", f"{do!r} is never written in a plan")]
+    given = {key: value for key, value in data.items() if value is not None or key not in STEPS[do]}
+    try:
+        fields = _adapter(do).validator.validate_python(given)
+    except ValidationError as error:
+        return {}, [_fault(do, detail) for detail in error.errors(include_url=False)[:_MOST_FAULTS]]
+    if "from" in fields:
+        fields["source"] = fields.pop("from")
+    if do == "ship":
+        fields.setdefault("via", ())
+        fields.update(withhold=fields.get("withhold") or None, wager=fields.get("wager") or None)
+    elif (counts := fields.get("jettison")) is not None:
+        fields["jettison"] = tuple((good, counts[good]) for good in GOODS if counts.get(good)) or None
+    return fields, []
 
 
-def step_schema(do: str) -> dict[str, Any]:
-    """One kind of step as a JSON Schema."""
-    keys = STEPS[do]
-    forms = {key: form.schema for key, form in {**keys.needed, **keys.optional}.items()}
-    return {
-        "type": "object",
-        "properties": {"do": {"const": do}, **forms},
-        "required": ["do", *keys.needed],
-        "additionalProperties": False,
-    }
+_TYPES = {"int": "a whole number", "string": "text", "bool": "true or false", "tuple": "a list"}
+_NOUNS = {"what": "something to upgrade", "from": "a place to steal from", "team": "a team"}
 
 
-def _wrong_verb(do: object, kinds: Mapping[str, Keys]) -> str:
-    if do is None:
-        return "is missing"
-    if isinstance(do, str) and do in STEPS:
-        return f"{do!r} is never written in a plan"
-    return unknown(do, "a step", kinds)
+def _fault(do: str, detail: ErrorDetails) -> tuple[str, str]:
+    kind, value = detail["type"], detail["input"]
+    key = str((*detail["loc"], value)[0])[:LONGEST_VALUE]
+    if kind == "missing":
+        return key, "is missing"
+    if key not in STEPS[do]:
+        return key, "unknown key" + hint(key, STEPS[do])
+    if kind == "literal_error":
+        noun = "a character" if key == "character" else _NOUNS.get(key, "a good")
+        return key, unknown(value, noun, re.findall(r"'([^']*)'", detail["ctx"]["expected"]))
+    if kind in ("too_short", "too_long"):
+        return key, f"must list 2, not {len(value)}"
+    if kind == "string_type" and len(detail["loc"]) > 1:
+        return key, f"must list names, not {show(value)}"
+    if kind.endswith("_type"):
+        return key, f"must be {_TYPES.get(kind.removesuffix('_type'), 'a table of keys')}, not {show(value)}"
+    return key, detail["msg"].removeprefix("Value error, ")

@@ -1,26 +1,19 @@
-"""A step as the kernels' numbers, and back."""
+"""Converts between a ``Step`` and the fields of the kernels' step struct."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from kingsolve._kernels.core.constants import STEP_KINDS
 from kingsolve.game.board import Board
-from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.errors import IllegalMove
 from kingsolve.game.map import is_label
 from kingsolve.game.names import CHARACTERS, GOODS, HOLD, LEVELS, TEAMS, UNKNOWN
 from kingsolve.game.packing import NO_HEX, UNKNOWN_CARD, by_name, card_name
 from kingsolve.game.step import Step, check_shape
 from kingsolve.game.text import nearest
 
-# In the kernels' order. "upgrade" is two kinds there.
-_KINDS = (
-    *("pass", "start", "deal", "draw", "reveal", "wager", "pick", "place", "plan", "keep", "give_up"),
-    *("fly", "load", "unload", "steal", "build", "airship", "train", "ship", "adjust", "funds"),
-    *("transform", "track", "refly"),
-)
-_KIND = {name: i for i, name in enumerate(_KINDS)}
+_KIND = {name: i for i, name in enumerate(STEP_KINDS)}  # "upgrade" is two kinds: "airship" and "train"
 _GOOD = {good: i for i, good in enumerate(GOODS)}
-_TEAM = {team: i for i, team in enumerate(TEAMS)}
-_CHARACTER = {character: i for i, character in enumerate(CHARACTERS)}
 _BYTE, _WORD = 255, 65535
 
 
@@ -32,9 +25,9 @@ def _find(numbers: Mapping[str, int], name: str | None, what: str, others: Itera
     return numbers[name]
 
 
-def _amount(value: int | None, what: str, least: int, most: int) -> int:
-    """A number past what the kernels can hold is as illegal as the largest that they can."""
-    if value is None or value < least:
+def _amount(value: int, what: str, least: int, most: int) -> int:
+    """Clamp to the size of the kernels' field: the largest value that fits is just as illegal."""
+    if value < least:
         raise IllegalMove(f"the {what} must be at least {least}")
     return min(value, most)
 
@@ -43,28 +36,27 @@ def kinds_of(do: str) -> list[int]:
     return [_KIND[kind] for kind in (("airship", "train") if do == "upgrade" else (do,))]
 
 
-def encode_part(board: Board, said: Mapping[str, Any]) -> dict[str, int]:
-    """Those of some fields of a load or a shipment that the kernels can narrow a list by."""
+def encode_part(board: Board, given: Mapping[str, Any]) -> dict[str, int]:
+    """The fields of a partial load or shipment by which the kernels can filter the legal steps."""
     numbers = {
-        "at": board.hex_number.get(said.get("source", "")),
-        "good": _GOOD.get(said.get("good", "")),
-        "to": board.hex_number.get(to := said.get("to", "")),
+        "at": board.hex_number.get(given.get("source", "")),
+        "good": _GOOD.get(given.get("good", "")),
+        "to": board.hex_number.get(to := given.get("to", "")),
         "city": board.city_number[to] + 1 if to in board.city_number else None,
-        "count": max(0, min(count, _WORD)) if isinstance(count := said.get("count"), int) else None,
+        "count": max(0, min(count, _WORD)) if isinstance(count := given.get("count"), int) else None,
     }
     return {key: number for key, number in numbers.items() if number is not None}
 
 
-def encode(board: Board, game_ship: int, step: Step) -> dict[str, Any]:
-    """``game_ship`` is the mover's hex, which a theft from a depot leaves unsaid."""
-    check_shape(step)
-    if step.do == "upgrade":
-        if step.what not in ("airship", "train"):
-            raise BadInput(f"upgrade: what: {step.what!r} is neither 'airship' nor 'train'")
-        return {"kind": _KIND[step.what]}
-    fields: dict[str, Any] = {"kind": _KIND[step.do]}
+def encode(board: Board, ship: int, step: Step, *, checked: bool = False) -> dict[str, Any]:
+    """``ship`` is the mover's hex, which a theft from a depot implies. ``checked`` skips ``check_shape``."""
+    if not checked:
+        check_shape(step)
+    fields: dict[str, Any] = {"kind": _KIND[step.what or step.do]}
     if step.good is not None:
-        fields["good"] = _find(_GOOD, step.good, "good")
+        fields["good"] = _GOOD[step.good]
+    if other := step.into or step.disguise:
+        fields["other_good"] = _GOOD[other] + 1
     if step.count is not None:
         fields["count"] = _amount(step.count, "count", 1, _WORD)
     if step.at is not None:
@@ -76,16 +68,11 @@ def encode(board: Board, game_ship: int, step: Step) -> dict[str, Any]:
         return fields | _encode_track(board, step)
     if step.to is not None:
         fields["to"] = _find(board.hex_number, step.to, "hex")
-    if step.into is not None:
-        fields["other_good"] = _find(_GOOD, step.into, "good") + 1
     if step.jettison:
-        fields["jettison"] = counts = [0] * len(GOODS)
-        for good, count in step.jettison:
-            counts[_find(_GOOD, good, "good")] = _amount(count, "number jettisoned", 0, _BYTE)
+        counts = dict(step.jettison)
+        fields["jettison"] = [_amount(counts.get(good, 0), "number jettisoned", 0, _BYTE) for good in GOODS]
     if step.do == "steal":
-        if step.source not in (HOLD, "depot"):
-            raise BadInput(f"steal: from: {step.source!r} is neither 'hold' nor 'depot'")
-        fields["at"] = NO_HEX if step.source == HOLD else game_ship
+        fields["at"] = NO_HEX if step.source == HOLD else ship
     return fields | {"which": _which(board, step)}
 
 
@@ -93,9 +80,9 @@ def _which(board: Board, step: Step) -> int:
     if step.card is not None:
         return UNKNOWN_CARD if step.card == UNKNOWN else _find(board.card_number, step.card, "card")
     if step.team is not None:
-        return _find(_TEAM, step.team, "team")
+        return TEAMS.index(step.team)
     if step.character is not None:
-        return _find(_CHARACTER, step.character, "character")
+        return CHARACTERS.index(step.character)
     return _amount(step.seat or step.rival or int(step.won or 0), "seat", 0, _BYTE)
 
 
@@ -108,9 +95,8 @@ def _encode_shipment(board: Board, step: Step) -> dict[str, Any]:
         fields["city"] = board.city_number[step.to] + 1
     else:
         fields["to"] = _find(board.hex_number, step.to, "city or hex", board.cities)
-    for key, good in (("other_good", step.disguise), ("new_demand", step.new_demand)):
-        if good is not None:
-            fields[key] = _find(_GOOD, good, "good") + 1
+    if step.new_demand is not None:
+        fields["new_demand"] = _GOOD[step.new_demand] + 1
     return fields | {"withhold": bool(step.withhold), "wager": _amount(step.wager or 0, "wager", 0, _BYTE)}
 
 
@@ -119,15 +105,11 @@ def _encode_track(board: Board, step: Step) -> dict[str, Any]:
     hexes = [_find(board.hex_number, at, "hex") for at in step.hexes or ()]
     if len(hexes) >= LEVELS:
         raise IllegalMove(f"a new link takes a token for each hex, and nobody has {len(hexes)} tokens")
-    return {
-        "which": min(one, other),
-        "city": max(one, other) + 1,
-        "via": hexes if one < other else hexes[::-1],
-    }
+    return {"which": min(one, other), "city": max(one, other) + 1, "via": hexes[:: 1 if one < other else -1]}
 
 
 def decode(board: Board, fields: Mapping[str, Any]) -> Step:
-    do, which, good = _KINDS[fields["kind"]], fields["which"], GOODS[fields["good"]]
+    do, which, good = STEP_KINDS[fields["kind"]], fields["which"], GOODS[fields["good"]]
     at = HOLD if fields["at"] == NO_HEX else board.hexes[fields["at"]]
     to = board.hexes[fields["to"]]
     match do:

@@ -1,4 +1,4 @@
-"""Users' text and values, made safe and lined up for a terminal."""
+"""Escapes, shortens and aligns users' text and values for messages and terminals."""
 
 import re
 import unicodedata
@@ -24,7 +24,7 @@ def plain(text: str) -> str:
 
 
 def readable(message: str) -> str:
-    """Plain lines of bounded length, whatever they quote. The start has the place, and the end the cause."""
+    """Escape each line and cut a long one in the middle: its start names the place, and its end the cause."""
     half = LONGEST_LINE // 2 - 2
 
     def cut(line: str) -> str:
@@ -34,7 +34,7 @@ def readable(message: str) -> str:
 
 
 def show(value: object) -> str:
-    """A user's value, short and in the words of JSON."""
+    """A user's value for a message: short, escaped, and with JSON's null, true and false."""
     if value is None or isinstance(value, bool):
         return {None: "null", True: "true", False: "false"}[value]
     if isinstance(value, Mapping):
@@ -48,7 +48,7 @@ def show(value: object) -> str:
 
 
 def trimmed(name: str) -> str:
-    """What two names share if they look alike: no stray spaces, and one way to encode an accent."""
+    """The name with single spaces and in NFC, so that names that look alike compare equal."""
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
@@ -72,7 +72,7 @@ def unknown(name: object, what: str, choices: Iterable[str]) -> str:
 
 
 def lined_up(rows: Iterable[Sequence[str]], right: Container[int] = ()) -> list[str]:
-    """A line for each row. ``right`` has the numbers of the columns that end flush."""
+    """The rows as lines with aligned columns. ``right`` has the indices of the right-aligned ones."""
     columns = [_padded(cells, index in right) for index, cells in enumerate(zip(*rows, strict=True))]
     return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
 
@@ -84,7 +84,7 @@ def _padded(cells: Sequence[str], right: bool) -> list[str]:
 
 
 def _width(text: str) -> int:
-    """A Chinese character takes two places, and a separate accent none."""
+    """The width in terminal cells: 2 for a wide character, and 0 for a combining one."""
     if text.isascii():
         return len(text)
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))

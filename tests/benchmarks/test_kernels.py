@@ -31,10 +31,9 @@ def report(benchmark, games, moves):
 
 @on_a_state
 def test_copy(benchmark, game):
-    before = game.copy()
     benchmark.extra_info["state_bytes"] = game.size
-    benchmark(speed.copy_states, game, TIMES)
-    assert game.same_as(before)
+    assert game.same_as(benchmark(speed.copy_states, game, TIMES))
+    assert not game.same_as(speed.copy_states(game, 0))
 
 
 @on_a_state

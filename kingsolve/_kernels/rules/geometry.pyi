@@ -1,6 +1,5 @@
 from typing import Any
 
-LIMITS: dict[str, int]
 SPECIAL_FLIGHTS: tuple[tuple[int, int, int], ...]
 
 class Tables:
