@@ -180,9 +180,12 @@ class State:
             BadInput: The step is malformed.
             IllegalMove: The step breaks a rule, which the message names.
         """
-        if not isinstance(step, Step | Mapping):
+        if isinstance(step, Step):
+            move = step
+        elif isinstance(step, Mapping):
+            move = Step.from_dict(step)
+        else:
             raise BadInput(f"a step is a Step or a dict, not {show(step)}")
-        move = step if isinstance(step, Step) else Step.from_dict(step)
         try:
             self._game = self._after(move, checked=move is not step)
         except IllegalMove as error:

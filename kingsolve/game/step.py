@@ -82,11 +82,10 @@ class Step:
         """The step in the plan format, ready for JSON."""
         data: dict[str, Any] = {}
         for name, value in vars(self).items():
-            if value is None:
-                continue
-            if isinstance(value, tuple):
-                value = dict(value) if name == "jettison" else list(value)
-            data["from" if name == "source" else name] = value
+            if value is not None:
+                if isinstance(value, tuple):
+                    value = dict(value) if name == "jettison" else list(value)
+                data["from" if name == "source" else name] = value
         return data
 
     @classmethod

@@ -6,9 +6,17 @@ It checks only the form. Any number, hex, city or card is well formed; the rules
 import re
 from collections.abc import Container, Mapping
 from functools import cache
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, cast
 
-from pydantic import BeforeValidator, FailFast, Field, TypeAdapter, ValidationError, WithJsonSchema
+from pydantic import (
+    BeforeValidator,
+    FailFast,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+    with_config,
+)
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
@@ -42,9 +50,13 @@ _Number = Annotated[int, BeforeValidator(_bounded)]
 _Card = Annotated[str, BeforeValidator(card_id), WithJsonSchema({"type": ["string", "integer"]})]
 _Flag = Annotated[bool, BeforeValidator(lambda v: bool(v) if type(v).__name__ in ("bool", "bool_") else v)]
 _Names = Annotated[tuple[str, ...], FailFast(), _TUPLE]
-_Pair = Annotated[tuple[str, ...], Field(min_length=2, max_length=2), _TUPLE]
+_Pair = Annotated[tuple[str, ...], Field(min_length=2, max_length=2, fail_fast=True), _TUPLE]
 _Good: Any = Literal[GOODS]
-_Counts = Annotated[dict[_Good, _Number], BeforeValidator(lambda v: dict(v) if isinstance(v, Mapping) else v)]
+_Counts = Annotated[
+    dict[_Good, _Number],
+    Field(json_schema_extra={"propertyNames": {"enum": list(GOODS)}}),
+    BeforeValidator(lambda value: dict(value) if isinstance(value, Mapping) else value),
+]
 
 PLAN_STEPS: dict[str, dict[str, Any]] = {
     "fly": {"to": str, "path": NotRequired[_Names]},
@@ -88,9 +100,8 @@ STEPS: dict[str, dict[str, Any]] = PLAN_STEPS | {
 @cache
 def _adapter(do: str) -> TypeAdapter[Any]:
     """One adapter for each value of ``do``, built at first use: a union of all would slow every start-up."""
-    keys: Any = TypedDict(do, {"do": Literal[do], **STEPS[do]})  # type: ignore[operator]
-    keys.__pydantic_config__ = {"strict": True, "extra": "forbid"}
-    return TypeAdapter(keys)
+    keys = cast(Any, TypedDict)(do, {"do": Literal[do], **STEPS[do]})
+    return TypeAdapter(with_config({"strict": True, "extra": "forbid"})(keys))
 
 
 class _Untitled(GenerateJsonSchema):
@@ -150,6 +161,8 @@ def _fault(do: str, detail: ErrorDetails) -> tuple[str, str]:
         return key, f"must list 2, not {len(value)}"
     if kind == "string_type" and len(detail["loc"]) > 1:
         return key, f"must list names, not {show(value)}"
+    if kind == "string_unicode":
+        return key, f"{show(value)} is not valid Unicode"
     if kind.endswith("_type"):
         return key, f"must be {_TYPES.get(kind.removesuffix('_type'), 'a table of keys')}, not {show(value)}"
     return key, detail["msg"].removeprefix("Value error, ")

@@ -12,9 +12,12 @@
 C2-C3 and D1-D2-D3 both join Albany to Boston. No link reaches Easton. A2 makes food and A4 textiles.
 """
 
+import re
+
 import pytest
 
 import kingsolve
+from kingsolve.game.refusal import MESSAGES
 from tests import reference
 from tests.reference.position import GOODS
 
@@ -46,6 +49,10 @@ MARKET = {
 SLOW_CARDS = ["3c", "3b", "2c", "2b"]
 FUNDS = {"do": "funds"}
 PASS = {"do": "pass"}
+_PATTERNS = {
+    code: re.compile(".+".join(map(re.escape, re.split(r"\{.*?\}", template))))
+    for code, template in MESSAGES.items()
+}
 
 
 def ladder(links):
@@ -150,11 +157,14 @@ class Table:
     def odds(self, key):
         return pytest.approx({step.to_dict()[key]: p for step, p in self.state.chances()})
 
-    def refuses(self, step, rule):
-        """The step changes nothing, and raises an error that matches `rule` after repeating the step."""
+    def refuses(self, step, code, quoting=""):
+        """The step changes nothing, and its error is the whole message of this reason code and no other."""
         before = self.state.to_dict()
-        with pytest.raises(kingsolve.IllegalMove, match=f"(?i): .*({rule})"):
+        with pytest.raises(kingsolve.IllegalMove) as error:
             self.state.apply(step)
+        cause = str(error.value).partition(": ")[2]
+        assert [other for other, pattern in _PATTERNS.items() if pattern.fullmatch(cause)] == [code], cause
+        assert quoting in cause
         assert self.state.to_dict() == before
 
 

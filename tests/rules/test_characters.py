@@ -47,19 +47,21 @@ def keep(good):
 
 
 @pytest.mark.parametrize(
-    ("step", "owner"),
+    ("step", "code", "owner"),
     [
-        (transform("C2", "food", "textiles"), "aurelia"),
-        (track("Boston Easton", "D4", "D4"), "eva"),
-        (refly("3c", "F8"), "eli"),
-        (FILL | {"new_demand": "food"}, "flora"),
-        (FILL | {"withhold": True}, "bishop"),
-        (FILL | {"wager": 1}, "sebastian"),
-        (FILL | {"disguise": "textiles"}, "corey"),
+        (transform("C2", "food", "textiles"), "wrong_character", "Aurelia"),
+        (track("Boston Easton", "D4", "D4"), "wrong_character", "Eva"),
+        (refly("3c", "F8"), "wrong_character", "Eli"),
+        (FILL | {"new_demand": "food"}, "no_new_demand", "Flora"),
+        (FILL | {"withhold": True}, "not_bishop", "Bishop"),
+        (FILL | {"wager": 1}, "not_sebastian", "Sebastian"),
+        (FILL | {"disguise": "textiles"}, "not_corey", "Corey"),
     ],
 )
-def test_an_ability_belongs_to_its_character(step, owner):
-    acting("isaac", {"depots": {"C2": {"food": 3, "textiles": 1}}}, cities=NEARLY_FULL).refuses(step, owner)
+def test_an_ability_belongs_to_its_character(step, code, owner):
+    acting("isaac", {"depots": {"C2": {"food": 3, "textiles": 1}}}, cities=NEARLY_FULL).refuses(
+        step, code, owner
+    )
 
 
 def test_tokens_last_the_whole_game():
@@ -69,17 +71,17 @@ def test_tokens_last_the_whole_game():
 @pytest.mark.parametrize("at", ["hold", "C2"])
 def test_aurelia_turns_one_good_into_two_of_another_kind_in_place(at):
     table = acting("aurelia", {"hold": {"food": 2}, "depots": {"C2": {"food": 2}}})
-    table.refuses(transform(at, "food", "food"), "other|different")
+    table.refuses(transform(at, "food", "food"), "same_good")
     me = table.play(transform(at, "food", "luxuries")).me
     assert (me.store(at), me.tokens, table.turn_is_over) == ({"food": 1, "luxuries": 2}, 4, True)
 
 
 def test_aurelias_goods_must_fit_in_the_hold():
-    acting("aurelia", {"hold": {"food": 3}}).refuses(transform("hold", "food", "luxuries"), "hold|fit|room")
+    acting("aurelia", {"hold": {"food": 3}}).refuses(transform("hold", "food", "luxuries"), "no_good_or_room")
 
 
 def test_aurelia_needs_a_token():
-    acting("aurelia", {"tokens": 0, "depots": FOOD}).refuses(transform("C2", "food", "luxuries"), "token")
+    acting("aurelia", {"tokens": 0, "depots": FOOD}).refuses(transform("C2", "food", "luxuries"), "no_token")
 
 
 def test_isaac_spends_a_token_on_one_more_action_a_turn():
@@ -115,26 +117,28 @@ def test_eva_lays_a_link_for_a_token_and_a_dollar_a_hex_with_a_free_depot():
 
 def test_eva_needs_the_tokens_and_the_money():
     step = track("Camden Easton", "D6 E6 E5", "E6")
-    acting("eva", {"tokens": 2}).refuses(step, "token")
-    acting("eva", {"cash": 2}).refuses(step, r"cash|\$|cost")
+    acting("eva", {"tokens": 2}).refuses(step, "track_tokens")
+    acting("eva", {"cash": 2}).refuses(step, "track_cost")
 
 
 def test_eva_joins_only_cities_that_no_link_joins():
     table = acting("eva", map=MAP | {"links": [{"cities": ["Camden", "Dayton"], "hexes": ["B7", "B8"]}]})
-    table.refuses(track("Camden Dayton", "C8", "C8"), "already|join")
+    table.refuses(track("Camden Dayton", "C8", "C8"), "already_joined")
 
 
 def test_evas_link_lies_on_open_land():
-    acting("eva").refuses(track("Boston Easton", "D3", "D3"), "open")
-    acting("eva", map=MAP | {"factories": {"D4": "food"}}).refuses(track("Boston Easton", "D4", "D4"), "open")
+    acting("eva").refuses(track("Boston Easton", "D3", "D3"), "track_path")
+    acting("eva", map=MAP | {"factories": {"D4": "food"}}).refuses(
+        track("Boston Easton", "D4", "D4"), "track_path"
+    )
 
 
 def test_evas_link_is_a_shortest_path():
-    acting("eva").refuses(track("Boston Easton", "D4 E5", "D4"), "shortest")
+    acting("eva").refuses(track("Boston Easton", "D4 E5", "D4"), "track_path")
 
 
 def test_evas_depot_stands_on_the_new_link():
-    acting("eva").refuses(track("Boston Easton", "D4", "C8"), "depot")
+    acting("eva").refuses(track("Boston Easton", "D4", "C8"), "track_depot")
 
 
 def test_evas_depot_is_one_of_her_ten():
@@ -142,7 +146,8 @@ def test_evas_depot_is_one_of_her_ten():
     board["links"].pop()
     table = acting("eva", {"depots": {f"A{2 * n}": {} for n in range(1, 11)}}, map=board)
     table.refuses(
-        {"do": "track", "cities": ["Town 10", "Town 11"], "hexes": ["A22"], "at": "A22"}, "spare depot|10"
+        {"do": "track", "cities": ["Town 10", "Town 11"], "hexes": ["A22"], "at": "A22"},
+        "track_without_depot",
     )
 
 
@@ -160,9 +165,9 @@ def test_flora_picks_the_tile_when_she_fills_a_printed_demand():
     table = acting(
         "flora", {"depots": FOOD}, cities=NEARLY_FULL, market=MARKET | {"discard": {"food": 1, "luxuries": 1}}
     )
-    table.refuses(FILL, "pick|new_demand|tile")
-    table.refuses(FILL | {"new_demand": "textiles"}, "discard|pile")
-    table.refuses(FILL | {"count": 2, "new_demand": "food"}, "fill|tile")
+    table.refuses(FILL, "new_demand")
+    table.refuses(FILL | {"new_demand": "textiles"}, "new_demand")
+    table.refuses(FILL | {"count": 2, "new_demand": "food"}, "no_new_demand")
     now = table.play(FILL | {"new_demand": "luxuries"}).now
     assert (now.tiles, now.room["Albany"], now.discard) == ({"Albany": "luxuries"}, 3, {"food": 1})
 
@@ -173,7 +178,7 @@ def test_flora_keeps_one_of_two_tiles_when_a_rival_fills_a_printed_demand():
     assert table.odds("good") == dict.fromkeys(["chemicals", "food", "luxuries", "machinery"], 1 / 4)
     table.play(draw("food"))
     assert (table.state.to_move, table.options("keep", "good")) == (1, {"food", "textiles"})
-    table.refuses(keep("luxuries"), "drawn")
+    table.refuses(keep("luxuries"), "bad_keep")
     now = table.play(keep("textiles")).now
     assert (now.tiles, set(now.discard)) == (
         {"Albany": "textiles"},
@@ -194,7 +199,7 @@ def test_bishops_withheld_good_is_paid_for_and_takes_no_room():
 
 def test_bishop_still_ships_no_more_than_there_is_room_for():
     acting("bishop", {"depots": FOOD}, cities={"Albany": {"room": 2}}).refuses(
-        FILL | {"withhold": True}, "room"
+        FILL | {"withhold": True}, "ship_count"
     )
 
 
@@ -204,7 +209,7 @@ def test_bishop_still_ships_no_more_than_there_is_room_for():
 )
 def test_selling_abilities_work_only_towards_a_city(character, ability):
     table = acting(character, {"depots": {"C2": {"food": 2, "textiles": 1}, "C5": {}}})
-    table.refuses(ship("C2", "food", 2, "C5", **ability), "city")
+    table.refuses(ship("C2", "food", 2, "C5", **ability), "ability_needs_city")
 
 
 @pytest.mark.parametrize("wager", [1, 2, 3])
@@ -227,8 +232,8 @@ def test_sebastians_wager_is_settled_before_the_tile_is_drawn():
 
 def test_corey_spends_a_token_to_sell_one_good_as_another():
     table = acting("corey", {"depots": {"C2": {"food": 2, "luxuries": 2}}})
-    table.refuses(FILL | {"count": 4, "disguise": "luxuries"}, "depot|only")
-    table.refuses(FILL | {"disguise": "machinery"}, "depot|machinery")
+    table.refuses(FILL | {"count": 4, "disguise": "luxuries"}, "ship_count")
+    table.refuses(FILL | {"disguise": "machinery"}, "disguise")
     me = table.play(FILL | {"disguise": "luxuries"}).me
     assert (me.cash, me.tokens, me.depots, table.now.room["Albany"]) == (30, 4, {"C2": {"luxuries": 1}}, 2)
 
@@ -240,7 +245,7 @@ def test_coreys_disguised_good_may_travel_alone():
 
 def test_corey_needs_a_token():
     table = acting("corey", {"tokens": 0, "depots": {"C2": {"food": 2, "luxuries": 1}}})
-    table.refuses(FILL | {"disguise": "luxuries"}, "token")
+    table.refuses(FILL | {"disguise": "luxuries"}, "not_corey")
 
 
 def test_clint_may_bend_by_120_degrees_but_not_turn_back():
@@ -250,27 +255,27 @@ def test_clint_may_bend_by_120_degrees_but_not_turn_back():
 
 def test_clint_may_transfer_before_the_flight_as_well_as_after():
     table = planning({"character": "clint", "ship": "A2", "depots": {"C2": {}}}, factories={"A2": 2})
-    table.lay("2b 1a 1b 2c", "3c 3b 2c 2b").play(load("food", 1)).refuses(load("food", 1), "fl[yi]")
+    table.lay("2b 1a 1b 2c", "3c 3b 2c 2b").play(load("food", 1)).refuses(load("food", 1), "no_transfer_due")
     assert table.play(fly("C2"), unload("food", 1)).me.depots == {"C2": {"food": 1}}
 
 
 def test_eli_flies_by_a_spare_card_and_may_transfer_but_not_act_again():
     table = acting("eli", {"ship": "A5"}, factories={"A2": 1}).play(refly("3a", "A2"))
-    table.refuses(FUNDS, "action|transfer")
+    table.refuses(FUNDS, "already_acted")
     me = table.play(load("food", 1)).me
     assert (me.hold, me.diamonds, me.extra_cards, table.turn_is_over) == ({"food": 1}, 1, ["3a"], True)
 
 
 def test_elis_card_is_neither_planned_nor_used():
     table = acting("eli", {"cards": ["1b", "1a", "2b", "2c"], "extra_cards": ["3c"]}, turn=2)
-    table.refuses(refly("2b", "F7"), "plan|laid|hand")
-    table.refuses(refly("3c", "F8"), "used|hand")
+    table.refuses(refly("2b", "F7"), "extra_card")
+    table.refuses(refly("3c", "F8"), "extra_card")
 
 
 def test_elis_card_must_be_within_the_diamond_limit():
     table = acting("eli", {"diamonds": 1, "ship": "G1"}, card="2a")
     assert "3a" in table.options("refly", "card")
-    table.refuses(refly("special", "G7"), "diamond")
+    table.refuses(refly("special", "G7"), "extra_card")
 
 
 def test_elis_card_is_shown_to_all():

@@ -14,7 +14,7 @@ def ending(me=None, *rivals, **keys):
 def test_the_game_ends_after_round_five():
     table = ending()
     assert table.state.is_over and table.state.legal_moves() == []
-    table.refuses(FUNDS, "over")
+    table.refuses(FUNDS, "game_over")
     assert not round_end(round=4).state.is_over
 
 

@@ -1,5 +1,9 @@
 """Diamonds, flights and transfers."""
 
+import pytest
+
+import kingsolve
+
 from .tables import FUNDS, MAP, fly, hexes, load, planning, turn, unload, upgrade
 
 LATE = "3c 3b 2c 2b"
@@ -37,13 +41,14 @@ def test_an_airship_upgrade_raises_the_diamond_limit_at_once():
 def test_a_flight_is_exactly_as_long_as_the_cards_speed():
     table = turn("flight", {"ship": "G1"}, card="2b")
     assert table.options("fly", "to") == hexes("E1 E2 F2 G3")
-    table.refuses(fly("G2"), "flight|speed|exactly")
-    table.refuses(fly("G4"), "flight|speed|exactly")
+    table.refuses(fly("G2"), "out_of_range")
+    table.refuses(fly("G4"), "out_of_range")
 
 
 def test_a_flight_bends_by_sixty_degrees_at_most():
     table = turn("flight", {"ship": "G1"}, card="3b")
-    table.refuses(fly("E2", path=["G2", "F1", "E2"]), "bend|60")
+    with pytest.raises(kingsolve.IllegalMove, match="the path 'G2 F1 E2' is not a flight"):
+        table.play(fly("E2", path=["G2", "F1", "E2"]))
     assert table.play(fly("E2", path=["G2", "F2", "E2"])).me.ship == "E2"
 
 
@@ -55,13 +60,13 @@ def test_a_flight_starts_in_any_direction_whatever_the_last_one():
 
 def test_a_flight_may_pass_over_a_city_but_not_end_on_one():
     assert turn("flight", {"ship": "C3"}, card="2b").play(fly("C5", path=["C4", "C5"])).me.ship == "C5"
-    turn("flight", {"ship": "C3"}).refuses(fly("C4"), "city")
+    turn("flight", {"ship": "C3"}).refuses(fly("C4"), "flight_to_city")
 
 
 def test_a_flight_stays_on_the_board_and_cannot_cross_a_hole():
     table = turn("flight", {"ship": "G1"}, card="2b", map=MAP | {"holes": ["G2"]})
     assert table.options("fly", "to") == hexes("E1 E2 F2")
-    table.refuses(fly("G3"), "flight|board")
+    table.refuses(fly("G3"), "out_of_range")
 
 
 def test_airships_may_share_a_hex():
@@ -76,14 +81,14 @@ def test_with_no_possible_flight_the_airship_stays_and_the_turn_goes_on():
 
 def test_the_flight_comes_first_and_cannot_be_skipped():
     table = turn("flight", {"ship": "A2"}, factories={"A2": 1})
-    table.refuses(FUNDS, "fl[yi]")
-    table.refuses(load("food", 1), "fl[yi]")
+    table.refuses(FUNDS, "flight_due")
+    table.refuses(load("food", 1), "no_transfer_due")
 
 
 def test_a_factory_gives_up_to_all_of_its_goods():
     table = turn("transfer", {"ship": "A2"}, factories={"A2": 2})
-    table.refuses(load("food", 3), "at most 2")
-    table.refuses(load("textiles", 1), "factory|textiles")
+    table.refuses(load("food", 3), "load_count", "at most 2")
+    table.refuses(load("textiles", 1), "nothing_to_load")
     table.play(load("food", 2))
     assert (table.me.hold, table.now.factories["A2"]) == ({"food": 2}, 0)
 
@@ -101,22 +106,22 @@ def test_a_depot_takes_any_number_of_goods_of_any_kinds():
 
 def test_a_rivals_depot_allows_no_transfer():
     table = turn("transfer", {"ship": "C2", "hold": {"food": 1}}, {"depots": {"C2": {"food": 1}}})
-    table.refuses(load("food", 1), "depot")
-    table.refuses(unload("food", 1), "depot")
+    table.refuses(load("food", 1), "load_without_source")
+    table.refuses(unload("food", 1), "unload_without_depot")
 
 
 def test_goods_cannot_be_unloaded_at_a_factory():
-    turn("transfer", {"ship": "A2", "hold": {"food": 1}}).refuses(unload("food", 1), "depot")
+    turn("transfer", {"ship": "A2", "hold": {"food": 1}}).refuses(unload("food", 1), "unload_without_depot")
 
 
 def test_a_turn_has_one_transfer_of_one_kind():
     table = turn("transfer", {"ship": "C2", "hold": {"food": 1, "textiles": 1}, "depots": {"C2": {}}})
-    table.play(unload("food", 1)).refuses(unload("textiles", 1), "transfer|action")
+    table.play(unload("food", 1)).refuses(unload("textiles", 1), "no_transfer_due")
 
 
 def test_the_transfer_is_optional_and_the_action_is_not():
     table = turn("transfer", {"ship": "A2"}, factories={"A2": 2})
-    table.refuses({"do": "pass"}, "action")
+    table.refuses({"do": "pass"}, "action_due")
     assert table.play(FUNDS).turn_is_over
 
 
@@ -124,7 +129,7 @@ def test_an_overfull_hold_jettisons_exactly_the_excess_of_other_kinds():
     table = turn(
         "transfer", {"ship": "A2", "hold": {"food": 1, "textiles": 1, "luxuries": 1}}, factories={"A2": 5}
     )
-    table.refuses(load("food", 1), "jettison|hold")
+    table.refuses(load("food", 1), "jettison")
     table.refuses(load("food", 1, textiles=1, luxuries=1), "jettison")
     table.refuses(load("food", 1, food=1), "jettison")
     table.play(load("food", 1, luxuries=1))
@@ -134,7 +139,7 @@ def test_an_overfull_hold_jettisons_exactly_the_excess_of_other_kinds():
 def test_a_load_that_jettison_cannot_make_fit_is_refused():
     table = turn("transfer", {"ship": "A2", "hold": {"food": 2, "textiles": 1}}, factories={"A2": 5})
     assert table.steps("load") == [load("food", 1, textiles=1)]
-    table.refuses(load("food", 2, textiles=1), "hold|fit|jettison")
+    table.refuses(load("food", 2, textiles=1), "load_count")
 
 
 def test_each_team_has_its_own_hold():

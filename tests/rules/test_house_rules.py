@@ -41,7 +41,7 @@ def test_funds():
 
 def test_a_toll_above_the_price_is_paid_from_cash():
     table = turn("action", {"cash": 4, "train": 2, "depots": FOOD}, {"depots": {"C5": {}}}, money={"toll": 8})
-    table.refuses(ship("C2", "food", 3, "Camden", "C5"), "toll|cash")
+    table.refuses(ship("C2", "food", 3, "Camden", "C5"), "ship_count")
     assert table.play(ship("C2", "food", 2, "Camden", "C5")).cash == [0, 28]
 
 
@@ -69,7 +69,7 @@ def test_sebastians_stake_and_bonus():
     table = turn(
         "action", {"character": "sebastian", "cash": 0, "depots": FOOD}, money={"wager": 5, "wager_bonus": 9}
     )
-    table.refuses(ship("C2", "food", 2, "Albany", wager=3), r"wager|cash|\$")
+    table.refuses(ship("C2", "food", 2, "Albany", wager=3), "wager")
     assert table.play(ship("C2", "food", 2, "Albany", wager=2), {"do": "wager", "won": True}).me.cash == 20
 
 

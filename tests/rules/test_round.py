@@ -48,7 +48,7 @@ def test_opening_depots_are_free_and_placed_in_reverse_turn_order():
 def test_an_opening_depot_needs_a_link_that_has_none():
     table = unset(2).play({"do": "start", "seat": 0}, place("C2"))
     assert table.options("place", "at") == hexes("D1 D2 D3 C5 C6 C8")
-    table.refuses(place("C3"), "link")
+    table.refuses(place("C3"), "bad_opening_depot")
 
 
 def test_teams_are_dealt_at_random_and_all_differ():
@@ -56,13 +56,13 @@ def test_teams_are_dealt_at_random_and_all_differ():
     assert table.odds("team") == dict.fromkeys(TEAMS, 1 / 7)
     table.play({"do": "deal", "team": "ace"})
     assert table.odds("team") == {team: 1 / 6 for team in TEAMS if team != "ace"}
-    table.refuses({"do": "deal", "team": "ace"}, "team|dealt")
+    table.refuses({"do": "deal", "team": "ace"}, "bad_deal")
 
 
 def test_players_pick_one_of_their_teams_characters_in_rank_order():
     table = unset(2, standard=True).play({"do": "deal", "team": "ace"}, {"do": "deal", "team": "sphinx"})
     assert (table.state.to_move, table.options("pick", "character")) == (1, {"victor", "eva"})
-    table.refuses({"do": "pick", "character": "corey"}, "team")
+    table.refuses({"do": "pick", "character": "corey"}, "bad_character")
 
 
 def test_team_rank_is_the_turn_order_of_set_up():
@@ -79,7 +79,7 @@ def test_four_characters_start_with_five_tokens():
 def test_harvey_places_first_and_last_and_starts_on_the_first():
     table = unset(3, characters=["corey", "harvey", "ezekiel"])
     table.play(place("C2"), place("C5"), place("C8"))
-    table.refuses(place("C3"), "link")
+    table.refuses(place("C3"), "bad_opening_depot")
     players = table.play(place("D2")).now.players
     assert [(set(p.depots), p.ship) for p in players] == [
         ({"C8"}, "C8"),
@@ -104,7 +104,7 @@ def test_market_tiles_are_drawn_without_replacement():
 
 def test_a_tile_that_has_left_the_deck_cannot_be_drawn():
     table = round_end().play(draw("food"))
-    table.refuses(draw("food"), "deck|tile")
+    table.refuses(draw("food"), "bad_market_tile")
 
 
 def test_a_price_stops_at_the_top_of_the_track():
@@ -114,13 +114,13 @@ def test_a_price_stops_at_the_top_of_the_track():
 
 def test_each_player_lays_four_different_cards():
     table = planning().lay("2b 1a 3c")
-    table.refuses({"do": "plan", "card": "1a"}, "already|laid|hand")
+    table.refuses({"do": "plan", "card": "1a"}, "bad_card")
     assert table.lay("1b").state.to_move == 1
     assert table.me.cards == ["2b", "1a", "3c", "1b"]
 
 
 def test_only_the_standard_game_has_a_special_card():
-    planning().refuses({"do": "plan", "card": "special"}, "card|hand")
+    planning().refuses({"do": "plan", "card": "special"}, "bad_card")
     assert len(planning({"character": "eva"}).options("plan", "card")) == 13
 
 
@@ -134,7 +134,7 @@ def test_only_face_down_cards_are_secret():
 def test_an_unknown_card_is_any_that_has_not_been_seen():
     table = planning().lay(EASY, "? 3b ? ?")
     assert table.odds("card") == {card["id"]: 1 / 11 for card in EDITION["cards"] if card["id"] != "3b"}
-    table.refuses({"do": "reveal", "card": "3b"}, "unused")
+    table.refuses({"do": "reveal", "card": "3b"}, "bad_reveal")
 
 
 def test_the_lowest_order_plays_first():
@@ -163,8 +163,8 @@ def test_upkeep_costs_a_dollar_for_each_good_in_hold_and_depots():
 def test_each_missing_dollar_of_upkeep_costs_a_good_of_the_players_choice():
     table = round_end({"cash": 2, "hold": {"food": 2}, "depots": {"C2": {"textiles": 2}}})
     assert (table.me.cash, table.me.owes) == (0, 2)
-    table.refuses(give_up("hold", "textiles"), "textiles|good")
-    table.refuses(FUNDS, "give|upkeep|owe")
+    table.refuses(give_up("hold", "textiles"), "bad_give_up")
+    table.refuses(FUNDS, "awaiting_give_up")
     table.play(give_up("hold", "food"), give_up("C2", "textiles"))
     assert (table.now.phase, table.me.hold, table.me.depots) == (
         "market",

@@ -24,13 +24,13 @@ def steal(good, place):
 def test_imperial_stays_put_and_must_take_two_actions():
     table = special("reginald")
     assert table.options("fly", "to") == {"F5"}
-    table.play(fly("F5"), FUNDS).refuses(PASS, "action")
+    table.play(fly("F5"), FUNDS).refuses(PASS, "action_due")
     assert (table.play(FUNDS).turn_is_over, table.me.cash) == (True, 18)
 
 
 def test_imperial_has_no_transfer_between_its_actions():
     table = special("reginald", "transfer", {"ship": "C2", "hold": {"food": 1}})
-    table.play(build("C2")).refuses(unload("food", 1), "transfer|action")
+    table.play(build("C2")).refuses(unload("food", 1), "no_transfer_due")
 
 
 def test_imperial_may_transfer_after_each_adjustment():
@@ -47,7 +47,7 @@ def test_an_airship_upgrade_raises_the_hold_at_once():
 def test_da_vinci_flies_seven_in_a_straight_line():
     table = special("aurelia", "flight", {"ship": "F1"}, {"character": "eli"})
     assert table.options("fly", "to") == {"F8"}
-    table.refuses(fly("E8"), "straight|flight")
+    table.refuses(fly("E8"), "out_of_range")
 
 
 def test_da_vinci_stays_where_no_straight_line_fits():
@@ -72,7 +72,7 @@ def test_sphinx_has_no_free_shipment_after_the_action():
 
 def test_rose_throne_flies_two_twice_with_a_transfer_after_each():
     table = special("bishop", "flight", {"ship": "C3", "depots": {"C3": {}}}, factories={"A2": 2})
-    table.play(fly("A2"), load("food", 2)).refuses(FUNDS, "fl[yi]")
+    table.play(fly("A2"), load("food", 2)).refuses(FUNDS, "flight_due")
     table.play(fly("C3"), unload("food", 2), FUNDS)
     assert (table.turn_is_over, table.me.depots) == (True, {"C3": {"food": 2}})
 
@@ -91,7 +91,7 @@ def test_sky_castle_flies_six_for_two_diamonds():
     table.idle()
     assert table.me.diamonds == 2
     assert "G7" in table.options("fly", "to")
-    table.refuses(fly("G8"), "flight|speed")
+    table.refuses(fly("G8"), "out_of_range")
 
 
 def test_godfather_flies_zero_to_two():
@@ -104,18 +104,18 @@ def test_godfather_steals_one_good_from_a_rival_on_its_hex(good, place):
     table = special("thaddeus", "flight", {"ship": "C3"}, rival).play(fly("C2"), steal(good, place))
     assert table.me.hold == {good: 1}
     assert table.now.players[1].store("hold" if place == "hold" else "C2") == {good: 1}
-    table.refuses(steal(good, place), "steal|theft|transfer|action")
+    table.refuses(steal(good, place), "no_theft_due")
 
 
 def test_godfather_cannot_steal_from_another_hex():
     table = special("thaddeus", "theft", {}, {"hold": {"food": 1}, "depots": {"C2": {"food": 1}}})
-    table.refuses(steal("food", "hold"), "hex|here")
-    table.refuses(steal("food", "depot"), "hex|here")
+    table.refuses(steal("food", "hold"), "no_victim_or_room")
+    table.refuses(steal("food", "depot"), "no_victim_or_room")
 
 
 def test_godfather_steals_only_with_room_in_the_hold():
     table = special("thaddeus", "theft", {"ship": "G9", "hold": {"textiles": 5}}, {"hold": {"food": 1}})
-    table.refuses(steal("food", "hold"), "room|full")
+    table.refuses(steal("food", "hold"), "no_victim_or_room")
 
 
 def test_godfather_steals_before_the_transfer():
@@ -124,4 +124,4 @@ def test_godfather_steals_before_the_transfer():
         return special("thaddeus", "theft", me, {"ship": "C2", "hold": {"food": 1}})
 
     assert at_own_depot().play(steal("food", "hold"), unload("food", 1)).me.depots == {"C2": {"food": 1}}
-    at_own_depot().play(unload("textiles", 1)).refuses(steal("food", "hold"), "steal|theft|action")
+    at_own_depot().play(unload("textiles", 1)).refuses(steal("food", "hold"), "no_theft_due")
