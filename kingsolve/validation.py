@@ -12,7 +12,7 @@ from kingsolve.formats.records import replay
 from kingsolve.formats.states import load
 from kingsolve.formats.values import read_value
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.lab.bench.earlier import read_run
+from kingsolve.lab.bench.compare import read_run
 
 
 def _board(source: Source) -> None:

@@ -1,4 +1,4 @@
-"""A bot as it is named for a match: ``mcts:time=0.5,turn=0.02`` or ``py=module.Class``."""
+"""Reading a bot's specification, such as ``mcts:time=0.5,turn=0.02`` or ``py=module.Class``."""
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
@@ -12,8 +12,8 @@ from kingsolve.bots.fingerprint import (
     code_fingerprint,
     digest,
     full_fingerprint,
+    ignoring_changes,
     package_digest,
-    playing,
 )
 from kingsolve.bots.protocol import Bot
 from kingsolve.formats.errors import fault
@@ -21,13 +21,13 @@ from kingsolve.formats.values import read_value
 from kingsolve.game.text import show, unknown
 
 DEFAULT_TIME = 1.0
-TURN_PHASES = ("turn", "upkeep")  # in which the option "turn" is the limit
-_OWN = "py="
+TURN_PHASES = ("turn", "upkeep")  # the option "turn" limits these, and "time" the others
+_CUSTOM = "py="
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """It pickles with its value's weights, so that another process can make the same bot."""
+    """A bot with its limits and options. Its pickle has the value's weights, so a worker reads no file."""
 
     name: str
     source: str | type[Bot]  # a key of KINDS, "py=module.Class", or the class itself
@@ -37,63 +37,63 @@ class Entrant:
     options: Mapping[str, Any] = field(default_factory=dict)
 
     @property
-    def is_own(self) -> bool:
+    def is_custom(self) -> bool:
         return self.source not in KINDS
 
     def seconds(self, phase: str) -> float | None:
         return self.turn if phase in TURN_PHASES else self.time
 
     def make(self) -> Bot:
-        return (self._own_class() or KINDS[str(self.source)].make)(**self.options)
+        return (self._custom_class() or KINDS[str(self.source)].make)(**self.options)
 
     def fingerprint(self) -> str | None:
-        """Identifies how it plays, beyond its name. A frozen bot needs none."""
-        if own := self._own_class():
-            return digest((build_digest(), full_fingerprint(own)))
+        """Digest of the code and data that decide its play, or None for a bot that never changes."""
+        if custom := self._custom_class():
+            return digest((build_digest(), full_fingerprint(custom)))
         if KINDS[str(self.source)].frozen:
             return None
         value = read_value(self.options.get("value"))
         return digest((build_digest(), value.weights, value.spread, value.error))
 
-    def playing(self) -> AbstractContextManager[None]:
-        """Keeps the fingerprint as it is, whatever data the bot changes inside the block."""
-        own = self._own_class()
-        return playing(own) if own else nullcontext()
+    def ignoring_changes(self) -> AbstractContextManager[None]:
+        """Keep the fingerprint constant, whatever data the bot changes inside the block."""
+        custom = self._custom_class()
+        return ignoring_changes(custom) if custom else nullcontext()
 
     def code(self) -> tuple[str, str | None]:
         """Digests of the code that does not travel in its pickle: kingsolve's, and the user's."""
-        own = self._own_class()
-        return package_digest(), code_fingerprint(own) if own else None
+        custom = self._custom_class()
+        return package_digest(), code_fingerprint(custom) if custom else None
 
     def check_code(self, expected: tuple[str, str | None]) -> None:
         """Raise unless this process has the code that ``code()`` found earlier, or in another process."""
-        package, own = self.code()
+        package, custom = self.code()
         if package != expected[0]:
             raise fault(self.name, "", "kingsolve's code differs; install the same kingsolve everywhere")
-        if own != expected[1]:
+        if custom != expected[1]:
             cause = (
                 "its code, its constants or a module that it imports differs from the one that was entered"
             )
             raise fault(self.name, "", f"{cause}; use the same files everywhere, and restart the processes")
 
-    def _own_class(self) -> type[Bot] | None:
+    def _custom_class(self) -> type[Bot] | None:
         if not isinstance(self.source, str):
             return self.source
-        return _import_class(self.source) if self.is_own else None
+        return _import_class(self.source) if self.is_custom else None
 
 
 def read_entrant(bot: str | type[Bot]) -> Entrant:
-    """The bot of that name and options, with all checked that can be before a game."""
+    """Parse a bot's name and options, or take its class, and check all that can be checked before a game."""
     if isinstance(bot, type):
-        name = f"{_OWN}{bot.__module__}.{bot.__qualname__}"
+        name = f"{_CUSTOM}{bot.__module__}.{bot.__qualname__}"
         return Entrant(name, _checked(bot, name))
     if not isinstance(bot, str):
         raise fault("bots", "", f"a bot is a name or a class, not {show(bot)}")
     source, _, written = bot.partition(":")
-    if source.startswith(_OWN):
+    if source.startswith(_CUSTOM):
         _import_class(source)
     elif source not in KINDS:
-        raise fault("bots", "", unknown(source, "a bot", [*KINDS, f"{_OWN}module.Class"]))
+        raise fault("bots", "", unknown(source, "a bot", [*KINDS, f"{_CUSTOM}module.Class"]))
     options = _options(bot, written, {**LIMITS, **(KINDS[source].options if source in KINDS else {})})
     work = options.pop("work", None)
     time = options.pop("time", DEFAULT_TIME if work is None else None)
@@ -101,8 +101,8 @@ def read_entrant(bot: str | type[Bot]) -> Entrant:
     if "value" in options:  # read once, so that every game has the same weights on any machine
         options["value"] = read_value(options["value"])
     entrant = Entrant(str(bot), source, time, turn, work, options)
-    if not entrant.is_own:
-        entrant.make()  # what the bot refuses is bad input, not a forfeit in every game
+    if not entrant.is_custom:
+        entrant.make()  # so that a refused option is an error now, not a forfeit in every game
     return entrant
 
 
@@ -124,9 +124,9 @@ def _options(bot: str, written: str, readers: Mapping[str, Reader]) -> dict[str,
 
 
 def _import_class(source: str) -> type[Bot]:
-    module, _, name = source.removeprefix(_OWN).rpartition(".")
+    module, _, name = source.removeprefix(_CUSTOM).rpartition(".")
     if not module or not name:
-        raise fault(source, "", f"your own bot is named as {_OWN}module.Class")
+        raise fault(source, "", f"your own bot is named as {_CUSTOM}module.Class")
     try:
         loaded = import_module(module)
     except (Exception, SystemExit) as error:  # importing runs the user's code

@@ -1,4 +1,8 @@
-"""The bot ``greedy``: a frozen baseline."""
+"""The bot ``greedy``, which looks one turn ahead with hand-set values, in points.
+
+Other bots and the benchmark's positions depend on its exact moves, so do not tune it. It estimates tolls,
+upkeep and the price of a depot itself; the rules decide only which of its steps are legal.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -11,15 +15,15 @@ from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
 
-# The shares of a sale that count before it is made.
+# The fraction of a future sale that goods are valued at.
 IN_DEPOT = 0.6
 IN_HOLD = 0.45
-WITHOUT_OUTLET = 0.25  # a city wants the good, but no own depot reaches it yet
+OUT_OF_REACH = 0.25  # a city wants the good, but no own depot reaches it yet
 PER_HEX = 0.04  # lost for each hex between a load and the depot that sells it
 
 
-class Trade:
-    """One player's outlets, with a train of the given level."""
+class SaleEstimator:
+    """Estimates what one player's goods can be sold for, with a train of the given level."""
 
     def __init__(self, state: State, seat: int, train: int) -> None:
         position = state.position
@@ -44,9 +48,9 @@ class Trade:
             if not taken.isdisjoint(link.hexes)
         ]
         self.ends = {at: link.cities for link in self.links for at in link.hexes}
-        self._tolls = {at: self._reach(at, train) for at in self._me.depots}
+        self._tolls = {at: self._least_tolls(at, train) for at in self._me.depots}
 
-    def _reach(self, depot: str, train: int) -> dict[str, int]:
+    def _least_tolls(self, depot: str, train: int) -> dict[str, int]:
         """The least toll on one good to each city within the train's range."""
         tolls = dict.fromkeys(self.ends[depot], 0)
         for _ in range(train - 1):
@@ -66,7 +70,7 @@ class Trade:
         return best
 
     def in_depot(self, depot: str, good: str, count: int) -> float:
-        """Goods are shipped while there is time, or else kept for the final delivery."""
+        """The value of goods in a depot: shipped if there is time, or kept for the final delivery."""
         if not count:
             return 0
         tolls = [toll for city, toll in self._tolls[depot].items() if good in self._shown[city]]
@@ -76,20 +80,20 @@ class Trade:
         return max(kept, IN_DEPOT * sale) if sale else kept
 
     def in_hold(self, at: str, good: str, count: int) -> float:
-        """Goods in an airship on this hex."""
+        """The value of goods in an airship on this hex."""
         if not count or not self.turns_left:
             return -count * self._money.upkeep
         best = 0.0
         if self.turns_left > 1:
             room = max(self.rooms[good].values(), default=0)
-            best = WITHOUT_OUTLET * self._prices[good] * min(count, room)
+            best = OUT_OF_REACH * self._prices[good] * min(count, room)
         for depot in self._tolls:
             if sale := self.sale(depot, good, count):
                 best = max(best, IN_HOLD * sale * (1 - PER_HEX * distance(at, depot)))
         return best - count * self._money.upkeep / TURNS
 
     def stock(self) -> float:
-        """All of the player's goods."""
+        """The value of all the player's goods."""
         me = self._me
         return sum(self.in_hold(me.ship or "", *goods) for goods in me.hold.items()) + sum(
             self.in_depot(at, *goods) for at, depot in me.depots.items() for goods in depot.items()
@@ -99,19 +103,19 @@ class Trade:
 NEVER = -1000.0
 SOLD_AT_ONCE = 0.9  # the share of a sale that counts when the turn's action can still make it
 NEXT_TURN = 0.3  # the share that counts of a transfer one hex away
-FADING = 0.8  # and of that, for each further hex
-SOONER = 0.6  # the share of a transfer that is gained by making it now, with the action
-HOLD_SPACE = 4.5  # for each round to come
-WELL_FILLED = 6  # a hold past this size is seldom full
-TRAIN_RANGE = (0, 4, 2.5, 1, 0, 0)  # of each level, for each round to come
+HEX_DISCOUNT = 0.8  # a further discount for each hex beyond that
+ADJUST_SHARE = 0.6  # the share of a transfer that is gained by making it now, with the action
+HOLD_SPACE = 4.5  # the value of one more space in the hold, for each round left
+USEFUL_HOLD = 6  # a hold past this size is seldom full
+TRAIN_RANGE = (0, 4, 2.5, 1, 0, 0)  # the value of the next upgrade, by level, for each round left
 SITE = 0.08  # the share of a nearby factory's sales that a new depot is credited with
-NEW_OUTLET = 0.3  # and of the sale of goods on board that have no other
-TOKEN = 3.0
-PLAIN_ACTION = 4.0
+NEW_MARKET = 0.3  # and of the sale of goods on board that have no other
+TOKEN = 3.0  # the cost of spending a character's token
+PLAIN_ACTION = 4.0  # the value of an ordinary action
 
 
-class Gains:
-    """The gains of one player's steps from one state."""
+class StepEvaluator:
+    """Estimates the points that each of one player's steps gains in one state."""
 
     def __init__(self, state: State, seat: int) -> None:
         self._state, self._seat = state, seat
@@ -119,22 +123,22 @@ class Gains:
         self._money, self._points = state.edition.money, state.edition.points
         self._me = self._position.players[seat]
         self._here = self._me.ship or ""
-        self._trade = Trade(state, seat, self._me.train)
+        self._sales = SaleEstimator(state, seat, self._me.train)
         self._makes = {factory.at: factory.good for factory in state.map.factories}
-        self.turns_left = self._trade.turns_left
+        self.turns_left = self._sales.turns_left
         self._rounds_left = self.turns_left / TURNS
         airship = state.edition.ship(self._me.team)
         assert airship is not None
         self._holds = airship.hold
         self.diamond_limit = airship.diamonds[self._me.airship - 1]
 
-    def of(self, step: Step) -> float:
+    def step_gain(self, step: Step) -> float:
         at, good, count = step.at or "", step.good or "", step.count or 0
         match step.do:
             case "fly":
                 return self.landing(step.to or "")
             case "adjust" | "refly":
-                return SOONER * self._transfers.get(step.to or "", 0)
+                return ADJUST_SHARE * self._transfers.get(step.to or "", 0)
             case "load":
                 return self._load(self._here, good, count) + sum(
                     self._change(HOLD, kind, -thrown) for kind, thrown in step.jettison or ()
@@ -150,10 +154,10 @@ class Gains:
             case "place":
                 return self._site(at)
             case "build":
-                return self._points.depot + self._site(at) - self._spending(self._depot_price(at))
+                return self._points.depot + self._site(at) - self._cost(self._depot_price(at))
             case "track":
                 laid = len(step.hexes or ())
-                return self._points.depot - self._spending(laid * self._money.track_hex) - laid
+                return self._points.depot - self._cost(laid * self._money.track_hex) - laid
             case "upgrade":
                 return self._airship() if step.what == "airship" else self._train()
             case "ship":
@@ -165,14 +169,14 @@ class Gains:
         return 0
 
     def landing(self, at: str) -> float:
-        """The best transfer on a hex, or next to it after an adjustment, and the pull of the others."""
+        """The gain of landing on a hex: its best transfer, plus the best discounted one elsewhere."""
         later = 0.0
         for there, gain in self._transfers.items():
             if away := distance(at, there):
                 if self.turns_left:
-                    later = max(later, NEXT_TURN * gain * FADING ** (away - 1))
+                    later = max(later, NEXT_TURN * gain * HEX_DISCOUNT ** (away - 1))
                 if away == 1:
-                    later = max(later, SOONER * gain - PLAIN_ACTION)
+                    later = max(later, ADJUST_SHARE * gain - PLAIN_ACTION)
         return self._transfers.get(at, 0) + later
 
     @cached_property
@@ -190,31 +194,31 @@ class Gains:
         return {at: gain for at, gain in gains.items() if gain > 0}
 
     def _change(self, place: str, good: str, by: int, ship: str | None = None) -> float:
-        """What so many more goods add in the hold or in a depot."""
+        """The change in value from ``by`` more goods in the hold or in a depot."""
         if not by:
             return 0
-        worth: Callable[[str, str, int], float]
+        value: Callable[[str, str, int], float]
         if place == HOLD:
-            worth, at, count = self._trade.in_hold, ship or self._here, self._me.hold.get(good, 0)
+            value, at, count = self._sales.in_hold, ship or self._here, self._me.hold.get(good, 0)
         else:
-            worth, at, count = self._trade.in_depot, place, self._me.depots[place].get(good, 0)
-        return worth(at, good, count + by) - worth(at, good, count)
+            value, at, count = self._sales.in_depot, place, self._me.depots[place].get(good, 0)
+        return value(at, good, count + by) - value(at, good, count)
 
     def _load(self, at: str, good: str, count: int) -> float:
         gain = self._change(HOLD, good, count, at)
         if at not in self._me.depots:
             return gain
-        return NEVER if self._trade.sale(at, good, 1) else gain + self._change(at, good, -count)
+        return NEVER if self._sales.sale(at, good, 1) else gain + self._change(at, good, -count)
 
     def _unload(self, at: str, good: str, count: int) -> float:
         stored = self._me.depots[at].get(good, 0)
-        more = self._trade.sale(at, good, stored + count) - self._trade.sale(at, good, stored)
+        more = self._sales.sale(at, good, stored + count) - self._sales.sale(at, good, stored)
         gain = max(self._change(at, good, count), SOLD_AT_ONCE * more if more else NEVER)
         return gain + self._change(HOLD, good, -count, at)
 
     def _shipment(self, step: Step) -> float:
         source, good, count, prices = step.source or "", step.good or "", step.count or 0, self._prices
-        tolls = count * self._trade.toll * sum(stop not in self._me.depots for stop in step.via or ())
+        tolls = count * self._sales.toll * sum(stop not in self._me.depots for stop in step.via or ())
         gain = self._change(source, good, bool(step.disguise) - count) - tolls
         if step.to in self._me.depots:
             return gain + self._change(step.to or "", good, count)
@@ -230,8 +234,8 @@ class Gains:
     def _prices(self) -> dict[str, int]:
         return dict(self._position.market.prices)
 
-    def _spending(self, price: int) -> float:
-        """Cash that the coming upkeep needs is dearer: each dollar short loses a good."""
+    def _cost(self, price: int) -> float:
+        """The points that a payment costs. Each dollar that it leaves short for upkeep also loses a good."""
         me = self._me
         goods = sum(me.hold.values()) + sum(sum(depot.values()) for depot in me.depots.values())
         short = max(0, goods * self._money.upkeep - me.cash + price) if self._position.turn == TURNS else 0
@@ -240,7 +244,7 @@ class Gains:
     @cached_property
     def _shared(self) -> set[str]:
         taken = {at for player in self._position.players for at in player.depots}
-        return {at for link in self._trade.links if not taken.isdisjoint(link.hexes) for at in link.hexes}
+        return {at for link in self._sales.links if not taken.isdisjoint(link.hexes) for at in link.hexes}
 
     def _depot_price(self, at: str) -> int:
         price = self._money.shared_depot if at in self._shared else self._money.depot
@@ -251,45 +255,47 @@ class Gains:
         if not self.turns_left:
             return 0
         gain = 0.0
-        for good, rooms in self._trade.rooms.items():
-            if room := max(rooms.get(city, 0) for city in self._trade.ends[at]):
-                supply = sum(share * FADING ** distance(at, there) for there, share in self._supply[good])
+        for good, rooms in self._sales.rooms.items():
+            if room := max(rooms.get(city, 0) for city in self._sales.ends[at]):
+                supply = sum(
+                    share * HEX_DISCOUNT ** distance(at, there) for there, share in self._supply[good]
+                )
                 gain += self._prices[good] * room * supply
         return gain
 
     @cached_property
     def _supply(self) -> dict[str, list[tuple[str, float]]]:
-        """For each good, where it can be had and how much a new outlet for it counts."""
+        """For each good, where it can be had and how much a new city to sell it in counts."""
         supply = {}
         for good in self._prices:
-            is_new = not any(self._trade.sale(depot, good, 1) for depot in self._me.depots)
+            is_new = not any(self._sales.sale(depot, good, 1) for depot in self._me.depots)
             share = SITE * (2 if is_new else 0.5) * min(1, 2 * self._rounds_left / ROUNDS)
             supply[good] = [(at, share) for at, made in self._makes.items() if made == good]
             if is_new and good in self._me.hold:
-                supply[good].append((self._here, NEW_OUTLET))
+                supply[good].append((self._here, NEW_MARKET))
         return supply
 
     def _airship(self) -> float:
         level, points = self._me.airship, self._points.airship
-        space = min(self._holds[level], WELL_FILLED) - min(self._holds[level - 1], WELL_FILLED)
+        space = min(self._holds[level], USEFUL_HOLD) - min(self._holds[level - 1], USEFUL_HOLD)
         gain = points[level] - points[level - 1] + HOLD_SPACE * space * self._rounds_left
-        return gain - self._spending(self._state.edition.airship_prices[level - 1])
+        return gain - self._cost(self._state.edition.airship_prices[level - 1])
 
     def _train(self) -> float:
         level, points = self._me.train, self._points.train
-        reached = Trade(self._state, self._seat, level + 1).stock() - self._trade.stock()
+        reached = SaleEstimator(self._state, self._seat, level + 1).stock() - self._sales.stock()
         gain = points[level] - points[level - 1] + reached + TRAIN_RANGE[level] * self._rounds_left
-        return gain - self._spending(self._state.edition.train_prices[level - 1])
+        return gain - self._cost(self._state.edition.train_prices[level - 1])
 
 
 FAVOURITES = ("reginald", "isaac", "victor", "bishop", "sebastian", "clint", "thaddeus")
-DIAMOND = 0.5  # what it costs to have one less for the later turns
+DIAMOND = 0.5  # the cost of having one diamond fewer for the later turns
 _DIGITS = 6  # so that ties fall the same way on every platform
 _FREE = ("steal", "load", "unload")  # steps that do not use the action
 
 
 class Greedy:
-    """It uses neither the clock nor chance."""
+    """Deterministic: it ignores the limits and the seed."""
 
     def __init__(self) -> None:
         self._cards: list[str] = []
@@ -308,13 +314,13 @@ class Greedy:
 
 def _best_step(state: State, seat: int, steps: list[Step]) -> Step:
     """A theft or a transfer that gains anything, or else the best of the other steps."""
-    gains, me = Gains(state, seat), state.players[seat]
+    gains, me = StepEvaluator(state, seat), state.players[seat]
     if me.character == "eli":
         diamonds = {card.id: card.diamonds for card in board_of(state).hand(me.team)}
         needed = me.diamonds + sum(diamonds[card] for card in me.cards[state.position.turn :])
         spare = max(0, gains.diamond_limit - needed)
         steps = [step for step in steps if step.do != "refly" or diamonds[step.card or ""] <= spare]
-    rated = [(round(gains.of(step), _DIGITS), step) for step in steps]
+    rated = [(round(gains.step_gain(step), _DIGITS), step) for step in steps]
     free = [(gain, step) for gain, step in rated if step.do in _FREE and gain > 0]
     thefts = [(gain, step) for gain, step in free if step.do == "steal"]
     others = [(gain, step) for gain, step in rated if step.do not in _FREE]
@@ -325,14 +331,14 @@ def _best_step(state: State, seat: int, steps: list[Step]) -> Step:
 
 
 def _plan(view: State, seat: int) -> list[str]:
-    """Turn after turn, the card with the best landing, as if rivals did nothing."""
+    """Pick four cards in order, each for its best landing, as if rivals did nothing."""
     me = view.players[seat]
     hand = sorted(board_of(view).hand(me.team), key=lambda card: (card.diamonds, card.order))
     problem = RoundProblem(view, seat)
     state, cards, diamonds = problem.start(), list(me.cards), 0
     played: list[Step] = []
     for turn in range(TURNS):
-        gains = Gains(state, seat)
+        gains = StepEvaluator(state, seat)
         spare = gains.diamond_limit - diamonds
         if turn == len(cards):
             cards.append(_best_card(state, seat, gains, [c for c in hand if c.id not in cards], spare))
@@ -353,7 +359,7 @@ def _plan(view: State, seat: int) -> list[str]:
     return cards
 
 
-def _best_card(state: State, seat: int, gains: Gains, hand: list[Card], spare: int) -> str:
+def _best_card(state: State, seat: int, gains: StepEvaluator, hand: list[Card], spare: int) -> str:
     me = state.players[seat]
     ends = {
         card: board_of(state).flights(me.character, card.id, me.ship or "")
@@ -362,7 +368,7 @@ def _best_card(state: State, seat: int, gains: Gains, hand: list[Card], spare: i
     }
     landings = {at: gains.landing(at) for at in set().union(*ends.values())}
 
-    def worth(card: Card) -> float:
+    def card_gain(card: Card) -> float:
         return round(max((landings[at] for at in ends[card]), default=0) - DIAMOND * card.diamonds, _DIGITS)
 
-    return max(ends, key=worth, default=hand[0]).id
+    return max(ends, key=card_gain, default=hand[0]).id

@@ -26,16 +26,16 @@ def their_native(state, simulations, seed):
 
 
 def their_python(state, simulations, seed):
-    start, luck = from_state(state), np.random.RandomState(seed)
-    rollouts = mcts.RandomRolloutEvaluator(1, luck)
-    bot = mcts.MCTSBot(start.get_game(), UCT, simulations, rollouts, solve=False, random_state=luck)
+    start, rng = from_state(state), np.random.RandomState(seed)
+    rollouts = mcts.RandomRolloutEvaluator(1, rng)
+    bot = mcts.MCTSBot(start.get_game(), UCT, simulations, rollouts, solve=False, random_state=rng)
     return bot.mcts_search(start).explore_count
 
 
 def their_is_mcts(state, simulations, seed):
-    start, luck = from_state(state), np.random.RandomState(seed)
-    rollouts = mcts.RandomRolloutEvaluator(1, luck)
-    ismcts.ISMCTSBot(start.get_game(), rollouts, UCT, simulations, random_state=luck).run_search(start)
+    start, rng = from_state(state), np.random.RandomState(seed)
+    rollouts = mcts.RandomRolloutEvaluator(1, rng)
+    ismcts.ISMCTSBot(start.get_game(), rollouts, UCT, simulations, random_state=rng).run_search(start)
     return simulations
 
 

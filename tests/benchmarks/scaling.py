@@ -40,16 +40,16 @@ def peak_mib():
     )
 
 
-def afresh(call, *arguments):
+def in_new_process(call, *arguments):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(call, *arguments).result()
 
 
 def in_round_three(players, map=None):
-    state, dice, search = kingsolve.new_game(players, 1, map=map), random.Random(1), kingsolve.Mcts()
+    state, rng, search = kingsolve.new_game(players, 1, map=map), random.Random(1), kingsolve.Mcts()
     while (state.round, state.phase) != (3, "planning"):
         for step in (
-            [dice.choice(state.legal_moves())]
+            [rng.choice(state.legal_moves())]
             if state.is_chance
             else search.search(state, work=2000, seed=1).steps
         ):
@@ -80,7 +80,7 @@ def boards():
     positions["Every limit at once"] = largest_position(CASTS["second"], round=3)
     columns = ["Position", "Hexes", "Load, ms", "SVG, ms", "A random choice, ns", "MCTS, ns a unit of work"]
     columns += ["Advice at 1 s, s", "`search`, s", "`cpsat`, s", "Peak MiB"]
-    print_table("Boards", columns, [afresh(board_row, *entry) for entry in positions.items()])
+    print_table("Boards", columns, [in_new_process(board_row, *entry) for entry in positions.items()])
 
 
 def arena_row(games):
@@ -92,7 +92,9 @@ def arena_row(games):
 
 def arena():
     print_table(
-        "Arena", ["Games", "Seconds", "A game, ms", "Peak MiB"], [afresh(arena_row, n) for n in (100, 1000)]
+        "Arena",
+        ["Games", "Seconds", "A game, ms", "Peak MiB"],
+        [in_new_process(arena_row, n) for n in (100, 1000)],
     )
 
 

@@ -8,7 +8,7 @@ import pytest
 import kingsolve
 from kingsolve._kernels.rules import speed
 from kingsolve.game.state import kernel_of
-from kingsolve.lab.hearts import Hearts
+from kingsolve.lab.bench.kernels import time_hearts
 
 TIMES = 1_000_000
 MOVES = 100_000
@@ -31,10 +31,12 @@ def report(benchmark, games, moves):
 
 @on_a_state
 def test_copy(benchmark, game):
-    before = game.copy()
     benchmark.extra_info["state_bytes"] = game.size
     benchmark(speed.copy_states, game, TIMES)
-    assert game.same_as(before)
+    copy = game.copy()
+    assert copy.same_as(game)
+    copy.choose(copy.choices()[0])
+    assert not copy.same_as(game)
 
 
 @on_a_state
@@ -60,14 +62,8 @@ def test_playouts(benchmark, standard):
 @playing
 def test_openspiel_hearts(benchmark):
     pytest.importorskip("pyspiel")
-    hearts = Hearts()
-    games = hearts.new_games(200)
-    hearts.play(games)
-    count = MOVES * 200 // hearts.moves(games)
-
-    def deal():
-        games[:] = hearts.new_games(count)
-
-    benchmark.pedantic(lambda: hearts.play(games), setup=deal, rounds=20)
-    assert all(game.is_terminal() for game in games)
-    report(benchmark, count, hearts.moves(games))
+    games = MOVES * 200 // time_hearts(200).moves
+    timing = benchmark(time_hearts, games)
+    report(benchmark, games, timing.moves)
+    # The table's time includes making and counting the games. This figure, like kingsolve bench, does not.
+    benchmark.extra_info["playing_moves_per_s"] = timing.moves / timing.seconds

@@ -3,8 +3,7 @@
 import pytest
 
 import kingsolve
-from kingsolve.lab.bench.depths import BEAM
-from kingsolve.lab.bench.searches import posed, simulations
+from kingsolve.lab.bench.searches import BEAM, simulations, with_candidates
 from kingsolve.lab.bench.suite import SUITE, Suite
 from kingsolve.search.budget import Budget
 from kingsolve.search.expectimax import Expectimax
@@ -46,7 +45,7 @@ def test_mcts_at_a_budget(benchmark, suite, name, work):
 @pytest.mark.benchmark(group="mcts, the same work on one thread and on two")
 @pytest.mark.parametrize("threads", [1, 2])
 def test_mcts_on_threads(benchmark, suite, threads):
-    decision = posed(suite.case("2p-planning"))
+    decision = with_candidates(suite.case("2p-planning"))
     count = benchmark(lambda: simulations(decision, threads, Budget(work=400_000)))
     assert count > 100
     if benchmark.stats:

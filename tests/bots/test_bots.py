@@ -77,7 +77,7 @@ def test_a_rivals_face_down_cards_change_no_answer(kind):
         seats = [Seat(read_entrant(bot), "seed", 60) for bot in (Rival, f"{kind}:work={LIMITS.work}")]
         while state.position.turn != 2:
             steps.append(seats[state.to_move].move(state, state.to_move))
-        assert seats[1].showing(1, 0).forfeit is None
+        assert seats[1].forfeit is None
         assert state.players[0].cards == cards
         return steps[4:]
 
@@ -139,7 +139,7 @@ def test_a_search_bot_gets_its_options_and_searches_once_for_four_cards(monkeypa
     assert calls == [{"time_limit": None, "work": LIMITS.work, "depth": 2, "seed": LIMITS.seed}]
 
 
-def test_a_follower_thinks_again_only_after_an_illegal_step_or_another_players():
+def test_a_follower_searches_again_only_after_an_illegal_step_or_another_players():
     ideas = [["1a", "1b", "1b"], ["2a", "2b"], ["3a"]]
     bot = Follower(lambda view, limits: [Step("plan", card=card) for card in ideas.pop(0)])
     state = kingsolve.new_game(2, seed=1)

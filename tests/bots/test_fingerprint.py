@@ -203,6 +203,16 @@ def test_a_class_without_a_file_counts_by_what_it_refers_to(old, new):
     assert refuses(from_cell(NOTEBOOK.replace(old, new)), "other code or data")
 
 
+@pytest.mark.parametrize("statement", ["import deep", "from mine.parts import late"])
+def test_a_class_without_a_file_counts_by_the_modules_that_its_methods_import(statement):
+    cell = f"class Bot:\n def choose(self, view, limits):\n  {statement}\n  return view.legal_moves()[0]"
+    first = resume(from_cell(cell))
+    assert resume(from_cell(cell)) == first
+    edit("deep.py", "0", "-1")
+    restart()
+    assert refuses(from_cell(cell), "other code or data")
+
+
 def test_a_class_that_is_sent_by_value_keeps_its_code():
     cloudpickle = pytest.importorskip("cloudpickle")
     from kingsolve.bots.entrant import read_entrant

@@ -9,9 +9,9 @@ import pytest
 import kingsolve
 from kingsolve import BadInput, IllegalMove, arena, replay
 from kingsolve.formats.records import Forfeit
-from kingsolve.lab.arena.played import Played, Showing, Usage
-from kingsolve.lab.arena.statistics import Sprt, elo, wilson
-from kingsolve.lab.arena.table import Table
+from kingsolve.lab.arena.game import GameResult, MatchConfig
+from kingsolve.lab.arena.match import Sprt, elo, wilson
+from kingsolve.lab.arena.seat import SeatResult, TimeUsed
 from tests.bots import own_bots
 
 OWN = "py=tests.bots.own_bots."
@@ -30,8 +30,8 @@ def records_in(folder):
 @pytest.fixture
 def played(monkeypatch):
     """The numbers of the games that are really played."""
-    numbers, play = [], Table.play
-    monkeypatch.setattr(Table, "play", lambda table, game: numbers.append(game) or play(table, game))
+    numbers, play = [], MatchConfig.play
+    monkeypatch.setattr(MatchConfig, "play", lambda config, game: numbers.append(game) or play(config, game))
     return numbers
 
 
@@ -118,10 +118,12 @@ def test_slowness_is_reported_but_no_forfeit_under_work_or_within_the_grace(opti
 
 def test_a_shared_win_is_split_among_those_who_did_not_forfeit():
     def seat(bot, score, forfeit=None):
-        return Showing(bot=bot, score=score, forfeit=forfeit, planning=Usage.of([]), turns=Usage.of([]))
+        return SeatResult(
+            bot=bot, score=score, forfeit=forfeit, planning=TimeUsed.of([]), turns=TimeUsed.of([])
+        )
 
     seats = [seat(1, 90), seat(2, 99, Forfeit(cause="crash", reason="")), seat(3, 90), seat(0, 80)]
-    assert [Played(game=0, seats=seats, steps=[]).share(bot) for bot in range(4)] == [0, 0.5, 0, 0.5]
+    assert [GameResult(game=0, seats=seats, steps=[]).win_share(bot) for bot in range(4)] == [0, 0.5, 0, 0.5]
 
 
 def test_intervals_and_elo_have_their_textbook_values():
@@ -189,7 +191,7 @@ def test_a_last_game_without_its_newline_is_kept(tmp_path, played):
     assert played == [0, 1, 2] and journal.read_bytes().startswith(whole)
 
 
-def test_a_match_resumes_from_a_torn_journal(tmp_path, played):
+def test_a_match_resumes_from_a_truncated_journal(tmp_path, played):
     journal = tmp_path / "match.jsonl"
     whole = arena(PAIR, 5, seed=3)
     arena(PAIR, 3, seed=3, journal=journal)
@@ -264,8 +266,11 @@ def test_each_result_on_the_way_is_that_of_the_games_so_far():
 
 
 def test_a_long_match_and_its_resuming_hold_no_games(tmp_path, monkeypatch):
-    seats = [Showing(bot=b, score=b, forfeit=None, planning=Usage.of([]), turns=Usage.of([])) for b in (0, 1)]
-    monkeypatch.setattr(Table, "play", lambda _, game: Played(game=game, seats=seats, steps=[]))
+    seats = [
+        SeatResult(bot=b, score=b, forfeit=None, planning=TimeUsed.of([]), turns=TimeUsed.of([]))
+        for b in (0, 1)
+    ]
+    monkeypatch.setattr(MatchConfig, "play", lambda _, game: GameResult(game=game, seats=seats, steps=[]))
 
     def peak(games):
         tracemalloc.start()

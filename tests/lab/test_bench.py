@@ -7,12 +7,10 @@ import pytest
 
 import kingsolve
 from kingsolve.lab import benchmark
-from kingsolve.lab.bench import bounds
-from kingsolve.lab.bench.depths import budget_row, depth_rows
-from kingsolve.lab.bench.earlier import compare_runs, read_run
+from kingsolve.lab.bench.compare import compare_runs, read_run
 from kingsolve.lab.bench.plots import draw
 from kingsolve.lab.bench.referee import PROVED, Ruling, judge
-from kingsolve.lab.bench.searches import signatures
+from kingsolve.lab.bench.searches import budget_row, depth_rows, measure_bounds, signatures
 from kingsolve.lab.bench.suite import SUITE, Suite
 from kingsolve.search.mcts import Mcts
 from kingsolve.search.results import Analysis, Iteration, Option
@@ -108,7 +106,7 @@ def test_an_earlier_choice_is_judged_by_a_longer_search(suite):
 @pytest.mark.parametrize("engine", ["search", "cpsat"])
 def test_value_and_bound_close_in_on_the_optimum(suite, engine):
     case = suite.case("2p-turn")
-    rows = bounds.measure_bounds(case, [engine], 60)
+    rows = measure_bounds(case, [engine], 60)
     optimum = kingsolve.solve_round(case.state, engine="search").value
     assert all(row["value"] + row["points_lost"] == optimum <= row["bound"] for row in rows)
     assert [row["complete"] for row in rows] == [False] * (len(rows) - 1) + [True]
@@ -116,7 +114,7 @@ def test_value_and_bound_close_in_on_the_optimum(suite, engine):
 
 
 def test_no_proof_is_claimed_without_one(suite):
-    rows = bounds.measure_bounds(suite.case("4p-standard-planning"), ["search"], 1e-6)
+    rows = measure_bounds(suite.case("4p-standard-planning"), ["search"], 1e-6)
     assert {(row["complete"], row["reference"]) for row in rows} == {(False, "search for 8e-06 s")}
 
 

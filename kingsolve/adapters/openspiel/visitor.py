@@ -61,6 +61,6 @@ class KingsolveBot(pyspiel.Bot):  # type: ignore[misc]
         if seat not in self._seats:
             self._seats[seat] = Seat(self._entrant, f"{self._seed}/{seat}", MAX_SECONDS)
         step = self._seats[seat].move(course_of(state).state(), seat)
-        if forfeit := self._seats[seat].showing(0, 0).forfeit:
+        if forfeit := self._seats[seat].forfeit:
             raise KingsolveError(f"{self._entrant.name} cannot go on: {forfeit.reason}")
         return step

@@ -1,22 +1,107 @@
-"""The result of a match."""
+"""The result of a match: win rates, Elo and the sequential test. A shared win counts as a fraction."""
 
+import math
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any
+from statistics import NormalDist
+from typing import Any, NamedTuple
 
 from kingsolve.formats.write import dumps_csv
 from kingsolve.game.text import lined_up, plain
-from kingsolve.lab.arena.played import Played
-from kingsolve.lab.arena.statistics import BOUND, Sprt, elo, wilson
-from kingsolve.lab.arena.tally import Tally
+from kingsolve.lab.arena.game import GameResult
+from kingsolve.lab.arena.seat import SeatResult, TimeUsed
 
 MATCH_FORMAT = "kingsolve-match/1"
+_HEADINGS = ("Bot", "Wins (95%)", "Elo (95%)", "Score", "Forfeits", "Planning s (worst)", "Turn s (worst)")
 _FORFEITS_SHOWN = 5
+_Z = NormalDist().inv_cdf(0.975)
+_SPRT_ERROR = 0.05  # the risk of each kind of error
+_SPRT_BOUND = math.log((1 - _SPRT_ERROR) / _SPRT_ERROR)
+
+
+def wilson(wins: float, games: int) -> tuple[float, float]:
+    """Wilson's 95% interval."""
+    centre = (wins + _Z**2 / 2) / (games + _Z**2)
+    half = _Z * math.sqrt(max(0, wins * (games - wins)) / games + _Z**2 / 4) / (games + _Z**2)
+    return (0.0 if wins <= 0 else centre - half), (1.0 if wins >= games else centre + half)
+
+
+def elo(rate: float, players: int) -> float | None:
+    """The lead over equal rivals that gives this win rate, or None if it is infinite."""
+    return 400 * math.log10((players - 1) * rate / (1 - rate)) if 0 < rate < 1 else None
+
+
+@dataclass(frozen=True)
+class Sprt:
+    """Wald's sequential probability ratio test of whether a win rate is ``low`` or ``high``."""
+
+    low: float
+    high: float
+
+    def llr(self, wins: float, games: int) -> float:
+        """The log-likelihood ratio of ``high`` to ``low``."""
+        won, lost = math.log(self.high / self.low), math.log((1 - self.high) / (1 - self.low))
+        return wins * won + (games - wins) * lost
+
+    def verdict(self, wins: float, games: int, players: int) -> str | None:
+        """The accepted rate, if any. It decides only after a whole deal, when each bot had each seat."""
+        llr = self.llr(wins, games)
+        if games % players or abs(llr) < _SPRT_BOUND:
+            return None
+        return "high" if llr > 0 else "low"
+
+
+class Times(NamedTuple):
+    """The seconds that a bot's plannings, or turns, took over a match."""
+
+    uses: int = 0
+    total: float = 0.0
+    worst: float = 0.0
+
+    def plus(self, used: TimeUsed) -> "Times":
+        return Times(self.uses + used.count, self.total + used.total, max(self.worst, used.worst))
+
+    def mean_and_worst(self) -> tuple[float, float]:
+        return round(self.total / (self.uses or 1), 6), self.worst
+
+
+class Totals(NamedTuple):
+    """One bot's running totals, so that a long match need not keep its games."""
+
+    name: str
+    wins: float = 0.0
+    score: int = 0
+    forfeits: int = 0
+    planning: Times = Times()
+    turns: Times = Times()
+
+    def plus(self, seat: SeatResult, win_share: float) -> "Totals":
+        score = self.score + (0 if seat.forfeit else seat.score)
+        forfeits = self.forfeits + (seat.forfeit is not None)
+        times = self.planning.plus(seat.planning), self.turns.plus(seat.turns)
+        return Totals(self.name, self.wins + win_share, score, forfeits, *times)
 
 
 @dataclass(frozen=True)
 class Rating:
-    """One bot's figures. Times are in seconds."""
+    """One bot's figures in a match.
+
+    Attributes:
+        name: The bot as it was named.
+        win_rate: ``wins`` over the number of games.
+        low: The lower end of Wilson's 95% interval for the win rate, taking the games as independent.
+        high: Its upper end.
+        mean_score: The mean final score. A forfeited game counts as 0.
+        wins: The games won. A shared win is split.
+        elo: The win rate as a lead over the other bots taken as equals, or None at a rate of 0 or 1.
+        elo_low: The same for ``low``.
+        elo_high: The same for ``high``.
+        forfeits: The games forfeited.
+        planning_mean: The mean wall-clock seconds used under each ``time`` limit.
+        planning_worst: The most seconds used under one ``time`` limit.
+        turn_mean: The mean wall-clock seconds used under each ``turn`` limit.
+        turn_worst: The most seconds used under one ``turn`` limit.
+    """
 
     name: str
     win_rate: float
@@ -36,40 +121,44 @@ class Rating:
 
 @dataclass(frozen=True)
 class Match:
-    """The figures of a match's first so many games."""
+    """The result of a match, or of its games so far. It prints as a table.
+
+    Attributes:
+        seed: The seed that deals the same games again.
+        games: The number of games counted.
+    """
 
     seed: int
-    _tallies: tuple[Tally, ...]
+    _totals: tuple[Totals, ...]
     _sprt: Sprt | None = None
     games: int = 0
-    # Shared with the later results of the same match, which only add to its end.
+    # Later results of the same match share this list and append to it, so that no game copies it.
     _all_forfeits: list[dict[str, Any]] = field(default_factory=list, repr=False, compare=False)
 
     @cached_property
     def bots(self) -> tuple[Rating, ...]:
-        return tuple(map(self._rating, self._tallies))
+        """A ``Rating`` for each bot, in the order in which they were named."""
+        return tuple(map(self._rating, self._totals))
 
     @property
     def verdict(self) -> str | None:
         """``"low"`` or ``"high"``, once the sequential test has accepted one of its two win rates."""
         if self._sprt is None:
             return None
-        return self._sprt.verdict(self._tallies[0].wins, self.games, len(self._tallies))
+        return self._sprt.verdict(self._totals[0].wins, self.games, len(self._totals))
 
-    def _rating(self, tally: Tally) -> Rating:
-        rates = (tally.wins / self.games, *wilson(tally.wins, self.games))
-        rate, low, high = rates
-        lead, least, most = (elo(each, len(self._tallies)) for each in rates)
-        return Rating(
-            *(tally.name, rate, low, high, tally.score / self.games),
-            *(tally.wins, lead, least, most, tally.forfeits),
-            *(tally.planning.mean, tally.planning.worst, tally.turns.mean, tally.turns.worst),
-        )
+    def _rating(self, bot: Totals) -> Rating:
+        rates = (bot.wins / self.games, *wilson(bot.wins, self.games))
+        lead, least, most = (elo(rate, len(self._totals)) for rate in rates)
+        mean_score = bot.score / self.games
+        times = (*bot.planning.mean_and_worst(), *bot.turns.mean_and_worst())
+        return Rating(bot.name, *rates, mean_score, bot.wins, lead, least, most, bot.forfeits, *times)
 
     def _forfeits(self) -> list[dict[str, Any]]:
         return [dict(one) for one in self._all_forfeits if one["game"] < self.games]
 
     def to_dict(self) -> dict[str, Any]:
+        """The result as ``kingsolve arena --json`` prints it."""
         data = {
             "format": MATCH_FORMAT,
             "games": self.games,
@@ -79,33 +168,21 @@ class Match:
         }
         if self._sprt:
             llr = self._sprt.llr(self.bots[0].wins, self.games)
-            data["sprt"] = asdict(self._sprt) | {"llr": llr, "bound": BOUND, "verdict": self.verdict}
+            data["sprt"] = asdict(self._sprt) | {"llr": llr, "bound": _SPRT_BOUND, "verdict": self.verdict}
         return data
 
     def to_csv(self) -> str:
-        """A row for each bot."""
+        """The result as CSV: a row for each bot, with the fields of ``Rating`` and ``games``."""
         return dumps_csv([asdict(bot) | {"games": self.games} for bot in self.bots])
 
     def __str__(self) -> str:
-        heads = (
-            "Bot",
-            "Wins (95%)",
-            "Elo (95%)",
-            "Score",
-            "Forfeits",
-            "Planning s (worst)",
-            "Turn s (worst)",
-        )
         lines = [f"{self.games} game{'s' * (self.games != 1)}, seed {self.seed}"]
-        lines += lined_up([heads, *map(_row, self.bots)])
+        lines += lined_up([_HEADINGS, *map(_row, self.bots)])
         if self._sprt:
             low, high = f"{self._sprt.low:.1%}", f"{self._sprt.high:.1%}"
             # Accepting one rate rules out the other. It is no estimate of the true rate.
-            found = {
-                "low": f"below {high}",
-                "high": f"above {low}",
-                None: f"undecided between {low} and {high}",
-            }
+            undecided = f"undecided between {low} and {high}"
+            found = {"low": f"below {high}", "high": f"above {low}", None: undecided}
             lines.append(f"Sequential test: the first bot's win rate is {found[self.verdict]}")
         forfeits = self._forfeits()
         for one in forfeits[:_FORFEITS_SHOWN]:
@@ -115,17 +192,14 @@ class Match:
         return "\n".join(lines)
 
 
-def after_game(match: Match, played: Played) -> Match:
-    """The latest result of a match with its next game counted. The earlier results stay as they were."""
-    match._all_forfeits.extend(
-        {"game": played.game, "bot": seat.bot, **seat.forfeit.model_dump()}
-        for seat in played.seats
-        if seat.forfeit
-    )
-    tallies = (
-        tally.after(played.showing(bot), played.share(bot)) for bot, tally in enumerate(match._tallies)
-    )
-    return Match(match.seed, tuple(tallies), match._sprt, match.games + 1, match._all_forfeits)
+def after_game(match: Match, result: GameResult) -> Match:
+    """Count the next game into a match's latest result. Earlier results do not change."""
+    totals = list(match._totals)
+    for seat in result.seats:
+        totals[seat.bot] = totals[seat.bot].plus(seat, result.win_share(seat.bot))
+        if seat.forfeit:
+            match._all_forfeits.append({"game": result.game, "bot": seat.bot, **seat.forfeit.model_dump()})
+    return Match(match.seed, tuple(totals), match._sprt, match.games + 1, match._all_forfeits)
 
 
 def _row(bot: Rating) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Running a match: ``arena``."""
+"""``arena``: checks a match's arguments, schedules its games and counts their results."""
 
 import os
 import secrets
@@ -22,17 +22,13 @@ from kingsolve.game.arguments import check_callback, check_count, check_executor
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import SEAT_NAMES
 from kingsolve.game.text import show
-from kingsolve.lab.arena.journal import Journal
-from kingsolve.lab.arena.match import Match, after_game
-from kingsolve.lab.arena.played import Played
-from kingsolve.lab.arena.records import check_folder, write_record
-from kingsolve.lab.arena.statistics import Sprt
-from kingsolve.lab.arena.table import Table
-from kingsolve.lab.arena.tally import Tally
+from kingsolve.lab.arena.game import GameResult, MatchConfig
+from kingsolve.lab.arena.match import Match, Sprt, Totals, after_game
+from kingsolve.lab.arena.storage import Journal, check_record_folder, write_record
 
 MAX_GAMES = 1_000_000
 GRACE = 2.0
-_SUBMITTED = 512  # games that an executor has at one time
+_MAX_PENDING = 512  # games submitted to an executor and not yet finished
 
 
 def arena(
@@ -53,14 +49,32 @@ def arena(
     force: bool = False,
     trust_journal: bool = False,
 ) -> Match:
-    """Play a match with a seat for each bot: a name with options, or your own class.
+    """Play a match with a seat for each bot. Each deal is played once in every rotation of the seats.
 
-    ``sprt=(low, high)`` ends it once the first bot's win rate is shown to be one and not the other.
-    ``journal`` is a file that keeps finished games, to resume from; ``records`` is a folder for their steps.
-    ``force`` lets the records replace other files. ``trust_journal`` vouches that the bots play as they did
-    in the journal, whatever has changed in their code or values.
+    Args:
+        bots: 2 to 7 bots, each a name with options, such as ``"mcts:time=0.5"``, or your own class.
+        games: The number of games. Make it a multiple of the number of bots for equal seating.
+        seed: The same seed deals the same games. By default the journal's, or else a new one.
+        standard: Play the standard game, with teams and characters, instead of the basic game.
+        characters: A character for each seat. It implies the standard game.
+        map: A bundled map's name, a path or a dict.
+        edition: A bundled edition's name, a path or a dict.
+        sprt: Two rising win rates. The match stops once a sequential test accepts one for the first bot.
+        grace: A bot forfeits when it is this many seconds over a time limit.
+        executor: A ``concurrent.futures`` executor, which is left open. By default games run one by one.
+        journal: A file that keeps the finished games. The same call resumes from it.
+        records: A folder that gets a file with the steps of each game.
+        on_progress: Called with the ``Match`` so far after each game.
+        force: Let the records replace files that are not of this match.
+        trust_journal: Resume even if the bots' code or values have changed.
+
+    Returns:
+        The win rates, scores, forfeits and times of the bots.
+
+    Raises:
+        BadInput: An argument is invalid, the journal is of another match, or a worker has other code.
     """
-    bots = _listed(bots)
+    bots = _from_numpy(bots)
     if isinstance(bots, str) or not isinstance(bots, Sequence) or not 2 <= len(bots) <= len(SEAT_NAMES):
         raise BadInput(f"bots: a match needs 2 to {len(SEAT_NAMES)} bots, one for each seat")
     games = check_count("games", games, MAX_GAMES)
@@ -73,39 +87,42 @@ def arena(
     for name, path in (("journal", journal), ("records", records)):
         if path is not None:
             check_path(name, path)
-    test = _read_sprt(_listed(sprt))
+    test = _read_sprt(_from_numpy(sprt))
     start = new_game(
-        len(bots), characters=_listed(characters), standard=standard, map=map, edition=edition, setup=False
+        len(bots),
+        characters=_from_numpy(characters),
+        standard=standard,
+        map=map,
+        edition=edition,
+        setup=False,
     )
     entrants = tuple(read_entrant(bot) for bot in bots)
-    book = None if journal is None else Journal(journal)
+    log = None if journal is None else Journal(journal)
     if seed is None:
-        seed = book.seed if book and book.seed is not None else secrets.randbits(32)
-    cast = tuple(player.character for player in start.players if player.character)
-    table = Table(
-        entrants, seed_bits(seed), start.edition, start.map, cast, standard or bool(cast), float(grace)
+        seed = log.seed if log and log.seed is not None else secrets.randbits(32)
+    chosen = tuple(player.character for player in start.players if player.character)
+    config = MatchConfig(
+        entrants, seed_bits(seed), start.edition, start.map, chosen, standard or bool(chosen), float(grace)
     )
-    is_stored = book is not None or records is not None
-    play: Callable[[int], Played] = table.play
-    if is_stored or executor is not None:
-        codes = [entrant.code() for entrant in entrants]
-        play = partial(_play if executor is None else _play_on_worker, table, codes)
+    is_stored = log is not None or records is not None
+    codes = [entrant.code() for entrant in entrants] if is_stored or executor is not None else []
+    play = partial(_play_checked, config, codes, "" if executor is None else "on a worker: ")
 
-    match = Match(table.seed, tuple(Tally(entrant.name) for entrant in entrants), test)
+    match = Match(config.seed, tuple(Totals(entrant.name) for entrant in entrants), test)
     with ExitStack() as stack:
         if is_stored:
-            table = replace(table, fingerprints=tuple(entrant.fingerprint() for entrant in entrants))
+            config = replace(config, fingerprints=tuple(entrant.fingerprint() for entrant in entrants))
             for entrant in entrants:
-                stack.enter_context(entrant.playing())
-        if book:
-            book.check(table, games, trust_journal)
+                stack.enter_context(entrant.ignoring_changes())
+        if log:
+            log.check(config, games, trust_journal)
         if records is not None:
-            check_folder(table, games, records, force)
-        if book:
-            book.start(table)
-        results = stack.enter_context(closing(_in_order(table, play, games, executor, book, records)))
-        for played in results:
-            match = after_game(match, played)
+            check_record_folder(config, games, records, force)
+        if log:
+            log.start(config)
+        results = stack.enter_context(closing(_in_order(config, play, games, executor, log, records)))
+        for result in results:
+            match = after_game(match, result)
             if on_progress:
                 on_progress(match)
             if match.verdict:
@@ -113,7 +130,7 @@ def arena(
     return match
 
 
-def _listed(value: Any) -> Any:
+def _from_numpy(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray) else value
 
 
@@ -130,68 +147,68 @@ def _read_sprt(rates: tuple[float, float] | None) -> Sprt | None:
     return Sprt(*map(float, rates))
 
 
-def _play(table: Table, codes: Sequence[tuple[str, str | None]], game: int) -> Played:
+def _play_checked(
+    config: MatchConfig, codes: Sequence[tuple[str, str | None]], where: str, game: int
+) -> GameResult:
+    """Play a game, and raise if this process has other code than ``codes``, which may be empty."""
+
     def check() -> None:
-        for entrant, code in zip(table.entrants, codes, strict=True):
+        for entrant, code in zip(config.entrants, codes, strict=False):
             entrant.check_code(code)
 
-    check()
-    played = table.play(game)
-    check()  # a bot may import a module in mid-game
-    return played
-
-
-def _play_on_worker(table: Table, codes: Sequence[tuple[str, str | None]], game: int) -> Played:
     try:
-        return _play(table, codes, game)
+        check()
+        result = config.play(game)
+        check()  # a bot may import a module in mid-game
     except BadInput as error:
-        raise BadInput(f"on a worker: {error}") from None
+        raise (BadInput(f"{where}{error}") if where else error) from None
+    return result
 
 
 def _in_order(
-    table: Table,
-    play: Callable[[int], Played],
+    config: MatchConfig,
+    play: Callable[[int], GameResult],
     games: int,
     executor: Executor | None,
     journal: Journal | None,
     records: str | os.PathLike[str] | None,
-) -> Generator[Played, None, None]:
-    """The games by number, however they finish, so that no result depends on the executor."""
-    finished: dict[int, Played] = {}
+) -> Generator[GameResult, None, None]:
+    """Store each game as it finishes, but yield them by number, so that no result depends on the executor."""
+    finished: dict[int, GameResult] = {}
 
-    def keep(played: Played) -> None:
+    def keep(result: GameResult) -> None:
         if records is not None:
-            write_record(table, played, records)
-        finished[played.game] = played.model_copy(update={"steps": []})
+            write_record(config, result, records)
+        finished[result.game] = result.model_copy(update={"steps": []})
 
-    missing = (game for game in range(games) if not (journal and journal.had(game)))
+    missing = (game for game in range(games) if not (journal and journal.has(game)))
     with closing(_as_finished(play, missing, executor)) as results:
         for game in range(games):
-            if journal and journal.had(game):
+            if journal and journal.has(game):
                 keep(journal.read(game))
             while game not in finished:
-                played = next(results)
+                result = next(results)
                 if journal:
-                    journal.add(played)
-                keep(played)
+                    journal.add(result)
+                keep(result)
             yield finished.pop(game)
 
 
 def _as_finished(
-    play: Callable[[int], Played], games: Iterator[int], executor: Executor | None
-) -> Generator[Played, None, None]:
+    play: Callable[[int], GameResult], games: Iterator[int], executor: Executor | None
+) -> Generator[GameResult, None, None]:
     if executor is None:
         yield from map(play, games)
         return
-    pending: set[Future[Played]] = set()
+    pending: set[Future[GameResult]] = set()
     try:
         while True:
-            for game in islice(games, _SUBMITTED - len(pending)):
+            for game in islice(games, _MAX_PENDING - len(pending)):
                 pending.add(executor.submit(play, game))
             if not pending:
                 return
             done, pending = wait(pending, return_when=FIRST_COMPLETED)
-            # Those that failed come last, so that the others are kept.
+            # Raise a failure last, so that the games that finished with it are stored.
             for future in sorted(done, key=lambda future: future.exception() is not None):
                 yield future.result()
     finally:

@@ -1,1 +1,1 @@
-"""The benchmark of the searches: depth, bounds and quality against time."""
+"""The benchmark of the kernels and the searches."""

@@ -1,4 +1,4 @@
-"""A run as pictures. Importing this needs matplotlib."""
+"""A run of the benchmark as plots. Importing this needs matplotlib."""
 
 import io
 import os
@@ -25,7 +25,7 @@ _ENGINES = {
 _COLUMNS = 3
 _MOST_PANELS = 24
 _LONGEST_NAME = 32
-_SOONEST = 1e-5  # seconds; a log axis has no 0
+_MIN_SECONDS = 1e-5  # a log axis has no 0
 
 Panel = Callable[[Axes, list[Row]], None]
 
@@ -67,7 +67,7 @@ def _figure(run: Row, rows: Sequence[Row], panel: Panel, title: str, unit: str) 
         names, title = names[:_MOST_PANELS], f"{title}: the first {_MOST_PANELS} positions"
     columns = min(len(names), _COLUMNS)
     lines = -(-len(names) // columns)
-    # formats/overwrite.py recognises a plot by its size.
+    # check_output recognises an earlier plot by this size.
     figure = Figure(figsize=(10, 1.2 + 2.5 * lines), layout="constrained")
     for number, name in enumerate(names):
         axes = figure.add_subplot(lines, columns, number + 1, sharex=figure.axes[0] if number else None)
@@ -97,7 +97,7 @@ def _figure(run: Row, rows: Sequence[Row], panel: Panel, title: str, unit: str) 
 
 
 def _drawable(text: str) -> str:
-    """A letter that the font lacks is spelled out, or it would be an empty box and a warning."""
+    """Escape the characters that the font lacks, which would draw as empty boxes with a warning."""
     letters = get_font(findfont(FontProperties())).get_charmap()
     return "".join(c if ord(c) in letters else c.encode("unicode_escape").decode() for c in plain(text))
 
@@ -110,7 +110,7 @@ def _by_engine(rows: list[Row]) -> dict[str, list[Row]]:
 def _curve(axes: Axes, rows: list[Row], key: str, label: str, dashed: bool = False) -> None:
     engine = rows[0]["engine"]
     axes.plot(
-        [max(row["seconds"], _SOONEST) for row in rows],
+        [max(row["seconds"], _MIN_SECONDS) for row in rows],
         [row[key] for row in rows],
         label=label,
         color=_COLOURS[engine],
@@ -126,7 +126,7 @@ def _depth(axes: Axes, rows: list[Row]) -> None:
         _curve(axes, group, "depth", engine)
         colour, offset = _COLOURS[engine], (-7, 5) if engine == "expectimax" else (4, -11)
         for row in group:
-            at = max(row["seconds"], _SOONEST), row["depth"]
+            at = max(row["seconds"], _MIN_SECONDS), row["depth"]
             axes.annotate(str(row["turns"]), at, offset, textcoords="offset points", color=colour, fontsize=9)
             if not row["complete"]:
                 axes.plot(*at, marker=_MARKERS[engine], markersize=5, color=colour, markerfacecolor="white")

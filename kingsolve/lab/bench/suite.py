@@ -23,7 +23,7 @@ from kingsolve.search.decision import Decision, deciding_seat
 Row = dict[str, Any]
 
 
-class Recipe(NamedTuple):
+class PositionSpec(NamedTuple):
     players: int
     standard: bool
     round: int
@@ -32,18 +32,18 @@ class Recipe(NamedTuple):
 
 
 SUITE = {
-    "2p-planning": Recipe(2, False, 2, 0, 1),
-    "2p-turn": Recipe(2, False, 3, 2, 2),
-    "2p-standard-planning": Recipe(2, True, 3, 0, 3),
-    "2p-last-turn": Recipe(2, False, 5, 4, 6),
-    "4p-turn": Recipe(4, False, 2, 2, 4),
-    "4p-standard-planning": Recipe(4, True, 4, 0, 5),
+    "2p-planning": PositionSpec(2, False, 2, 0, 1),
+    "2p-turn": PositionSpec(2, False, 3, 2, 2),
+    "2p-standard-planning": PositionSpec(2, True, 3, 0, 3),
+    "2p-last-turn": PositionSpec(2, False, 5, 4, 6),
+    "4p-turn": PositionSpec(4, False, 2, 2, 4),
+    "4p-standard-planning": PositionSpec(4, True, 4, 0, 5),
 }
 
 
 @dataclass(frozen=True)
 class Case:
-    """``state`` is the view of the seat that decides."""
+    """A position to measure. ``state`` is the view of the seat that decides."""
 
     name: str
     state: State
@@ -70,7 +70,7 @@ class Case:
 
 
 class Suite:
-    """The fixed positions on one map and edition. ``skipped`` says why these do not allow some."""
+    """The fixed positions on one map and edition. ``skipped`` has the cause for each one left out."""
 
     def __init__(self, map: Source | None = None, edition: Source | None = None) -> None:
         self._map, self._edition = map, edition
@@ -79,16 +79,16 @@ class Suite:
 
     def case(self, name: str) -> Case:
         if name not in self._made:
-            recipe = SUITE[name]
+            spec = SUITE[name]
             state = new_game(
-                recipe.players, recipe.seed, standard=recipe.standard, map=self._map, edition=self._edition
+                spec.players, spec.seed, standard=spec.standard, map=self._map, edition=self._edition
             )
-            self._made[name] = _case(name, _play_to(recipe, state))
+            self._made[name] = _case(name, _play_to(spec, state))
         return self._made[name]
 
     def cases(self) -> list[Case]:
         first, *others = SUITE
-        cases = [self.case(first)]  # components that allow no game at all are the user's fault
+        cases = [self.case(first)]  # raises if the map and edition allow no game at all
         for name in others:
             try:
                 cases.append(self.case(name))
@@ -97,7 +97,7 @@ class Suite:
         return cases
 
     def chosen(self, positions: Sequence[State | Source]) -> list[Case]:
-        """Each is a name in the suite, or a position. With none, the whole suite."""
+        """The cases for these names in the suite or positions, or the whole suite if there are none."""
         if isinstance(positions, str) or not isinstance(positions, Sequence):
             raise BadInput(f"positions: must be a list, not {show(positions)}")
         cases = [self._open(source, number) for number, source in enumerate(positions, 1)]
@@ -115,22 +115,22 @@ class Suite:
 def _case(name: str, state: State) -> Case:
     try:
         case = Case(name, state.view(deciding_seat(state, None)))
-        case.decision(Budget())  # also builds the board's tables, which no search should be charged for
+        case.decision(Budget())  # also builds the board's tables, so that no search is timed on that
     except BadInput as error:
         raise fault(name, "", str(error)) from None
     return case
 
 
-def _play_to(recipe: Recipe, state: State) -> State:
-    """``greedy`` is frozen and reads neither the fitted value nor the clock, so the positions stay put."""
-    dice, bots = random.Random(recipe.seed), [Greedy() for _ in state.players]
+def _play_to(spec: PositionSpec, state: State) -> State:
+    """Play up to the wanted turn. ``greedy`` reads neither value nor clock, so the position never changes."""
+    rng, bots = random.Random(spec.seed), [Greedy() for _ in state.players]
     while not state.is_over:
         if (seat := state.to_move) is None:
             outcomes, odds = zip(*state.chances(), strict=True)
-            state.apply(dice.choices(outcomes, odds)[0])
+            state.apply(rng.choices(outcomes, odds)[0])
             continue
         turn = state.position.turn if state.phase == "turn" else 0
-        if state.phase in ("planning", "turn") and (state.round, turn) >= (recipe.round, recipe.turn):
+        if state.phase in ("planning", "turn") and (state.round, turn) >= (spec.round, spec.turn):
             break
         state.apply(bots[seat].choose(state.view(seat), Limits()))
     return state

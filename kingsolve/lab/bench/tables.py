@@ -8,7 +8,7 @@ from kingsolve.formats.write import dumps_csv
 from kingsolve.game.text import lined_up, plain
 from kingsolve.lab.bench.suite import SUITE, Row
 
-# The figure, what it is called, how it is written, and the key of its ratio to a yardstick.
+# The figure, what it is called, how it is written, and the key of its ratio to a baseline.
 _KERNELS = (
     ("state_bytes", "State", "{:,} bytes", ""),
     ("copy_ns", "Copy", "{:.1f} ns", "copy_vs_memcpy"),
@@ -21,13 +21,13 @@ _KERNELS = (
     ("hearts_moves_per_s", "OpenSpiel's hearts", "{:,} moves/s", ""),
 )
 
-# A column's head, its key, and its format; text has none.
+# A column's heading, its key, and its format; text has none.
 Column = tuple[str, str, str]
 _POSITION = ("Position", "position", "")
-_REACH = (("Turns", "turns", "d"), ("Decisions", "depth", "d"), ("Seconds", "seconds", ".4f"))
+_DEPTH = (("Turns", "turns", "d"), ("Decisions", "depth", "d"), ("Seconds", "seconds", ".4f"))
 _QUALITY = (("Value", "value", ".3f"), ("Lost", "points_lost", ".1f"), ("Reference", "reference", ""))
 _EXPECTIMAX = (
-    *_REACH,
+    *_DEPTH,
     ("Nodes", "nodes", ","),
     ("Nodes/s", "nodes_per_s", ","),
     ("EBF", "branching", ".2f"),
@@ -35,7 +35,7 @@ _EXPECTIMAX = (
     *_QUALITY,
     ("", "cut", ""),
 )
-_MCTS = (*_REACH, ("Simulations", "simulations", ","), ("Stability", "stability", ".0%"), *_QUALITY)
+_MCTS = (*_DEPTH, ("Simulations", "simulations", ","), ("Stability", "stability", ".0%"), *_QUALITY)
 _ROUNDS = (
     ("Engine", "engine", ""),
     ("Seconds", "seconds", ".4f"),
@@ -52,7 +52,7 @@ def to_text(run: Row) -> str:
     depths = [row | {"cut": "" if row["complete"] else "cut short"} for row in run["depth_vs_time"]]
     parts = (
         _kernels(run),
-        _singles(run),
+        _search_figures(run),
         _table("Expectimax", _EXPECTIMAX, [row for row in depths if row["engine"] == "expectimax"]),
         _table("MCTS", _MCTS, [row for row in depths if row["engine"] == "mcts"]),
         _table("Round solvers", _ROUNDS, _milestones(run)),
@@ -81,7 +81,7 @@ def _kernels(run: Row) -> list[str]:
     return lines
 
 
-def _singles(run: Row) -> list[str]:
+def _search_figures(run: Row) -> list[str]:
     lines = []
     if "mcts_simulations_per_s" in run:
         one, two = run["mcts_simulations_per_s"], run["mcts_2_threads_simulations_per_s"]
@@ -96,7 +96,7 @@ def _singles(run: Row) -> list[str]:
 
 
 def _milestones(run: Row) -> list[Row]:
-    """Where each solve stood at a few times, and at its end."""
+    """Each solve's latest row at a few fixed times, and its last row."""
     shown = []
     for _, solve in groupby(run["bound_vs_time"], itemgetter("position", "engine")):
         rows = list(solve)
@@ -118,8 +118,8 @@ def _table(title: str, columns: Sequence[Column], rows: Sequence[Row]) -> list[s
     cells = [[head for head, _, _ in columns]]
     for above, row in zip([{}, *rows], rows, strict=False):
         same = above.get("position") == row["position"]
-        told = {"position", "reference"} if same else set()
-        cells.append(["" if key in told else _cell(row[key], form) for _, key, form in columns])
+        repeated = {"position", "reference"} if same else set()
+        cells.append(["" if key in repeated else _cell(row[key], form) for _, key, form in columns])
     return [title, *lined_up(cells, right=[index for index, (_, _, form) in enumerate(columns) if form])]
 
 

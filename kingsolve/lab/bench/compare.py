@@ -1,4 +1,4 @@
-"""An earlier run's file, and this run against it."""
+"""Reading an earlier run of the benchmark, and comparing a run with it."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
@@ -31,7 +31,7 @@ class _Position(_Part):
     digest: str
 
 
-class _Measure(_Part):
+class _Measurement(_Part):
     position: str
     engine: str
     seconds: Figure
@@ -48,8 +48,8 @@ class RunFile(_Part):
     seconds: Figure
     suite_digest: str
     positions: list[_Position]
-    depth_vs_time: list[_Measure]
-    bound_vs_time: list[_Measure]
+    depth_vs_time: list[_Measurement]
+    bound_vs_time: list[_Measurement]
     players: int | None = None
     copy_ns: Figure | None = None
     hash_ns: Figure | None = None
@@ -68,7 +68,7 @@ def read_run(source: Source) -> RunFile:
 
 
 def compare_runs(before: RunFile, figures: Row) -> Row:
-    """Only like is compared with like: the same position, depth, budget, map and edition."""
+    """Compare the figures that both runs measured on the same position, depth, budget, map and edition."""
     now = read_run(figures)
     same_suite = before.suite_digest == now.suite_digest
     keys = _KERNEL_FIGURES * (same_suite and before.players == now.players) + _SUITE_FIGURES * same_suite
@@ -76,19 +76,19 @@ def compare_runs(before: RunFile, figures: Row) -> Row:
     names = {position.digest: position.name for position in before.positions}
     for position in now.positions:
         if position.digest in names:
-            old, new = _measures(before, names[position.digest]), _measures(now, position.name)
-            rows += [_row(position.name, *figure) for figure in _alike(old, new)]
+            old, new = _measurements(before, names[position.digest]), _measurements(now, position.name)
+            rows += [_row(position.name, *figure) for figure in _common_figures(old, new)]
     return {"same_machine": before.machine == now.machine, "figures": [row for row in rows if row]}
 
 
-def _measures(run: RunFile, name: str) -> dict[tuple[str, float], _Measure]:
-    """The finished measures by engine and effort."""
+def _measurements(run: RunFile, name: str) -> dict[tuple[str, float], _Measurement]:
+    """The finished measurements by engine and effort."""
     rows = [row for row in run.depth_vs_time + run.bound_vs_time if row.position == name and row.complete]
     return {(row.engine, row.budget or row.turns or 0): row for row in rows}
 
 
-def _alike(
-    old: dict[tuple[str, float], _Measure], new: dict[tuple[str, float], _Measure]
+def _common_figures(
+    old: dict[tuple[str, float], _Measurement], new: dict[tuple[str, float], _Measurement]
 ) -> Iterator[tuple[str, float | None, float | None]]:
     """For each engine, the figures of the greatest effort that both runs have."""
     for engine, effort in dict(sorted(old.keys() & new.keys())).items():
