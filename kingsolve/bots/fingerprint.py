@@ -116,16 +116,17 @@ class _Walk:
             self._modules.append(value.__name__)
             return [value.__name__]
         if isinstance(value, FunctionType | type):
-            is_class = isinstance(value, type)
-            module = value.__module__ if is_class else value.__globals__.get("__name__") or self._home
+            # A function's __module__ is no guide: functools.wraps copies it onto a library's wrapper.
+            module = value.__module__ if isinstance(value, type) else value.__globals__.get("__name__")
+            module = module or self._home
             if not _is_user_module(module, self._home):
                 return [f"{module}.{value.__qualname__}", _unwrapped(value)]
             self._modules.append(module)
-            return self._class(value) if is_class else self._function(value)
+            return self._class(value) if isinstance(value, type) else self._function(value)
         if inner := _unwrapped(value):
             return [inner]
         if isinstance(value, CodeType):
-            return [value.co_code, value.co_exceptiontable, value.co_names, value.co_varnames, value.co_consts]
+            return value.co_code, value.co_exceptiontable, value.co_names, value.co_varnames, value.co_consts
         if isinstance(value, PurePath):
             return [str(value)]
         if type(value) in (tuple, list):

@@ -16,7 +16,7 @@ from kingsolve.game.text import show, unknown
 from kingsolve.lab.bench.compare import compare_runs, read_run
 from kingsolve.lab.bench.kernels import measure_kernels
 from kingsolve.lab.bench.searches import measure_bounds, measure_depths, measure_simulations, signatures
-from kingsolve.lab.bench.suite import SUITE, Row, Suite
+from kingsolve.lab.bench.suite import SUITE, Case, Row, Suite
 
 FORMAT = "kingsolve-bench/1"
 PARTS = ("kernels", "threads", "signature", "expectimax", "mcts", "search", "cpsat")
@@ -70,7 +70,7 @@ def benchmark(
         "threads": lambda: measure_simulations(first, seconds),
         "signature": lambda: signatures(suite.cases()),
     }
-    tasks = [*(measure for part, measure in parts.items() if part in only), *cases]
+    tasks: list[Callable[[], Row] | Case] = [*(parts[part] for part in parts if part in only), *cases]
     figures: Row = {"format": FORMAT, **_describe_machine(), "seconds": seconds}
     depths: list[Row] = []
     bounds: list[Row] = []
