@@ -8,7 +8,7 @@ from kingsolve.best_round.results import Progress, Solution
 from kingsolve.best_round.solve import solve_round
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.bots.protocol import Limits
-from kingsolve.draw.picture import to_svg
+from kingsolve.draw.svg import to_svg
 from kingsolve.formats.records import replay
 from kingsolve.formats.states import edit, edit_player, load, new_game, save
 from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError, NoPlan

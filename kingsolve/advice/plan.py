@@ -14,7 +14,7 @@ from kingsolve.game.arguments import seed_bits
 from kingsolve.game.names import ROUNDS, TURNS
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
-from kingsolve.notation.sheet import sheet
+from kingsolve.notation.describe import plan_sheet
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import DEFAULT_SECONDS
 from kingsolve.search.mcts import Tally
@@ -87,7 +87,7 @@ def _suggestion(
         turns=outcome.plan.turns,
         score=outcome.score,
         cash=outcome.cash,
-        _sheet=sheet(problem, outcome),
+        _sheet=plan_sheet(problem, outcome),
         _start=problem.view,
         found_by=proposers[-1],
         proposed_by=proposers,

@@ -10,7 +10,7 @@ from kingsolve.game.plan import MadeFor, Plan
 from kingsolve.game.round_problem import IllegalTurn, RoundProblem
 from kingsolve.game.state import State
 from kingsolve.notation.inputs import GivenPlan, open_plan
-from kingsolve.notation.menus import possible
+from kingsolve.notation.menus import legal_alternatives
 from kingsolve.notation.plans import write_notation
 from kingsolve.notation.steps import quoted
 
@@ -63,7 +63,7 @@ def check_plan(
         outcome = problem.replay(given.plan(problem).turns)
     except IllegalTurn as error:
         return Verdict(
-            False, reason=str(error), turn=error.turn, possible="\n".join(possible(problem, error))
+            False, reason=str(error), turn=error.turn, possible="\n".join(legal_alternatives(problem, error))
         )
     notation = write_notation(problem, outcome.plan)
     if seat != state.to_plan:

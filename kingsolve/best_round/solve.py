@@ -18,7 +18,7 @@ from kingsolve.game.errors import BadInput, NoPlan
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
 from kingsolve.game.text import show, unknown
-from kingsolve.notation.sheet import sheet
+from kingsolve.notation.describe import plan_sheet
 from kingsolve.search.budget import MAX_THREADS, Budget
 
 ENGINES = ("cpsat", "search")
@@ -125,7 +125,7 @@ def _solution(problem: RoundProblem, standing: Incumbent, engine: str, seconds: 
         turns=outcome.plan.turns,
         score=outcome.score,
         cash=outcome.cash,
-        _sheet=sheet(problem, outcome),
+        _sheet=plan_sheet(problem, outcome),
         _start=problem.view,
         objective=problem.objective.name,
         value=outcome.value,

@@ -1,32 +1,38 @@
-"""Draws the map: hexes, rail, pieces and the lines of a plan."""
+"""Draws the map in SVG: hexes, rail, pieces and a plan's routes."""
 
 import math
 from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 
-from kingsolve.draw.canvas import Canvas, Point, number, outline, text_width, wrap
-from kingsolve.draw.palette import (
+from kingsolve.draw.canvas import Canvas, Point, number, polyline, text_width, wrap
+from kingsolve.draw.scene import (
     BORDER,
     FAINT,
     FLIGHT,
-    GOOD_LOOKS,
+    GOOD_COLOURS,
     INK,
     LAND,
     PAPER,
     RAIL,
     WHITE,
-    Look,
+    Colours,
+    Leg,
+    PlanOverlay,
+    link_hexes,
+    seat_colours,
     seat_letters,
-    seat_looks,
+    turns_ending,
 )
-from kingsolve.draw.trace import Leg, Trace, city_hexes, rail_line, turns_ending
 from kingsolve.game.map import City, axial
 from kingsolve.game.position import Demand, Goods
 from kingsolve.game.state import State
+from kingsolve.notation.describe import rail_links
 
 HEX_WIDTH, HEX_HEIGHT = 68, 80
 CLOSED = "#dedbd3"
-_LANE = 5  # between flights that share a stretch
+_LANE = 5  # pixels between flights that share a stretch
+_NAME_ROOM = 63  # pixels of width for a city's name
+_SMALLEST_NAME = 7  # font size
 
 
 def centre(at: str) -> Point:
@@ -40,47 +46,34 @@ def _hexagons(hexes: Iterable[str]) -> str:
     return "".join(f"M{number(x)} {number(y - 2 * down)}{sides}" for x, y in map(centre, hexes))
 
 
-def draw_ground(canvas: Canvas, state: State, found: Trace) -> None:
+def draw_ground(canvas: Canvas, state: State, overlay: PlanOverlay) -> None:
+    """Draw what lies under the pieces: land, rail, cities and the plan's routes."""
     canvas.add("path", d=_hexagons(state.map.hexes), fill=LAND, stroke=BORDER)
-    cities = city_hexes(state)
-    for leg in found.deliveries:
-        canvas.line(map(centre, leg.hexes), _cargo(leg), 14, opacity=0.4)
-    for links, colour in ((state.map.links + state.position.tracks, RAIL), (tuple(found.tracks), FLIGHT)):
-        if rails := "".join(outline(map(centre, rail_line(link, cities))) for link in links):
-            canvas.add("path", d=rails, fill="none", stroke=colour, stroke_width=5)
-            canvas.add(
-                "path",
-                d=rails,
-                fill="none",
-                stroke=PAPER,
-                stroke_width=2.4,
-                stroke_dasharray="7 7",
-                stroke_linecap="butt",
-            )
+    for leg in overlay.deliveries:
+        canvas.stroke(
+            polyline(map(centre, leg.hexes)), GOOD_COLOURS[leg.step.good or ""].fill, 14, opacity=0.4
+        )
+    for links, colour in ((rail_links(state), RAIL), (tuple(overlay.tracks), FLIGHT)):
+        if rails := "".join(polyline(map(centre, link_hexes(state, link))) for link in links):
+            canvas.stroke(rails, colour, 5)
+            canvas.stroke(rails, PAPER, 2.4, stroke_dasharray="7 7", stroke_linecap="butt")
     _draw_cities(canvas, state, state.map.cities)
-    for leg in found.deliveries:
+    for leg in overlay.deliveries:
         for start, end in pairwise(map(centre, leg.hexes)):
-            _arrow(canvas, start, end, _cargo(leg), 12)
-    _draw_flights(canvas, found.flights, state.factories)
-    # A flight fades over a city, whose name must stay readable.
-    passed = {at for leg in found.flights for at in leg.hexes}
-    _draw_cities(canvas, state, (city for city in state.map.cities if city.at in passed), 0.85)
+            _draw_arrow(canvas, start, end, GOOD_COLOURS[leg.step.good or ""].fill, 12)
+    _draw_flights(canvas, overlay.flights, state.factories)
+    # Paint cities again, translucent, over the flights, so that their names stay readable.
+    passed = {at for leg in overlay.flights for at in leg.hexes}
+    _draw_cities(canvas, state, (city for city in state.map.cities if city.at in passed), "0.85")
 
 
-def _draw_cities(canvas: Canvas, state: State, cities: Iterable[City], opacity: float | None = None) -> None:
+def _draw_cities(canvas: Canvas, state: State, cities: Iterable[City], opacity: str | None = None) -> None:
     for city in cities:
         demand = state.cities[city.name]
-        look = GOOD_LOOKS[demand.tile or city.wants]
-        fill, stroke = (look.second, look.fill) if demand.room else (CLOSED, RAIL)
+        colours = GOOD_COLOURS[demand.tile or city.wants]
+        fill, stroke = (colours.second, colours.fill) if demand.room else (CLOSED, RAIL)
         shape = _hexagons([city.at])
-        canvas.add(
-            "path", d=shape, fill=fill, stroke=stroke, stroke_width=1.5, fill_opacity=opacity and str(opacity)
-        )
-
-
-def _cargo(leg: Leg) -> str:
-    look = GOOD_LOOKS.get(leg.step.good or "")
-    return look.fill if look else RAIL
+        canvas.add("path", d=shape, fill=fill, stroke=stroke, stroke_width=1.5, fill_opacity=opacity)
 
 
 def _draw_flights(canvas: Canvas, flights: list[Leg], factories: Container[str]) -> None:
@@ -97,70 +90,65 @@ def _draw_flights(canvas: Canvas, flights: list[Leg], factories: Container[str])
                     points[end] = x - (y2 - y1) * aside, y + (x2 - x1) * aside
         flown += map(set, stretches)
         if stretches:
-            canvas.line(points, WHITE, 5.5, opacity=0.8)
-            canvas.line(points, FLIGHT, 2.8, stroke_dasharray="1 5" if leg.step.do == "adjust" else None)
+            path = polyline(points)
+            canvas.stroke(path, WHITE, 5.5, opacity=0.8)
+            canvas.stroke(path, FLIGHT, 2.8, stroke_dasharray="1 5" if leg.step.do == "adjust" else None)
         for one, other in pairwise(points):
-            _arrow(canvas, one, other, FLIGHT, 11)
+            _draw_arrow(canvas, one, other, FLIGHT, 11)
         if leg.hexes[-1] not in factories:
             canvas.box(points[-1], 10, 10, rx=5, fill=FLIGHT, stroke=WHITE)
 
 
-def _arrow(canvas: Canvas, start: Point, end: Point, fill: str, size: float) -> None:
-    """An arrowhead near the edge between two hexes, on the side away from the lower one's label."""
+def _draw_arrow(canvas: Canvas, start: Point, end: Point, fill: str, size: float) -> None:
+    """Draw an arrowhead near the edge between two hexes, clear of the lower hex's label."""
     share = 0.66 if end[1] < start[1] else 0.49
     dx, dy = end[0] - start[0], end[1] - start[1]
     x, y, scale = start[0] + dx * share, start[1] + dy * share, size / (math.hypot(dx, dy) or 1)
     dx, dy = dx * scale, dy * scale
     corners = [(x, y), (x - dx - dy / 2, y - dy + dx / 2), (x - dx + dy / 2, y - dy - dx / 2)]
-    canvas.add("path", d=outline(corners) + "z", fill=fill, stroke=WHITE, stroke_width=0.8)
+    canvas.add("path", d=polyline(corners) + "z", fill=fill, stroke=WHITE, stroke_width=0.8)
 
 
-# What stands on the hexes.
-#
-# Each kind of thing has its own part of a hex, so that nothing overlaps. From the top: the hex's label; the
-# airships or the city's name; the factory, depot or demand; a depot's goods. A plan's stops are down the left
-# side, and its deliveries down the right.
+def draw_pieces(canvas: Canvas, state: State, seat: int, overlay: PlanOverlay) -> None:
+    """Draw what stands on the hexes. Each kind has its own part of a hex, so nothing overlaps.
 
-
-_NAME_ROOM = 63
-_SMALLEST_NAME = 7
-
-
-def draw_pieces(canvas: Canvas, state: State, seat: int, found: Trace) -> None:
-    looks, letters = seat_looks(state), seat_letters(state)
+    From the top: label; airships or city name; factory, depot or demand; a depot's goods. A plan's stops
+    run down the left side and its deliveries down the right.
+    """
+    all_colours, letters = seat_colours(state), seat_letters(state)
     for at in state.map.hexes:
-        canvas.text(_in(at, 0, -27.5), at, 9, fill=FAINT, room=25)
+        canvas.text(_offset(at, 0, -27.5), at, 9, fill=FAINT, room=25)
     for city in state.map.cities:
-        _city(canvas, city, state.cities[city.name])
+        _draw_city_label(canvas, city, state.cities[city.name])
     for factory in state.map.factories:
-        draw_factory(canvas, _in(factory.at, 0, 7), factory.good, state.factories[factory.at])
+        draw_factory(canvas, _offset(factory.at, 0, 7), factory.good, state.factories[factory.at])
     owned = set()
-    for player, look, letter in zip(state.players, looks, letters, strict=True):
+    for player, colours, letter in zip(state.players, all_colours, letters, strict=True):
         for at, goods in player.depots.items():
-            canvas.depot(_in(at, 0, 3), look, letter)
-            _store(canvas, _in(at, 0, 21), goods)
+            canvas.depot(_offset(at, 0, 3), colours, letter)
+            _draw_stock(canvas, _offset(at, 0, 21), goods)
             owned.add(at)
-    for at in sorted(found.depots.keys() - owned):
-        canvas.depot(_in(at, 0, 3), looks[seat], f"+{found.depots[at]}", planned=True)
+    for at in sorted(overlay.depots.keys() - owned):
+        canvas.depot(_offset(at, 0, 3), all_colours[seat], f"+{overlay.depots[at]}", planned=True)
     for at in sorted({player.ship for player in state.players if player.ship}):
-        here = [(looks[n], letters[n]) for n, player in enumerate(state.players) if player.ship == at]
-        _airships(canvas, at, here)
-    for legs, side, fill in ((found.flights, -1, FLIGHT), (found.deliveries, 1, INK)):
+        here = [(all_colours[n], letters[n]) for n, player in enumerate(state.players) if player.ship == at]
+        _draw_airships(canvas, at, here)
+    for legs, side, fill in ((overlay.flights, -1, FLIGHT), (overlay.deliveries, 1, INK)):
         for at in sorted({leg.hexes[-1] for leg in legs}):
             turns = turns_ending(legs, at)
             size = min(15, 28 / len(turns))
             for index, turn in enumerate(turns):
                 down = 6 + size * (index - (len(turns) - 1) / 2)
-                canvas.badge(_in(at, 26 * side, down), str(turn), fill, size, square=side > 0)
+                canvas.badge(_offset(at, 26 * side, down), str(turn), fill, size, square=side > 0)
 
 
-def _in(at: str, right: float, down: float) -> Point:
+def _offset(at: str, right: float, down: float) -> Point:
     x, y = centre(at)
     return x + right, y + down
 
 
 def name_lines(name: str) -> list[str] | None:
-    """A city's name as it stands in its hex, or None if it is too long to be read there."""
+    """Wrap a city's name to fit its hex, or return None if it would be too small to read."""
     if text_width(name, _SMALLEST_NAME + 1, bold=True) <= _NAME_ROOM:
         return [name]
     lines = wrap(name, _SMALLEST_NAME, _NAME_ROOM, bold=True)
@@ -168,34 +156,34 @@ def name_lines(name: str) -> list[str] | None:
     return lines if len(lines) <= 2 and whole_words else None
 
 
-def _city(canvas: Canvas, city: City, demand: Demand) -> None:
+def _draw_city_label(canvas: Canvas, city: City, demand: Demand) -> None:
     lines = name_lines(city.name) or ["(see key)"]
     for index, line in enumerate(lines):
         down, size = (-14, 10) if len(lines) == 1 else (-19 + 7.5 * index, _SMALLEST_NAME)
-        canvas.text(_in(city.at, 0, down), line, size, bold=True, room=_NAME_ROOM)
+        canvas.text(_offset(city.at, 0, down), line, size, bold=True, room=_NAME_ROOM)
     good = demand.tile or city.wants
     if demand.room:
-        canvas.good(_in(city.at, -8, 5), good, 19)
-        canvas.text(_in(city.at, 10, 5), str(demand.room), 15, bold=True, room=15)
+        canvas.good(_offset(city.at, -8, 5), good, 19)
+        canvas.text(_offset(city.at, 10, 5), str(demand.room), 15, bold=True, room=15)
     else:
-        canvas.good(_in(city.at, 0, 1), good, 14, FAINT)
-        canvas.text(_in(city.at, 0, 14), "closed", 9, fill=FAINT)
+        canvas.good(_offset(city.at, 0, 1), good, 14, FAINT)
+        canvas.text(_offset(city.at, 0, 14), "closed", 9, fill=FAINT)
     if demand.tile:  # the printed good counts again in the final delivery
-        canvas.text(_in(city.at, -6, 26), "was", 7, fill=FAINT)
-        canvas.good(_in(city.at, 7, 26), city.wants, 9, FAINT)
+        canvas.text(_offset(city.at, -6, 26), "was", 7, fill=FAINT)
+        canvas.good(_offset(city.at, 7, 26), city.wants, 9, FAINT)
 
 
 def draw_factory(canvas: Canvas, at: Point, good: str, stock: int) -> None:
     x, y = at
-    fill, ink = (GOOD_LOOKS[good].fill, WHITE) if stock else (WHITE, GOOD_LOOKS[good].fill)
+    fill, ink = (GOOD_COLOURS[good].fill, WHITE) if stock else (WHITE, GOOD_COLOURS[good].fill)
     roof = f"M{x - 18:g} {y + 13:g}v-20l9-4v4l9-4v4l9-4v4h3v-5h6v25z"
-    canvas.add("path", d=roof, fill=fill, stroke=GOOD_LOOKS[good].fill)
+    canvas.add("path", d=roof, fill=fill, stroke=GOOD_COLOURS[good].fill)
     canvas.good((x - 8, y + 3), good, 15, ink)
     canvas.text((x + 9, y + 3), str(stock), 13, fill=ink, bold=True, room=16)
 
 
-def _store(canvas: Canvas, at: Point, goods: Goods) -> None:
-    """Up to two kinds have their counts here; the player's card has them all."""
+def _draw_stock(canvas: Canvas, at: Point, goods: Goods) -> None:
+    """Draw a depot's goods. Counts fit only for one or two kinds; the player's panel has them all."""
     if not goods:
         return
     x, y = at
@@ -209,12 +197,12 @@ def _store(canvas: Canvas, at: Point, goods: Goods) -> None:
             canvas.text((middle + 5, y), str(count), 9, bold=True, room=8)
 
 
-def _airships(canvas: Canvas, at: str, here: Sequence[tuple[Look, str]]) -> None:
+def _draw_airships(canvas: Canvas, at: str, here: Sequence[tuple[Colours, str]]) -> None:
     each = min(30, 64 / len(here))
-    for index, (look, letter) in enumerate(here):
-        place = _in(at, each * (index - (len(here) - 1) / 2), -15.5)
+    for index, (colours, letter) in enumerate(here):
+        place = _offset(at, each * (index - (len(here) - 1) / 2), -15.5)
         if len(here) <= 3:
-            canvas.airship(place, look, letter, each)
+            canvas.airship(place, colours, letter, each)
         else:  # a crowd of airships would be too small to tell apart
-            canvas.box(place, each, 12, rx=4, fill=look.fill, stroke=INK, stroke_width=0.6)
-            canvas.text(place, letter, 9, fill=look.second, bold=True, room=each - 1)
+            canvas.box(place, each, 12, rx=4, fill=colours.fill, stroke=INK, stroke_width=0.6)
+            canvas.text(place, letter, 9, fill=colours.second, bold=True, room=each - 1)

@@ -1,15 +1,15 @@
-"""SVG elements, and text that is measured so that it keeps to its place."""
+"""SVG primitives. Text is measured, so that it can be wrapped or shrunk to fit its box."""
 
 import math
 from collections.abc import Iterable
 from html import escape
 
-from kingsolve.draw.palette import GOOD_LOOKS, INK, WHITE, Look
+from kingsolve.draw.scene import GOOD_COLOURS, INK, WHITE, Colours
 from kingsolve.game.text import plain
 
 Point = tuple[float, float]
 
-# The viewer chooses the font. These two are the widest in common use, so text is measured by them.
+# The viewer picks the font. Widths are in ems for these two, the widest in common use.
 FONT = "DejaVu Sans,Verdana,sans-serif"
 _EMS = {
     letter: width
@@ -48,7 +48,7 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
 
 
 def wrap(text: str, size: float, room: float, bold: bool = False) -> list[str]:
-    """Lines that fit the room. A word is broken only if it is longer than a line."""
+    """Break text into lines at most ``room`` wide. A word is split only if it is longer than a line."""
     lines = [""]
     for word in plain(text).split():
         if lines[-1] and text_width(f"{lines[-1]} {word}", size, bold) > room:
@@ -64,7 +64,7 @@ def number(value: float) -> str:
     return f"{round(value, 1) + 0.0:g}"
 
 
-def outline(points: Iterable[Point]) -> str:
+def polyline(points: Iterable[Point]) -> str:
     return "M" + " ".join(f"{number(x)} {number(y)}" for x, y in points)
 
 
@@ -73,11 +73,11 @@ class Canvas:
         self.parts: list[str] = []
 
     def add(self, tag: str, content: str = "", **keys: str | float | None) -> None:
-        """``content`` is users' text. The keys' values are never theirs."""
-        values = ((key, value) for key, value in keys.items() if value is not None)
+        """Append an element. Only ``content`` is escaped, so attribute values must never be users' text."""
         written = "".join(
             f' {key.replace("_", "-")}="{value if isinstance(value, str) else number(value)}"'
-            for key, value in values
+            for key, value in keys.items()
+            if value is not None
         )
         end = f">{escape(plain(content), quote=False)}</{tag}>" if content else "/>"
         self.parts.append(f"<{tag}{written}{end}")
@@ -93,7 +93,7 @@ class Canvas:
         left: bool = False,
         room: float = math.inf,
     ) -> None:
-        """Text that is centred on a point, or starts at it, and shrinks to fit the room."""
+        """Draw text centred on a point, or starting at it if ``left``, shrunk to be at most ``room`` wide."""
         if not text.strip():
             return
         size = min(size, math.floor(min(size, room / text_width(text, 1, bold)) * 10) / 10)
@@ -111,39 +111,41 @@ class Canvas:
     def box(self, at: Point, width: float, height: float, **keys: str | float | None) -> None:
         self.add("rect", "", x=at[0] - width / 2, y=at[1] - height / 2, width=width, height=height, **keys)
 
-    def line(self, points: Iterable[Point], stroke: str, width: float, **keys: str | float | None) -> None:
-        self.add("path", "", d=outline(points), fill="none", stroke=stroke, stroke_width=width, **keys)
-
-    def _shape(self, shape: str, at: Point, scale: float, **keys: str | float | None) -> None:
-        self.add("path", "", d=shape, transform=_moved(at, scale), **keys)
+    def stroke(self, path: str, colour: str, width: float, **keys: str | float | None) -> None:
+        self.add("path", "", d=path, fill="none", stroke=colour, stroke_width=width, **keys)
 
     def good(self, at: Point, good: str, size: float, fill: str | None = None) -> None:
-        colour = fill or GOOD_LOOKS[good].fill
-        self.add("use", href=f"#kingsolve-{good}", transform=_moved(at, size / 20), fill=colour)
+        colour = fill or GOOD_COLOURS[good].fill
+        self.add("use", href=f"#kingsolve-{good}", transform=_transform(at, size / 20), fill=colour)
 
-    def depot(self, at: Point, look: Look, letter: str, size: float = 22, planned: bool = False) -> None:
-        dashes = "3 2.5" if planned else None
-        fill, ink = (WHITE, INK) if planned else (look.fill, look.second)
-        stroke = look.fill if planned and look.second == WHITE else INK
-        width = 2 if planned else 1
-        self._shape(
-            _DEPOT, at, size / 22, fill=fill, stroke=stroke, stroke_width=width, stroke_dasharray=dashes
+    def depot(
+        self, at: Point, colours: Colours, letter: str, size: float = 22, planned: bool = False
+    ) -> None:
+        stroke = colours.fill if planned and colours.second == WHITE else INK
+        fill, ink, width, dashes = (
+            (WHITE, INK, 2, "3 2.5") if planned else (colours.fill, colours.second, 1, None)
         )
+        border: dict[str, str | float | None] = {
+            "stroke": stroke,
+            "stroke_width": width,
+            "stroke_dasharray": dashes,
+        }
+        self.add("path", "", d=_DEPOT, transform=_transform(at, size / 22), fill=fill, **border)
         self.text((at[0], at[1] + size / 11), letter, size / 2, fill=ink, bold=True)
 
-    def airship(self, at: Point, look: Look, letter: str, length: float = 30) -> None:
-        self._shape(_AIRSHIP, at, length / 30, fill=look.fill, stroke=INK)
-        self.text((at[0] + length / 10, at[1]), letter, length * 0.32, fill=look.second, bold=True)
+    def airship(self, at: Point, colours: Colours, letter: str, length: float = 30) -> None:
+        self.add("path", d=_AIRSHIP, transform=_transform(at, length / 30), fill=colours.fill, stroke=INK)
+        self.text((at[0] + length / 10, at[1]), letter, length * 0.32, fill=colours.second, bold=True)
 
     def badge(self, at: Point, text: str, fill: str, size: float = 16, square: bool = False) -> None:
         self.box(at, size, size, rx=size / (6 if square else 2), fill=fill, stroke=WHITE)
         self.text(at, text, size * 0.7, fill=WHITE, bold=True, room=size - 2)
 
     def place(self, other: "Canvas", at: Point, scale: float = 1) -> None:
-        self.parts += [f'<g transform="{_moved(at, scale)}">', *other.parts, "</g>"]
+        self.parts += [f'<g transform="{_transform(at, scale)}">', *other.parts, "</g>"]
 
 
-def _moved(at: Point, scale: float) -> str:
+def _transform(at: Point, scale: float) -> str:
     return f"translate({number(at[0])} {number(at[1])})" + f" scale({scale:.2g})" * (scale != 1)
 
 

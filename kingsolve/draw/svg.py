@@ -1,44 +1,231 @@
-"""The whole picture: a heading, the map, and rows of cards."""
+"""The SVG picture: a title, the map, and panels for the plan's turns, the players, the market and the key."""
 
-from kingsolve.draw.board import HEX_HEIGHT, HEX_WIDTH, centre, draw_ground, draw_pieces
-from kingsolve.draw.canvas import FONT, Canvas, number, symbols, wrap
-from kingsolve.draw.cards import Card, key_cards, market_card, player_cards, turn_cards
-from kingsolve.draw.palette import BORDER, INK, PAPER, WHITE
-from kingsolve.draw.trace import trace
-from kingsolve.game.names import ROUNDS, SET_UP, TURNS
+from collections.abc import Callable
+from functools import partial
+
+from kingsolve.draw.board import (
+    CLOSED,
+    HEX_HEIGHT,
+    HEX_WIDTH,
+    centre,
+    draw_factory,
+    draw_ground,
+    draw_pieces,
+    name_lines,
+)
+from kingsolve.draw.canvas import FONT, Canvas, Point, number, polyline, symbols, text_width, wrap
+from kingsolve.draw.scene import (
+    BORDER,
+    FAINT,
+    FLIGHT,
+    GOOD_COLOURS,
+    INK,
+    PAPER,
+    WHITE,
+    Colours,
+    plan_overlay,
+    scene,
+    seat_colours,
+    seat_letters,
+)
+from kingsolve.formats.read import Source
+from kingsolve.formats.states import as_state
+from kingsolve.game.names import GOODS, ROUNDS, SET_UP, TURNS
 from kingsolve.game.plan import Plan
+from kingsolve.game.position import Goods
 from kingsolve.game.state import State
+from kingsolve.game.step import told
+from kingsolve.notation.describe import counted
 
-_MARGIN, _GAP, _CARD = 16, 10, 200
-_MOST_ZOOM = 1.6  # a small map grows towards the width of the cards
+# Lengths are in pixels.
+_MARGIN, _GAP, _PANEL_WIDTH = 16, 10, 200
+_PAD, _LINE, _SIZE, _ICON = 12, 19, 12, 34
+_MAX_ZOOM = 1.6  # how far a small map may grow to match the width of the panels
+
+Icon = Callable[[Point], None]
+
+
+class Panel(Canvas):
+    """A box below the map, filled from the top down with text that wraps."""
+
+    def __init__(self, width: float) -> None:
+        super().__init__()
+        self.width, self._y = width, _PAD + _LINE / 2 - 2
+
+    @property
+    def height(self) -> float:
+        return self._y - _LINE / 2 + _PAD - 2
+
+    def write(self, text: str, icon: Icon | None = None, *, bold: bool = False, fill: str = INK) -> None:
+        x = _PAD + (_ICON + 8 if icon else 0)
+        if icon:
+            icon((_PAD + _ICON / 2, self._y))
+        for line in wrap(text, _SIZE, self.width - _PAD - x, bold):
+            self.text((x, self._y), line, _SIZE, bold=bold, fill=fill, left=True)
+            self._y += _LINE
+
+    def legend(self, title: str, *entries: tuple[str, Icon]) -> None:
+        self.write(title, bold=True)
+        self._y += 6
+        for words, icon in entries:
+            self.write(words, icon)
+            self._y += 9
+        self._y -= 3
+
+    def write_goods(self, label: str, goods: Goods) -> None:
+        """Write a label, followed by goods as symbols with counts."""
+        self.text((_PAD, self._y), label, _SIZE, left=True)
+        x = _PAD + text_width(label, _SIZE) + 6
+        for good, count in goods.items():
+            width = 15 + text_width(str(count), _SIZE)
+            if x + width > self.width - _PAD:
+                x, self._y = 2 * _PAD, self._y + _LINE
+            self.good((x + 6, self._y), good, 13)
+            self.text((x + 15, self._y), str(count), _SIZE, left=True)
+            x += width + 6
+        self._y += _LINE
+
+
+def _turn_panels(state: State, plan: Plan, width: float) -> list[Panel]:
+    panels = []
+    for index, turn in enumerate(plan.turns, 1):
+        panel = Panel(width)
+        panel.write(
+            f"Card {turn.card}", partial(panel.badge, text=str(index), fill=FLIGHT, size=18), bold=True
+        )
+        for step in turn.steps:
+            words = told(step, state.players)
+            panel.write(words[:1].upper() + words[1:] + ".")
+        if not turn.steps:
+            panel.write("No steps.", fill=FAINT)
+        panels.append(panel)
+    return panels
+
+
+def _player_panels(state: State, width: float) -> list[Panel]:
+    panels = []
+    seats = zip(state.players, seat_colours(state), seat_letters(state), state.scores(), strict=True)
+    for player, colours, letter, score in seats:
+        panel, role = Panel(width), player.character or player.team
+        title = player.name + (f" ({role.title()})" if role else "")
+        panel.write(title, partial(panel.airship, colours=colours, letter=letter), bold=True)
+        tokens = f", tokens {player.tokens}" * bool(player.tokens)
+        panel.write(f"${player.cash}, score {score}{tokens}" + f", owes {player.owes}" * bool(player.owes))
+        panel.write(f"Airship {player.airship}, train {player.train}")
+        if ship := state.edition.ship(player.team):
+            panel.write(f"Diamonds {player.diamonds} of {ship.diamonds[player.airship - 1]}")
+            panel.write_goods(
+                f"Hold {sum(player.hold.values())} of {ship.hold[player.airship - 1]}", player.hold
+            )
+        if player.depots:
+            panel.write(f"Depots {' '.join(player.depots)}")
+        for at, goods in player.depots.items():
+            if goods:
+                panel.write_goods(f"At {at}", goods)
+        if player.cards:
+            extra = f", also {' '.join(player.extra_cards)}" * bool(player.extra_cards)
+            panel.write(f"Cards {' '.join(player.cards)}{extra}")
+        panels.append(panel)
+    return panels
+
+
+def _market_panel(state: State, width: float) -> Panel:
+    panel = Panel(width)
+    panel.write("Market", bold=True)
+    for good in GOODS:
+        tiles = state.market.face_up.get(good, 0)
+        drawn = f", {counted(tiles, 'tile')}" if tiles else ""
+        panel.write(f"${state.market.prices[good]} {good}{drawn}", partial(panel.good, good=good, size=16))
+    return panel
+
+
+def _key_panels(state: State, planned: bool, width: float) -> list[Panel]:
+    key, marks, nobody = Panel(width), Panel(width), Colours(CLOSED, INK, 0)
+
+    def city(at: Point) -> None:
+        colours = GOOD_COLOURS["food"]
+        corners = f"M{at[0]:g} {at[1] - 13:g}l11.5 6.5v13l-11.5 6.5-11.5-6.5v-13z"
+        key.add("path", d=corners, fill=colours.second, stroke=colours.fill)
+        key.good(at, "food", 13)
+
+    def dots(at: Point) -> None:
+        marks.stroke(
+            polyline([(at[0] - 12, at[1]), (at[0] + 13, at[1])]), FLIGHT, 2.8, stroke_dasharray="1 5"
+        )
+
+    key.legend(
+        "Key",
+        ("city, with its room", city),
+        ("factory, with stock", partial(draw_factory, key, good="food", stock=3)),
+        ("depot", partial(key.depot, colours=nobody, letter="", size=18)),
+        ("airship", partial(key.airship, colours=nobody, letter="")),
+    )
+    for long in (city for city in state.map.cities if name_lines(city.name) is None):
+        key.write(f"{long.at}: {long.name}")
+    marks.legend(
+        "Key to the plan",
+        ("stop in turn 1", partial(marks.badge, text="1", fill=FLIGHT)),
+        ("delivery in turn 2", partial(marks.badge, text="2", fill=INK, square=True)),
+        ("built in turn 3", partial(marks.depot, colours=Colours(INK, WHITE, 0), letter="+3", planned=True)),
+        ("route adjustment", dots),
+    )
+    return [key, marks] if planned else [key]
+
+
+def to_svg(
+    state: State | Source, plan: Plan | Source | None = None, *, player: int | str | None = None
+) -> str:
+    """Draw a position, and optionally a plan, as a self-contained SVG document.
+
+    In Jupyter a ``State``, a ``Solution`` and a ``Suggestion`` draw themselves without this call.
+
+    Args:
+        state: A ``State``, or a position as a dict or the path of a file.
+        plan: A plan for this round, in any form that ``check_plan`` takes.
+        player: The seat or name of the only player whose face-down cards are shown. The default is the
+            plan's player, or else the state's ``viewer``.
+
+    Returns:
+        The text of the document.
+
+    Raises:
+        BadInput: An input is malformed, the plan is not ``player``'s, or it names no player and would
+            reveal face-down cards.
+        IllegalMove: The plan breaks a rule or was made for another round.
+    """
+    return board_svg(*scene(as_state(state), plan, player))
 
 
 def board_svg(state: State, plan: Plan | None = None) -> str:
-    """The position as an SVG document, as the plan's player sees it, or else the state's viewer."""
-    view, found = state.view(None if plan is None else plan.player), trace(state, plan)
+    """Draw the position as the plan's player sees it, or else the state's viewer. The plan is complete."""
+    view, overlay = state.view(None if plan is None else plan.player), plan_overlay(state, plan)
     board = Canvas()
-    draw_ground(board, view, found)
-    draw_pieces(board, view, view.to_plan, found)
+    draw_ground(board, view, overlay)
+    draw_pieces(board, view, view.to_plan, overlay)
     xs, ys = zip(*map(centre, view.map.hexes), strict=True)
-    width = max(max(xs) - min(xs) + HEX_WIDTH, TURNS * (_CARD + _GAP) - _GAP)
+    width = max(max(xs) - min(xs) + HEX_WIDTH, TURNS * (_PANEL_WIDTH + _GAP) - _GAP)
 
     page, title = Canvas(), _title(view, plan)
     y: float = _MARGIN
     for line in wrap(title, 17, width, bold=True):
         page.text((_MARGIN, y + 9), line, 17, bold=True, left=True)
         y += 24
-    zoom = min(_MOST_ZOOM, 10 * width // (max(xs) - min(xs) + HEX_WIDTH) / 10)
+    zoom = min(_MAX_ZOOM, 10 * width // (max(xs) - min(xs) + HEX_WIDTH) / 10)
     left = _MARGIN + (width - zoom * (max(xs) + min(xs))) / 2
     page.place(board, (left, y + _GAP + zoom * (HEX_HEIGHT / 2 - min(ys))), zoom)
     y += zoom * (max(ys) - min(ys) + HEX_HEIGHT) + _GAP + _MARGIN
     if plan is not None:
-        y = _lay_out(page, turn_cards(view, plan, _share(width, TURNS)), TURNS, y)
+        y = _lay_out(page, _turn_panels(view, plan, _column_width(width, TURNS)), TURNS, y)
     count = len(view.players) + 2 + (plan is not None)
-    rows = -(-count // int((width + _GAP) // (_CARD + _GAP)))
+    rows = -(-count // int((width + _GAP) // (_PANEL_WIDTH + _GAP)))
     columns = -(-count // rows)
-    each = _share(width, columns)
-    cards = [*player_cards(view, each), market_card(view, each), *key_cards(view, plan is not None, each)]
-    y = _lay_out(page, cards, columns, y)
+    each = _column_width(width, columns)
+    panels = [
+        *_player_panels(view, each),
+        _market_panel(view, each),
+        *_key_panels(view, plan is not None, each),
+    ]
+    y = _lay_out(page, panels, columns, y)
     return _document(page, title, width + 2 * _MARGIN, y - _GAP + _MARGIN)
 
 
@@ -53,21 +240,20 @@ def _title(state: State, plan: Plan | None) -> str:
     return when if plan is None else f"{when}: {state.players[plan.player].name}'s plan"
 
 
-def _share(width: float, columns: int) -> float:
+def _column_width(width: float, columns: int) -> float:
     return (width + _GAP) / columns - _GAP
 
 
-def _lay_out(page: Canvas, cards: list[Card], columns: int, y: float) -> float:
-    """Put the cards in rows from ``y`` down, and return where the next row would start."""
-    for first in range(0, len(cards), columns):
-        row = cards[first : first + columns]
-        height = max(card.height for card in row)
-        for index, card in enumerate(row):
-            x = _MARGIN + index * (card.width + _GAP)
-            page.box(
-                (x + card.width / 2, y + height / 2), card.width, height, rx=6, fill=WHITE, stroke=BORDER
-            )
-            page.place(card, (x, y))
+def _lay_out(page: Canvas, panels: list[Panel], columns: int, y: float) -> float:
+    """Place the panels in rows from ``y`` down, and return where the next row would start."""
+    for first in range(0, len(panels), columns):
+        row = panels[first : first + columns]
+        height = max(panel.height for panel in row)
+        for index, panel in enumerate(row):
+            x = _MARGIN + index * (panel.width + _GAP)
+            middle = (x + panel.width / 2, y + height / 2)
+            page.box(middle, panel.width, height, rx=6, fill=WHITE, stroke=BORDER)
+            page.place(panel, (x, y))
         y += height + _GAP
     return y
 

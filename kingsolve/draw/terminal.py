@@ -1,30 +1,37 @@
-"""The board in characters."""
+"""Draws the board in characters, with optional ANSI colours."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from kingsolve.draw.palette import GOOD_LOOKS, seat_letters, seat_looks
-from kingsolve.draw.trace import Trace, city_hexes, rail_line, trace, turns_ending
+from kingsolve.draw.scene import (
+    GOOD_COLOURS,
+    PlanOverlay,
+    link_hexes,
+    plan_overlay,
+    seat_colours,
+    seat_letters,
+    turns_ending,
+)
 from kingsolve.game.map import axial, row_letters
 from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 from kingsolve.game.step import told
 from kingsolve.game.text import plain
-from kingsolve.notation.describe import overview, row
+from kingsolve.notation.describe import overview, rail_links, row
 
-_CELL = 4
+_CELL = 4  # characters for a hex
 _PITCH = _CELL + 1
 _MARGIN = 3
-_DIM, _PLAN = "2", "1;7"
+_DIM, _PLAN = "2", "1;7"  # ANSI styles: faint; bold and inverse
 
-Ink = tuple[str, str]  # text, and its ANSI style
-Grid = dict[tuple[int, int], Ink]  # a character by line and column
+Span = tuple[str, str]  # text, and its ANSI style
+Grid = dict[tuple[int, int], Span]  # a character by line and column
 
 
 def board_text(
     state: State, plan: Plan | None = None, *, colour: bool = False, width: int | None = None
 ) -> str:
-    """The map, the figures and the plan. A map of more than ``width`` characters comes in strips."""
+    """Draw the map, the overview and the plan. A map wider than ``width`` characters is cut in strips."""
     lines = overview(state, None if plan is None else plan.player)
     for number, turn in enumerate(plan.turns if plan else (), 1):
         steps = [told(step, state.players) for step in turn.steps] or ["no steps"]
@@ -36,18 +43,16 @@ def board_text(
 def map_lines(
     state: State, plan: Plan | None = None, *, colour: bool = False, width: int | None = None
 ) -> list[str]:
-    """The map and its key. The lines are safe to print as they are."""
-    found, grid = trace(state, plan), Grid()
-    cells = _cells(state, found)
-    for at, parts in cells.items():
-        line, column = _place(at)
+    """Draw the map and its key. Users' text is escaped, so the lines are safe to print."""
+    overlay, grid = plan_overlay(state, plan), Grid()
+    for at, parts in _cells(state, overlay).items():
+        line, column = _grid_position(at)
         letters = [(letter, style) for text, style in parts for letter in text]
-        for offset, ink in enumerate(letters, column + (_CELL - len(letters)) // 2):
-            grid[line, offset] = ink
-    cities = city_hexes(state)
-    for link in (*state.map.links, *state.position.tracks, *found.tracks):
-        _join(grid, rail_line(link, cities), "-", "")
-    for leg in found.deliveries:
+        for offset, styled in enumerate(letters, column + (_CELL - len(letters)) // 2):
+            grid[line, offset] = styled
+    for link in (*rail_links(state), *overlay.tracks):
+        _join(grid, link_hexes(state, link), "-", "")
+    for leg in overlay.deliveries:
         _join(grid, leg.hexes, "=", _PLAN)
     first = min(start for _, start, _ in state.map.rows)
     last = max(end for _, _, end in state.map.rows)
@@ -60,52 +65,53 @@ def map_lines(
     return [*lines, *_key(state, plan is not None, colour)]
 
 
-def _place(at: str) -> tuple[int, int]:
+def _grid_position(at: str) -> tuple[int, int]:
     q, r = axial(at)
     return 2 * r, _PITCH * (q + r // 2) + 2 * (r % 2)
 
 
-def _tint(number: int, bold: bool = False) -> str:
+def _ansi_colour(number: int, bold: bool = False) -> str:
     return "1;" * bold + f"38;5;{number}"
 
 
-def _cells(state: State, found: Trace) -> dict[str, list[Ink]]:
-    letters, looks = seat_letters(state), seat_looks(state)
-    ground: dict[str, Ink] = dict.fromkeys(state.map.hexes, (".", _DIM))
-    for link in (*state.map.links, *state.position.tracks, *found.tracks):
+def _cells(state: State, overlay: PlanOverlay) -> dict[str, list[Span]]:
+    letters, all_colours = seat_letters(state), seat_colours(state)
+    ground: dict[str, Span] = dict.fromkeys(state.map.hexes, (".", _DIM))
+    for link in (*rail_links(state), *overlay.tracks):
         ground |= {at: (at, _DIM) for at in link.hexes}
     for factory in state.map.factories:
         stock = state.factories[factory.at]
         text = f"{factory.good[0]}{stock if stock < 100 else '+'}"
-        ground[factory.at] = text, _tint(GOOD_LOOKS[factory.good].terminal)
+        ground[factory.at] = text, _ansi_colour(GOOD_COLOURS[factory.good].terminal)
     for city in state.map.cities:
         demand = state.cities[city.name]
         good = demand.tile or city.wants
         text = f"[{good[0]}{demand.room if demand.room < 10 else '+'}]"
-        ground[city.at] = text, _tint(GOOD_LOOKS[good].terminal, bold=True) if demand.room else _DIM
-    ground |= dict.fromkeys(found.depots, ("#+", _PLAN))
-    marks: dict[str, Ink] = {at: (f"~{leg.turn}", "1") for leg in found.flights for at in leg.hexes[1:-1]}
+        ground[city.at] = text, _ansi_colour(GOOD_COLOURS[good].terminal, bold=True) if demand.room else _DIM
+    ground |= dict.fromkeys(overlay.depots, ("#+", _PLAN))
+    marks: dict[str, Span] = {at: (f"~{leg.turn}", "1") for leg in overlay.flights for at in leg.hexes[1:-1]}
     marks = {at: mark for at, mark in marks.items() if ground[at][0] == "."}
     for seat, player in enumerate(state.players):
-        style = _tint(looks[seat].terminal, bold=True)
+        style = _ansi_colour(all_colours[seat].terminal, bold=True)
         ground |= dict.fromkeys(player.depots, (f"#{letters[seat]}", style))
         if player.ship:
             alone = sum(other.ship == player.ship for other in state.players) == 1
             marks[player.ship] = (f"@{letters[seat]}", style) if alone else ("@@", "1")
-    for at in {leg.hexes[-1] for leg in found.flights}:
-        marks[at] = (">" + "".join(map(str, turns_ending(found.flights, at))))[-_CELL:], _PLAN
-    cells = {at: [ink] for at, ink in ground.items()}
+    for at in {leg.hexes[-1] for leg in overlay.flights}:
+        marks[at] = (">" + "".join(map(str, turns_ending(overlay.flights, at))))[-_CELL:], _PLAN
+    cells = {at: [styled] for at, styled in ground.items()}
     for at, mark in marks.items():
         (text, style), room = ground[at], _CELL - len(mark[0])
-        # Half a number would mislead, so what does not fit shrinks to its first sign.
+        # Half a number would mislead, so text that does not fit is cut to its first character.
         kept = "" if text in (".", at) else text if len(text) <= room else text[: min(1, room)]
         cells[at] = [(kept, style), mark]
     return cells
 
 
 def _join(grid: Grid, hexes: tuple[str, ...], level: str, style: str) -> None:
+    """Draw the connectors between neighbouring hexes; ``level`` is the character to use along a row."""
     for pair in pairwise(hexes):
-        (line, column), (other_line, other_column) = sorted(map(_place, pair))
+        (line, column), (other_line, other_column) = sorted(map(_grid_position, pair))
         if (other_line, other_column) == (line, column + _PITCH):
             for between in range(column + 2, other_column + 2):
                 if grid.get((line, between), ("-", ""))[0] == "-":
@@ -128,23 +134,21 @@ def _strip(grid: Grid, columns: range, colour: bool) -> list[str]:
     lines = [_paint([(" " * _MARGIN + numbers, _DIM)], colour)]
     for line in range(min(used), max(used) + 1):
         name = "" if line % 2 else row_letters(line // 2)
-        inks = [(name.ljust(_MARGIN + span(line).start % _PITCH), "")]
-        inks += [grid.get((line, column), (" ", "")) for column in span(line)]
-        lines.append(_paint(inks, colour).rstrip())
+        spans = [(name.ljust(_MARGIN + span(line).start % _PITCH), "")]
+        spans += [grid.get((line, column), (" ", "")) for column in span(line)]
+        lines.append(_paint(spans, colour).rstrip())
     return [*lines, _paint([(" " * (_MARGIN + 2) + numbers, _DIM)], colour)]
 
 
-def _paint(inks: list[Ink], colour: bool) -> str:
-    runs: list[Ink] = []
-    for text, style in inks:
-        if runs and runs[-1][1] == style:
-            text = runs.pop()[0] + text
-        runs.append((text, style))
+def _paint(spans: list[Span], colour: bool) -> str:
+    runs = [
+        ("".join(text for text, _ in run), style) for style, run in groupby(spans, lambda styled: styled[1])
+    ]
     return "".join(f"\x1b[{style}m{text}\x1b[0m" if colour and style else text for text, style in runs)
 
 
 def _key(state: State, planned: bool, colour: bool) -> list[str]:
-    goods = [(f"{good[0]} {good}  ", _tint(GOOD_LOOKS[good].terminal)) for good in GOODS]
+    goods = [(f"{good[0]} {good}  ", _ansi_colour(GOOD_COLOURS[good].terminal)) for good in GOODS]
     goods[-1] = goods[-1][0].rstrip(), goods[-1][1]
     letter = seat_letters(state)[0]
     lines = [

@@ -1,4 +1,4 @@
-"""Reads a plan or steps in any form: keys or notation, from a file, a stream or arguments."""
+"""Reads a plan or steps in any form (JSON, TOML or notation) from a file, a stream or arguments."""
 
 import os
 import re
@@ -25,34 +25,33 @@ from kingsolve.game.round_problem import IllegalTurn, RoundProblem
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain, show
-from kingsolve.notation.plans import read_notation
-from kingsolve.notation.steps import Phrase, read_phrases
-from kingsolve.notation.turns import read_lines
+from kingsolve.notation.plans import parse_turns, read_notation
+from kingsolve.notation.steps import StepText, parse_steps
 
-_LIST = re.compile(r"\s*\[(?!\[?\s*[A-Za-z])")  # and not the heading of a TOML table
+_LIST = re.compile(r"\s*\[(?!\[?\s*[A-Za-z])")  # a JSON list, as opposed to a TOML table header
 _TOML = re.compile(r"^[ \t]*+(\[|\w++\s*=)", re.MULTILINE)
 _MADE_FOR = re.compile(r"^# Made for round ([1-5]), position ([0-9a-f]+)\.", re.MULTILINE)  # str(MadeFor)
 
 
 @dataclass(frozen=True)
 class GivenPlan:
-    """A well-formed plan, or a text in notation, which means nothing without its position."""
+    """A user's plan before it meets a position. Notation stays text, as parsing needs the map's names."""
 
     content: Plan | str
     origin: str = "plan"
-    has_seat: bool = True  # if not, it is for the seat that is asking
+    has_seat: bool = True  # False: the plan is for the state's to_plan
     made_for: MadeFor | None = None
 
     def player(self, state: State) -> int:
         if isinstance(self.content, Plan):
             return self.content.player if self.has_seat else state.to_plan
         try:
-            return state.seat(read_lines(state, self.content)[0])
+            return state.seat(parse_turns(state, self.content)[0])
         except BadInput as error:
             raise BadInput(f"{self.origin}: {error}") from None
 
     def wrong_round(self, round: int) -> str | None:
-        """Why the plan is not for this round, if it names another."""
+        """Return the error message if the plan is stamped with another round."""
         if self.made_for is None or self.made_for.round == round:
             return None
         return f"the plan was made for round {self.made_for.round}, and this is round {round}"
@@ -69,15 +68,14 @@ class GivenPlan:
 
 
 def open_plan(source: Source | Plan | GivenPlan) -> GivenPlan:
-    """A string is the plan itself if no file has that name and it does not look like a file's name."""
+    """Read a plan. A string is the plan's text if it neither names a file nor looks like a file name."""
     if isinstance(source, GivenPlan):
         return source
     if isinstance(source, str) and _is_text(source):
         return _from_text(source, "plan")
-    if isinstance(source, str | os.PathLike) and isinstance(name := os.fspath(source), str) and name:
-        suffix = Path(name).suffix.lower()
-        if suffix not in (".json", ".toml"):
-            return _from_text(read_text(name), name)
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    if isinstance(name, str) and name and Path(name).suffix.lower() not in (".json", ".toml"):
+        return _from_text(read_text(name), name)
     return _from_keys(source)
 
 
@@ -107,21 +105,21 @@ def _from_keys(source: Source | Plan) -> GivenPlan:
 
 
 def named_seat(state: State, plan: GivenPlan) -> int | None:
-    """The seat that the plan itself names, if any."""
+    """Return the seat that the plan names, or None if it names no player."""
     seat, content = plan.player(state), plan.content
-    is_named = plan.has_seat if isinstance(content, Plan) else read_lines(state, content)[0] is not None
+    is_named = plan.has_seat if isinstance(content, Plan) else parse_turns(state, content)[0] is not None
     return seat if is_named else None
 
 
 def check_cards_known(state: State, plan: GivenPlan) -> None:
-    """Refuse a plan that falls to ``to_plan`` by default, if it would give away that seat's hidden cards.
+    """Refuse a plan that names no player if it would reveal the face-down cards of ``to_plan``.
 
     Both the completed plan and the reason why it is illegal can name the cards that are laid.
     """
     if isinstance(plan.content, Plan):
         named: dict[int, str | None] = dict(enumerate(plan.content.cards, 1))
     else:
-        lines = read_lines(state, plan.content)[1]
+        lines = parse_turns(state, plan.content)[1]
         named = {line.turn or turn: line.card for turn, line in enumerate(lines, TURNS + 1 - len(lines))}
     player, seen = state.players[state.to_plan], state.view().players[state.to_plan]
     if any(card not in (seen.cards[turn - 1], named.get(turn)) for turn, card in enumerate(player.cards, 1)):
@@ -129,12 +127,25 @@ def check_cards_known(state: State, plan: GivenPlan) -> None:
         raise BadInput(f"player: {cause}; say whose plan it is")
 
 
-def read_arguments(state: State, arguments: Iterable[str]) -> list[Phrase | Step]:
-    """An argument that opens with a brace is one step in JSON. The others run together as words."""
-    said: list[Phrase | Step] = []
+def complete_plan(state: State, plan: Plan | Source | GivenPlan, player: int | str | None = None) -> Plan:
+    """Replay a plan to fill in its cards, routes and flight paths. Raise IllegalMove if it is illegal."""
+    given = open_plan(plan)
+    named = named_seat(state, given)
+    seat = state.seat(named if player is None else player)
+    if named is None and player is None:
+        check_cards_known(state, given)
+    elif named not in (None, seat):
+        raise BadInput(f"player: the plan is for seat {named}, not seat {seat}")
+    problem = RoundProblem(state, seat)
+    return problem.replay(given.plan(problem).turns).plan
+
+
+def read_arguments(state: State, arguments: Iterable[str]) -> list[StepText | Step]:
+    """Parse command arguments. One that starts with ``{`` is a step in JSON; the rest are notation."""
+    steps: list[StepText | Step] = []
     for is_json, texts in groupby(arguments, lambda text: text.lstrip().startswith("{")):
         if is_json:
-            said += [step_for(state, read_step(table_from(text, show(text)))) for text in texts]
+            steps += [step_for(state, read_step(table_from(text, show(text)))) for text in texts]
         else:
-            said += read_phrases(state, " ".join(texts))
-    return said
+            steps += parse_steps(state, " ".join(texts))
+    return steps

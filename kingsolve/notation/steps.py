@@ -1,4 +1,4 @@
-"""Steps in short words, such as ``fly C5 load 3 food funds``."""
+"""The notation of steps, such as ``fly C5 load 3 food funds``: its grammar, parser and writer."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from kingsolve.formats.errors import fault
 from kingsolve.game import limits
@@ -18,7 +18,7 @@ from kingsolve.game.step_keys import STEPS
 from kingsolve.game.text import hint, show, unknown
 
 ALL = "all"
-Names = Mapping[str, Sequence[str]]
+Names = Mapping[str, Sequence[str]]  # the valid words of each kind, such as "city"
 
 _FIXED = {
     "good": GOODS,
@@ -34,17 +34,12 @@ _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\])*"'
 
 
 def names_of(state: State) -> Names:
-    players = [player.name for player in state.players]
-    return {
-        **_FIXED,
-        "city": board_of(state).cities,
-        "card": (*board_of(state).cards, UNKNOWN),
-        "player": players,
-    }
+    board, players = board_of(state), [player.name for player in state.players]
+    return {**_FIXED, "city": board.cities, "card": (*board.cards, UNKNOWN), "player": players}
 
 
-def own_names(names: Names) -> set[str]:
-    """Those that a user chose, and that may therefore look like anything."""
+def user_names(names: Names) -> set[str]:
+    """Return the names that a user chose, which may contain any characters."""
     return {name for kind in ("city", "card", "player") for name in names[kind]}
 
 
@@ -53,8 +48,8 @@ def quoted(name: str) -> str:
 
 
 def name_pattern(names: Names) -> str:
-    """Matches anything in quotes, and each own name with or without its accents."""
-    return _pattern(frozenset(own_names(names)))
+    """Return a regex for any quoted text, and for each user's name with or without its accents."""
+    return _pattern(frozenset(user_names(names)))
 
 
 @lru_cache(maxsize=16)
@@ -70,15 +65,13 @@ def _pattern(own: frozenset[str]) -> str:
 
 
 def _reads_as_steps(name: str) -> bool:
-    """A name such as "," or "2 food" needs quotes, or it would swallow those words wherever they stand."""
+    """Whether a name, such as "," or "2 food", needs quotes to be told from the notation's own words."""
     words = re.findall(r"[^\s,;]+", _folded(name))
-    return all(
-        word in _STEP_WORDS or word.rstrip(".").isdecimal() or is_label(word.upper()) for word in words
-    )
+    return all(w in _STEP_WORDS or w.rstrip(".").isdecimal() or is_label(w.upper()) for w in words)
 
 
 def split_words(text: str, names: Names) -> list[str]:
-    """A name stays one word, whatever spaces and commas it has."""
+    """Split text into words. A name stays one word, whatever spaces and commas it has."""
     return re.findall(rf"(?:{name_pattern(names)})(?::|(?![^\s,;]))|[^\s,;:]+:?", text, re.IGNORECASE)
 
 
@@ -87,8 +80,8 @@ def _folded(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(c))
 
 
-def named(word: str, choices: Iterable[str]) -> list[str]:
-    """The choices that a word spells out. Case and accents count only where they tell two apart."""
+def match_name(word: str, choices: Iterable[str]) -> list[str]:
+    """Return the choices that a word spells in full. Case and accents count only to break a tie."""
     if re.fullmatch(_QUOTED, word):
         word = json.loads(word)
     folded = _folded(word)
@@ -100,8 +93,8 @@ def named(word: str, choices: Iterable[str]) -> list[str]:
     )
 
 
-def meaning(word: str, kinds: Sequence[str], names: Names) -> Any:
-    """What a word means as one of these kinds, or None. A name may be cut short while it stays clear."""
+def parse_word(word: str, kinds: Sequence[str], names: Names) -> Any:
+    """Parse a word as the first of these kinds that fits, or return None. A unique prefix is enough."""
     folded = _folded(word)
     for kind in kinds:
         if kind == "hex" and is_label(word.upper()):
@@ -111,7 +104,7 @@ def meaning(word: str, kinds: Sequence[str], names: Names) -> Any:
         if kind == "count" and folded == ALL:
             return ALL
         choices = names.get(kind, ())
-        found = named(word, choices) or [
+        found = match_name(word, choices) or [
             name for name in choices if folded and _folded(name).startswith(folded) and not word.isdecimal()
         ]
         if len(found) == 1:
@@ -155,13 +148,13 @@ _GRAMMAR = {
     "place": ("place", "at=at:hex"),
 }
 VERBS = tuple(_GRAMMAR)
-_REPEATING = ("lay", "reveal", "market", "deal")
+_REPEATING = ("lay", "reveal", "market", "deal")  # "lay 1a 2b" is two steps
 _PLURALS = {"hexes": ("hex",), "cities": ("city",), "goods": ("number", "good")}
 
 
 @dataclass(frozen=True)
-class Phrase:
-    """What was said of one step: some of a ``Step``'s fields, and perhaps whose step it is."""
+class StepText:
+    """One parsed step: the ``Step`` fields that the text gives, and the seat if it names one."""
 
     text: str
     verb: str
@@ -170,8 +163,7 @@ class Phrase:
     player: int | None = None
 
 
-@dataclass(frozen=True)
-class _Slot:
+class _Slot(NamedTuple):
     label: str
     field: str
     kinds: tuple[str, ...]
@@ -184,21 +176,21 @@ def _slots(verb: str) -> Iterator[_Slot]:
             yield _Slot(label, name, tuple(kinds.split(",")), bool(needs_label))
 
 
-def read_phrases(state: State, text: str) -> list[Phrase]:
-    """The steps in a text. Each begins at its verb, and ``Blue:`` claims them up to the next reveal."""
+def parse_steps(state: State, text: str) -> list[StepText]:
+    """Parse steps. Each starts at a verb; ``Blue:`` assigns them to Blue until a reveal or a market."""
     if len(text) > limits.WORDS:
         raise fault("", "", f"steps in words have at most {limits.WORDS:,} characters, not {len(text):,}")
     names = names_of(state)
-    return phrases_in(split_words(text, names), names)
+    return parse_words(split_words(text, names), names)
 
 
-def phrases_in(words: Iterable[str], names: Names) -> list[Phrase]:
-    own = own_names(names)
+def parse_words(words: Iterable[str], names: Names) -> list[StepText]:
+    own = user_names(names)
     groups: list[tuple[int | None, list[str]]] = []
     player, is_open = None, False
     for word in words:
         if word.endswith(":") and word not in own:
-            player, is_open = meaning(word[:-1], ("player",), names), False
+            player, is_open = parse_word(word[:-1], ("player",), names), False
             if player is None:
                 raise fault(word, "", unknown(word[:-1], "a player", names["player"]))
         elif word in _GRAMMAR or (word.lower() in _GRAMMAR and not (is_open and word in own)):
@@ -210,50 +202,51 @@ def phrases_in(words: Iterable[str], names: Names) -> list[Phrase]:
             groups[-1][1].append(word)
         else:
             raise fault("", "", unknown(word, "a step", VERBS))
-    return [phrase for player, group in groups for phrase in _phrases(group, player, names)]
+    return [phrase for player, group in groups for phrase in _parse_verb(group, player, names)]
 
 
-def _phrases(words: list[str], player: int | None, names: Names) -> Iterator[Phrase]:
+def _parse_verb(words: list[str], player: int | None, names: Names) -> Iterator[StepText]:
     verb, text = words[0], " ".join(words)
     slots, do = list(_slots(verb)), _GRAMMAR[verb][0]
     labels = {slot.label: slot for slot in slots if slot.label}
     fields: dict[str, Any] = {"won": verb == "won"} if do == "wager" else {}
-    asked: _Slot | None = None  # the slot whose label came last
+    labelled: _Slot | None = None  # the slot whose label came last
 
     def fill(slot: _Slot, word: str) -> bool:
         plural = _PLURALS.get(slot.kinds[0])
-        value = meaning(word, plural or slot.kinds, names)
+        value = parse_word(word, plural or slot.kinds, names)
         if value is None or (slot.field in fields and not plural):
             return False
         fields[slot.field] = (*fields.get(slot.field, ()), value) if plural else value
         return True
 
-    def phrase() -> Phrase:
-        said = {key: value for key, value in fields.items() if key != "player"}
-        return Phrase(text, verb, do, said, fields.get("player", None if verb == "market" else player))
+    def phrase() -> StepText:
+        given = {key: value for key, value in fields.items() if key != "player"}
+        return StepText(text, verb, do, given, fields.get("player", None if verb == "market" else player))
 
     for word in words[1:]:
         if verb in _REPEATING and slots[-1].field in fields:
             yield phrase()
             fields.clear()
-        if word.lower() in labels and (asked is None or asked.field in fields):
-            asked = labels[word.lower()]
-            if asked.kinds == ("flag",):
-                fields[asked.field] = True
+        if word.lower() in labels and (labelled is None or labelled.field in fields):
+            labelled = labels[word.lower()]
+            if labelled.kinds == ("flag",):
+                fields[labelled.field] = True
             continue
         free = [slot for slot in slots if not slot.needs_label]
-        open_slots = free if asked is None else [asked, *(free if asked.field in fields else ())]
+        open_slots = free if labelled is None else [labelled, *(free if labelled.field in fields else ())]
         if not any(fill(slot, word) for slot in open_slots):
-            known = [name for slot in open_slots for kind in _kinds(slot) for name in names.get(kind, ())]
+            kinds = [kind for slot in open_slots for kind in _PLURALS.get(slot.kinds[0], slot.kinds)]
+            known = [name for kind in kinds for name in names.get(kind, ())]
             advice = hint(word, [*known, *labels, *VERBS]) if word not in known else ""
-            advice = advice or f"; the form is: {_form(verb)}"
+            advice = advice or f"; the form is: {_usage(verb)}"
             raise fault(text, "", f"{show(word)} has no place in this step{advice}")
-    if asked is not None and asked.field not in fields:
-        raise fault(text, "", f"something must follow {show(asked.label)}")
+    if labelled is not None and labelled.field not in fields:
+        raise fault(text, "", f"something must follow {show(labelled.label)}")
     yield phrase()
 
 
-def _form(verb: str) -> str:
+def _usage(verb: str) -> str:
     parts = [verb]
     for slot in _slots(verb):
         value = "/".join(slot.kinds).upper().replace("FLAG", "")
@@ -261,14 +254,10 @@ def _form(verb: str) -> str:
     return " ".join(parts)
 
 
-def _kinds(slot: _Slot) -> tuple[str, ...]:
-    return _PLURALS.get(slot.kinds[0], slot.kinds)
+def write_step(state: State, step: Step, quote: bool = False) -> str:
+    """Write a step in full, except for a flight's path. ``quote`` puts users' names in quotes."""
 
-
-def write_words(state: State, step: Step, quote: bool = False) -> str:
-    """The words that say this step in full, but for a flight's path. ``quote`` puts own names in quotes."""
-
-    def spelt(name: str) -> str:
+    def spell(name: str) -> str:
         return quoted(name) if quote or name in _GRAMMAR or name.startswith('"') else name
 
     if step.do == "wager":
@@ -282,13 +271,13 @@ def write_words(state: State, step: Step, quote: bool = False) -> str:
         if slot.needs_label or slot.label == "into" or (slot.label and step.do == "track"):
             words.append(slot.label)
         if slot.kinds == ("player",):
-            words.append(spelt(state.players[value].name))
+            words.append(spell(state.players[value].name))
         elif slot.kinds == ("goods",):
             words += [f"{count} {good}" for good, count in value]
         elif slot.kinds == ("cities",):
-            words += map(spelt, value)
+            words += map(spell, value)
         elif slot.kinds == ("card",) or ("city" in slot.kinds and value in board_of(state).cities):
-            words.append(spelt(value))
+            words.append(spell(value))
         elif value is not True:
             words += value if isinstance(value, tuple) else [str(value)]
     return " ".join(words)

@@ -7,19 +7,26 @@ from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.notation.menus import card_menu, menu
-from kingsolve.notation.plans import match_lines, turns_over, write_turn
-from kingsolve.notation.steps import Phrase
-from kingsolve.notation.turns import Line, Stuck, read_lines, state_after
+from kingsolve.notation.plans import (
+    FailedMatch,
+    TurnText,
+    match_turns,
+    parse_turns,
+    state_after,
+    turns_over,
+    write_turn,
+)
+from kingsolve.notation.steps import StepText
 from kingsolve.puzzles.puzzle import Puzzle, line_of
 from kingsolve.puzzles.review import Review, opened, review
 
-_PASS = Phrase("pass", "pass", "pass")
+_PASS = StepText("pass", "pass", "pass")
 
 
 @dataclass(frozen=True)
 class _Moment:
     turns: tuple[Turn, ...] = ()
-    begun: tuple[Line, State] | None = None  # what was said of a turn that is not over, and where that leads
+    begun: tuple[TurnText, State] | None = None  # what was said of a turn that is not over, and where that leads
     said: str = ""  # the text that led here
 
 
@@ -71,7 +78,7 @@ class Attempt:
     def say(self, text: str) -> None:
         """Play a turn, a part of one, or several. Nothing is played if any of it is illegal or unclear."""
         problem, moment = self._problem, self._moments[-1]
-        seat, lines = read_lines(problem.start(), text)
+        seat, lines = parse_turns(problem.start(), text)
         if seat not in (None, problem.seat):
             raise BadInput("only the puzzle's own player moves")
         if not lines:
@@ -89,11 +96,11 @@ class Attempt:
         after = self._after(moment.turns, lines, moment.begun is not None and len(lines) == 1)
         self._moments.append(replace(after, said=text))
 
-    def _after(self, turns: tuple[Turn, ...], lines: list[Line], in_parts: bool) -> _Moment:
+    def _after(self, turns: tuple[Turn, ...], lines: list[TurnText], in_parts: bool) -> _Moment:
         problem, line = self._problem, lines[-1]
         try:
-            *before, last = match_lines(problem, turns, lines)
-        except Stuck as stuck:
+            *before, last = match_turns(problem, turns, lines)
+        except FailedMatch as stuck:
             if not (stuck.is_incomplete and stuck.state and stuck.turn == len(turns) + len(lines)):
                 raise
             return _Moment(stuck.played, (line, stuck.state))
@@ -125,7 +132,7 @@ class Attempt:
     def choices(self) -> str:
         """The cards with their flights or, within a turn, the legal steps."""
         if begun := self._moments[-1].begun:
-            return "\n".join(menu(begun[1], alone=True))
+            return "\n".join(menu(begun[1], solo=True))
         return "" if self.is_over else "\n".join(card_menu(self._problem, self.turns))
 
     def hint(self) -> str:
@@ -139,7 +146,7 @@ class Attempt:
         return review(self._problem, self.plan.turns, line_of(self.puzzle).outcome, time_limit)
 
 
-def _joined(begun: Line, more: Line) -> Line:
+def _joined(begun: TurnText, more: TurnText) -> TurnText:
     if more.card is None and more.speed is None:
         return replace(begun, phrases=(*begun.phrases, *((_PASS,) if more.is_idle else more.phrases)))
     if begun.phrases:

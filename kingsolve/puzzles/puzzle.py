@@ -14,9 +14,9 @@ from kingsolve.formats.read import Source
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.text import plain
+from kingsolve.notation.describe import plan_sheet
 from kingsolve.notation.inputs import GivenPlan
 from kingsolve.notation.plans import write_notation
-from kingsolve.notation.sheet import sheet
 from kingsolve.puzzles import hints
 from kingsolve.puzzles.hints import Lesser
 from kingsolve.puzzles.line import Line, problem_of
@@ -77,7 +77,7 @@ class Puzzle:
     @cached_property
     def solution(self) -> MeasuredPlan:
         problem, best = self._line.problem, self._line.outcome
-        words = sheet(problem, best)
+        words = plan_sheet(problem, best)
         return MeasuredPlan(self.player, best.plan.turns, best.score, best.cash, words, _start=problem.view)
 
     @property

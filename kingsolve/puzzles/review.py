@@ -12,8 +12,7 @@ from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Turn
 from kingsolve.game.round_problem import Outcome, RoundProblem
 from kingsolve.game.state import State, state_at
-from kingsolve.notation.plans import turns_over, write_notation
-from kingsolve.notation.turns import state_after
+from kingsolve.notation.plans import state_after, turns_over, write_notation
 from kingsolve.puzzles.puzzle import solved_words
 from kingsolve.search.budget import Budget
 

@@ -1,1 +1,1 @@
-"""A game in progress: following a real one, or playing against the bots."""
+"""A game in progress: following a real one, playing against the bots, or solving a puzzle."""

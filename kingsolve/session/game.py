@@ -1,4 +1,4 @@
-"""One person's game against bots: its steps so far, which can be undone, saved and resumed."""
+"""One person's game against bots, which can be undone, saved and resumed."""
 
 import random
 from collections import Counter
@@ -16,13 +16,13 @@ from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain, show
 from kingsolve.notation.step_match import match_step
-from kingsolve.notation.steps import read_phrases
-from kingsolve.session.story import tell
+from kingsolve.notation.steps import parse_steps
+from kingsolve.session.narration import narrate
 
 
 class GameSession:
     def __init__(self, start: State, seat: int, opponents: Sequence[str], seed: int) -> None:
-        """A single opponent takes all the other seats."""
+        """Seat the person at ``seat`` and the named bots at the others. A single name fills them all."""
         others = [other for other in range(len(start.players)) if other != seat]
         if len(opponents) not in (1, len(others)):
             cause = f"{len(others) + 1} players need {len(others)}, or one for all, not {len(opponents)}"
@@ -31,7 +31,7 @@ class GameSession:
         self.seat, self.seed, self._start = seat, seed, start
         self.opponents = dict(zip(others, map(read_entrant, names), strict=True))
         self._bots: dict[int, Bot] = {}
-        # Each step with the state after it, in one list so that Ctrl-C cannot part them.
+        # Each step with the state after it. One list, so that Ctrl-C cannot leave the two out of step.
         self._history: list[tuple[Step, State]] = []
 
     @property
@@ -49,13 +49,13 @@ class GameSession:
         before, after = self.state, self.state.copy()
         after.apply(step)
         self._history.append((step, after))
-        return tell(before, step, after)
+        return narrate(before, step, after)
 
-    def say(self, text: str) -> list[str]:
-        """Play the person's steps, all or none, and tell what happened."""
+    def play_text(self, text: str) -> list[str]:
+        """Play the person's steps, all or none, and return their narration."""
         trial, steps = self.state.copy(), []
         when = (trial.phase, trial.position.turn)
-        for phrase in read_phrases(trial, text):
+        for phrase in parse_steps(trial, text):
             # Trying steps past the end of the turn would give away who is next, and so a face-down card.
             goes_on = (trial.phase, trial.position.turn) == when and trial.to_move == self.seat
             if not goes_on or phrase.player not in (None, self.seat):
@@ -67,19 +67,19 @@ class GameSession:
         return [line for step in steps for line in self._play(step)]
 
     def advance(self) -> Iterator[str]:
-        """Let chance and the bots play up to the person's next decision, telling each step."""
+        """Let chance and the bots play up to the person's next decision, and yield the narration."""
         while not self.state.is_over and (seat := self.state.to_move) != self.seat:
-            yield from self._play(self._draw()) if seat is None else self._ask(seat)
+            yield from self._play(self._draw_chance()) if seat is None else self._play_bot(seat)
 
-    def _draw(self) -> Step:
-        """Each kind of chance has its own sequence, which neither play, undoing nor resuming shifts."""
+    def _draw_chance(self) -> Step:
+        """Draw chance's outcome. Each kind of event has its own random sequence, so undo cannot reroll it."""
         outcomes, odds = zip(*self.state.chances(), strict=True)
         kind = (self.state.phase, outcomes[0].do)
         drawn = Counter((self._before(index).phase, step.do) for index, step in enumerate(self.steps))
         step: Step = random.Random(f"{self.seed}/{kind}/{drawn[kind]}").choices(outcomes, odds)[0]
         return step
 
-    def _ask(self, seat: int) -> list[str]:
+    def _play_bot(self, seat: int) -> list[str]:
         entrant, state = self.opponents[seat], self.state
         seed = random.Random(f"{self.seed}/step {len(self._history)}").getrandbits(63)
         try:
@@ -92,7 +92,7 @@ class GameSession:
             raise KingsolveError(plain(f"the bot {entrant.name} cannot go on: {cause}")) from None
 
     def undo(self) -> bool:
-        """Take back the person's last step, or all four cards, and all that followed."""
+        """Take back the person's last step, or all four cards, and everything since. False if none."""
         own = [index for index in range(len(self._history)) if self._before(index).to_move == self.seat]
         if not own:
             return False
@@ -117,14 +117,14 @@ class GameSession:
 
     @classmethod
     def resume(cls, path: Source, opponents: Sequence[str] = ()) -> "GameSession":
-        """A saved game, with its own opponents unless others are given."""
+        """Load a saved game. ``opponents`` replaces the bots that the file names."""
         file, origin, start, history = read_game(path)
         if not opponents and (own := [name for name in file.opponents if name.startswith("py=")]):
             cause = f"a file may not choose code to run; to play {show(own[0])}, name it with --opponent"
             raise fault(origin, "opponents", cause)
         try:
-            sitting = cls(start, start.seat(file.player), opponents or file.opponents, file.seed)
+            session = cls(start, start.seat(file.player), opponents or file.opponents, file.seed)
         except BadInput as error:
             raise BadInput(f"{plain(origin)}: {error}") from None
-        sitting._history = history
-        return sitting
+        session._history = history
+        return session

@@ -1,5 +1,6 @@
-"""The dialogue of an attempt at a puzzle."""
+"""The prompt of ``kingsolve puzzle play``: one attempt at a puzzle."""
 
+import re
 from collections.abc import Callable
 
 from kingsolve.game.errors import BadInput, IllegalMove
@@ -7,12 +8,12 @@ from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan
 from kingsolve.game.round_problem import IllegalTurn
 from kingsolve.game.state import State
-from kingsolve.notation.menus import possible
+from kingsolve.notation.describe import links_row
+from kingsolve.notation.menus import legal_alternatives
 from kingsolve.puzzles.attempt import Attempt, picture_of
 from kingsolve.puzzles.briefing import briefing
 from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.review import Review
-from kingsolve.session.console import links_row
 
 _HELP = """\
 Type a turn on a line: its card, the flight, any transfer, and the action. Or type it in parts, to see
@@ -30,23 +31,11 @@ The other commands:
   better    after the round: the best plan from the first turn that lost points
   solution  the puzzle's solution, explained
   quit      leave"""
-_COMMANDS = (
-    "help",
-    "hint",
-    "show",
-    "links",
-    "moves",
-    "plan",
-    "undo",
-    "restart",
-    "better",
-    "solution",
-    "quit",
-)
+_COMMANDS = ("help", *re.findall(r"^  ([a-z]+) ", _HELP, re.MULTILINE))
 
 
 class PuzzleConsole:
-    """``draw`` shows a board; it is told whether to print it or only to keep a picture up to date."""
+    """``draw`` gets each new board, and whether to print it or only to update the SVG file."""
 
     def __init__(
         self,
@@ -60,26 +49,30 @@ class PuzzleConsole:
         self._read, self._write, self._draw = read, write, draw
         self._review: Review | None = None
 
+    @property
+    def _solved(self) -> bool:
+        return self._review is not None and self._review.solved
+
     def run(self) -> bool:
-        """Go on until the puzzle is solved, which gives True, or the person leaves."""
+        """Prompt until the puzzle is solved or the person leaves. Return whether it is solved."""
         self._write(f"{briefing(self.attempt.puzzle)}\nType help for the commands.")
-        self._present()
+        self._show_progress()
         try:
-            return self._converse()
+            return self._loop()
         finally:
-            if self.attempt.turns and not (self._review and self._review.solved):
+            if self.attempt.turns and not self._solved:
                 self._write(f"Your turns so far, to paste in when you go on:\n{self.attempt.notation}")
 
-    def _converse(self) -> bool:
-        while not (self._review and self._review.solved):
+    def _loop(self) -> bool:
+        while not self._solved:
             try:
-                if not self._obey(self._read("> ").strip()):
+                if not self._run_line(self._read("> ").strip()):
                     return False
             except EOFError:
                 self._write("")
                 return False
             except IllegalTurn as error:
-                choices = possible(line_of(self.attempt.puzzle).problem, error)
+                choices = legal_alternatives(line_of(self.attempt.puzzle).problem, error)
                 self._write("\n".join([f"Illegal: {error}", "Nothing was played. Possible there:", *choices]))
             except IllegalMove as error:
                 self._write(f"Illegal: {error}")
@@ -87,8 +80,8 @@ class PuzzleConsole:
                 self._write(str(error))
         return True
 
-    def _obey(self, line: str) -> bool:
-        """Whether to go on."""
+    def _run_line(self, line: str) -> bool:
+        """Run one typed line. Return False to quit."""
         attempt = self.attempt
         word, _, rest = line.partition(" ")
         if rest and word.lower() in _COMMANDS:
@@ -103,7 +96,7 @@ class PuzzleConsole:
             case "links":
                 self._write(links_row(picture_of(attempt)[0]))
             case "moves" | "":
-                self._offer()
+                self._list_choices()
             case "plan":
                 self._write(attempt.notation or "No turn is over yet.")
             case "undo" | "restart" as command:
@@ -126,7 +119,7 @@ class PuzzleConsole:
             raise BadInput(f"{error}\nNothing was played. Type help for the commands.") from None
         for played in attempt.notation.split("\n")[over : len(attempt.turns)]:
             self._write(f"Played {played}")
-        self._present()
+        self._show_progress()
 
     def _take_back(self, everything: bool) -> None:
         if not self.attempt.undo():
@@ -134,18 +127,18 @@ class PuzzleConsole:
         while everything and self.attempt.undo():
             pass
         self._write("Taken back.")
-        self._present()
+        self._show_progress()
 
-    def _present(self) -> None:
+    def _show_progress(self) -> None:
         attempt, self._review = self.attempt, None
         self._draw(*picture_of(attempt), not attempt.in_turn)
         if attempt.is_over:
             self._review = attempt.review(self._time_limit)
             self._write(str(self._review))
-        if not (self._review and self._review.solved):
-            self._offer()
+        if not self._solved:
+            self._list_choices()
 
-    def _offer(self) -> None:
+    def _list_choices(self) -> None:
         attempt = self.attempt
         if attempt.is_over:
             self._write("The round is over. Type undo, restart, better, solution or quit.")

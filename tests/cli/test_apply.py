@@ -16,9 +16,8 @@ from kingsolve.bots.greedy import Greedy
 from kingsolve.game.names import CHARACTERS
 from kingsolve.notation.menus import menu
 from kingsolve.notation.step_match import match_step
-from kingsolve.notation.steps import read_phrases, write_words
-from kingsolve.session.follow import follow
-from kingsolve.session.plan_steps import remaining
+from kingsolve.notation.steps import parse_steps, write_step
+from kingsolve.session.follow import follow, remaining_steps
 from tests.formats.samples import EXAMPLE, TURN, changed
 from tests.game.games import EXAMPLE as EXAMPLE_FILE
 from tests.game.games import choose
@@ -84,8 +83,8 @@ def played(request):
 
 def test_every_step_of_a_game_can_be_typed(played):
     for state, step in played[:-1]:
-        words = write_words(state, step)
-        [phrase] = read_phrases(state, words)
+        words = write_step(state, step)
+        [phrase] = parse_steps(state, words)
         assert match_step(state, phrase) == replace(step, path=None), words
         assert any(line.split()[0] == phrase.verb for line in menu(state)), words
 
@@ -97,14 +96,14 @@ def test_a_whole_game_is_followed_from_one_seat_through_saved_positions(played):
         words, mover = "", state.to_move
         if step.do != "pass" and (step.do != "plan" or mover == seat):
             who = "" if mover is None else f"{state.players[mover].name}: "
-            words = who + write_words(state, step)
-        seen, _ = follow(seen, seat, read_phrases(seen, words))
+            words = who + write_step(state, step)
+        seen, _ = follow(seen, seat, parse_steps(seen, words))
         if step.do == "pass" and (after.phase, after.position.turn) != ("turn", state.position.turn):
             seen, _ = follow(seen, seat, [step])
         while seen.phase == "reveal" and (after.phase != "planning" or after.round > seen.round):
             cards = [p.cards for p in (after if after.phase == "turn" else state).players]
             shown = [f"{n} {cards[n][seen.position.turn - 1]}" for n in dice.sample([0, 2], 2)]
-            seen, _ = follow(seen, seat, read_phrases(seen, "reveal " + " ".join(shown)))
+            seen, _ = follow(seen, seat, parse_steps(seen, "reveal " + " ".join(shown)))
         if step.do == "fly":
             assert seen == after.view(seat)
         if step.do == "funds" and dice.random() < 0.3:
@@ -123,8 +122,8 @@ def test_a_turn_of_a_plan_goes_on_from_any_of_its_steps(played):
         states, steps = zip(*entries, strict=True)
         whole = [step for step in steps if step.do != "pass"]
         for index, state in enumerate(states):
-            assert list(remaining(state, whole)) == whole[index:]
-            assert list(remaining(state, whole[index:])) == whole[index:]
+            assert list(remaining_steps(state, whole)) == whole[index:]
+            assert list(remaining_steps(state, whole[index:])) == whole[index:]
 
 
 def test_the_manuals_round_runs_as_printed(run, tmp_path, monkeypatch):

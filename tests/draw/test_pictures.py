@@ -10,20 +10,20 @@ import pytest
 
 import kingsolve
 from kingsolve import Plan, Step, Turn
-from kingsolve.draw.picture import played
+from kingsolve.draw.scene import plan_overlay
 from kingsolve.draw.svg import board_svg
 from kingsolve.draw.terminal import board_text, map_lines
-from kingsolve.draw.trace import trace
 from kingsolve.formats.plans import read_plan
 from kingsolve.game.map import distance
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES
 from kingsolve.game.step_keys import PLAN_STEPS
+from kingsolve.notation.inputs import complete_plan
 from tests.draw.labels import SVG, faults, texts
 from tests.game.games import ANSWERS, CASES, EXAMPLE, lay, walk
 from tests.game.largest import largest_position
 
 WRITTEN = read_plan(ANSWERS["example.toml"]["score"]["plan"])  # it has no paths
-PLAN = played(kingsolve.load(EXAMPLE), WRITTEN)
+PLAN = complete_plan(kingsolve.load(EXAMPLE), WRITTEN)
 ANSI = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -55,7 +55,7 @@ def case_with(do):
         for name, plan in known_plans()
         if any(step.do == do for turn in plan.turns for step in turn.steps)
     )
-    return state, played(state, plan)
+    return state, complete_plan(state, plan)
 
 
 def test_the_measure_finds_a_label_that_overlaps_or_is_cut(state):
@@ -75,7 +75,7 @@ def test_the_picture_has_the_position_and_the_plan(state):
 
 
 def test_flights_and_deliveries_follow_the_plan(state):
-    found = trace(state, PLAN)
+    found = plan_overlay(state, PLAN)
     stops = [(leg.turn, leg.hexes[-1]) for leg in found.flights]
     assert stops == [(1, "A4"), (2, "D4"), (3, "B2"), (3, "C2"), (4, "B2")]
     assert [len(leg.hexes) - 1 for leg in found.flights] == [2, 3, 3, 1, 1]
@@ -85,7 +85,7 @@ def test_flights_and_deliveries_follow_the_plan(state):
 @pytest.mark.parametrize("do", PLAN_STEPS)
 def test_every_kind_of_step_is_drawn(do):
     state, plan = case_with(do)
-    picture, found = board_svg(state, plan), trace(state, plan)
+    picture, found = board_svg(state, plan), plan_overlay(state, plan)
     assert faults(picture) == []
     for leg in (*found.flights, *found.deliveries):
         assert all(distance(*pair) == 1 for pair in pairwise(leg.hexes))
@@ -96,13 +96,13 @@ def test_every_kind_of_step_is_drawn(do):
 
 def test_a_delivery_may_end_at_a_depot(state):
     relay = Step("ship", source="D4", good="food", count=1, via=(), to="B2")
-    [leg] = trace(state, Plan(0, (Turn("1a", (relay,)),))).deliveries
+    [leg] = plan_overlay(state, Plan(0, (Turn("1a", (relay,)),))).deliveries
     assert leg.hexes == ("D4", "C4", "B3", "B2")
 
 
 def test_evas_track_is_rail_once_it_is_laid():
     state, plan = case_with("track")
-    [track] = trace(state, plan).tracks[:1]
+    [track] = plan_overlay(state, plan).tracks[:1]
     data = state.to_dict()
     data["players"][plan.player]["tokens"] -= len(track.hexes)
     laid = kingsolve.load(data | {"tracks": [track.to_dict()]})

@@ -9,9 +9,8 @@ from kingsolve.game.names import GOODS
 from kingsolve.game.state import board_of
 from kingsolve.notation.inputs import GivenPlan, read_arguments
 from kingsolve.notation.step_match import match_step
-from kingsolve.notation.steps import VERBS, read_phrases, write_words
-from kingsolve.session.follow import follow
-from kingsolve.session.script import script_of
+from kingsolve.notation.steps import VERBS, parse_steps, write_step
+from kingsolve.session.follow import follow, plan_to_follow
 
 from . import samples
 from .dice import RAW, Dice, rolls
@@ -113,7 +112,7 @@ def _check(dice):
 def _follow_plan(dice):
     state, text = _plan(dice)
     seat = state.to_plan
-    return _followed(attempt(lambda: follow(state, seat, [], script_of(state, GivenPlan(text), seat))))
+    return _followed(attempt(lambda: follow(state, seat, [], plan_to_follow(state, GivenPlan(text), seat))))
 
 
 def _apply(dice):
@@ -138,9 +137,9 @@ def _said(state, steps):
         step = attempt(kingsolve.Step.from_dict, keys)
         if step not in state.legal_moves():
             break
-        [phrase] = read_phrases(state, write_words(state, step, quote=True))
+        [phrase] = parse_steps(state, write_step(state, step, quote=True))
         require(match_step(state, phrase) == step, "a step's words read back as another step")
-        words.append(write_words(state, step))
+        words.append(write_step(state, step))
         state.apply(step)
     return " ".join(words)
 

@@ -11,7 +11,7 @@ from kingsolve.game import limits
 from kingsolve.game.state import some_moves
 from kingsolve.notation.menus import menu
 from kingsolve.notation.step_match import match_step, rival_stops
-from kingsolve.notation.steps import read_phrases
+from kingsolve.notation.steps import parse_steps
 from tests.rules.settings import setting
 
 from .games import walk
@@ -84,7 +84,7 @@ def test_words_and_menus_need_no_whole_list(richest):
     [(source, goods)] = [(at, goods) for at, goods in richest.players[0].depots.items() if goods]
     [good] = goods
     assert f"1-{limits.DEMAND} {good} {source} City 62" in " ".join(" ".join(menu(richest)).split())
-    [phrase] = read_phrases(richest, f'ship all {good} to "City 62"')
+    [phrase] = parse_steps(richest, f'ship all {good} to "City 62"')
     step = match_step(richest, phrase)
     assert (step.source, step.count, step.via) == (source, limits.DEMAND, ())
     allowed = [step, kingsolve.Step("funds")]

@@ -8,15 +8,14 @@ from kingsolve.best_round.incumbent import crude_bound
 from kingsolve.best_round.solve import Solver
 from kingsolve.game.plan import Turn
 from kingsolve.game.round_problem import RoundProblem
-from kingsolve.notation.plans import write_notation
-from kingsolve.notation.turns import free_cards
+from kingsolve.notation.plans import free_cards, write_notation
 from kingsolve.puzzles import Attempt, load_puzzle
 from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.review import best_rest
 from kingsolve.search.budget import Budget
 from tests.best_round.positions import CHARACTERS, planning_position, play_into_round
-from tests.notation.test_notation import BEST, random_plan, round_of
 from tests.game.games import EXAMPLE
+from tests.notation.test_notation import BEST, random_plan, round_of
 
 LINES = BEST.split("\n")
 

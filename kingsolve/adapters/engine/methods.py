@@ -13,7 +13,7 @@ from kingsolve.best_round.check import check_plan
 from kingsolve.best_round.results import MeasuredPlan, Progress
 from kingsolve.best_round.solve import solve_round
 from kingsolve.best_round.what_if import WhatIf
-from kingsolve.draw.picture import scene
+from kingsolve.draw.scene import scene
 from kingsolve.draw.svg import board_svg
 from kingsolve.draw.terminal import board_text
 from kingsolve.formats.errors import validate

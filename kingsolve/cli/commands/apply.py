@@ -74,9 +74,8 @@ def apply(
     from kingsolve.notation.describe import overview
     from kingsolve.notation.inputs import read_arguments
     from kingsolve.notation.menus import menu
-    from kingsolve.session.follow import follow
-    from kingsolve.session.script import script_of
-    from kingsolve.session.story import waiting
+    from kingsolve.session.follow import follow, plan_to_follow
+    from kingsolve.session.narration import status_line
 
     if in_place and output is not None:
         raise click.UsageError("Give --output or --in-place, not both.")
@@ -93,7 +92,7 @@ def apply(
     seat = state.seat(viewer)
     state = with_viewer(state, viewer)  # a seat that was only assumed is not saved as the user's
     try:
-        plan = None if plan_file is None else script_of(state, given_plan(plan_file), seat)
+        plan = None if plan_file is None else plan_to_follow(state, given_plan(plan_file), seat)
         state, lines = follow(state, seat, read_arguments(state, steps), plan)
     except kingsolve.IllegalMove as error:
         if as_json:
@@ -103,7 +102,7 @@ def apply(
     target, moved = position if in_place else output, bool(steps or lines)
     if plan and not moved:
         lines.append("The plan has nothing to play now.")
-    lines += [*(overview(state) if show else ()), waiting(state)]
+    lines += [*(overview(state) if show else ()), status_line(state)]
     lines += menu(state.view()) if show or not moved else ()
     if moved and target is None and not as_json:
         lines.append("Not saved: add --in-place or --output FILE.")

@@ -9,7 +9,7 @@ from kingsolve.cli.output import emit
 from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
 from kingsolve.cli.status import DONE, FALLS_SHORT
 from kingsolve.cli.streams import complain
-from kingsolve.draw.picture import scene
+from kingsolve.draw.scene import scene
 
 
 @click.command(epilog=options.examples("show game.json", "show game.json --plan plan.json --svg board.svg"))

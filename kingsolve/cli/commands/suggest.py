@@ -11,7 +11,7 @@ from kingsolve.cli.inputs import given_position
 from kingsolve.cli.output import answer, commented
 from kingsolve.cli.pictures import save_svg
 from kingsolve.formats.read import EXAMPLE
-from kingsolve.notation.steps import write_words
+from kingsolve.notation.steps import write_step
 
 
 @click.command(epilog=options.examples("suggest", "suggest game.json --player Blue --time-limit 5"))
@@ -43,7 +43,7 @@ def suggest(
     state = kingsolve.load(EXAMPLE if position is None else given_position(position))
     if one_step:
         step = kingsolve.suggest_move(state, **settings)
-        words = write_words(state, step) if notation else str(step)
+        words = write_step(state, step) if notation else str(step)
         answer(as_json, step.to_dict(), words)
         save_svg(svg, state.view(settings["player"]))
         return

@@ -13,7 +13,7 @@ import pytest
 
 import kingsolve
 from kingsolve.bots.greedy import Greedy
-from kingsolve.notation.steps import write_words
+from kingsolve.notation.steps import write_step
 from kingsolve.session.console import Console
 from kingsolve.session.game import GameSession
 
@@ -49,26 +49,26 @@ def steps(path=SAVED):
     return json.loads(Path(path).read_text())["steps"]
 
 
-def sit(sitting, stop=None, file=None):
+def play_greedily(session, stop=None, file=None):
     """Types greedy's steps. Gives each line on the screen with the state behind it."""
     screen = []
 
     def read(prompt):
-        if stop is not None and len(sitting.steps) >= stop:
+        if stop is not None and len(session.steps) >= stop:
             raise EOFError
-        return write_words(
-            sitting.state, Greedy().choose(sitting.state.view(sitting.seat), kingsolve.Limits())
+        return write_step(
+            session.state, Greedy().choose(session.state.view(session.seat), kingsolve.Limits())
         )
 
-    Console(sitting, file, read, lambda line: screen.append((line, sitting.state))).run()
+    Console(session, file, read, lambda line: screen.append((line, session.state))).run()
     return screen
 
 
 def test_a_whole_game_shows_no_face_down_card(play):
-    sitting = GameSession(kingsolve.new_game(3, standard=True, setup=False), 1, ["random"], 2)
-    screen = sit(sitting)
-    assert re.fullmatch(rf"The game is over: Blue {sitting.state.scores()[1]}, .* Blue wins\.", screen[-2][0])
-    assert screen[-1][0] == f"Saved in {SAVED}." and GameSession.resume(SAVED).state == sitting.state
+    session = GameSession(kingsolve.new_game(3, standard=True, setup=False), 1, ["random"], 2)
+    screen = play_greedily(session)
+    assert re.fullmatch(rf"The game is over: Blue {session.state.scores()[1]}, .* Blue wins\.", screen[-2][0])
+    assert screen[-1][0] == f"Saved in {SAVED}." and GameSession.resume(SAVED).state == session.state
     hidden = 0
     for line, state in screen:
         if not line.startswith(("  lay", "  refly")):
@@ -81,11 +81,11 @@ def test_a_whole_game_shows_no_face_down_card(play):
 
 def test_a_resumed_game_is_the_game_that_was_not_stopped(play):
     whole, part = (GameSession(kingsolve.new_game(2, setup=False), 0, ["random"], 3) for _ in range(2))
-    sit(part, stop=60)
-    sit(whole)
+    play_greedily(part, stop=60)
+    play_greedily(whole)
     resumed = GameSession.resume(str(SAVED))
     assert 60 <= len(resumed.steps) < len(whole.steps)
-    sit(resumed)
+    play_greedily(resumed)
     assert resumed.steps == whole.steps
 
 
@@ -113,7 +113,7 @@ def test_a_game_that_cannot_be_saved_in_its_place_is_saved_elsewhere(play, tmp_p
     SAVED.rename("game.txt")
     result = play("place K6\n", "game.txt")
     assert f"Saved in {SAVED}" in result.out and {"do": "place", "at": "K6"} in steps()
-    monkeypatch.setattr("kingsolve.session.console._free_name", lambda: "missing/game.json")
+    monkeypatch.setattr("kingsolve.session.saving._free_name", lambda: "missing/game.json")
     result = play("place K6\n", "game.txt")
     [spare] = tmp_path.glob("kingsolve-*/*.json")
     assert str(spare) in result.out and {"do": "place", "at": "K6"} in steps(spare)
@@ -130,8 +130,8 @@ def test_a_process_that_dies_leaves_the_moves_on_the_disk(tmp_path):
 
 def test_a_resumed_game_that_is_finished_goes_to_its_own_file(play):
     play("save mine.json\n", *GAME)
-    sitting = GameSession.resume("mine.json")
-    sit(sitting, file="mine.json")
+    session = GameSession.resume("mine.json")
+    play_greedily(session, file="mine.json")
     assert os.listdir() == ["mine.json"] and GameSession.resume("mine.json").state.is_over
 
 
@@ -143,10 +143,10 @@ def test_an_earlier_save_stays_and_no_backup_is_left(play):
 
 def test_two_sessions_on_one_file_keep_both_games(play):
     play("save mine.json\n", *GAME)
-    sitting = GameSession.resume("mine.json")
-    other = next(step.at for step in sitting.state.legal_moves() if step.at != "K6")
+    session = GameSession.resume("mine.json")
+    other = next(step.at for step in session.state.legal_moves() if step.at != "K6")
     lines = ["quit", f"place {other}"]
-    first = Console(sitting, "mine.json", lambda _: lines.pop(), lambda _: None)
+    first = Console(session, "mine.json", lambda _: lines.pop(), lambda _: None)
     play("place K6\n", "mine.json")
     first.run()
     assert [GameSession.resume(name).state.players[0].ship for name in ("mine.json", SAVED)] == ["K6", other]

@@ -1,10 +1,11 @@
-"""What a step brought about, and what the game waits for, in words. No face-down card is told."""
+"""Narrates a game: what a step caused, and what is due next. It never names a face-down card."""
 
 from kingsolve.game.names import ROUNDS, TILES_A_ROUND, TURNS, UNKNOWN
 from kingsolve.game.position import Position
 from kingsolve.game.state import State, kernel_of, some_moves
 from kingsolve.game.step import Step, told
-from kingsolve.notation.menus import actor
+from kingsolve.notation.describe import counted
+from kingsolve.notation.menus import acting_seat
 
 _IN_ROUND = ("planning", "reveal", "turn")
 _DUE = {
@@ -21,7 +22,8 @@ _DUE = {
 }
 
 
-def waiting(state: State) -> str:
+def status_line(state: State) -> str:
+    """Say what the game is waiting for, or how it ended."""
     if state.is_over:
         scores = sorted(zip(state.scores(), state.players, strict=True), key=lambda pair: -pair[0])
         winners = [state.players[seat].name for seat in state.winners()]
@@ -32,7 +34,7 @@ def waiting(state: State) -> str:
 
 
 def _awaited(state: State) -> str:
-    position, player = state.position, state.players[actor(state) or 0]
+    position, player = state.position, state.players[acting_seat(state) or 0]
     index, pending = (position.turn or 1) - 1, position.pending
     match position.phase:
         case "start":
@@ -44,15 +46,13 @@ def _awaited(state: State) -> str:
         case "opening":
             return f"{player.name} to place an opening depot"
         case "market":
-            left = TILES_A_ROUND - sum(position.market.face_up.values())
-            return f"{left} market tile{'s' * (left > 1)}"
+            return counted(TILES_A_ROUND - sum(position.market.face_up.values()), "market tile")
         case "planning":
-            left = TURNS - len(player.cards)
-            return f"{player.name} to lay {left} card{'s' * (left > 1)}"
+            return f"{player.name} to lay {counted(TURNS - len(player.cards), 'card')}"
         case "reveal":
             return " and ".join(p.name for p in position.players if p.cards[index] == UNKNOWN) + " to reveal"
         case "upkeep":
-            return f"{player.name} to discard {player.owes} good{'s' * (player.owes > 1)} for unpaid upkeep"
+            return f"{player.name} to discard {counted(player.owes, 'good')} for unpaid upkeep"
     if pending and pending.wager:
         return f"the result of {player.name}'s wager"
     if pending and state.is_chance:
@@ -64,19 +64,17 @@ def _awaited(state: State) -> str:
     return f"{player.name} (card {player.cards[index]}, on {player.ship}): {due}{optional}"
 
 
-def tell(before: State, step: Step, after: State) -> list[str]:
-    """The step, and all that followed from it by the rules alone."""
+def narrate(before: State, step: Step, after: State) -> list[str]:
+    """Describe a step and its automatic consequences: a new turn, forfeits and upkeep."""
     old, new = before.position, after.position
     ends_round = old.phase in _IN_ROUND and new.phase not in _IN_ROUND
     lines = _step_lines(before, step, new, with_cash=not ends_round)
+    heading: list[str] = []
     if new.phase == "turn" and (old.phase, old.turn) != ("turn", new.turn):
-        index = (new.turn or 1) - 1
-        cards = (
-            f"{new.players[seat].name} {new.players[seat].cards[index]}" for seat in kernel_of(after).order
-        )
-        heading = [f"Turn {new.turn}: {', '.join(cards)}"]
-    else:
-        heading = []
+        players = [new.players[seat] for seat in kernel_of(after).order]
+        heading = [
+            f"Turn {new.turn}: {', '.join(f'{p.name} {p.cards[(new.turn or 1) - 1]}' for p in players)}"
+        ]
     if old.phase in _IN_ROUND:
         skipped = [slot for slot in _begun(after) if slot not in (*_begun(before), (new.turn, new.to_move))]
         for turn, seat in skipped:
@@ -91,7 +89,7 @@ def tell(before: State, step: Step, after: State) -> list[str]:
 
 
 def _step_lines(before: State, step: Step, new: Position, with_cash: bool) -> list[str]:
-    old, seat = before.position, actor(before)
+    old, seat = before.position, acting_seat(before)
     name = old.players[seat or 0].name
     if step.do == "plan":
         return [f"{name} has laid {TURNS} cards"] if len(old.players[seat or 0].cards) == TURNS - 1 else []
@@ -110,7 +108,7 @@ def _step_lines(before: State, step: Step, new: Position, with_cash: bool) -> li
 
 
 def _begun(state: State) -> list[tuple[int, int]]:
-    """Each turn and seat of this round whose card has come up."""
+    """Return each (turn, seat) of this round whose card has come up."""
     position = state.position
     past = (position.turn or 1) - 1 if position.phase in _IN_ROUND else TURNS
     slots = [(turn + 1, seat) for turn in range(past) for seat in range(len(position.players))]

@@ -1,0 +1,1 @@
+from tests.cli.conftest import file, run  # noqa: F401
