@@ -12,7 +12,7 @@ from kingsolve.game.state import State
 from kingsolve.notation.inputs import GivenPlan, open_plan
 from kingsolve.notation.menus import legal_alternatives
 from kingsolve.notation.plans import write_notation
-from kingsolve.notation.steps import quoted
+from kingsolve.notation.syntax import quoted
 
 
 @dataclass(frozen=True)

@@ -5,31 +5,14 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 
 from kingsolve.draw.canvas import Canvas, Point, number, polyline, text_width, wrap
-from kingsolve.draw.scene import (
-    BORDER,
-    FAINT,
-    FLIGHT,
-    GOOD_COLOURS,
-    INK,
-    LAND,
-    PAPER,
-    RAIL,
-    WHITE,
-    Colours,
-    Leg,
-    PlanOverlay,
-    link_hexes,
-    seat_colours,
-    seat_letters,
-    turns_ending,
-)
+from kingsolve.draw.scene import GOOD_COLOURS, INK, WHITE, Colours, Leg, Scene, turns_ending
 from kingsolve.game.map import City, axial
 from kingsolve.game.position import Demand, Goods
 from kingsolve.game.state import State
-from kingsolve.notation.describe import rail_links
 
 HEX_WIDTH, HEX_HEIGHT = 68, 80
-CLOSED = "#dedbd3"
+FAINT, PAPER, LAND, BORDER = "#6f6a5c", "#fbf8f0", "#efe8d2", "#d9cfb2"
+RAIL, FLIGHT, CLOSED = "#8a7b66", "#16357a", "#dedbd3"
 _LANE = 5  # pixels between flights that share a stretch
 _NAME_ROOM = 63  # pixels of width for a city's name
 _SMALLEST_NAME = 7  # font size
@@ -46,24 +29,25 @@ def _hexagons(hexes: Iterable[str]) -> str:
     return "".join(f"M{number(x)} {number(y - 2 * down)}{sides}" for x, y in map(centre, hexes))
 
 
-def draw_ground(canvas: Canvas, state: State, overlay: PlanOverlay) -> None:
+def draw_ground(canvas: Canvas, scene: Scene) -> None:
     """Draw what lies under the pieces: land, rail, cities and the plan's routes."""
+    state = scene.state
     canvas.add("path", d=_hexagons(state.map.hexes), fill=LAND, stroke=BORDER)
-    for leg in overlay.deliveries:
+    for leg in scene.deliveries:
         canvas.stroke(
             polyline(map(centre, leg.hexes)), GOOD_COLOURS[leg.step.good or ""].fill, 14, opacity=0.4
         )
-    for links, colour in ((rail_links(state), RAIL), (tuple(overlay.tracks), FLIGHT)):
-        if rails := "".join(polyline(map(centre, link_hexes(state, link))) for link in links):
+    for links, colour in ((scene.rails, RAIL), (scene.new_rails, FLIGHT)):
+        if rails := "".join(polyline(map(centre, link)) for link in links):
             canvas.stroke(rails, colour, 5)
             canvas.stroke(rails, PAPER, 2.4, stroke_dasharray="7 7", stroke_linecap="butt")
     _draw_cities(canvas, state, state.map.cities)
-    for leg in overlay.deliveries:
+    for leg in scene.deliveries:
         for start, end in pairwise(map(centre, leg.hexes)):
             _draw_arrow(canvas, start, end, GOOD_COLOURS[leg.step.good or ""].fill, 12)
-    _draw_flights(canvas, overlay.flights, state.factories)
+    _draw_flights(canvas, scene.flights, state.factories)
     # Paint cities again, translucent, over the flights, so that their names stay readable.
-    passed = {at for leg in overlay.flights for at in leg.hexes}
+    passed = {at for leg in scene.flights for at in leg.hexes}
     _draw_cities(canvas, state, (city for city in state.map.cities if city.at in passed), "0.85")
 
 
@@ -109,31 +93,31 @@ def _draw_arrow(canvas: Canvas, start: Point, end: Point, fill: str, size: float
     canvas.add("path", d=polyline(corners) + "z", fill=fill, stroke=WHITE, stroke_width=0.8)
 
 
-def draw_pieces(canvas: Canvas, state: State, seat: int, overlay: PlanOverlay) -> None:
+def draw_pieces(canvas: Canvas, scene: Scene) -> None:
     """Draw what stands on the hexes. Each kind has its own part of a hex, so nothing overlaps.
 
     From the top: label; airships or city name; factory, depot or demand; a depot's goods. A plan's stops
     run down the left side and its deliveries down the right.
     """
-    all_colours, letters = seat_colours(state), seat_letters(state)
+    state, seats = scene.state, list(zip(scene.colours, scene.letters, strict=True))
     for at in state.map.hexes:
         canvas.text(_offset(at, 0, -27.5), at, 9, fill=FAINT, room=25)
     for city in state.map.cities:
         _draw_city_label(canvas, city, state.cities[city.name])
     for factory in state.map.factories:
         draw_factory(canvas, _offset(factory.at, 0, 7), factory.good, state.factories[factory.at])
-    owned = set()
-    for player, colours, letter in zip(state.players, all_colours, letters, strict=True):
+    for player, seat in zip(state.players, seats, strict=True):
         for at, goods in player.depots.items():
-            canvas.depot(_offset(at, 0, 3), colours, letter)
+            canvas.depot(_offset(at, 0, 3), *seat)
             _draw_stock(canvas, _offset(at, 0, 21), goods)
-            owned.add(at)
-    for at in sorted(overlay.depots.keys() - owned):
-        canvas.depot(_offset(at, 0, 3), all_colours[seat], f"+{overlay.depots[at]}", planned=True)
+    for at in sorted(scene.new_depots.keys() - {at for player in state.players for at in player.depots}):
+        canvas.depot(
+            _offset(at, 0, 3), scene.colours[state.to_plan], f"+{scene.new_depots[at]}", planned=True
+        )
     for at in sorted({player.ship for player in state.players if player.ship}):
-        here = [(all_colours[n], letters[n]) for n, player in enumerate(state.players) if player.ship == at]
+        here = [seats[n] for n, player in enumerate(state.players) if player.ship == at]
         _draw_airships(canvas, at, here)
-    for legs, side, fill in ((overlay.flights, -1, FLIGHT), (overlay.deliveries, 1, INK)):
+    for legs, side, fill in ((scene.flights, -1, FLIGHT), (scene.deliveries, 1, INK)):
         for at in sorted({leg.hexes[-1] for leg in legs}):
             turns = turns_ending(legs, at)
             size = min(15, 28 / len(turns))

@@ -3,31 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from kingsolve.draw.board import (
-    CLOSED,
-    HEX_HEIGHT,
-    HEX_WIDTH,
-    centre,
-    draw_factory,
-    draw_ground,
-    draw_pieces,
-    name_lines,
-)
+from kingsolve.draw import board
+from kingsolve.draw.board import BORDER, CLOSED, FAINT, FLIGHT, HEX_HEIGHT, HEX_WIDTH, PAPER
 from kingsolve.draw.canvas import FONT, Canvas, Point, number, polyline, symbols, text_width, wrap
-from kingsolve.draw.scene import (
-    BORDER,
-    FAINT,
-    FLIGHT,
-    GOOD_COLOURS,
-    INK,
-    PAPER,
-    WHITE,
-    Colours,
-    plan_overlay,
-    scene,
-    seat_colours,
-    seat_letters,
-)
+from kingsolve.draw.scene import GOOD_COLOURS, INK, WHITE, Colours, Scene, view_and_plan
 from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state
 from kingsolve.game.names import GOODS, ROUNDS, SET_UP, TURNS
@@ -90,9 +69,8 @@ def _turn_panels(state: State, plan: Plan, width: float) -> list[Panel]:
     panels = []
     for index, turn in enumerate(plan.turns, 1):
         panel = Panel(width)
-        panel.write(
-            f"Card {turn.card}", partial(panel.badge, text=str(index), fill=FLIGHT, size=18), bold=True
-        )
+        badge = partial(panel.badge, text=str(index), fill=FLIGHT, size=18)
+        panel.write(f"Card {turn.card}", badge, bold=True)
         for step in turn.steps:
             words = told(step, state.players)
             panel.write(words[:1].upper() + words[1:] + ".")
@@ -102,9 +80,9 @@ def _turn_panels(state: State, plan: Plan, width: float) -> list[Panel]:
     return panels
 
 
-def _player_panels(state: State, width: float) -> list[Panel]:
-    panels = []
-    seats = zip(state.players, seat_colours(state), seat_letters(state), state.scores(), strict=True)
+def _player_panels(scene: Scene, width: float) -> list[Panel]:
+    state, panels = scene.state, []
+    seats = zip(state.players, scene.colours, scene.letters, state.scores(), strict=True)
     for player, colours, letter, score in seats:
         panel, role = Panel(width), player.character or player.team
         title = player.name + (f" ({role.title()})" if role else "")
@@ -114,9 +92,8 @@ def _player_panels(state: State, width: float) -> list[Panel]:
         panel.write(f"Airship {player.airship}, train {player.train}")
         if ship := state.edition.ship(player.team):
             panel.write(f"Diamonds {player.diamonds} of {ship.diamonds[player.airship - 1]}")
-            panel.write_goods(
-                f"Hold {sum(player.hold.values())} of {ship.hold[player.airship - 1]}", player.hold
-            )
+            label = f"Hold {sum(player.hold.values())} of {ship.hold[player.airship - 1]}"
+            panel.write_goods(label, player.hold)
         if player.depots:
             panel.write(f"Depots {' '.join(player.depots)}")
         for at, goods in player.depots.items():
@@ -139,7 +116,7 @@ def _market_panel(state: State, width: float) -> Panel:
     return panel
 
 
-def _key_panels(state: State, planned: bool, width: float) -> list[Panel]:
+def _key_panels(scene: Scene, width: float) -> list[Panel]:
     key, marks, nobody = Panel(width), Panel(width), Colours(CLOSED, INK, 0)
 
     def city(at: Point) -> None:
@@ -149,18 +126,17 @@ def _key_panels(state: State, planned: bool, width: float) -> list[Panel]:
         key.good(at, "food", 13)
 
     def dots(at: Point) -> None:
-        marks.stroke(
-            polyline([(at[0] - 12, at[1]), (at[0] + 13, at[1])]), FLIGHT, 2.8, stroke_dasharray="1 5"
-        )
+        path = polyline([(at[0] - 12, at[1]), (at[0] + 13, at[1])])
+        marks.stroke(path, FLIGHT, 2.8, stroke_dasharray="1 5")
 
     key.legend(
         "Key",
         ("city, with its room", city),
-        ("factory, with stock", partial(draw_factory, key, good="food", stock=3)),
+        ("factory, with stock", partial(board.draw_factory, key, good="food", stock=3)),
         ("depot", partial(key.depot, colours=nobody, letter="", size=18)),
         ("airship", partial(key.airship, colours=nobody, letter="")),
     )
-    for long in (city for city in state.map.cities if name_lines(city.name) is None):
+    for long in (city for city in scene.state.map.cities if board.name_lines(city.name) is None):
         key.write(f"{long.at}: {long.name}")
     marks.legend(
         "Key to the plan",
@@ -169,7 +145,7 @@ def _key_panels(state: State, planned: bool, width: float) -> list[Panel]:
         ("built in turn 3", partial(marks.depot, colours=Colours(INK, WHITE, 0), letter="+3", planned=True)),
         ("route adjustment", dots),
     )
-    return [key, marks] if planned else [key]
+    return [key] if scene.plan is None else [key, marks]
 
 
 def to_svg(
@@ -193,16 +169,16 @@ def to_svg(
             reveal face-down cards.
         IllegalMove: The plan breaks a rule or was made for another round.
     """
-    return board_svg(*scene(as_state(state), plan, player))
+    return board_svg(*view_and_plan(as_state(state), plan, player))
 
 
 def board_svg(state: State, plan: Plan | None = None) -> str:
     """Draw the position as the plan's player sees it, or else the state's viewer. The plan is complete."""
-    view, overlay = state.view(None if plan is None else plan.player), plan_overlay(state, plan)
-    board = Canvas()
-    draw_ground(board, view, overlay)
-    draw_pieces(board, view, view.to_plan, overlay)
-    xs, ys = zip(*map(centre, view.map.hexes), strict=True)
+    view = state.view(None if plan is None else plan.player)
+    scene, map_layer = Scene(view, plan), Canvas()
+    board.draw_ground(map_layer, scene)
+    board.draw_pieces(map_layer, scene)
+    xs, ys = zip(*map(board.centre, view.map.hexes), strict=True)
     width = max(max(xs) - min(xs) + HEX_WIDTH, TURNS * (_PANEL_WIDTH + _GAP) - _GAP)
 
     page, title = Canvas(), _title(view, plan)
@@ -212,7 +188,7 @@ def board_svg(state: State, plan: Plan | None = None) -> str:
         y += 24
     zoom = min(_MAX_ZOOM, 10 * width // (max(xs) - min(xs) + HEX_WIDTH) / 10)
     left = _MARGIN + (width - zoom * (max(xs) + min(xs))) / 2
-    page.place(board, (left, y + _GAP + zoom * (HEX_HEIGHT / 2 - min(ys))), zoom)
+    page.place(map_layer, (left, y + _GAP + zoom * (HEX_HEIGHT / 2 - min(ys))), zoom)
     y += zoom * (max(ys) - min(ys) + HEX_HEIGHT) + _GAP + _MARGIN
     if plan is not None:
         y = _lay_out(page, _turn_panels(view, plan, _column_width(width, TURNS)), TURNS, y)
@@ -220,11 +196,7 @@ def board_svg(state: State, plan: Plan | None = None) -> str:
     rows = -(-count // int((width + _GAP) // (_PANEL_WIDTH + _GAP)))
     columns = -(-count // rows)
     each = _column_width(width, columns)
-    panels = [
-        *_player_panels(view, each),
-        _market_panel(view, each),
-        *_key_panels(view, plan is not None, each),
-    ]
+    panels = [*_player_panels(scene, each), _market_panel(view, each), *_key_panels(scene, each)]
     y = _lay_out(page, panels, columns, y)
     return _document(page, title, width + 2 * _MARGIN, y - _GAP + _MARGIN)
 

@@ -2,22 +2,14 @@
 
 from itertools import groupby, pairwise
 
-from kingsolve.draw.scene import (
-    GOOD_COLOURS,
-    PlanOverlay,
-    link_hexes,
-    plan_overlay,
-    seat_colours,
-    seat_letters,
-    turns_ending,
-)
+from kingsolve.draw.scene import GOOD_COLOURS, Scene, turns_ending
 from kingsolve.game.map import axial, row_letters
 from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 from kingsolve.game.step import told
 from kingsolve.game.text import plain
-from kingsolve.notation.describe import overview, rail_links, row
+from kingsolve.notation.describe import overview, row
 
 _CELL = 4  # characters for a hex
 _PITCH = _CELL + 1
@@ -44,15 +36,15 @@ def map_lines(
     state: State, plan: Plan | None = None, *, colour: bool = False, width: int | None = None
 ) -> list[str]:
     """Draw the map and its key. Users' text is escaped, so the lines are safe to print."""
-    overlay, grid = plan_overlay(state, plan), Grid()
-    for at, parts in _cells(state, overlay).items():
+    scene, grid = Scene(state, plan), Grid()
+    for at, parts in _cells(scene).items():
         line, column = _grid_position(at)
         letters = [(letter, style) for text, style in parts for letter in text]
         for offset, styled in enumerate(letters, column + (_CELL - len(letters)) // 2):
             grid[line, offset] = styled
-    for link in (*rail_links(state), *overlay.tracks):
-        _join(grid, link_hexes(state, link), "-", "")
-    for leg in overlay.deliveries:
+    for rail in scene.rails + scene.new_rails:
+        _join(grid, rail, "-", "")
+    for leg in scene.deliveries:
         _join(grid, leg.hexes, "=", _PLAN)
     first = min(start for _, start, _ in state.map.rows)
     last = max(end for _, _, end in state.map.rows)
@@ -62,7 +54,7 @@ def map_lines(
     lines = []
     for start in range(first, last + 1, each):
         lines += [*_strip(grid, range(start, min(start + each, last + 1)), colour), ""]
-    return [*lines, *_key(state, plan is not None, colour)]
+    return [*lines, *_key(scene, colour)]
 
 
 def _grid_position(at: str) -> tuple[int, int]:
@@ -74,11 +66,11 @@ def _ansi_colour(number: int, bold: bool = False) -> str:
     return "1;" * bold + f"38;5;{number}"
 
 
-def _cells(state: State, overlay: PlanOverlay) -> dict[str, list[Span]]:
-    letters, all_colours = seat_letters(state), seat_colours(state)
+def _cells(scene: Scene) -> dict[str, list[Span]]:
+    state, letters = scene.state, scene.letters
     ground: dict[str, Span] = dict.fromkeys(state.map.hexes, (".", _DIM))
-    for link in (*rail_links(state), *overlay.tracks):
-        ground |= {at: (at, _DIM) for at in link.hexes}
+    for rail in scene.rails + scene.new_rails:
+        ground |= {at: (at, _DIM) for at in rail[1:-1]}
     for factory in state.map.factories:
         stock = state.factories[factory.at]
         text = f"{factory.good[0]}{stock if stock < 100 else '+'}"
@@ -88,17 +80,17 @@ def _cells(state: State, overlay: PlanOverlay) -> dict[str, list[Span]]:
         good = demand.tile or city.wants
         text = f"[{good[0]}{demand.room if demand.room < 10 else '+'}]"
         ground[city.at] = text, _ansi_colour(GOOD_COLOURS[good].terminal, bold=True) if demand.room else _DIM
-    ground |= dict.fromkeys(overlay.depots, ("#+", _PLAN))
-    marks: dict[str, Span] = {at: (f"~{leg.turn}", "1") for leg in overlay.flights for at in leg.hexes[1:-1]}
+    ground |= dict.fromkeys(scene.new_depots, ("#+", _PLAN))
+    marks: dict[str, Span] = {at: (f"~{leg.turn}", "1") for leg in scene.flights for at in leg.hexes[1:-1]}
     marks = {at: mark for at, mark in marks.items() if ground[at][0] == "."}
     for seat, player in enumerate(state.players):
-        style = _ansi_colour(all_colours[seat].terminal, bold=True)
+        style = _ansi_colour(scene.colours[seat].terminal, bold=True)
         ground |= dict.fromkeys(player.depots, (f"#{letters[seat]}", style))
         if player.ship:
             alone = sum(other.ship == player.ship for other in state.players) == 1
             marks[player.ship] = (f"@{letters[seat]}", style) if alone else ("@@", "1")
-    for at in {leg.hexes[-1] for leg in overlay.flights}:
-        marks[at] = (">" + "".join(map(str, turns_ending(overlay.flights, at))))[-_CELL:], _PLAN
+    for at in {leg.hexes[-1] for leg in scene.flights}:
+        marks[at] = (">" + "".join(map(str, turns_ending(scene.flights, at))))[-_CELL:], _PLAN
     cells = {at: [styled] for at, styled in ground.items()}
     for at, mark in marks.items():
         (text, style), room = ground[at], _CELL - len(mark[0])
@@ -147,14 +139,14 @@ def _paint(spans: list[Span], colour: bool) -> str:
     return "".join(f"\x1b[{style}m{text}\x1b[0m" if colour and style else text for text, style in runs)
 
 
-def _key(state: State, planned: bool, colour: bool) -> list[str]:
+def _key(scene: Scene, colour: bool) -> list[str]:
     goods = [(f"{good[0]} {good}  ", _ansi_colour(GOOD_COLOURS[good].terminal)) for good in GOODS]
     goods[-1] = goods[-1][0].rstrip(), goods[-1][1]
-    letter = seat_letters(state)[0]
+    letter = scene.letters[0]
     lines = [
         _paint(goods, colour),
         f"[f5] city, room  f3 factory, stock  #{letter} depot  @{letter} airship  @@ several airships",
     ]
     if letter.isdigit():
-        lines.append(plain("  ".join(f"{seat} {player.name}" for seat, player in enumerate(state.players))))
-    return lines + ["~1 flight of turn 1  >1 its stop  #+ new depot  == delivery"] * planned
+        lines.append(plain("  ".join(f"{seat} {p.name}" for seat, p in enumerate(scene.state.players))))
+    return lines + ["~1 flight of turn 1  >1 its stop  #+ new depot  == delivery"] * (scene.plan is not None)

@@ -25,8 +25,8 @@ from kingsolve.game.round_problem import IllegalTurn, RoundProblem
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain, show
-from kingsolve.notation.plans import parse_turns, read_notation
-from kingsolve.notation.steps import StepText, parse_steps
+from kingsolve.notation.plans import read_notation
+from kingsolve.notation.syntax import StepText, parse_steps, parse_turns
 
 _LIST = re.compile(r"\s*\[(?!\[?\s*[A-Za-z])")  # a JSON list, as opposed to a TOML table header
 _TOML = re.compile(r"^[ \t]*+(\[|\w++\s*=)", re.MULTILINE)

@@ -13,7 +13,7 @@ from kingsolve.game.step import Step
 from kingsolve.notation.describe import counted, goods_words, rail_links, row
 from kingsolve.notation.plans import free_cards, state_after
 from kingsolve.notation.step_match import rival_stops
-from kingsolve.notation.steps import write_step
+from kingsolve.notation.syntax import write_step
 
 _SHIPMENT_OPTIONS = {
     "disguise": "disguise GOOD",

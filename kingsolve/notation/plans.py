@@ -1,130 +1,39 @@
-"""Plans in notation: one line a turn, ``[N.] [CARD] STEP...``, such as ``1. 2b fly B2, load 3 food, funds``.
+"""Finds the legal plan that a text in notation means, and writes a plan as such a text."""
 
-Reading has two stages: ``parse_turns`` checks the syntax, and ``match_turns`` finds the legal turns that fit.
-"""
-
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
-from kingsolve.formats.errors import fault
 from kingsolve.game import limits
 from kingsolve.game.edition import Card, likeness
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.map import is_label
 from kingsolve.game.names import SPECIAL, TURNS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.round_problem import IllegalTurn, RoundProblem, refuse_wager
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.game.step_keys import PLAN_STEPS
-from kingsolve.game.text import plain, show, unknown
+from kingsolve.game.text import plain
 from kingsolve.notation.step_match import Ambiguous, match_step
-from kingsolve.notation.steps import (
-    VERBS,
-    Names,
+from kingsolve.notation.syntax import (
+    DONE,
+    FORFEIT,
     StepText,
-    match_name,
-    name_pattern,
-    names_of,
+    TurnText,
     parse_steps,
-    parse_word,
-    parse_words,
+    parse_turns,
     quoted,
-    split_words,
-    user_names,
     write_step,
 )
-
-FORFEIT, DONE = "forfeit", "done"
-_TURN_VERBS = tuple(verb for verb in VERBS if verb in (*PLAN_STEPS, "pass"))
-
-
-@dataclass(frozen=True)
-class TurnText:
-    """One parsed line of notation. ``turn`` counts from 1, and a part that was left out is None."""
-
-    turn: int | None = None
-    card: str | None = None
-    speed: int | None = None
-    phrases: tuple[StepText, ...] = ()
-    is_idle: bool = False  # the line says "forfeit" or "done"
-
-
-def parse_turns(state: State, text: str) -> tuple[int | None, list[TurnText]]:
-    """Parse a plan. Return the seat that a leading ``Blue:`` names, if any, and the turns."""
-    if len(text) > limits.WORDS:
-        raise BadInput(f"a plan in notation has at most {limits.WORDS:,} characters, not {len(text):,}")
-    names = names_of(state)
-    rows = [words for row in _split_turns(text, names) if (words := split_words(row, names))]
-    seat = None
-    if rows and (first := rows[0][0]).endswith(":") and not match_name(first, names["card"]):
-        is_turn = first[:-1].isdecimal() or match_name(first[:-1], names["card"])
-        if not is_turn or (len(rows[0]) == 1 and match_name(first[:-1], names["player"])):
-            seat = parse_word(first[:-1], ("player",), names)
-            if seat is None:
-                raise BadInput(unknown(first[:-1], "a player", names["player"]))
-            del rows[0][0]
-    lines = []
-    for words in filter(None, rows):
-        try:
-            lines.append(_parse_turn(words, names))
-        except BadInput as error:
-            raise fault("", "", f"in {show(' '.join(words))}: {error}") from None
-    return seat, lines
-
-
-def _split_turns(text: str, names: Names) -> list[str]:
-    """Split at line breaks and slashes and drop ``#`` comments, except inside a name."""
-    rows, hashed = [""], [name for name in user_names(names) if "#" in name]
-    pattern = rf"(?:{name_pattern(names)})(?![^\s,;:/#])|#.*|[^\s,;:/#]+|[\s\S]"
-    for piece in re.finditer(pattern, text, re.IGNORECASE):
-        if piece[0] in "/\n":
-            rows.append("")
-        elif not piece[0].startswith("#") or match_name(piece[0], hashed):
-            rows[-1] += piece[0]
-    return rows
-
-
-def _parse_turn(words: list[str], names: Names) -> TurnText:
-    turn = card = speed = None
-    if number := re.fullmatch(r"([0-9]{1,9})[.:)]", words[0]):
-        turn, words = int(number[1]), words[1:]
-        if not 1 <= turn <= TURNS:
-            raise BadInput(f"the turns are numbered from 1 to {TURNS}")
-    cards = names["card"][:-1]
-    if words:
-        first = words[0].removesuffix(":")
-        if len(found := match_name(words[0], cards) or match_name(first, cards)) == 1:
-            card, words = found[0], words[1:]
-        elif re.fullmatch("[0-9]{1,3}", first):
-            speed, words = int(first), words[1:]
-    if [word.lower() for word in words] in ([FORFEIT], [DONE]):
-        return TurnText(turn, card, speed, is_idle=True)
-    if words and is_label(words[0].upper()):
-        words = ["fly", *words]
-    elif words and words[0].lower() not in VERBS:
-        is_first = card is None and speed is None
-        what, choices = ("a card, a hex or a step", cards) if is_first else ("a hex or a step", ())
-        raise BadInput(unknown(words[0], what, (*choices, *_TURN_VERBS, FORFEIT)))
-    phrases = parse_words(words, names)
-    for phrase in phrases:
-        if phrase.verb not in _TURN_VERBS:
-            raise BadInput(f"{phrase.verb!r} is not a step of a turn; choose from {', '.join(_TURN_VERBS)}")
-        if phrase.player is not None:
-            raise BadInput(plain(f"{phrase.text}: a plan is one player's, whose name may only stand first"))
-    return TurnText(turn, card, speed, tuple(phrases))
 
 
 class FailedMatch(IllegalTurn):
     """Why one choice of cards fails. When all fail, the one with the greatest ``depth`` is reported."""
 
-    depth = -1
+    depth = -1  # how far the line got: 2 for each legal step, 1 for a near miss
     is_ambiguous = False
     is_incomplete = False  # every step given is legal, but the turn needs more
-    played: tuple[Turn, ...] = ()
+    played: tuple[Turn, ...] = ()  # the turns before this one
 
 
 def free_cards(problem: RoundProblem, turns: Sequence[Turn]) -> list[Card]:
@@ -153,7 +62,7 @@ def state_after(
 
 
 def _candidate_turns(
-    problem: RoundProblem, turns: Sequence[Turn], line: TurnText, later: Sequence[TurnText] = ()
+    problem: RoundProblem, turns: Sequence[Turn], line: TurnText, later: Sequence[TurnText]
 ) -> Iterator[Turn | FailedMatch]:
     """For each card that the line may mean, cheapest first, yield its turn or why that is illegal."""
     index = len(turns)
@@ -275,9 +184,8 @@ def match_turns(problem: RoundProblem, turns: Sequence[Turn], lines: Sequence[Tu
             return found
     furthest = max(failures, key=lambda failure: (failure.turn, failure.depth))
     if list(islice(tries, 1)):
-        raise BadInput(
-            f"too many cards fit these lines to try them all, so name some; as far as tried, {furthest}"
-        )
+        cause = "too many cards fit these lines to try them all, so name some"
+        raise BadInput(f"{cause}; as far as tried, {furthest}")
     raise BadInput(str(furthest)) if furthest.is_ambiguous else furthest
 
 

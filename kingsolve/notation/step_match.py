@@ -9,7 +9,7 @@ from kingsolve.game.names import GOODS, UNKNOWN
 from kingsolve.game.state import State, some_moves
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain
-from kingsolve.notation.steps import ALL, StepText, write_step
+from kingsolve.notation.syntax import ALL, StepText, write_step
 
 _OPT_IN_FIELDS = ("disguise", "withhold", "wager")
 _MOST_LISTED = 12

@@ -7,16 +7,8 @@ from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.notation.menus import card_menu, menu
-from kingsolve.notation.plans import (
-    FailedMatch,
-    TurnText,
-    match_turns,
-    parse_turns,
-    state_after,
-    turns_over,
-    write_turn,
-)
-from kingsolve.notation.steps import StepText
+from kingsolve.notation.plans import FailedMatch, match_turns, state_after, turns_over, write_turn
+from kingsolve.notation.syntax import StepText, TurnText, parse_turns
 from kingsolve.puzzles.puzzle import Puzzle, line_of
 from kingsolve.puzzles.review import Review, opened, review
 
@@ -26,7 +18,7 @@ _PASS = StepText("pass", "pass", "pass")
 @dataclass(frozen=True)
 class _Moment:
     turns: tuple[Turn, ...] = ()
-    begun: tuple[TurnText, State] | None = None  # what was said of a turn that is not over, and where that leads
+    begun: tuple[TurnText, State] | None = None  # an unfinished turn, and the state after its steps
     said: str = ""  # the text that led here
 
 

@@ -11,7 +11,7 @@ from kingsolve.game.text import hint
 from kingsolve.notation.describe import links_row, overview
 from kingsolve.notation.menus import menu
 from kingsolve.notation.step_match import Ambiguous
-from kingsolve.notation.steps import VERBS, write_step
+from kingsolve.notation.syntax import VERBS, write_step
 from kingsolve.session.game import GameSession
 from kingsolve.session.narration import status_line
 from kingsolve.session.saving import GameSaver

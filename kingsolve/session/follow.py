@@ -12,9 +12,9 @@ from kingsolve.game.state import State, after, board_of, state_at, with_viewer
 from kingsolve.game.step import Step
 from kingsolve.notation.inputs import GivenPlan
 from kingsolve.notation.menus import acting_seat, menu
-from kingsolve.notation.plans import TurnText, match_turns, pad_turns, parse_turns
+from kingsolve.notation.plans import match_turns, pad_turns
 from kingsolve.notation.step_match import Ambiguous, match_step
-from kingsolve.notation.steps import StepText
+from kingsolve.notation.syntax import StepText, TurnText, parse_turns
 from kingsolve.session.narration import narrate, status_line
 
 _PASS = Step("pass")

@@ -16,7 +16,7 @@ from kingsolve.game.state import State
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain, show
 from kingsolve.notation.step_match import match_step
-from kingsolve.notation.steps import parse_steps
+from kingsolve.notation.syntax import parse_steps
 from kingsolve.session.narration import narrate
 
 

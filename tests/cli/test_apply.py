@@ -16,7 +16,7 @@ from kingsolve.bots.greedy import Greedy
 from kingsolve.game.names import CHARACTERS
 from kingsolve.notation.menus import menu
 from kingsolve.notation.step_match import match_step
-from kingsolve.notation.steps import parse_steps, write_step
+from kingsolve.notation.syntax import parse_steps, write_step
 from kingsolve.session.follow import follow, remaining_steps
 from tests.formats.samples import EXAMPLE, TURN, changed
 from tests.game.games import EXAMPLE as EXAMPLE_FILE

@@ -10,11 +10,11 @@ import pytest
 
 import kingsolve
 from kingsolve import Plan, Step, Turn
-from kingsolve.draw.scene import plan_overlay
+from kingsolve.draw.scene import Scene
 from kingsolve.draw.svg import board_svg
 from kingsolve.draw.terminal import board_text, map_lines
 from kingsolve.formats.plans import read_plan
-from kingsolve.game.map import distance
+from kingsolve.game.map import Link, distance
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES
 from kingsolve.game.step_keys import PLAN_STEPS
 from kingsolve.notation.inputs import complete_plan
@@ -75,7 +75,7 @@ def test_the_picture_has_the_position_and_the_plan(state):
 
 
 def test_flights_and_deliveries_follow_the_plan(state):
-    found = plan_overlay(state, PLAN)
+    found = Scene(state, PLAN)
     stops = [(leg.turn, leg.hexes[-1]) for leg in found.flights]
     assert stops == [(1, "A4"), (2, "D4"), (3, "B2"), (3, "C2"), (4, "B2")]
     assert [len(leg.hexes) - 1 for leg in found.flights] == [2, 3, 3, 1, 1]
@@ -85,7 +85,7 @@ def test_flights_and_deliveries_follow_the_plan(state):
 @pytest.mark.parametrize("do", PLAN_STEPS)
 def test_every_kind_of_step_is_drawn(do):
     state, plan = case_with(do)
-    picture, found = board_svg(state, plan), plan_overlay(state, plan)
+    picture, found = board_svg(state, plan), Scene(state, plan)
     assert faults(picture) == []
     for leg in (*found.flights, *found.deliveries):
         assert all(distance(*pair) == 1 for pair in pairwise(leg.hexes))
@@ -96,13 +96,15 @@ def test_every_kind_of_step_is_drawn(do):
 
 def test_a_delivery_may_end_at_a_depot(state):
     relay = Step("ship", source="D4", good="food", count=1, via=(), to="B2")
-    [leg] = plan_overlay(state, Plan(0, (Turn("1a", (relay,)),))).deliveries
+    [leg] = Scene(state, Plan(0, (Turn("1a", (relay,)),))).deliveries
     assert leg.hexes == ("D4", "C4", "B3", "B2")
 
 
 def test_evas_track_is_rail_once_it_is_laid():
     state, plan = case_with("track")
-    [track] = plan_overlay(state, plan).tracks[:1]
+    step = next(step for turn in plan.turns for step in turn.steps if step.do == "track")
+    track = Link(step.cities, step.hexes)
+    assert Scene(state, plan).new_rails[0][1:-1] == track.hexes
     data = state.to_dict()
     data["players"][plan.player]["tokens"] -= len(track.hexes)
     laid = kingsolve.load(data | {"tracks": [track.to_dict()]})

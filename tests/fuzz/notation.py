@@ -9,7 +9,7 @@ from kingsolve.game.names import GOODS
 from kingsolve.game.state import board_of
 from kingsolve.notation.inputs import GivenPlan, read_arguments
 from kingsolve.notation.step_match import match_step
-from kingsolve.notation.steps import VERBS, parse_steps, write_step
+from kingsolve.notation.syntax import VERBS, parse_steps, write_step
 from kingsolve.session.follow import follow, plan_to_follow
 
 from . import samples

@@ -11,7 +11,7 @@ from kingsolve.game import limits
 from kingsolve.game.state import some_moves
 from kingsolve.notation.menus import menu
 from kingsolve.notation.step_match import match_step, rival_stops
-from kingsolve.notation.steps import parse_steps
+from kingsolve.notation.syntax import parse_steps
 from tests.rules.settings import setting
 
 from .games import walk

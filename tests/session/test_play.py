@@ -13,7 +13,7 @@ import pytest
 
 import kingsolve
 from kingsolve.bots.greedy import Greedy
-from kingsolve.notation.steps import write_step
+from kingsolve.notation.syntax import write_step
 from kingsolve.session.console import Console
 from kingsolve.session.game import GameSession
 

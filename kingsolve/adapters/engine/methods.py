@@ -13,7 +13,7 @@ from kingsolve.best_round.check import check_plan
 from kingsolve.best_round.results import MeasuredPlan, Progress
 from kingsolve.best_round.solve import solve_round
 from kingsolve.best_round.what_if import WhatIf
-from kingsolve.draw.scene import scene
+from kingsolve.draw.scene import view_and_plan
 from kingsolve.draw.svg import board_svg
 from kingsolve.draw.terminal import board_text
 from kingsolve.formats.errors import validate
@@ -73,7 +73,7 @@ def _check(asked: params.Check, call: Call) -> Message:
 
 def _draw(asked: params.Draw, call: Call) -> Message:
     given = None if asked.plan is None else _plan(asked)
-    view, plan = scene(read_given(asked.position).state, given, asked.player)
+    view, plan = view_and_plan(read_given(asked.position).state, given, asked.player)
     return {"text": board_text(view, plan)} if asked.format == "text" else {"svg": board_svg(view, plan)}
 
 

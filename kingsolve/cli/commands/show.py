@@ -9,7 +9,7 @@ from kingsolve.cli.output import emit
 from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
 from kingsolve.cli.status import DONE, FALLS_SHORT
 from kingsolve.cli.streams import complain
-from kingsolve.draw.scene import scene
+from kingsolve.draw.scene import view_and_plan
 
 
 @click.command(epilog=options.examples("show game.json", "show game.json --plan plan.json --svg board.svg"))
@@ -32,7 +32,7 @@ def show(
 
     state = kingsolve.load(given_position(position))
     try:
-        state, plan = scene(state, None if plan_file is None else given_plan(plan_file), player)
+        state, plan = view_and_plan(state, None if plan_file is None else given_plan(plan_file), player)
     except kingsolve.IllegalMove as error:
         complain(f"Illegal: {error}")
         return FALLS_SHORT

@@ -11,7 +11,7 @@ from kingsolve.cli.inputs import given_position
 from kingsolve.cli.output import answer, commented
 from kingsolve.cli.pictures import save_svg
 from kingsolve.formats.read import EXAMPLE
-from kingsolve.notation.steps import write_step
+from kingsolve.notation.syntax import write_step
 
 
 @click.command(epilog=options.examples("suggest", "suggest game.json --player Blue --time-limit 5"))

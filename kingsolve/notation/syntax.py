@@ -1,4 +1,8 @@
-"""The notation of steps, such as ``fly C5 load 3 food funds``: its grammar, parser and writer."""
+"""The notation's grammar, parser and writer. It knows the game's names, but not what is legal.
+
+A step is a verb and its operands, such as ``load 3 food``. A plan has one line a turn,
+``[N.] [CARD] STEP...``, such as ``1. 2b fly B2, load 3 food, funds``.
+"""
 
 import json
 import re
@@ -10,14 +14,15 @@ from typing import Any, NamedTuple
 
 from kingsolve.formats.errors import fault
 from kingsolve.game import limits
+from kingsolve.game.errors import BadInput
 from kingsolve.game.map import is_label
-from kingsolve.game.names import CHARACTERS, GOODS, HOLD, TEAMS, UNKNOWN
+from kingsolve.game.names import CHARACTERS, GOODS, HOLD, TEAMS, TURNS, UNKNOWN
 from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
-from kingsolve.game.step_keys import STEPS
-from kingsolve.game.text import hint, show, unknown
+from kingsolve.game.step_keys import PLAN_STEPS, STEPS
+from kingsolve.game.text import hint, plain, show, unknown
 
-ALL = "all"
+ALL, FORFEIT, DONE = "all", "forfeit", "done"
 Names = Mapping[str, Sequence[str]]  # the valid words of each kind, such as "city"
 
 _FIXED = {
@@ -28,32 +33,28 @@ _FIXED = {
     "team": TEAMS,
     "character": CHARACTERS,
 }
-_STEP_WORDS = {*STEPS, *GOODS, *_FIXED["machine"], *_FIXED["store"], "forfeit", "done"}
+_STEP_WORDS = {*STEPS, *GOODS, *_FIXED["machine"], *_FIXED["store"], FORFEIT, DONE}
 _STEP_WORDS |= {"at", "over", "into", "via", "jettison", "disguise", "withhold", "demand"}
 _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\])*"'
 
 
-def names_of(state: State) -> Names:
+def _names_of(state: State) -> Names:
     board, players = board_of(state), [player.name for player in state.players]
     return {**_FIXED, "city": board.cities, "card": (*board.cards, UNKNOWN), "player": players}
 
 
-def user_names(names: Names) -> set[str]:
+def _user_names(names: Names) -> frozenset[str]:
     """Return the names that a user chose, which may contain any characters."""
-    return {name for kind in ("city", "card", "player") for name in names[kind]}
+    return frozenset(name for kind in ("city", "card", "player") for name in names[kind])
 
 
 def quoted(name: str) -> str:
     return json.dumps(name, ensure_ascii=False)
 
 
-def name_pattern(names: Names) -> str:
-    """Return a regex for any quoted text, and for each user's name with or without its accents."""
-    return _pattern(frozenset(user_names(names)))
-
-
 @lru_cache(maxsize=16)
-def _pattern(own: frozenset[str]) -> str:
+def _name_pattern(own: frozenset[str]) -> str:
+    """Return a regex for any quoted text, and for each user's name with or without its accents."""
     spellings = {
         spelling
         for name in own
@@ -70,9 +71,11 @@ def _reads_as_steps(name: str) -> bool:
     return all(w in _STEP_WORDS or w.rstrip(".").isdecimal() or is_label(w.upper()) for w in words)
 
 
-def split_words(text: str, names: Names) -> list[str]:
+def _split_words(text: str, names: Names) -> list[str]:
     """Split text into words. A name stays one word, whatever spaces and commas it has."""
-    return re.findall(rf"(?:{name_pattern(names)})(?::|(?![^\s,;]))|[^\s,;:]+:?", text, re.IGNORECASE)
+    return re.findall(
+        rf"(?:{_name_pattern(_user_names(names))})(?::|(?![^\s,;]))|[^\s,;:]+:?", text, re.IGNORECASE
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -80,7 +83,7 @@ def _folded(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(c))
 
 
-def match_name(word: str, choices: Iterable[str]) -> list[str]:
+def _match_name(word: str, choices: Iterable[str]) -> list[str]:
     """Return the choices that a word spells in full. Case and accents count only to break a tie."""
     if re.fullmatch(_QUOTED, word):
         word = json.loads(word)
@@ -93,7 +96,7 @@ def match_name(word: str, choices: Iterable[str]) -> list[str]:
     )
 
 
-def parse_word(word: str, kinds: Sequence[str], names: Names) -> Any:
+def _parse_word(word: str, kinds: Sequence[str], names: Names) -> Any:
     """Parse a word as the first of these kinds that fits, or return None. A unique prefix is enough."""
     folded = _folded(word)
     for kind in kinds:
@@ -104,7 +107,7 @@ def parse_word(word: str, kinds: Sequence[str], names: Names) -> Any:
         if kind == "count" and folded == ALL:
             return ALL
         choices = names.get(kind, ())
-        found = match_name(word, choices) or [
+        found = _match_name(word, choices) or [
             name for name in choices if folded and _folded(name).startswith(folded) and not word.isdecimal()
         ]
         if len(found) == 1:
@@ -148,6 +151,7 @@ _GRAMMAR = {
     "place": ("place", "at=at:hex"),
 }
 VERBS = tuple(_GRAMMAR)
+_TURN_VERBS = tuple(verb for verb in VERBS if verb in (*PLAN_STEPS, "pass"))
 _REPEATING = ("lay", "reveal", "market", "deal")  # "lay 1a 2b" is two steps
 _PLURALS = {"hexes": ("hex",), "cities": ("city",), "goods": ("number", "good")}
 
@@ -180,17 +184,17 @@ def parse_steps(state: State, text: str) -> list[StepText]:
     """Parse steps. Each starts at a verb; ``Blue:`` assigns them to Blue until a reveal or a market."""
     if len(text) > limits.WORDS:
         raise fault("", "", f"steps in words have at most {limits.WORDS:,} characters, not {len(text):,}")
-    names = names_of(state)
-    return parse_words(split_words(text, names), names)
+    names = _names_of(state)
+    return _parse_words(_split_words(text, names), names)
 
 
-def parse_words(words: Iterable[str], names: Names) -> list[StepText]:
-    own = user_names(names)
+def _parse_words(words: Iterable[str], names: Names) -> list[StepText]:
+    own = _user_names(names)
     groups: list[tuple[int | None, list[str]]] = []
     player, is_open = None, False
     for word in words:
         if word.endswith(":") and word not in own:
-            player, is_open = parse_word(word[:-1], ("player",), names), False
+            player, is_open = _parse_word(word[:-1], ("player",), names), False
             if player is None:
                 raise fault(word, "", unknown(word[:-1], "a player", names["player"]))
         elif word in _GRAMMAR or (word.lower() in _GRAMMAR and not (is_open and word in own)):
@@ -214,7 +218,7 @@ def _parse_verb(words: list[str], player: int | None, names: Names) -> Iterator[
 
     def fill(slot: _Slot, word: str) -> bool:
         plural = _PLURALS.get(slot.kinds[0])
-        value = parse_word(word, plural or slot.kinds, names)
+        value = _parse_word(word, plural or slot.kinds, names)
         if value is None or (slot.field in fields and not plural):
             return False
         fields[slot.field] = (*fields.get(slot.field, ()), value) if plural else value
@@ -252,6 +256,82 @@ def _usage(verb: str) -> str:
         value = "/".join(slot.kinds).upper().replace("FLAG", "")
         parts.append(f"[{f'{slot.label} {value}'.strip()}]" if slot.needs_label else value)
     return " ".join(parts)
+
+
+@dataclass(frozen=True)
+class TurnText:
+    """One parsed line of notation. ``turn`` counts from 1, and a part that was left out is None."""
+
+    turn: int | None = None
+    card: str | None = None
+    speed: int | None = None
+    phrases: tuple[StepText, ...] = ()
+    is_idle: bool = False  # the line says "forfeit" or "done"
+
+
+def parse_turns(state: State, text: str) -> tuple[int | None, list[TurnText]]:
+    """Parse a plan. Return the seat that a leading ``Blue:`` names, if any, and the turns."""
+    if len(text) > limits.WORDS:
+        raise BadInput(f"a plan in notation has at most {limits.WORDS:,} characters, not {len(text):,}")
+    names = _names_of(state)
+    rows = [words for row in _split_turns(text, names) if (words := _split_words(row, names))]
+    seat = None
+    if rows and (first := rows[0][0]).endswith(":") and not _match_name(first, names["card"]):
+        is_turn = first[:-1].isdecimal() or _match_name(first[:-1], names["card"])
+        if not is_turn or (len(rows[0]) == 1 and _match_name(first[:-1], names["player"])):
+            seat = _parse_word(first[:-1], ("player",), names)
+            if seat is None:
+                raise BadInput(unknown(first[:-1], "a player", names["player"]))
+            del rows[0][0]
+    lines = []
+    for words in filter(None, rows):
+        try:
+            lines.append(_parse_turn(words, names))
+        except BadInput as error:
+            raise fault("", "", f"in {show(' '.join(words))}: {error}") from None
+    return seat, lines
+
+
+def _split_turns(text: str, names: Names) -> list[str]:
+    """Split at line breaks and slashes and drop ``#`` comments, except inside a name."""
+    rows, hashed = [""], [name for name in _user_names(names) if "#" in name]
+    pattern = rf"(?:{_name_pattern(_user_names(names))})(?![^\s,;:/#])|#.*|[^\s,;:/#]+|[\s\S]"
+    for piece in re.finditer(pattern, text, re.IGNORECASE):
+        if piece[0] in "/\n":
+            rows.append("")
+        elif not piece[0].startswith("#") or _match_name(piece[0], hashed):
+            rows[-1] += piece[0]
+    return rows
+
+
+def _parse_turn(words: list[str], names: Names) -> TurnText:
+    turn = card = speed = None
+    if number := re.fullmatch(r"([0-9]{1,9})[.:)]", words[0]):
+        turn, words = int(number[1]), words[1:]
+        if not 1 <= turn <= TURNS:
+            raise BadInput(f"the turns are numbered from 1 to {TURNS}")
+    cards = names["card"][:-1]
+    if words:
+        first = words[0].removesuffix(":")
+        if len(found := _match_name(words[0], cards) or _match_name(first, cards)) == 1:
+            card, words = found[0], words[1:]
+        elif re.fullmatch("[0-9]{1,3}", first):
+            speed, words = int(first), words[1:]
+    if [word.lower() for word in words] in ([FORFEIT], [DONE]):
+        return TurnText(turn, card, speed, is_idle=True)
+    if words and is_label(words[0].upper()):
+        words = ["fly", *words]
+    elif words and words[0].lower() not in VERBS:
+        is_first = card is None and speed is None
+        what, choices = ("a card, a hex or a step", cards) if is_first else ("a hex or a step", ())
+        raise BadInput(unknown(words[0], what, (*choices, *_TURN_VERBS, FORFEIT)))
+    phrases = _parse_words(words, names)
+    for phrase in phrases:
+        if phrase.verb not in _TURN_VERBS:
+            raise BadInput(f"{phrase.verb!r} is not a step of a turn; choose from {', '.join(_TURN_VERBS)}")
+        if phrase.player is not None:
+            raise BadInput(plain(f"{phrase.text}: a plan is one player's, whose name may only stand first"))
+    return TurnText(turn, card, speed, tuple(phrases))
 
 
 def write_step(state: State, step: Step, quote: bool = False) -> str:
