@@ -8,8 +8,7 @@ from kingsolve.best_round.incumbent import crude_bound
 from kingsolve.best_round.solve import Solver
 from kingsolve.game.plan import Turn
 from kingsolve.game.round_problem import RoundProblem
-from kingsolve.notation.plans import write_notation
-from kingsolve.notation.turns import free_cards
+from kingsolve.notation.plans import free_cards, write_notation
 from kingsolve.puzzles import Attempt, load_puzzle
 from kingsolve.puzzles.puzzle import line_of
 from kingsolve.puzzles.review import best_rest
