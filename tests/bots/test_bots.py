@@ -1,7 +1,5 @@
 import hashlib
 import json
-import re
-from pathlib import Path
 
 import pytest
 
@@ -148,10 +146,3 @@ def test_a_follower_thinks_again_only_after_an_illegal_step_or_another_players()
     assert state.players[0].cards == ("1a", "1b", "2a")
     other = laid(kingsolve.new_game(2, seed=2), "1a", "1b", "2a")
     assert bot.choose(other.view(0), LIMITS).card == "3a"
-
-
-def test_the_manuals_examples_run(capsys):
-    manual = (Path(__file__).parents[2] / "docs" / "arena.md").read_text(encoding="utf-8")
-    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        exec(example, {})
-    assert "4 games, seed 1" in capsys.readouterr().out

@@ -23,7 +23,7 @@ from tests.bots.own_bots import First
 distributed = pytest.importorskip("distributed")
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "cluster.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "arena.md").read_text(encoding="utf-8").partition("## On a cluster")[2]
 SHOWN = "tcp://127.0.0.1:8786"
 
 

@@ -14,8 +14,8 @@ import pytest
 import kingsolve
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.read import DATA
+from tests.docs.pages import page
 from tests.formats.samples import CASES, EDITION, EXAMPLE, MAP, changed
-from tests.formats.test_docs import PAGE
 from tests.formats.test_typed import PLAN
 
 RECORD = {"format": "kingsolve-record/1", "start": EXAMPLE, "steps": [{"do": "plan", "card": "1a"}]}
@@ -126,7 +126,7 @@ def test_a_template_finds_its_map_from_its_own_folder_and_overwrites_nothing(run
 
 def test_the_walk_from_the_box_ends_in_a_suggestion(run, pipe, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    walk, results = PAGE.partition("\n## From the box")[2].partition("\n## ")[0], []
+    walk, results = page("formats.md").partition("\n## From the box")[2].partition("\n## ")[0], []
     for line in re.findall(r"(?m)^ *kingsolve (.*)", walk):
         for command in line.split(" | kingsolve "):
             results.append(run(*shlex.split(command)))

@@ -1,6 +1,5 @@
 import json
 import math
-from pathlib import Path
 
 import pytest
 
@@ -8,7 +7,6 @@ import kingsolve
 from kingsolve._kernels.evaluation.access import SHAPE
 from kingsolve._kernels.search.root import worths
 from kingsolve.formats.values import read_value
-from kingsolve.game.names import CHARACTERS
 from kingsolve.game.state import board_of, kernel_of
 from kingsolve.game.value import FEATURES, MOMENTS, valuer_for
 from tests.rules import tables
@@ -26,12 +24,6 @@ def test_a_weight_multiplies_its_feature_and_the_others_are_zero():
     state = kingsolve.load(tables.position({"hold": {"food": 2}}))
     value = read_value(FILE | {"weights": {"cargo": [0.5] + [0] * 40}})
     assert worths(valuer_for(board_of(state), value), kernel_of(state)) == [12 + 0.5 * 2 * 6, 12]
-
-
-def test_the_manual_names_every_feature():
-    page = (Path(__file__).parents[2] / "docs" / "game-search.md").read_text(encoding="utf-8")
-    unnamed = {name for name in FEATURES if f"`{name}`" not in page}
-    assert unnamed == {"train_3", "train_4", "train_5", *CHARACTERS[1:-1]}
 
 
 @pytest.mark.parametrize(

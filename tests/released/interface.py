@@ -1,43 +1,30 @@
-"""The public interface, a line for each name. `python -m tests.released.interface` lists it anew.
+"""What the manual of a release showed, as pinned in interface.txt, and what the code offers now.
 
-A line has the words that go by place, a star, and the words that go by name. A parameter has its default.
+A line has a name, its positional words, a star, and its keywords or members. ``word=value`` is optional with
+that default, and ``word=`` is optional with any default. Add lines when a release is made.
 """
 
 import inspect
+import json
 import re
 from importlib import import_module
 from pathlib import Path
 
 import click
 
-from kingsolve.adapters.engine import params
-from kingsolve.adapters.engine.methods import METHODS
-from kingsolve.adapters.schemas import schema
-from kingsolve.bots.catalogue import KINDS, LIMITS
-from kingsolve.cli.group import command
+from kingsolve.cli import main
 
-LIST = Path(__file__).with_name("interface.txt")
-MODULES = (
-    "",
-    ".typing",
-    ".puzzles",
-    ".lab",
-    ".adapters.batch",
-    ".adapters.openspiel",
-    ".adapters.pettingzoo",
-)
-# The classes that users make themselves.
-MADE = {"Attempt", "Batch", "Expectimax", "Guest", "IsMcts", "KingsolveBot", "Limits", "Mcts", "Plan", "Step"}
-MADE |= {"Turn", "WhatIf"}
+HERE = Path(__file__).parent
+
+
+def released(*kinds):
+    """The pinned lines whose names start with one of these words."""
+    lines = (line.partition(": ") for line in (HERE / "interface.txt").read_text("utf-8").splitlines())
+    return {name: words.split() for name, _, words in lines if name.startswith(kinds)}
 
 
 def current():
-    return dict([*_python(), *_commands("kingsolve", command), *_bots(), *_engine()])
-
-
-def released():
-    lines = (line.partition(": ") for line in LIST.read_text(encoding="utf-8").splitlines())
-    return {name: words.split() for name, _, words in lines}
+    return dict([*_python(), *_commands("kingsolve", main), *_results()])
 
 
 def breaks(old, new):
@@ -46,37 +33,50 @@ def breaks(old, new):
         if name not in new:
             yield f"{name} is gone"
             continue
-        placed = words[: words.index("*")]
-        # A required parameter may gain a default.
-        now = [bare if (bare := word.partition("=")[0]) in words else word for word in new[name]]
-        if now[: len(placed)] != placed:
-            yield f"{name} no longer starts with {' '.join(placed)}"
-        yield from (f"{name} has lost {word}" for word in words if word not in (*now, *new[name]))
-        if name.endswith("()") or name.startswith(("command", "method")):
-            added = (word for word in new[name] if word not in words)
-            yield from (f"{name} now needs {word}" for word in added if "=" not in word)
+        offered = new[name]
+        positional = words[: words.index("*")]
+        if not all(map(_meets, offered, positional)):
+            yield f"{name} no longer starts with {' '.join(positional)}"
+        for word in words:
+            if not any(_meets(offer, word) for offer in offered):
+                yield f"{name} has lost {word}"
+        if name.endswith("()") or name.startswith("command"):
+            yield from (
+                f"{name} now needs {word}" for word in offered if "=" not in word and word not in words
+            )
+
+
+def _meets(offer, word):
+    """A required word may gain a default, and one that ends in "=" may have any."""
+    bare = word.removesuffix("=")
+    return offer == word or ("=" not in bare and offer.startswith(bare + "="))
 
 
 def _python():
-    for suffix in MODULES:
+    for suffix in (
+        "",
+        ".typing",
+        ".puzzles",
+        ".lab",
+        ".adapters.batch",
+        ".adapters.openspiel",
+        ".adapters.pettingzoo",
+    ):
         module = import_module(f"kingsolve{suffix}")
         yield module.__name__, ["*", *module.__all__]
         for name in module.__all__:
-            thing, path = getattr(module, name), f"{module.__name__}.{name}"
-            if inspect.isfunction(thing) or name in MADE:
-                yield f"{path}()", _parameters(thing)
-            if inspect.isclass(thing):
-                members = _members(thing)
+            item, path = getattr(module, name), f"{module.__name__}.{name}"
+            if f"{path}()" in released(path):
+                # env() hands its keywords to Environment.
+                yield f"{path}()", _parameters(module.Environment if name == "env" else item)
+            if inspect.isclass(item):
+                members = {
+                    name for base in item.__mro__ for name in (*vars(base), *inspect.get_annotations(base))
+                }
                 yield path, ["*", *members]
                 for member in members:
-                    if callable(method := getattr(thing, member, None)):
+                    if inspect.isfunction(method := getattr(item, member, None)):
                         yield f"{path}.{member}()", _parameters(method)
-
-
-def _members(kind):
-    own = [base for base in kind.__mro__ if base.__module__.startswith("kingsolve")]
-    names = {name for base in own for name in (*vars(base), *vars(base).get("__annotations__", ()))}
-    return sorted(name for name in names if not name.startswith("_"))
 
 
 def _parameters(function):
@@ -107,25 +107,7 @@ def _commands(path, group):
         yield from _commands(f"{path} {name}", inner)
 
 
-def _bots():
-    for name, kind in KINDS.items():
-        yield f"bot {name}", ["*", *LIMITS, *kind.options]
-
-
-def _engine():
-    yield "engine", ["*", *METHODS]
-    for name, model in vars(params).items():
-        if inspect.isclass(model) and issubclass(model, params.Params):
-            fields = model.model_fields.items()
-            yield (
-                f"method parameters {name}",
-                ["*", *(key + "=" * (not f.is_required()) for key, f in fields)],
-            )
-    for name, result in schema("result")["$defs"].items():
-        yield f"result {name}", ["*", *result["properties"]]
-
-
-if __name__ == "__main__":
-    if faults := list(breaks(released() if LIST.exists() else {}, now := current())):
-        raise SystemExit("\n".join(["The list is unchanged, since released programs would break:", *faults]))
-    LIST.write_text("".join(f"{name}: {' '.join(words)}\n" for name, words in now.items()), encoding="utf-8")
+def _results():
+    schema = json.loads((HERE.parents[1] / "docs" / "schemas" / "result.json").read_text("utf-8"))
+    for name, result in schema["$defs"].items():
+        yield f"result {name}", ["*", *result.get("properties", ())]

@@ -1,36 +1,56 @@
-"""A program that was written against a release keeps working."""
+"""A program that was written against a release's manual keeps working."""
 
-import re
-from pathlib import Path
+import json
+import subprocess
+import sys
 
 import pytest
 
-from .interface import breaks, current, released
+import kingsolve
 
-MANUAL = "\n".join(
-    page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md")
-)
+from .interface import HERE, breaks, current, released
+
+BOT_OPTIONS = {
+    "time": 60,
+    "turn": 60,
+    "work": 20,
+    "depth": 1,
+    "value": "fitted-1",
+    "threads": 1,
+    "level": 1,
+    "without": "cpsat",
+}
+# Every other parameter of the engine is sent as null, which means its default.
+ARGUMENTS = {
+    "position": str(HERE.parent / "cases" / "example.toml"),
+    "plan": "C2 funds / B2 funds / A4 funds / B2 funds",
+    "steps": [],
+    "work": 100,
+    "engine": "search",
+    "id": "none",
+}
 
 
-def test_nothing_that_was_released_has_changed():
-    assert list(breaks(released(), current())) == []
+def test_names_parameters_flags_and_result_keys_are_kept():
+    assert list(breaks(released("kingsolve", "command", "result"), current())) == []
 
 
-def test_what_is_new_is_in_the_list():
-    assert released() == current(), "run python -m tests.released.interface"
+@pytest.mark.parametrize(("name", "words"), released("bot").items())
+def test_a_bot_takes_its_options(name, words):
+    options = ",".join(f"{word}={BOT_OPTIONS[word]}" for word in words[1:])
+    match = kingsolve.arena([f"{name.split()[1]}:{options}", "random"], games=1, seed=1)
+    assert match.bots[0].forfeits == 0
 
 
-def test_every_public_name_is_in_the_manual():
-    listed = [(name, words) for name, words in released().items() if re.fullmatch(r"kingsolve[\w.]*", name)]
-    # The members of the adapters' classes are those of the interfaces that they implement.
-    listed = [(name, words) for name, words in listed if not re.search(r"(openspiel|pettingzoo)\.", name)]
-    missing = [f"{name}.{word}" for name, words in listed for word in words[1:] if not is_told(word)]
-    assert len(listed) > 40
-    assert missing == []
-
-
-def is_told(word):
-    return re.search(rf"`[^`\n]*\b{word}\b[^`\n]*`", MANUAL)
+def test_the_engine_takes_its_methods_and_parameters():
+    requests = []
+    for name, words in released("method").items():
+        params = {key: ARGUMENTS.get(key) for key in (word.removesuffix("=") for word in words[1:])}
+        requests.append({"jsonrpc": "2.0", "id": name, "method": name.split()[1], "params": params})
+    command = [sys.executable, "-m", "kingsolve", "engine"]
+    responses = json.loads(subprocess.check_output(command, input=json.dumps(requests) + "\n", text=True))
+    assert len(responses) == len(requests)
+    assert [response for response in responses if "result" not in response] == []
 
 
 @pytest.mark.parametrize(
@@ -41,6 +61,7 @@ def is_told(word):
         ({"f()": "a * b=1 c=2"}, "no longer starts with"),
         ({"f()": "a b=1 * c=3"}, "has lost c=2"),
         ({"f()": "a b=1 * c=2 d"}, "now needs d"),
+        ({"f()": "a=0 b=1 * c=2"}, None),
         ({"f()": "a b=1 e=0 * c=2 d=4", "g()": "* x"}, None),
     ],
 )
