@@ -62,7 +62,7 @@ def test_imports_run_downward(path):
 
 
 def test_the_command_starts_without_the_heavy_libraries():
-    code = "import sys, kingsolve.cli.group; print(*sys.modules)"
+    code = "import sys, kingsolve.cli; kingsolve.cli.main.commands; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"networkx", "ortools", "pyspiel", "tqdm"} & set(loaded) == set()
 

@@ -23,11 +23,21 @@ with needs_extra("pettingzoo", "The PettingZoo environment"):
 
 __all__ = ["Environment", "env"]
 
-_LARGEST = float(2**63)  # scores are 64-bit, and an edition may set any prices
+_MAX_OBSERVATION = float(2**63)  # scores are 64-bit, and an edition may set any prices
 
 
 class Environment(AECEnv):  # type: ignore[misc]
-    """The keywords are those of ``new_game``. Chance is drawn inside, from the seed given to ``reset``."""
+    """A PettingZoo AEC environment. The agents are ``player_0`` and so on, and chance is drawn inside.
+
+    Args:
+        players: 2 to 7.
+        characters: One for each seat, for the standard game.
+        standard: Play the standard game, with teams dealt at random.
+        map: A bundled map's name, a file or its data. By default, the bundled one for that many players.
+        edition: A bundled edition's name, a file or its data.
+        render_mode: ``"ansi"`` to return the table as text, or ``"human"`` to print it after each step.
+        render_agent: The one agent whose face-down cards are rendered.
+    """
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": f"kingsolve_v{VERSION}",
@@ -55,50 +65,53 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.render_mode, self.spaces = render_mode, Spaces(start)
         self.possible_agents = [f"player_{seat}" for seat in range(len(start.players))]
         self._render_seat = None if render_agent is None else self._seat(render_agent)
-        self._course, self._luck = begin(start), random.Random()
+        self._history, self._rng = begin(start), random.Random()
         actions = len(self.spaces.actions)
         self.action_spaces: dict[str, Any] = {agent: Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: Dict(
-                observation=Box(0, _LARGEST, (self.spaces.size,), np.float32),
+                observation=Box(0, _MAX_OBSERVATION, (self.spaces.size,), np.float32),
                 action_mask=Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
         }
 
     def observation_space(self, agent: str) -> Any:
+        """The space of what ``observe`` gives for ``agent``."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Any:
+        """The discrete space of all actions of ``agent``, legal or not."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a new game. ``seed`` seeds its chance events; ``options`` is ignored."""
         if seed is not None:
-            self._luck.seed(seed_bits(seed))
-        self._course = begin(self._course.start)
+            self._rng.seed(seed_bits(seed))
+        self._history = begin(self._history.start)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self._go_on()
+        self._advance()
 
     def step(self, action: object) -> None:
-        """An action outside the mask raises ``IllegalMove`` and changes nothing."""
+        """Play ``action``. One outside the mask raises ``IllegalMove`` and changes nothing."""
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         if isinstance(action, np.ndarray) and action.shape == ():
             action = action.item()
-        self._course = self._course.then(action_number(action))
-        self._go_on()
+        self._history = self._history.play(action_number(action))
+        self._advance()
         if self.render_mode == "human":
             self.render()
 
-    def _go_on(self) -> None:
-        """To the next player's decision, or the end."""
-        while (game := self._course.game).is_chance:
-            self._course = self._course.then(self._luck.choices(game.choices(), game.weights())[0])
+    def _advance(self) -> None:
+        """Draw chance outcomes up to the next decision, or the end of the game."""
+        while (game := self._history.game).is_chance:
+            self._history = self._history.play(self._rng.choices(game.choices(), game.weights())[0])
         scores = game.scores()
         self.infos = {agent: {"score": score} for agent, score in zip(self.agents, scores, strict=True)}
         self.agent_selection = self.agents[game.to_move or 0]
@@ -108,15 +121,16 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._accumulate_rewards()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat, game = self._seat(agent), self._course.game
+        """The ``observation`` of ``agent``, and its ``action_mask``, which is zero unless it is to move."""
+        seat, game = self._seat(agent), self._history.game
         mask = np.zeros(len(self.spaces.actions), np.int8)
         if game.to_move == seat:  # a rival's legal cards would tell which it has laid
             mask[game.choices()] = 1
         return {"observation": observe(self.spaces, game, seat), "action_mask": mask}
 
     def view(self, agent: str) -> State:
-        """What the agent saw after the last whole step, for the rest of kingsolve."""
-        return self._course.state().view(self._seat(agent))
+        """The ``State`` that ``agent`` saw after the last whole step, for the rest of kingsolve."""
+        return self._history.state().view(self._seat(agent))
 
     def _seat(self, agent: str) -> int:
         if agent not in self.possible_agents:
@@ -127,7 +141,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         """The table with no face-down cards but those of ``render_agent``."""
         if self.render_mode is None:
             return None
-        text = board_text(self._course.state().view(self._render_seat))
+        text = board_text(self._history.state().view(self._render_seat))
         if self.render_mode == "ansi":
             return text
         print(text)
@@ -138,5 +152,10 @@ class Environment(AECEnv):  # type: ignore[misc]
 
 
 def env(players: int = 2, **settings: Any) -> Any:
-    """An ``Environment`` with these keywords, wrapped to check that ``reset`` comes first."""
+    """Make an ``Environment``, wrapped to check that ``reset`` comes first.
+
+    Args:
+        players: 2 to 7.
+        **settings: The keywords of ``Environment``.
+    """
     return OrderEnforcingWrapper(Environment(players, **settings))

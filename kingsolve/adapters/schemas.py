@@ -70,40 +70,40 @@ def _position() -> Schema:
 
 def _result() -> Schema:
     plan = _of(PlanFile)
-    known: dict[str, Schema] = plan["$defs"]
-    answers = [_part(kind, known) for kind in (Solution, Suggestion, Verdict)]
+    defs: dict[str, Schema] = plan["$defs"]
+    answers = [_output(kind, defs) for kind in (Solution, Suggestion, Verdict)]
     turns = {"player": _of(Seat), "turns": plan["properties"]["turns"], "made_for": _ref("MadeForEntry")}
     for name in ("Solution", "Suggestion", "Verdict"):
-        known[name]["properties"] |= turns | {"notation": _of(str)}
+        defs[name]["properties"] |= turns | {"notation": _of(str)}
     for name in ("Solution", "Verdict"):
-        known[name]["properties"]["optimum"] = _of(int)
-        known[name]["properties"]["optimum_status"] = {"enum": ["proved", "stated"]}
+        defs[name]["properties"]["optimum"] = _of(int)
+        defs[name]["properties"]["optimum_status"] = {"enum": ["proved", "stated"]}
     # What `kingsolve solve --json` prints when no plan meets its what-ifs.
-    known["NoPlan"] = {
+    defs["NoPlan"] = {
         "type": "object",
         "properties": {"status": {"enum": ["impossible", "unknown"]}, "reason": _of(str)},
         "required": ["status", "reason"],
     }
-    return {"anyOf": [*answers, _ref("NoPlan")], "$defs": known}
+    return {"anyOf": [*answers, _ref("NoPlan")], "$defs": defs}
 
 
-def _part(kind: Any, known: dict[str, Schema]) -> Schema:
-    """A type as ``to_dict`` writes it. A class's own schema goes into ``known``."""
+def _output(kind: Any, defs: dict[str, Schema]) -> Schema:
+    """A type as ``to_dict`` writes it. A class's own schema goes into ``defs``."""
     if kind is Turn:
         return _ref("TurnEntry")
     if get_origin(kind) is tuple:
-        return {"type": "array", "items": _part(get_args(kind)[0], known)}
+        return {"type": "array", "items": _output(get_args(kind)[0], defs)}
     if get_origin(kind) is UnionType:
-        return {"anyOf": [_part(option, known) for option in get_args(kind)]}
+        return {"anyOf": [_output(option, defs) for option in get_args(kind)]}
     if not (isinstance(kind, type) and is_dataclass(kind)):
         return _of(kind)
-    if kind.__name__ not in known:
-        made = known[kind.__name__] = {"type": "object"}  # at once, because alternatives refer back to it
+    if kind.__name__ not in defs:
+        made = defs[kind.__name__] = {"type": "object"}  # at once, because alternatives refer back to it
         hints = get_type_hints(kind)
         # A verdict's plan is written as the keys of a plan's file.
         written = [f.name for f in fields(kind) if f.name[0] != "_" and f.name not in ("plan", "made_for")]
-        known[kind.__name__] = made | {
-            "properties": {name: _part(hints[name], known) for name in written},
+        defs[kind.__name__] = made | {
+            "properties": {name: _output(hints[name], defs) for name in written},
             "required": [name for name in written if not hasattr(kind, name)],  # those without a default
         }
     return _ref(kind.__name__)

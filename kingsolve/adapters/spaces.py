@@ -38,14 +38,21 @@ def action_number(action: object) -> int:
 
 
 def rewards(scores: NDArray[np.int64]) -> NDArray[np.float64]:
-    """From final scores, seats last: 1 for a sole winner, and a sum of 0. Equal winners share."""
+    """Zero-sum rewards from final scores (last axis: seats). A sole winner gets 1; tied winners share."""
     seats, won = scores.shape[-1], scores == scores.max(axis=-1, keepdims=True)
     shares: NDArray[np.float64] = won / won.sum(axis=-1, keepdims=True)
     return np.asarray((seats * shares - 1) / (seats - 1))
 
 
 class Spaces:
-    """The actions and observations of all games with this state's map, edition and number of seats."""
+    """The actions and observations of all games with one state's map, edition and number of seats.
+
+    Attributes:
+        version: Changes with any change to the actions' numbers or the observations' layout.
+        actions: A name for each action.
+        size: An observation's length.
+        shapes: The names and shapes of an observation's parts, in order.
+    """
 
     version = VERSION
 
@@ -59,7 +66,7 @@ class Spaces:
         return Spaces, (self._state,)
 
     def split(self, observation: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
-        """The named parts of an observation, or of a batch of them, as views."""
+        """The named parts of ``observation``, which may be a batch, as NumPy views."""
         if observation.shape[-1:] != (self.size,):
             raise BadInput(f"observation: its shape is {observation.shape}, and must end in {self.size}")
         parts, first = {}, 0

@@ -1,4 +1,4 @@
-"""When Ctrl-C takes effect."""
+"""The command's one signal handler."""
 
 import math
 import signal
@@ -7,70 +7,38 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_TIDYING = 1.0  # seconds after a Ctrl-C in which another is ignored
-
-
-class Watch:
-    """A handler of SIGINT that lets the command tidy up when the key is pressed twice."""
-
-    def __init__(self) -> None:
-        self._last = -math.inf
-
-    @property
-    def was_interrupted(self) -> bool:
-        return self._last > -math.inf
-
-    def __call__(self, *_: object) -> None:
-        if time.monotonic() - self._last > _TIDYING:
-            self._last = time.monotonic()
-            raise KeyboardInterrupt
-
 
 @contextmanager
-def watched(to_the_end: bool) -> Iterator[Watch]:
-    """With ``to_the_end`` Ctrl-C is ignored afterwards, since it would only add a traceback to the exit."""
-    watch = Watch()
-    if not _can_handle():
-        yield watch
-        return
-    before = signal.signal(signal.SIGINT, watch)
+def stop_on_interrupt(
+    *signals: int, abort: bool = False, debounce: float = 1.0, then_ignore: bool = False
+) -> Iterator[threading.Event]:
+    """Yield an event that Ctrl-C sets, and hold ``KeyboardInterrupt`` back until the block ends.
+
+    Args:
+        signals: The signals to handle. By default SIGINT, unless it is ignored, as in a background job.
+        abort: Raise ``KeyboardInterrupt`` at once instead.
+        debounce: Seconds after a signal in which another is ignored, so that it cannot cut cleanup short.
+        then_ignore: Ignore the signals after the block, where they would only add a traceback to the exit.
+    """
+    stop, last = threading.Event(), -math.inf
+
+    def handle(*_: object) -> None:
+        nonlocal last
+        if time.monotonic() - last >= debounce:
+            last = time.monotonic()
+            stop.set()
+            if abort:
+                raise KeyboardInterrupt
+
+    if threading.current_thread() is not threading.main_thread():
+        signals = ()
+    elif not signals and signal.getsignal(signal.SIGINT) not in (signal.SIG_IGN, None):
+        signals = (signal.SIGINT,)
+    previous = {number: signal.signal(number, handle) for number in signals}
     try:
-        yield watch
+        yield stop
     finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN if to_the_end else before)
-
-
-@contextmanager
-def held() -> Iterator[None]:
-    """A Ctrl-C waits for the end of the block."""
-    if not _can_handle():
-        yield
-        return
-    came = []
-    before = signal.signal(signal.SIGINT, lambda *_: came.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-        if came:
-            signal.raise_signal(signal.SIGINT)
-
-
-@contextmanager
-def kept_from_children() -> Iterator[None]:
-    """A process that is started in the block never gets Ctrl-C, not even while it loads."""
-    with held():
-        if not hasattr(signal, "pthread_sigmask"):  # Windows
-            yield
-            return
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _can_handle() -> bool:
-    """A shell has its background jobs ignore Ctrl-C, and so it stays."""
-    is_main = threading.current_thread() is threading.main_thread()
-    return is_main and signal.getsignal(signal.SIGINT) not in (signal.SIG_IGN, None)
+        for number, handler in previous.items():
+            signal.signal(number, signal.SIG_IGN if then_ignore else handler)
+    if last > -math.inf and not abort:
+        raise KeyboardInterrupt

@@ -1,32 +1,66 @@
-"""The options that several commands share."""
+"""The arguments and options that several commands share, and the reading of the files that they name."""
 
 import math
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from kingsolve.formats.read import reserve
+from kingsolve.best_round.request import RoundRequest, read_request
+from kingsolve.formats.read import STANDARD_INPUT, Piped, Source, read_standard_input, reserve, table_from
 from kingsolve.formats.write import OutputKind, check_output
+from kingsolve.notation.inputs import GivenPlan, open_piped_plan, open_plan
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-
-
-def examples(*commands: str) -> str:
-    """The end of a help page. The backspace tells click to leave the lines as they are."""
-    title = "Examples:" if len(commands) > 1 else "Example:"
-    return "\n".join(["\b", title, *(f"  kingsolve {command}" for command in commands)])
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
+def read_position(argument: str) -> Source:
+    """A file's name as it is or, for ``-``, the data on standard input."""
+    if argument != "-":
+        return argument
+    _claim_standard_input()
+    return Piped(table_from(read_standard_input(), STANDARD_INPUT))
 
-    return decorate
+
+def read_plan(argument: str) -> GivenPlan:
+    if argument != "-":
+        return open_plan(argument)
+    _claim_standard_input()
+    return open_piped_plan()
+
+
+def _claim_standard_input() -> None:
+    meta = click.get_current_context().meta
+    if meta.get(STANDARD_INPUT):
+        raise click.UsageError("Only one file can be -, which is standard input.")
+    meta[STANDARD_INPUT] = True
+
+
+def read_round_request(
+    position: str, player: str | GivenPlan | None, objective: str | None, weights: dict[str, int]
+) -> RoundRequest:
+    if objective and weights:
+        raise click.UsageError("Give --objective or --weight, not both.")
+    return read_request(read_position(position), player, weights or objective)
+
+
+def allow_local_bots(bots: Iterable[str]) -> None:
+    """Let a ``py=`` bot be imported from the working folder, as under ``python -m``."""
+    if any(bot.startswith("py=") for bot in bots):
+        sys.path.insert(0, os.getcwd())
+
+
+def any_given(values: dict[str, Any]) -> bool:
+    """Whether any of these options, which have no defaults, was given. A 0 counts."""
+    return any(value is not None and value is not False for value in values.values())
+
+
+def combine(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 def pairs(key: click.ParamType[Any], value: click.ParamType[Any]) -> Callable[..., dict[Any, Any]]:
@@ -46,7 +80,7 @@ def pairs(key: click.ParamType[Any], value: click.ParamType[Any]) -> Callable[..
     return parse
 
 
-def _seconds(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+def _check_seconds(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
     if value is not None and not 0 < value < math.inf:
         raise click.BadParameter(f"{value:g} is not a number of seconds above 0.")
     return value
@@ -57,109 +91,105 @@ def is_forced() -> bool:
     return bool(click.get_current_context().meta.get("kingsolve.force"))
 
 
-def _note_force(context: click.Context, option: click.Parameter, value: bool) -> None:
-    context.meta["kingsolve.force"] = value
+def output_file(kind: OutputKind, *suffixes: str) -> Callable[..., Any]:
+    """A callback that checks output files before the work starts. The command also needs ``force``.
 
-
-def output_file(kind: OutputKind, *suffixes: str) -> Callable[..., str | None]:
-    """A callback that checks an output before the work starts. The command also needs ``force``.
-
-    Without --force the file may replace only earlier output of its kind. It may never be an input.
+    Without --force a file may replace only earlier output of its kind. It may never be an input.
     """
 
-    def check(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
-        if name is None:
-            return None
-        if Path(name).suffix.lower() not in suffixes:
-            raise click.BadParameter(f"{name!r} must end in {' or '.join(suffixes)}.")
-        if os.path.isdir(name) or not os.path.isdir(Path(name).parent):
-            raise click.BadParameter(f"{name!r} is not a file in a folder that exists.")
-        check_output(name, kind, is_forced())
-        reserve(name, option.opts[0] if isinstance(option, click.Option) else "the output")
-        return name
+    def check(context: click.Context, option: click.Parameter, value: Any) -> Any:
+        for name in [value] if isinstance(value, str) else value or ():
+            if Path(name).suffix.lower() not in suffixes:
+                raise click.BadParameter(f"{name!r} must end in {' or '.join(suffixes)}.")
+            if os.path.isdir(name) or not os.path.isdir(Path(name).parent):
+                raise click.BadParameter(f"{name!r} is not a file in a folder that exists.")
+            check_output(name, kind, is_forced())
+            reserve(name, option.opts[0] if isinstance(option, click.Option) else "the output")
+        return value
 
     return check
 
 
-def time_limit(
-    default: float | None = None, help: str = "Answer after S seconds with the best plan so far."
-) -> Callable[[Command], Command]:
+def player(default: str = "the position's to_plan", role: str = "The player to plan for") -> Decorator:
     return click.option(
-        "--time-limit",
-        type=float,
-        metavar="S",
-        default=default,
-        show_default=True,
-        callback=_seconds,
-        help=help,
+        "--player", metavar="WHO", help=f"{role}: a seat, from 0, or a name.  [default: {default}]"
     )
 
 
-def count(
-    name: str, help: str, default: int | None = None, metavar: str = "N"
-) -> Callable[[Command], Command]:
-    return click.option(
-        name, type=click.IntRange(min=1), metavar=metavar, default=default, show_default=True, help=help
+def svg(what: str) -> Decorator:
+    text = f"Also draw {what} in this .svg file. It may replace a picture that kingsolve drew."
+    return combine(
+        click.option("--svg", metavar="FILE", callback=output_file("picture", ".svg"), help=text), force
     )
 
 
-def player(default: str) -> Callable[[Command], Command]:
-    return click.option("--player", metavar="WHO", help=f"A seat, from 0, or a name.  [default: {default}]")
+# Kinds of option. A command adds the help, and any name or default.
+flag = partial(click.option, is_flag=True)
+number = partial(click.option, type=int, metavar="N", show_default=True)
+count = partial(number, type=click.IntRange(min=1))
+seed = partial(number, "--seed")
+time_limit = partial(number, "--time-limit", type=float, metavar="S", callback=_check_seconds)
 
-
-as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
-notation = click.option(
-    "--notation", is_flag=True, help="Print the plan in notation, one line a turn, and all else as comments."
+PLAN_HELP = "A file in JSON, TOML or notation, the notation itself, or - for standard input."
+position = click.argument("position", help="A position's or a puzzle's file, or - for standard input.")
+plan = click.argument("plan", help=PLAN_HELP)
+as_json = flag("--json", "as_json", help="Print one JSON object, and nothing else, on standard output.")
+notation = flag(
+    "--notation",
+    help="Print the plan in notation, a line a turn, and all else as comments. JSON gets the key notation.",
 )
-work = count("--work", "A limit that does not read the clock, so that a run on one thread repeats.")
-force = click.option(
+work = count(
+    "--work", help="Limit the search by work done, not by the clock, so that a run on one thread repeats."
+)
+threads = count("--threads", default=1, help="The number of threads to search with.")
+color = click.option(
+    "--color/--no-color",
+    default=None,
+    help="Draw in colour.  [default: on a terminal, unless NO_COLOR is set]",
+)
+force = flag(
     "--force",
-    is_flag=True,
     is_eager=True,  # the callbacks of the output files read it
     expose_value=False,
-    callback=_note_force,
+    callback=lambda context, option, value: context.meta.update({"kingsolve.force": value}),
     help="Let the output replace a file that would otherwise be kept.",
 )
-svg = together(
-    click.option(
-        "--svg",
-        metavar="FILE",
-        callback=output_file("picture", ".svg"),
-        help="Also draw the board, with any plan, in a .svg file.",
-    ),
-    force,
-)
-threads = count("--threads", "The number of threads to search with.", 1)
-
-cast = together(
-    click.option("--standard", is_flag=True, help="Play the standard game with teams dealt at random."),
+characters = combine(
+    flag("--standard", help="Play the standard game, with teams dealt at random.  [default: the basic game]"),
     click.option(
         "--characters",
         metavar="A,B,...",
         callback=lambda context, option, names: None if names is None else names.split(","),
-        help="Play the standard game with these, in seat order.",
+        help="Play the standard game with these characters, in seat order.",
     ),
 )
-
-components = together(
+edition = click.option("--edition", metavar="NAME|FILE", help="The edition.  [default: reconstructed-1]")
+map_and_edition = combine(
     click.option(
         "--map", metavar="NAME|FILE", help="The map.  [default: the bundled one for that many players]"
     ),
-    click.option("--edition", metavar="NAME|FILE", help="The edition.  [default: reconstructed-1]"),
+    edition,
 )
-
-objective = together(
-    click.option(
-        "--objective",
-        type=click.Choice(["score", "cash"]),
-        help="What the round is measured by.  [default: the puzzle's, or else score]",
-    ),
-    click.option(
-        "--weight",
-        "weights",
-        multiple=True,
-        metavar="NAME=N",
-        callback=pairs(click.STRING, click.INT),
-        help="Measure by your own weights, as in depots=10. Give it once for each feature.",
-    ),
+objective = click.option(
+    "--objective",
+    type=click.Choice(["score", "cash"]),
+    help="What the round is measured by.  [default: the puzzle's, or else score]",
+)
+weights = click.option(
+    "--weight",
+    "weights",
+    multiple=True,
+    metavar="NAME=N",
+    callback=pairs(click.STRING, click.INT),
+    help="In place of --objective, a weight of your own, as in depots=10. Give it once for each feature.",
+)
+jobs = partial(
+    number,
+    "--jobs",
+    type=click.IntRange(1, 256),
+    default=1,
+    help="Work in N processes (on Windows, at most 61). They end with the command, even if it is killed.",
+)
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="In place of --jobs, work on the Dask cluster at this address."
 )

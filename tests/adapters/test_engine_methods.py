@@ -7,7 +7,7 @@ import random
 import pytest
 
 import kingsolve
-from kingsolve.adapters.engine import methods, params, positions
+from kingsolve.adapters.engine import methods, params
 from kingsolve.draw.terminal import board_text
 from kingsolve.game.state import board_of
 from tests.adapters.engine_client import ask, exchange, request
@@ -175,10 +175,10 @@ def test_a_file_of_another_kind_is_not_quoted(name, text, tmp_path):
 
 
 def test_a_written_out_board_is_read_once(monkeypatch):
-    board = board_of(positions.read_given(POSITION).state)
+    board = board_of(methods._read_position(POSITION).state)
     for reader in ("map_from", "edition_from"):
-        monkeypatch.setattr(positions, reader, None)
-    assert board_of(positions.read_given(json.loads(json.dumps(POSITION))).state) is board
+        monkeypatch.setattr(methods, reader, None)
+    assert board_of(methods._read_position(json.loads(json.dumps(POSITION))).state) is board
 
 
 def test_a_map_file_is_read_each_time(tmp_path):

@@ -20,21 +20,21 @@ from kingsolve.game.names import CHARACTERS, GOODS
 CASTS = [CHARACTERS[::2], CHARACTERS[1::2]]
 
 
-def courses(cast, seed):
+def histories(cast, seed):
     """A game by single choices, rich in goods so that it meets the long steps."""
     position = kingsolve.new_game(len(cast), seed, characters=cast).to_dict()
     for player in position["players"]:
         depots = {at: dict.fromkeys(GOODS, 6) for at in player["depots"]}
         player.update(cash=200, train=4, hold={"food": 1, "textiles": 1}, depots=depots)
-    course, luck = begin(kingsolve.load(position)), random.Random(seed)
-    while choices := course.game.choices():
-        yield course
+    history, rng = begin(kingsolve.load(position)), random.Random(seed)
+    while choices := history.game.choices():
+        yield history
         keen = [choice for choice in choices if choice == 6 or 8 <= choice < 24]
-        course = course.then(luck.choice(keen if keen and luck.random() < 0.8 else choices))
+        history = history.play(rng.choice(keen if keen and rng.random() < 0.8 else choices))
 
 
-def any_legal(masks, luck):
-    return (masks * (1 + luck.random(masks.shape, np.float32))).argmax(axis=1)
+def any_legal(masks, rng):
+    return (masks * (1 + rng.random(masks.shape, np.float32))).argmax(axis=1)
 
 
 def test_version_1_stays_as_it_is():
@@ -50,10 +50,10 @@ def test_version_1_stays_as_it_is():
 
 @pytest.mark.parametrize("cast", CASTS)
 def test_an_observation_is_the_view_no_more_and_no_less(cast):
-    spaces, views = Spaces(next(courses(cast, 0)).start), {}
-    for course in courses(cast, 1):
-        for choice in course.game.choices()[:6]:
-            game = course.then(choice).game.copy()
+    spaces, views = Spaces(next(histories(cast, 0)).start), {}
+    for history in histories(cast, 1):
+        for choice in history.game.choices()[:6]:
+            game = history.play(choice).game.copy()
             seen = observe(spaces, game, 2).tobytes()
             game.hide_from(2)
             assert observe(spaces, game, 2).tobytes() == seen
@@ -87,27 +87,27 @@ def test_the_parts_hold_the_position_with_the_observer_first():
 
 @pytest.mark.parametrize("cast", CASTS)
 def test_whole_steps_and_actions_turn_into_each_other(cast):
-    kinds, luck = set(), random.Random(1)
-    for course in (course for course in courses(cast, 2) if not course.pending):
+    kinds, rng = set(), random.Random(1)
+    for history in (history for history in histories(cast, 2) if not history.pending):
         by_kind = {
-            step.do: step for step in sorted(course.state().legal_moves(), key=lambda _: luck.random())
+            step.do: step for step in sorted(history.state().legal_moves(), key=lambda _: rng.random())
         }
         for step in by_kind.values():
-            spelled, expected = course, course.state()
-            while not (ended := spelled.step_ended_by(action := spelled.toward(step))):
-                spelled = spelled.then(action)
+            spelled, expected = history, history.state()
+            while not (ended := spelled.step_ended_by(action := spelled.next_action_of(step))):
+                spelled = spelled.play(action)
             expected.apply(step)
-            assert ended == step and spelled.then(action).state() == expected
+            assert ended == step and spelled.play(action).state() == expected
         kinds |= set(by_kind)
     assert {"ship", "load", "unload", "build", "fly", "plan"} <= kinds
     assert kinds & {"transform", "track", "refly"}
 
 
 def test_actions_have_the_names_of_their_steps():
-    names, named = Spaces(next(courses(CASTS[0], 0)).start).actions, set()
-    for course in courses(CASTS[0], 1):
-        action = course.game.choices()[-1]
-        if not course.pending and (step := course.step_ended_by(action)):
+    names, named = Spaces(next(histories(CASTS[0], 0)).start).actions, set()
+    for history in histories(CASTS[0], 1):
+        action = history.game.choices()[-1]
+        if not history.pending and (step := history.step_ended_by(action)):
             words = {"fly": f"hex {step.to}", "plan": f"card {step.card}", "draw": step.good}
             words |= {"upgrade": f"upgrade {step.what}", "keep": step.good, "wager": "yes"}
             assert names[action] == words.get(step.do, step.do)
@@ -116,12 +116,12 @@ def test_actions_have_the_names_of_their_steps():
 
 
 def test_a_stored_game_is_checked():
-    course = list(courses(CASTS[0], 1))[100]
-    assert pickle.loads(pickle.dumps(course)).game.same_as(course.game)
+    history = list(histories(CASTS[0], 1))[100]
+    assert pickle.loads(pickle.dumps(history)).game.same_as(history.game)
     with pytest.raises(IllegalMove):
-        replay("kingsolve-actions/1", course.start, [*course.actions, 60_000])
+        replay("kingsolve-actions/1", history.start, [*history.actions, 60_000])
     with pytest.raises(BadInput, match="stored as"):
-        replay("kingsolve-actions/2", course.start, [])
+        replay("kingsolve-actions/2", history.start, [])
 
 
 def test_equal_winners_share_the_reward():
@@ -133,10 +133,10 @@ def test_equal_winners_share_the_reward():
 
 
 def test_a_batch_plays_each_game_as_it_would_go_alone():
-    batch, luck, ended = Batch(5, 3, seed=1, standard=True), np.random.default_rng(1), 0
+    batch, rng, ended = Batch(5, 3, seed=1, standard=True), np.random.default_rng(1), 0
     seen = batch.observe()
     for _ in range(500):
-        games, actions = [batch._games.game(i) for i in range(5)], any_legal(seen.masks, luck)
+        games, actions = [batch._games.game(i) for i in range(5)], any_legal(seen.masks, rng)
         after = batch.step(actions)
         for i, game in enumerate(games):
             assert (seen.to_move[i], np.flatnonzero(seen.masks[i]).tolist()) == (
@@ -155,7 +155,7 @@ def test_a_batch_plays_each_game_as_it_would_go_alone():
     assert ended >= 5
 
 
-def test_a_games_luck_follows_from_the_seed_and_its_row():
+def test_a_games_rng_follows_from_the_seed_and_its_row():
     few, many, other = (
         Batch(n, 7, seed, standard=True).observe().observations for n, seed in [(3, 1), (9, 1), (3, 2)]
     )
@@ -164,10 +164,10 @@ def test_a_games_luck_follows_from_the_seed_and_its_row():
 
 
 def test_a_pickled_batch_goes_on_alike_and_is_checked():
-    batch, luck = Batch(6, seed=1, standard=True), np.random.default_rng(1)
+    batch, rng = Batch(6, seed=1, standard=True), np.random.default_rng(1)
     twin, seen = pickle.loads(pickle.dumps(batch)), batch.observe()
     for number in range(400):
-        actions = any_legal(seen.masks, luck)
+        actions = any_legal(seen.masks, rng)
         seen = batch.step(actions)
         assert all(map(np.array_equal, seen, twin.step(actions)))
         if number % 50 == 0 or seen.done.any():

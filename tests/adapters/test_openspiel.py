@@ -24,10 +24,10 @@ CAST = "eli+eva+flora+sebastian+thaddeus+aurelia+harvey"
 
 
 def random_game(state, seed):
-    luck = random.Random(seed)
+    rng = random.Random(seed)
     while not state.is_terminal():
         yield state
-        state.apply_action(luck.choice(state.legal_actions()))
+        state.apply_action(rng.choice(state.legal_actions()))
 
 
 def in_first_turn(name="kingsolve"):
@@ -43,10 +43,10 @@ def test_openspiels_own_checks(players, standard):
 
 
 def test_a_guess_looks_the_same_and_has_a_true_history():
-    game, luck, differed = pyspiel.load_game(f"kingsolve(players=7,characters={CAST})"), random.Random(1), 0
+    game, rng, differed = pyspiel.load_game(f"kingsolve(players=7,characters={CAST})"), random.Random(1), 0
     for state in random_game(game.new_initial_state(), 2):
-        seat = luck.randrange(7)
-        guess = state.resample_from_infostate(seat, luck.random)
+        seat = rng.randrange(7)
+        guess = state.resample_from_infostate(seat, rng.random)
         assert guess.information_state_string(seat) == state.information_state_string(seat)
         assert guess.observation_string(seat) == state.observation_string(seat)
         assert guess.current_player() == state.current_player()
@@ -56,8 +56,8 @@ def test_a_guess_looks_the_same_and_has_a_true_history():
 
 
 def test_a_guess_tells_nothing_of_the_real_cards():
-    state, luck = in_first_turn(), random.Random(1)
-    guesses = [state.resample_from_infostate(0, luck.random) for _ in range(550)]
+    state, rng = in_first_turn(), random.Random(1)
+    guesses = [state.resample_from_infostate(0, rng.random) for _ in range(550)]
     counts = Counter(to_state(guess).players[1].cards[1] for guess in guesses)
     assert len(counts) == 11 and min(counts.values()) > 25 and max(counts.values()) < 80
     assert state.information_state_string(0).count("?") == 3
@@ -66,8 +66,8 @@ def test_a_guess_tells_nothing_of_the_real_cards():
 
 def test_a_game_can_start_from_a_view_in_the_middle_of_a_round():
     view = to_state(in_first_turn()).view(0)
-    state, luck = from_state(view, seed=1), random.Random(1)
-    guesses = [state.resample_from_infostate(0, luck.random) for _ in range(20)]
+    state, rng = from_state(view, seed=1), random.Random(1)
+    guesses = [state.resample_from_infostate(0, rng.random) for _ in range(20)]
     assert all(to_state(guess).view(0) == view for guess in guesses)
     assert {guess.information_state_string(0) for guess in guesses} == {state.information_state_string(0)}
     assert len({to_state(guess).key for guess in guesses}) > 15
@@ -157,8 +157,8 @@ def test_our_bot_pickles_with_its_value(tmp_path):
 
 
 def test_openspiels_is_mcts_plays_a_whole_game_against_ours():
-    game, luck = pyspiel.load_game("kingsolve"), np.random.RandomState(1)
-    theirs = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, luck), 1.4, 3, random_state=luck)
+    game, rng = pyspiel.load_game("kingsolve"), np.random.RandomState(1)
+    theirs = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 1.4, 3, random_state=rng)
     state, bots = (
         game.new_initial_state(),
         [theirs, pickle.loads(pickle.dumps(KingsolveBot("greedy", seed=1)))],

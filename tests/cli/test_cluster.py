@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pytest
 
 import kingsolve
-from kingsolve.cli.commands import cluster as cluster_module
+from kingsolve.cli import cluster as cluster_module
 from kingsolve.formats.values import read_value
 from kingsolve.puzzles.boards import TEACHING
 from tests.bots.own_bots import First
@@ -134,8 +134,8 @@ def test_a_worker_that_lacks_a_bot_is_an_error_and_no_forfeit(run, cluster, tmp_
 
 
 def test_a_worker_with_another_version_is_an_error(run, cluster, monkeypatch):
-    errand = cluster_module._errand
-    monkeypatch.setattr(cluster_module, "_errand", lambda _: errand("0.0.1"))
+    runner = cluster_module._task_runner
+    monkeypatch.setattr(cluster_module, "_task_runner", lambda _: runner("0.0.1"))
     result = run("arena", "random", "random", "--games", 2, "--scheduler", cluster.address)
     assert result.status == 2 and "every worker needs kingsolve 0.0.1, but one has" in result.err
 

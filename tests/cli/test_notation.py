@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from tests.notation.test_notation import BEST
 from tests.game.games import EXAMPLE
+from tests.notation.test_notation import BEST
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.notation.test_notation import BEST
 from tests.game.games import EXAMPLE
+from tests.notation.test_notation import BEST
 
 LINES = BEST.split("\n")
 

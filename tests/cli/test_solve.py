@@ -138,4 +138,4 @@ def test_progress_shows_only_on_a_terminal_and_ctrl_c_asks_for_the_plan(run, sol
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     result = run("solve", EXAMPLE_FILE)
     assert result.status == 130 and "Score 30: feasible; the best is at most 45." in result.out
-    assert "best 30, bound 45" in result.err if terminal else result.err == "Interrupted.\n"
+    assert "best 30, bound 45" in result.err if terminal else result.err.strip() == "Interrupted."

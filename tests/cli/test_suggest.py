@@ -9,7 +9,7 @@ def test_the_bundled_example_is_a_game_of_real_size():
 
 
 def test_suggest_without_a_file_delivers_on_the_bundled_example(run):
-    result = run("suggest", "--json", "--seed", 1)
+    result = run("suggest", "--json", "--seed", 1, "--work", 200_000)
     assert (result.status, result.err) == (0, "")
     assert {"player", "turns", "seconds", "alternatives", "found_by"} <= set(result.json)
     assert kingsolve.check_plan(EXAMPLE, result.json).legal
@@ -17,7 +17,7 @@ def test_suggest_without_a_file_delivers_on_the_bundled_example(run):
 
 
 def test_suggest_prints_a_list_for_the_player_who_asks(run):
-    result = run("suggest", SMALL, "--player", "Blue", "--time-limit", 0.3, "--threads", 2)
+    result = run("suggest", SMALL, "--player", "Blue", "--work", 20_000, "--threads", 2)
     assert result.status == 0 and result.out.startswith("Blue, round 2")
     assert "4. Card " in result.out and "Found by " in result.out
 
@@ -25,5 +25,5 @@ def test_suggest_prints_a_list_for_the_player_who_asks(run):
 def test_suggest_gives_one_step_at_any_decision(run, tmp_path):
     path = tmp_path / "game.json"
     assert run("new", "--players", 2, "--characters", "eva,eli", "--no-setup", "--output", path).status == 0
-    step = run("suggest", path, "--move", "--level", 3, "--json").json
+    step = run("suggest", path, "--move", "--level", 3, "--work", 20_000, "--json").json
     assert kingsolve.Step.from_dict(step) in kingsolve.load(path).legal_moves() and step["do"] == "place"

@@ -1,12 +1,13 @@
-"""Importing this does the imports and builds the validators that every process of `mishaps` would."""
+"""Importing this does the imports and builds the validators that every process of `failures` would."""
 
 import tqdm  # noqa: F401
 
-import kingsolve.cli.group
+import kingsolve.cli
 import kingsolve.lab.training
 import kingsolve.puzzles
 import kingsolve.session.console
-import tests.cli.mishaps  # noqa: F401
+import tests.cli.failures  # noqa: F401
 
+assert kingsolve.cli.main.commands
 kingsolve.puzzles.load_puzzle("6hgsyx")
 kingsolve.load(kingsolve.new_game().to_dict())

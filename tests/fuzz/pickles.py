@@ -53,7 +53,7 @@ def _objects():
     batch, played = Batch(2, seed=1, map="lakes-1"), course.begin(state)
     _use_batch(batch, None)
     for _ in range(12):
-        played = played.then(played.game.choices()[0])
+        played = played.play(played.game.choices()[0])
     wishes = kingsolve.WhatIf(fix_cards={1: "2b"}, require_deliveries=[("Albany", "textiles")], keep_cash=2)
 
     def search(searcher, dice):
@@ -78,7 +78,7 @@ def _objects():
         (kingsolve.Expectimax(beam=2), search),
         (puzzle, _use_puzzle),
         (tried, lambda tried, dice: (_use_puzzle(tried.puzzle, dice), tried.notation)),
-        (played, lambda played, dice: played.then(played.game.choices()[0])),
+        (played, lambda played, dice: played.play(played.game.choices()[0])),
         (batch, _use_batch),
     ]
 

@@ -14,7 +14,7 @@ from kingsolve.adapters.engine import params
 from kingsolve.adapters.engine.methods import METHODS
 from kingsolve.adapters.schemas import schema
 from kingsolve.bots.catalogue import KINDS, LIMITS
-from kingsolve.cli.group import command
+from kingsolve.cli import main
 
 LIST = Path(__file__).with_name("interface.txt")
 MODULES = (
@@ -32,7 +32,7 @@ MADE |= {"Turn", "WhatIf"}
 
 
 def current():
-    return dict([*_python(), *_commands("kingsolve", command), *_bots(), *_engine()])
+    return dict([*_python(), *_commands("kingsolve", main), *_bots(), *_engine()])
 
 
 def released():

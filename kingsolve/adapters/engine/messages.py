@@ -1,4 +1,4 @@
-"""JSON-RPC 2.0's messages, one to a line. Nothing here knows the game."""
+"""JSON-RPC 2.0's messages, one to a line. They do not depend on the game."""
 
 import json
 import math
@@ -22,16 +22,16 @@ Id = str | int | float | None
 Message = dict[str, Any]
 
 
-class Refusal(Exception):
-    """What the client is told in place of a result."""
+class RpcError(Exception):
+    """An error response."""
 
     def __init__(self, code: int, message: str, data: Message | None = None) -> None:
         super().__init__(message)
         self.error = {"code": code, "message": readable(message)} | ({"data": data} if data else {})
 
 
-def invalid_params(error: BadInput, **data: object) -> Refusal:
-    return Refusal(INVALID_PARAMS, str(error), {"faults": [f.to_dict() for f in error.faults], **data})
+def invalid_params(error: BadInput, **data: object) -> RpcError:
+    return RpcError(INVALID_PARAMS, str(error), {"faults": [f.to_dict() for f in error.faults], **data})
 
 
 @dataclass(frozen=True)
@@ -55,18 +55,18 @@ def lines(stream: BinaryIO) -> Iterator[bytes]:
 
 def parse(line: bytes) -> object:
     if len(line) > MOST_BYTES:
-        raise Refusal(PARSE_ERROR, f"the line is longer than {MOST_BYTES >> 20} MiB")
+        raise RpcError(PARSE_ERROR, f"the line is longer than {MOST_BYTES >> 20} MiB")
     try:
         text = line.decode("utf-8-sig")  # some languages' writers open with a byte order mark
         return json.loads(text, object_pairs_hook=_table, parse_float=_number, parse_constant=_not_json)
     except UnicodeDecodeError:
-        raise Refusal(PARSE_ERROR, "the line is not UTF-8 text") from None
+        raise RpcError(PARSE_ERROR, "the line is not UTF-8 text") from None
     except RecursionError:
-        raise Refusal(INVALID_REQUEST, f"the line {TOO_DEEP}") from None
+        raise RpcError(INVALID_REQUEST, f"the line {TOO_DEEP}") from None
     except ValueError as error:
         if "; use sys." in str(error):  # Python's own limit on the digits of an int
-            raise Refusal(INVALID_REQUEST, f"the line {TOO_LARGE}") from None
-        raise Refusal(PARSE_ERROR, f"not valid JSON: {error}") from None
+            raise RpcError(INVALID_REQUEST, f"the line {TOO_LARGE}") from None
+        raise RpcError(PARSE_ERROR, f"not valid JSON: {error}") from None
 
 
 def is_id(value: object) -> bool:
@@ -80,7 +80,7 @@ def id_of(data: object) -> Id:
 
 def read_request(data: object) -> Request:
     if not isinstance(data, dict):
-        raise Refusal(INVALID_REQUEST, f"a request must be an object, not {show(data)}")
+        raise RpcError(INVALID_REQUEST, f"a request must be an object, not {show(data)}")
     for key, fits, wanted in (
         ("jsonrpc", data.get("jsonrpc") == "2.0", '"2.0"'),
         ("method", isinstance(data.get("method"), str), "text"),
@@ -89,9 +89,9 @@ def read_request(data: object) -> Request:
     ):
         if not fits:
             found = f"not {show(data[key])}" if key in data else "and is missing"
-            raise Refusal(INVALID_REQUEST, f"{key}: must be {wanted}, {found}")
-    if past := excess(data):
-        raise Refusal(INVALID_REQUEST, f"{past[0] or 'the request'}: {past[1]}")
+            raise RpcError(INVALID_REQUEST, f"{key}: must be {wanted}, {found}")
+    if fault := excess(data):
+        raise RpcError(INVALID_REQUEST, f"{fault[0] or 'the request'}: {fault[1]}")
     return Request(data["method"], data.get("params", {}), data.get("id"), "id" not in data)
 
 
@@ -99,8 +99,8 @@ def success(id: Id, result: object) -> str:
     return _text(id=id, result=result)
 
 
-def failure(id: Id, refusal: Refusal) -> str:
-    return _text(id=id, error=refusal.error)
+def failure(id: Id, rpc_error: RpcError) -> str:
+    return _text(id=id, error=rpc_error.error)
 
 
 def notification(method: str, params: Message) -> str:
@@ -108,14 +108,14 @@ def notification(method: str, params: Message) -> str:
 
 
 def _text(**members: object) -> str:
-    """Only ASCII, so that no client's idea of an encoding or of a line break matters."""
+    """Only ASCII, so that the client's encoding and line-break rules do not matter."""
     return json.dumps({"jsonrpc": "2.0", **members}, separators=(",", ":"), allow_nan=False)
 
 
 def _number(text: str) -> int | float:
     """JSON has one type of number, so 2.0 and 1e6 are integers."""
     if not math.isfinite(number := float(text)):
-        raise Refusal(INVALID_REQUEST, f"the line {TOO_LARGE}")
+        raise RpcError(INVALID_REQUEST, f"the line {TOO_LARGE}")
     return int(number) if number.is_integer() and abs(number) < 10**limits.DIGITS else number
 
 

@@ -1,25 +1,32 @@
 """The engine's methods. None keeps a game: a position comes in, and a position or an answer goes out."""
 
+import json
 from collections.abc import Callable
-from typing import TypeVar
+from functools import lru_cache
+from importlib.metadata import version
+from typing import Any, TypeVar
 
 from kingsolve.adapters.engine import params
-from kingsolve.adapters.engine.messages import Message, Refusal, invalid_params
-from kingsolve.adapters.engine.positions import read_given
+from kingsolve.adapters.engine.messages import Message, RpcError, invalid_params
 from kingsolve.adapters.engine.server import Call, Method
 from kingsolve.advice.move import suggest_move
 from kingsolve.advice.plan import suggest_plan
 from kingsolve.best_round.check import check_plan
+from kingsolve.best_round.request import RoundRequest, read_request
 from kingsolve.best_round.results import MeasuredPlan, Progress
 from kingsolve.best_round.solve import solve_round
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.draw.picture import scene
 from kingsolve.draw.svg import board_svg
 from kingsolve.draw.terminal import board_text
+from kingsolve.formats.editions import edition_from
 from kingsolve.formats.errors import validate
+from kingsolve.formats.maps.map import map_from
 from kingsolve.formats.read import named_path, refuse_stream, unquoted
 from kingsolve.formats.states import new_game
+from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput, Fault, IllegalMove, NoPlan
+from kingsolve.game.map import Map
 from kingsolve.game.state import State
 from kingsolve.notation.inputs import GivenPlan, open_plan
 from kingsolve.search.decision import deciding_seat
@@ -27,105 +34,126 @@ from kingsolve.search.decision import deciding_seat
 PROTOCOL = "kingsolve-engine/1"
 ILLEGAL_MOVE = 1
 NO_PLAN = 2
+_CACHED_BOARDS = 16
 
-Asked = TypeVar("Asked", bound=params.Params)
+Args = TypeVar("Args", bound=params.Params)
 
 
-def _version(asked: params.Params, call: Call) -> Message:
-    from importlib.metadata import version
+def _read_position(source: Any, player: Any = None, objective: Any = None) -> RoundRequest:
+    """Read a position. An edition or a map that many requests write out is parsed only once."""
+    if isinstance(source, dict):
+        source = dict(source)
+        # Paths, and layouts, which may name files, are not cached: a file can change between two calls.
+        if isinstance(edition := source.get("edition"), dict):
+            source["edition"] = _edition(json.dumps(edition))
+        if isinstance(map := source.get("map"), dict) and "boards" not in map:
+            source["map"] = _map(json.dumps(map))
+    return read_request(source, player, objective)
 
+
+@lru_cache(maxsize=_CACHED_BOARDS)
+def _edition(text: str) -> Edition:
+    return edition_from(json.loads(text), "position: edition", None)
+
+
+@lru_cache(maxsize=_CACHED_BOARDS)
+def _map(text: str) -> Map:
+    return map_from(json.loads(text), None, "position: map", None)
+
+
+def _version(args: params.Params, call: Call) -> Message:
     return {"protocol": PROTOCOL, "version": version("kingsolve")}
 
 
-def _new_game(asked: params.NewGame, call: Call) -> Message:
-    return _game(new_game(**asked.given()))
+def _new_game(args: params.NewGame, call: Call) -> Message:
+    return _position_result(new_game(**args.given()))
 
 
-def _legal_moves(asked: params.At, call: Call) -> Message:
-    state = read_given(asked.position).state
+def _legal_moves(args: params.At, call: Call) -> Message:
+    state = _read_position(args.position).state
     odds = {"chances": [chance for _, chance in state.chances()]} if state.is_chance else {}
-    return _standing(state) | {"steps": [step.to_dict() for step in state.legal_moves()]} | odds
+    return _status(state) | {"steps": [step.to_dict() for step in state.legal_moves()]} | odds
 
 
-def _apply(asked: params.Apply, call: Call) -> Message:
-    state = read_given(asked.position).state
-    for index, step in enumerate(asked.steps):
+def _apply(args: params.Apply, call: Call) -> Message:
+    state = _read_position(args.position).state
+    for index, step in enumerate(args.steps):
         try:
             state.apply(step)
         except IllegalMove as error:
-            raise Refusal(ILLEGAL_MOVE, f"steps[{index}]: {error}", {"step": index}) from None
+            raise RpcError(ILLEGAL_MOVE, f"steps[{index}]: {error}", {"step": index}) from None
         except BadInput as error:
             faults = (Fault("params", f"steps[{index}].{f.field}".rstrip("."), f.cause) for f in error.faults)
             raise invalid_params(BadInput(f"steps[{index}]: {error}", faults), step=index) from None
-    return _game(state)
+    return _position_result(state)
 
 
-def _view(asked: params.Seen, call: Call) -> Message:
-    return _game(read_given(asked.position).state.view(asked.player))
+def _view(args: params.Seen, call: Call) -> Message:
+    return _position_result(_read_position(args.position).state.view(args.player))
 
 
-def _check(asked: params.Check, call: Call) -> Message:
-    plan = _plan(asked)
-    given = read_given(asked.position, plan if asked.player is None else asked.player, asked.objective)
+def _check(args: params.Check, call: Call) -> Message:
+    plan = _plan(args)
+    given = _read_position(args.position, plan if args.player is None else args.player, args.objective)
     verdict = check_plan(given.state, plan, objective=given.objective, player=given.seat)
     return verdict.to_dict() | (given.optimum_keys() if verdict.legal else {})
 
 
-def _draw(asked: params.Draw, call: Call) -> Message:
-    given = None if asked.plan is None else _plan(asked)
-    view, plan = scene(read_given(asked.position).state, given, asked.player)
-    return {"text": board_text(view, plan)} if asked.format == "text" else {"svg": board_svg(view, plan)}
+def _draw(args: params.Draw, call: Call) -> Message:
+    given = None if args.plan is None else _plan(args)
+    view, plan = scene(_read_position(args.position).state, given, args.player)
+    return {"text": board_text(view, plan)} if args.format == "text" else {"svg": board_svg(view, plan)}
 
 
-def _solve(asked: params.Solve, call: Call) -> Message:
-    def tell(found: Progress) -> None:
+def _solve(args: params.Solve, call: Call) -> Message:
+    def on_progress(found: Progress) -> None:
         call.progress(vars(found) | {"plan": found.plan.to_dict()})
 
-    given, what_if = read_given(asked.position, asked.player, asked.objective), _what_if(asked.what_if)
+    given, what_if = _read_position(args.position, args.player, args.objective), _what_if(args.what_if)
     solution = solve_round(
         given.state.view(given.seat),
         given.objective,
         what_if=what_if,
         stop=call.stop,
-        on_progress=tell if asked.progress else None,
-        **asked.given("position", "player", "objective", "what_if", "progress", "notation"),
+        on_progress=on_progress if args.progress else None,
+        **args.given("position", "player", "objective", "what_if", "progress", "notation"),
     )
-    return _answer(given.state, solution, asked.notation) | ({} if what_if else given.optimum_keys())
+    return _plan_result(given.state, solution, args.notation) | ({} if what_if else given.optimum_keys())
 
 
-def _suggest(asked: params.Suggest, call: Call) -> Message:
-    state = read_given(asked.position).state
-    view = state.view(state.seat(asked.player))
-    plan = suggest_plan(view, stop=call.stop, **asked.given("position", "player", "notation"))
-    return _answer(state, plan, asked.notation)
+def _suggest(args: params.Suggest, call: Call) -> Message:
+    state = _read_position(args.position).state
+    view = state.view(state.seat(args.player))
+    plan = suggest_plan(view, stop=call.stop, **args.given("position", "player", "notation"))
+    return _plan_result(state, plan, args.notation)
 
 
-def _suggest_move(asked: params.SuggestMove, call: Call) -> Message:
-    state = read_given(asked.position).state
-    view = state.view(deciding_seat(state, asked.player))
-    return suggest_move(view, stop=call.stop, **asked.given("position", "player")).to_dict()
+def _suggest_move(args: params.SuggestMove, call: Call) -> Message:
+    state = _read_position(args.position).state
+    view = state.view(deciding_seat(state, args.player))
+    return suggest_move(view, stop=call.stop, **args.given("position", "player")).to_dict()
 
 
-def _plan(asked: params.Check | params.Draw) -> GivenPlan:
-    """Errors in notation quote its lines, and a request may name any text file."""
-    plan = open_plan(asked.plan)
-    if isinstance(plan.content, str) and plan.origin == asked.plan:
-        state = read_given(asked.position).state
+def _plan(args: params.Check | params.Draw) -> GivenPlan:
+    """A request may name any text file, so refuse one that is not notation before an error can quote it."""
+    plan = open_plan(args.plan)
+    if isinstance(plan.content, str) and plan.origin == args.plan:
+        state = _read_position(args.position).state
         try:
             plan.player(state)
         except BadInput:
-            raise unquoted(asked.plan, "", "is not a plan in notation") from None
+            raise unquoted(args.plan, "", "is not a plan in notation") from None
     return plan
 
 
-def _what_if(wishes: params.Wishes | None) -> WhatIf | None:
-    if wishes is None:
+def _what_if(given: params.Wishes | None) -> WhatIf | None:
+    if given is None:
         return None
-    cards = {int(turn): card for turn, card in (wishes.fix_cards or {}).items() if card is not None}
-    return WhatIf(fix_cards=cards, **wishes.given("fix_cards"))
+    cards = {int(turn): card for turn, card in (given.fix_cards or {}).items() if card is not None}
+    return WhatIf(fix_cards=cards, **given.given("fix_cards"))
 
 
-def _standing(state: State) -> Message:
+def _status(state: State) -> Message:
     return {
         "to_move": state.to_move,
         "is_chance": state.is_chance,
@@ -135,26 +163,26 @@ def _standing(state: State) -> Message:
     }
 
 
-def _game(state: State) -> Message:
-    return _standing(state) | {"position": state.to_dict()}
+def _position_result(state: State) -> Message:
+    return _status(state) | {"position": state.to_dict()}
 
 
-def _answer(state: State, plan: MeasuredPlan, notation: bool | None) -> Message:
+def _plan_result(state: State, plan: MeasuredPlan, notation: bool | None) -> Message:
     return plan.to_dict() | ({"notation": check_plan(state, plan).notation} if notation else {})
 
 
-def _method(model: type[Asked], answer: Callable[[Asked, Call], Message]) -> Method:
+def _method(model: type[Args], answer: Callable[[Args, Call], Message]) -> Method:
     def run(keys: Message, call: Call) -> Message:
         try:
             paths = {key: named_path(keys[key], key) for key in ("position", "plan") if key in keys}
-            asked = validate(model, keys | paths, "params")
+            args = validate(model, keys | paths, "params")
             for key in ("position", "plan", "map", "edition"):
                 refuse_stream(keys.get(key), key)
-            return answer(asked, call)
+            return answer(args, call)
         except IllegalMove as error:
-            raise Refusal(ILLEGAL_MOVE, str(error)) from None
+            raise RpcError(ILLEGAL_MOVE, str(error)) from None
         except NoPlan as error:
-            raise Refusal(NO_PLAN, str(error), {"impossible": error.impossible}) from None
+            raise RpcError(NO_PLAN, str(error), {"impossible": error.impossible}) from None
 
     return Method(run, is_search=issubclass(model, params.Search))
 

@@ -6,9 +6,9 @@ from kingsolve.formats.errors import Strict
 
 
 class Params(Strict):
-    def given(self, *but: str) -> dict[str, Any]:
+    def given(self, *excluded: str) -> dict[str, Any]:
         """The parameters that are neither left out nor null, as keywords."""
-        return {key: value for key, value in vars(self).items() if value is not None and key not in but}
+        return {key: value for key, value in vars(self).items() if value is not None and key not in excluded}
 
 
 class NewGame(Params):

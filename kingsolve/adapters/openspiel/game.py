@@ -1,4 +1,4 @@
-"""The game and its states, as OpenSpiel sees them."""
+"""The OpenSpiel game, its states and its observers."""
 
 import base64
 import json
@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 import pyspiel
+from numpy.typing import NDArray
 
-from kingsolve.adapters.course import Course, begin
-from kingsolve.adapters.openspiel.observers import Memory, Sight
-from kingsolve.adapters.spaces import FORMAT, VERSION, Spaces, check_format, rewards
+from kingsolve.adapters.course import History, begin
+from kingsolve.adapters.spaces import FORMAT, VERSION, Spaces, check_format, observe, rewards
 from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state, load, new_game
 from kingsolve.game.errors import BadInput
@@ -48,6 +48,38 @@ GAME_TYPE = pyspiel.GameType(
 )
 
 
+class _Observer:
+    """What a player sees now."""
+
+    def __init__(self, spaces: Spaces) -> None:
+        self._spaces = spaces
+        self.tensor = np.zeros(spaces.size, np.float32)
+        self.dict = spaces.split(self.tensor)
+
+    def set_from(self, state: Any, player: int) -> None:
+        self.tensor[:] = observe(self._spaces, state.course.game, player)
+
+    def string_from(self, state: Any, player: int) -> str:
+        """The tensor's entries that are not zero, as place:value."""
+        seen = observe(self._spaces, state.course.game, player)
+        places = np.flatnonzero(seen)
+        return " ".join(map("{}:{:.0f}".format, places.tolist(), seen[places].tolist()))
+
+
+class _PerfectRecallObserver:
+    """Every action so far, with a ``?`` for each rival's card that is still face down. It has no tensor."""
+
+    def __init__(self) -> None:
+        self.tensor = None
+        self.dict: dict[str, NDArray[np.float32]] = {}
+
+    def set_from(self, state: Any, player: int) -> None:
+        """There is no tensor to fill."""
+
+    def string_from(self, state: Any, player: int) -> str:
+        return f"seat {player}: {state.course.information_string(player)}"
+
+
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: Mapping[str, Any] | None = None, start: State | None = None) -> None:
         given: dict[str, Any] = {**_PARAMETERS, **(params or {})}
@@ -71,7 +103,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=-1 / (seats - 1),
             max_utility=1.0,
             utility_sum=0.0,
-            max_game_length=seats * _most_choices(start),
+            max_game_length=seats * _max_actions(start),
         )
         super().__init__(GAME_TYPE, info, dict(params or {}))
 
@@ -80,17 +112,17 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def make_py_observer(
         self, kind: Any = None, params: Mapping[str, Any] | None = None
-    ) -> Sight | Memory | None:
+    ) -> _Observer | _PerfectRecallObserver | None:
         """None unless the type is what one player sees: the table and their own cards."""
         if isinstance(kind, Mapping):  # OpenSpiel's C++ passes the parameters first if there is no type
             kind, params = None, kind
         if params:
             raise BadInput(f"the observers take no parameters, and got {', '.join(params)}")
         if kind is None:
-            return Sight(self.spaces)
+            return _Observer(self.spaces)
         if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
             return None
-        return Memory() if kind.perfect_recall else Sight(self.spaces)
+        return _PerfectRecallObserver() if kind.perfect_recall else _Observer(self.spaces)
 
     def __reduce__(self) -> tuple[object, ...]:
         """With its start, so that the map's and the edition's files are not read again."""
@@ -122,7 +154,7 @@ def _read_start(given: Mapping[str, Any]) -> State:
     return start
 
 
-def _most_choices(start: State) -> int:
+def _max_actions(start: State) -> int:
     """A loose bound for one seat. A load may jettison a whole hold, and any good may be given up."""
     hold = max(max(ship.hold) for ship in start.edition.ships)
     owned = max(sum(p.hold.values()) + sum(sum(d.values()) for d in p.depots.values()) for p in start.players)
@@ -130,9 +162,9 @@ def _most_choices(start: State) -> int:
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    def __init__(self, game: SpielGame, course: Course) -> None:
+    def __init__(self, game: SpielGame, history: History) -> None:
         super().__init__(game)
-        self.course = course
+        self.course = history  # serialized states hold it under this name
 
     def current_player(self) -> int:
         game = self.course.game
@@ -153,7 +185,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return [(choice, weight / total) for choice, weight in zip(game.choices(), weights, strict=True)]
 
     def _apply_action(self, action: int) -> None:
-        self.course = self.course.then(action)
+        self.course = self.course.play(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
         names: tuple[str, ...] = self.get_game().spaces.actions
@@ -166,24 +198,26 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return list(rewards(np.array(scores)).tolist()) if self.is_terminal() else [0.0] * len(scores)
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> Any:
-        """The guess is played anew, so that its history holds none of the real secrets."""
-        course = self.course
-        secrets = course.secrets(course.start.seat(player))
-        if not secrets:
+        """The sample is replayed, so that its history holds none of the real hidden cards."""
+        history = self.course
+        hidden = history.hidden_cards(history.start.seat(player))
+        if not hidden:
             return self.clone()
-        opening, actions = course.guess(player, lambda: int(sampler() * 2**53))
-        game, same = self.get_game(), secrets[0][0] - course.given
-        if same < 0:
-            state, same = SpielState(game, opening), 0
+        opening, actions = history.resample(player, lambda: int(sampler() * 2**53))
+        game, shared = self.get_game(), hidden[0][0] - history.start_cards
+        if shared < 0:
+            state, shared = SpielState(game, opening), 0
         else:
-            state = _played(_Past((id(game), id(course.start)), actions[:same], game, course.start)).clone()
-        for action in actions[same:]:
+            state = _cached_replay(
+                _Prefix((id(game), id(history.start)), actions[:shared], game, history.start)
+            ).clone()
+        for action in actions[shared:]:
             state.apply_action(action)
         return state
 
     def __str__(self) -> str:
         """What a spectator has seen: ``?`` for each card that is face down."""
-        return self.course.known_to(None)
+        return self.course.information_string(None)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _replayed, (self.get_game(), self.course.start, self.course.actions)
@@ -193,8 +227,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 @dataclass(frozen=True)
-class _Past:
-    """Actions from a start, as a key. Neither a game nor a state can be hashed, so they count by identity."""
+class _Prefix:
+    """A cache key: actions from a start. Games and states are not hashable, so their ids stand in."""
 
     identities: tuple[int, int]
     actions: tuple[int, ...]
@@ -203,9 +237,9 @@ class _Past:
 
 
 @lru_cache(maxsize=8)
-def _played(past: _Past) -> SpielState:
-    """A search resamples one state many times, and the rounds before its secrets stay the same."""
-    return _replayed(past.game, past.start, past.actions)
+def _cached_replay(prefix: _Prefix) -> SpielState:
+    """A search resamples one state many times, and the rounds before its hidden cards stay the same."""
+    return _replayed(prefix.game, prefix.start, prefix.actions)
 
 
 def _replayed(game: SpielGame, start: State, actions: Iterable[int]) -> SpielState:
@@ -216,17 +250,26 @@ def _replayed(game: SpielGame, start: State, actions: Iterable[int]) -> SpielSta
 
 
 def from_state(state: State | Source, seed: int | None = None) -> Any:
-    """An OpenSpiel state, in a game that starts there. Each ``"?"`` becomes a card that it could be."""
+    """Make an OpenSpiel state, in a game that starts there.
+
+    Args:
+        state: A kingsolve state, or a position. Each ``"?"`` in it becomes a card that it could be.
+        seed: The seed for drawing those cards.
+    """
     start = as_state(state).resample(seed)
     return SpielGame({"players": len(start.players), "start": _write_start(start)}, start).new_initial_state()
 
 
 def to_state(state: Any) -> State:
-    """The kingsolve state after an OpenSpiel state's last whole step, with every card."""
-    return course_of(state).state()
+    """Give the kingsolve state after the last whole step, with every card.
+
+    Args:
+        state: A state of OpenSpiel's game ``kingsolve``.
+    """
+    return history_of(state).state()
 
 
-def course_of(state: Any) -> Course:
+def history_of(state: Any) -> History:
     if not isinstance(state, SpielState):
         raise BadInput(f"state: a {type(state).__name__} is not a state of OpenSpiel's game kingsolve")
     return state.course

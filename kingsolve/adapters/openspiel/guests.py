@@ -10,14 +10,14 @@ import numpy as np
 from open_spiel.python.algorithms.ismcts import ISMCTSBot
 from open_spiel.python.algorithms.mcts import RandomRolloutEvaluator
 
-from kingsolve.adapters.openspiel.game import course_of, from_state
+from kingsolve.adapters.openspiel.game import from_state, history_of
 from kingsolve.bots.protocol import Limits
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 
-_UCT = math.sqrt(2)
-_FIRST_LOOK = 0.6  # of a step's time, for a choice that others may follow
+_UCT_C = math.sqrt(2)
+_FIRST_SHARE = 0.6  # of a step's remaining time, for an action that more actions may follow
 _SIMULATIONS = 1000  # for each choice, with no limit at all
 
 
@@ -26,14 +26,25 @@ class Guest(ABC):
 
     @abstractmethod
     def make(self, game: Any, limits: Limits) -> Any:
-        """The ``pyspiel.Bot`` for one step, in a game that starts at that step."""
+        """Make the ``pyspiel.Bot`` for one step.
+
+        Args:
+            game: An OpenSpiel game that starts at that step.
+            limits: The step's time, work and seed.
+        """
 
     def choose(self, view: State, limits: Limits) -> Step:
+        """Let the OpenSpiel bot act until its actions make a whole step.
+
+        Args:
+            view: The state as the player to move sees it.
+            limits: The step's time, work and seed.
+        """
         state = from_state(view, limits.seed)
         bot = self.make(state.get_game(), limits)
         while True:
             action = int(bot.step(state))
-            if step := course_of(state).step_ended_by(action):
+            if step := history_of(state).step_ended_by(action):
                 return step
             state.apply_action(action)
 
@@ -42,16 +53,16 @@ class IsMcts(Guest):
     """OpenSpiel's Python IS-MCTS with random rollouts. ``work`` is its simulations for each choice."""
 
     def make(self, game: Any, limits: Limits) -> Any:
-        return _Clocked(game, limits)
+        return _TimedIsMcts(game, limits)
 
 
-class _Clocked(ISMCTSBot):  # type: ignore[misc]
-    """The search has no clock of its own. This runs its simulations, in one tree for a whole step."""
+class _TimedIsMcts(ISMCTSBot):  # type: ignore[misc]
+    """OpenSpiel's IS-MCTS with a time limit, which it lacks, and one tree for all the actions of a step."""
 
     def __init__(self, game: Any, limits: Limits) -> None:
-        luck, draws = np.random.RandomState(limits.seed % 2**32), random.Random(limits.seed)
-        super().__init__(game, RandomRolloutEvaluator(1, luck), _UCT, _SIMULATIONS, random_state=luck)
-        self.set_resampler(lambda state, player: state.resample_from_infostate(player, draws.random))
+        rng, sampler = np.random.RandomState(limits.seed % 2**32), random.Random(limits.seed)
+        super().__init__(game, RandomRolloutEvaluator(1, rng), _UCT_C, _SIMULATIONS, random_state=rng)
+        self.set_resampler(lambda state, player: state.resample_from_infostate(player, sampler.random))
         self._work = limits.work or (_SIMULATIONS if limits.seconds is None else math.inf)
         self._began, self._seconds = time.monotonic(), math.inf if limits.seconds is None else limits.seconds
         position = game.opening.start.position
@@ -64,8 +75,8 @@ class _Clocked(ISMCTSBot):  # type: ignore[misc]
         if len(actions) == 1:
             return int(actions[0])
         self._done, now, end = 0, time.monotonic(), self._began + self._seconds
-        action = self._search(state, now + _FIRST_LOOK * (end - now))
-        step = course_of(state).step_ended_by(action)
+        action = self._search(state, now + _FIRST_SHARE * (end - now))
+        step = history_of(state).step_ended_by(action)
         # The turn's clock goes on after a flight or a transfer. Otherwise time that is left would be lost.
         if step and step.do not in ("fly", "load", "unload", "steal"):
             action = self._search(state, end)

@@ -1,38 +1,35 @@
 """``kingsolve apply``"""
 
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.inputs import given_plan, given_position
-from kingsolve.cli.output import answer, saving
-from kingsolve.cli.pictures import print_map
-from kingsolve.cli.status import DONE, FALLS_SHORT
-from kingsolve.cli.streams import complain
+from kingsolve.cli.output import DONE, FALLS_SHORT, answer, examples, print_map, warn
 from kingsolve.formats.errors import fault
 from kingsolve.formats.position_edit import edited_file, stale_keys
 from kingsolve.formats.read import Embedded, Opened, open_source, release
+from kingsolve.formats.states import saved_text
 from kingsolve.formats.write import drafted
 from kingsolve.game.state import State, with_viewer
 
 
-def _is_own(position: str, output: str | None) -> bool:
+def _is_same_file(position: str, output: str | None) -> bool:
     return position != "-" and output is not None and os.path.realpath(output) == os.path.realpath(position)
 
 
 def _check_output(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
     """The position's own file is edited, as by --in-place, and so needs no --force."""
-    if _is_own(context.params["position"], name):
-        return name
-    return options.output_file("position", ".json", ".toml")(context, option, name)
+    if not _is_same_file(context.params["position"], name):
+        options.output_file("position", ".json", ".toml")(context, option, name)
+    return name
 
 
 @click.command(
-    epilog=options.examples(
+    epilog=examples(
         "apply game.json -i --plan plan.json",
         "apply game.json -i reveal Blue 3b Green 1a",
         "apply game.json -i Green: fly C5 load 3 food upgrade train",
@@ -40,26 +37,30 @@ def _check_output(context: click.Context, option: click.Parameter, name: str | N
         "apply game.json --output next.json market food food luxuries",
     )
 )
-@click.argument("position", is_eager=True)
-@click.argument("steps", nargs=-1, metavar="[STEP]...")
-@click.option(
-    "--plan", "plan_file", metavar="PLAN", help="Lay and play this plan: a file, notation, or - for stdin."
+@click.argument("position", is_eager=True, help="A position's file, or - for standard input.")
+@click.argument(
+    "steps", nargs=-1, metavar="[STEP]...", help="Steps in short words, or each as a JSON object."
 )
-@options.player("the position's to_plan")
+@click.option(
+    "--plan",
+    metavar="PLAN",
+    help=f"Check this plan, lay its cards, and play its turns as they come up. {options.PLAN_HELP}",
+)
+@options.player(role="Your seat, which is saved in the position")
 @click.option(
     "--output",
     metavar="FILE",
     callback=_check_output,
-    help="Write the new position to a .json or .toml file.",
+    help="Write the position to a new .json or .toml file. POSITION's own file is edited, as by -i.",
 )
-@click.option("-i", "--in-place", is_flag=True, help="Edit POSITION; its comments and layout stay.")
+@options.flag("-i", "--in-place", help="Edit POSITION. A puzzle needs --force, since its own keys are lost.")
 @options.force
-@click.option("--show", is_flag=True, help="Also print the board, a summary, and the legal steps.")
+@options.flag("--show", help="Also print the board, a summary of the position, and the legal steps.")
 @options.as_json
 def apply(
     position: str,
     steps: tuple[str, ...],
-    plan_file: str | None,
+    plan: str | None,
     player: str | None,
     output: str | None,
     in_place: bool,
@@ -68,8 +69,18 @@ def apply(
 ) -> int:
     """Advance a position by steps, a plan or the market's tiles.
 
-    Steps are short words, or JSON. With none, it lists those that are legal. Nothing is written without
-    --output or --in-place, nor if a step is illegal, which gives exit status 1.
+    It tells what happened and what the game waits for. With no steps it lists the legal ones. Once your cards
+    are laid, those that rivals have not laid become "?". Nothing is written without --output or --in-place,
+    nor if the answer cannot be printed. The JSON is the new position; the text then goes to standard error.
+
+    An illegal or ambiguous step gives exit status 1, lists the possible steps and writes nothing; the JSON is
+    then legal: false and the reason. A word that cannot be read gives status 2.
+
+    --in-place rewrites only the values that changed. Comments, key order, layout, line ends, encoding, your
+    spellings and the references to the edition and the map stay. A missing key is added only when its default
+    no longer holds. The result is loaded again before it replaces the file. --output in the input's format
+    does the same, and adjusts relative paths. In the other format, or from standard input, it writes the
+    whole position, with the edition and the map and without comments.
     """
     from kingsolve.notation.describe import overview
     from kingsolve.notation.inputs import read_arguments
@@ -82,9 +93,9 @@ def apply(
         raise click.UsageError("Give --output or --in-place, not both.")
     if in_place and position == "-":
         raise click.UsageError("Standard input cannot be changed in place; give --output or --json.")
-    in_place = in_place or _is_own(position, output)
+    in_place = in_place or _is_same_file(position, output)
     release(position)
-    opened = open_source(given_position(position), "position")
+    opened = open_source(options.read_position(position), "position")
     state = start = kingsolve.load(Embedded(*opened))
     if in_place and not options.is_forced() and (lost := stale_keys(opened.data)):
         cause = "would be lost, since the new position is no puzzle; give --output with another file"
@@ -93,32 +104,32 @@ def apply(
     seat = state.seat(viewer)
     state = with_viewer(state, viewer)  # a seat that was only assumed is not saved as the user's
     try:
-        plan = None if plan_file is None else script_of(state, given_plan(plan_file), seat)
-        state, lines = follow(state, seat, read_arguments(state, steps), plan)
+        script = None if plan is None else script_of(state, options.read_plan(plan), seat)
+        state, lines = follow(state, seat, read_arguments(state, steps), script)
     except kingsolve.IllegalMove as error:
         if as_json:
-            answer(True, {"legal": False, "reason": str(error)}, "")
-        complain(f"{error}\nNothing was changed.")
+            answer(True, {"legal": False, "reason": str(error)})
+        warn(f"{error}\nNothing was changed.")
         return FALLS_SHORT
     target, moved = position if in_place else output, bool(steps or lines)
-    if plan and not moved:
+    if script and not moved:
         lines.append("The plan has nothing to play now.")
     lines += [*(overview(state) if show else ()), waiting(state)]
     lines += menu(state.view()) if show or not moved else ()
     if moved and target is None and not as_json:
         lines.append("Not saved: add --in-place or --output FILE.")
-    with _saving(opened, start, state, target if moved or not in_place else None):
+    # The file changes only once the answer is printed, so a call that failed can be repeated.
+    with _saving(opened, start, state, target) if target and (moved or not in_place) else nullcontext():
         if show and not as_json:
             print_map(state)
         answer(as_json, state.to_dict(), "\n".join(lines))
     if as_json:
-        complain("\n".join(lines))
+        warn("\n".join(lines))
     return DONE
 
 
-def _saving(file: Opened, old: State, new: State, target: str | None) -> AbstractContextManager[None]:
+def _saving(file: Opened, old: State, new: State, target: str) -> AbstractContextManager[None]:
     """A file in the input's own format is an edit of its text. Any other is written out in full."""
     is_file = file.folder is not None and os.path.isfile(file.origin)
-    if target is not None and is_file and Path(target).suffix.lower() == Path(file.origin).suffix.lower():
-        return drafted(edited_file(file, old, new, target), target)
-    return saving(new, target)
+    is_edit = is_file and Path(target).suffix.lower() == Path(file.origin).suffix.lower()
+    return drafted(edited_file(file, old, new, target) if is_edit else saved_text(new, target), target)

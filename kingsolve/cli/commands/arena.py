@@ -1,6 +1,5 @@
 """``kingsolve arena``"""
 
-import os
 import sys
 from contextlib import redirect_stdout
 from typing import Any
@@ -9,14 +8,12 @@ import click
 
 import kingsolve
 from kingsolve.cli import options, workers
-from kingsolve.cli.output import answer
-from kingsolve.cli.status import BAD_INPUT, DONE, INTERRUPTED
-from kingsolve.cli.streams import complain
+from kingsolve.cli.output import BAD_INPUT, DONE, INTERRUPTED, answer, examples, progress_bar, warn
 from kingsolve.formats.write import write_file, write_whole
 from kingsolve.lab.arena.run import GRACE
 
 
-def _rates(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...] | None:
+def _win_rates(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...] | None:
     try:
         return None if text is None else tuple(map(float, text.split(",")))
     except ValueError:
@@ -24,65 +21,52 @@ def _rates(context: click.Context, option: click.Parameter, text: str | None) ->
 
 
 @click.command(
-    epilog=options.examples(
+    epilog=examples(
         "arena greedy random --games 200 --seed 1",
         "arena mcts:time=0.1,turn=0.02 greedy --sprt 0.5,0.6 --games 1000 --jobs 2",
         "arena py=my_bots.Cautious greedy greedy --standard --journal match.jsonl",
     )
 )
-@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
-@options.count("--games", "The number of games.", 100)
-@click.option("--seed", type=int, metavar="N", help="The same seed deals the same games.")
-@options.cast
-@options.components
+@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...", help="2 to 7 bots, one for each seat.")
+@options.count("--games", default=100, help="The number of games, unless --sprt stops sooner.")
+@options.seed(help="The same seed deals the same games.  [default: the journal's, or else a new one]")
+@options.characters
+@options.map_and_edition
 @click.option(
     "--sprt",
     metavar="LOW,HIGH",
-    callback=_rates,
-    help="Stop once the first bot's win rate is shown to be one of these and not the other.",
+    callback=_win_rates,
+    help="Stop once a sequential test decides between these two win rates for the first bot.",
 )
-@click.option(
-    "--grace",
-    type=float,
-    default=GRACE,
-    show_default=True,
-    metavar="S",
-    help="A bot forfeits when it is this many seconds over a limit.",
+@options.number(
+    "--grace", type=float, metavar="S", default=GRACE, help="Seconds over a limit before a forfeit."
 )
-@workers.jobs
-@workers.scheduler
-@click.option("--journal", metavar="FILE", help="Keep finished games in this file, and resume from it.")
-@click.option(
-    "--trust-journal", is_flag=True, help="Resume although the bots' code or values may have changed."
-)
-@click.option("--records", metavar="FOLDER", help="Write each game's steps to a file in this folder.")
+@options.jobs()
+@options.scheduler
+@click.option("--journal", metavar="FILE", help="Append finished games to this file, and resume from it.")
+@options.flag("--trust-journal", help="Resume although the bots' code or values may have changed.")
+@click.option("--records", metavar="FOLDER", help="Write each game's record there, as game-SEED-NUMBER.json.")
 @click.option(
     "--output",
     metavar="FILE",
     callback=options.output_file("match", ".json", ".csv"),
-    help="Also write the result, as .json or .csv.",
+    help="Also write the result, as .json or .csv. It may replace a match's result.",
 )
 @options.force
 @options.as_json
-def arena(
-    bots: tuple[str, ...],
-    games: int,
-    characters: list[str] | None,
-    jobs: int,
-    scheduler: str | None,
-    output: str | None,
-    as_json: bool,
-    **settings: Any,
-) -> int:
-    """Play a match between bots, with a seat for each.
+def arena(jobs: int, scheduler: str | None, output: str | None, as_json: bool, **settings: Any) -> int:
+    """Play a match between bots.
+
+    It prints win rates with intervals, Elo, scores, forfeits, the time used and the seed. Ctrl-C prints the
+    result so far.
 
     A bot is random, greedy, cpsat, mcts, expectimax, best or py=module.Class, with options after a colon:
     time is the most seconds for a round's planning, turn for a turn; work is a limit that reads no clock.
-    """
-    from tqdm import tqdm
 
-    if any(bot.startswith("py=") for bot in bots):
-        sys.path.insert(0, os.getcwd())  # as under python -m
+    Without --force, --records replaces only records with the same bots, fingerprints, seed, map, edition and
+    characters. A journal never replaces another file.
+    """
+    options.allow_local_bots(settings["bots"])
     match, status = None, DONE
 
     def on_progress(so_far: kingsolve.Match) -> None:
@@ -91,30 +75,21 @@ def arena(
         bar.update()
 
     try:
-        # What a user's bot prints must stay out of the answer.
         with (
-            redirect_stdout(sys.stderr),
-            workers.pool_of(min(jobs, games), scheduler) as pool,
-            tqdm(total=games, unit="game", leave=False, disable=None) as bar,
+            redirect_stdout(sys.stderr),  # what a bot prints must stay out of the answer
+            workers.executor(min(jobs, settings["games"]), scheduler) as pool,
+            progress_bar(total=settings["games"], unit="game") as bar,
         ):
-            kingsolve.arena(
-                bots,
-                games,
-                characters=characters,
-                executor=pool,
-                on_progress=on_progress,
-                force=options.is_forced(),
-                **settings,
-            )
+            kingsolve.arena(executor=pool, on_progress=on_progress, force=options.is_forced(), **settings)
     except (KeyboardInterrupt, kingsolve.KingsolveError) as error:  # such as a journal on a full disk
         if match is None:
             raise
         is_ctrl_c = isinstance(error, KeyboardInterrupt)
-        complain("Interrupted." if is_ctrl_c else f"Error: {error}")
+        warn("Interrupted." if is_ctrl_c else f"Error: {error}")
         if output is not None:
-            complain(f"{output} was not written.")
+            warn(f"{output} was not written.")
         if settings["journal"]:
-            complain("The same command resumes the match.")
+            warn("The same command resumes the match.")
         status, output = INTERRUPTED if is_ctrl_c else BAD_INPUT, None
     assert match is not None
     try:

@@ -2,100 +2,89 @@
 
 import os
 from collections.abc import Collection
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.output import answer, emit, saving
+from kingsolve.cli.output import answer, echo, examples
 from kingsolve.formats import templates
 from kingsolve.formats.editions import bundled_edition_names
 from kingsolve.formats.maps.bundled import DEFAULT_MAP, bundled_map
-from kingsolve.formats.states import DEFAULT_EDITION
-from kingsolve.formats.write import write_whole
+from kingsolve.formats.states import DEFAULT_EDITION, saved_text
+from kingsolve.formats.write import drafted, write_whole
 
 
 @click.command(
-    epilog=options.examples(
+    epilog=examples(
         "new --players 4 --seed 1 > game.json",
         "new --players 2 --characters isaac,eva --output game.toml",
         "new --players 3 --template position --output game.toml",
         "new --template map --output map.toml",
     )
 )
-@click.option("--players", type=int, metavar="N", help="The number of players, 2 to 7.")
-@options.cast
-@click.option("--seed", type=int, metavar="N", help="The same seed sets up the same game.")
-@click.option("--no-setup", is_flag=True, help="Stop before anything is drawn or placed.")
-@options.components
+@options.number("--players", help="2 to 7. Required, except for the template of a map or an edition.")
+@options.characters
+@options.seed(help="The same seed sets up the same game.")
+@options.flag("--no-setup", help="Stop before anything is drawn or placed, to follow a real game.")
+@options.map_and_edition
 @click.option(
     "--template",
     type=click.Choice(["position", "map", "edition"]),
-    help="Give a commented TOML file to fill in. A map or an edition needs no --players.",
+    help="Give a commented TOML file to fill in, in place of the JSON.",
 )
 @click.option(
     "--output",
     metavar="FILE",
     callback=options.output_file("position", ".json", ".toml"),
-    help="Write a .json or .toml file, and print only with --json.",
+    help="Write a new .json or .toml file, and print only with --json.",
 )
 @options.force
 @options.as_json
-def new(
-    players: int | None,
-    characters: list[str] | None,
-    standard: bool,
-    seed: int | None,
-    no_setup: bool,
-    map: str | None,
-    edition: str | None,
-    template: str | None,
-    output: str | None,
-    as_json: bool,
-) -> None:
+def new(no_setup: bool, template: str | None, output: str | None, as_json: bool, **game: Any) -> None:
     """Set up a game and print its position.
 
-    The position is JSON, at round 1's planning, with the edition and the map written out.
+    The position is JSON, at round 1's planning, with the edition and the map written out. Each opening depot
+    is drawn from the six free sites nearest to a factory whose good is wanted at an end of their link.
     """
     if template and as_json:
         raise click.UsageError("A template is TOML, so --json does not go with it.")
     if template in ("map", "edition"):
-        if standard or no_setup or any(x is not None for x in (players, characters, seed, map, edition)):
+        if no_setup or options.any_given(game):
             raise click.UsageError(f"--template {template} takes no other option but --output and --force.")
-        _give(templates.map_template() if template == "map" else templates.edition_template(), output)
+        _write(templates.map_template() if template == "map" else templates.edition_template(), output)
         return
-    if players is None:
+    if game["players"] is None:
         raise click.UsageError("Missing option '--players'.")
     if template and no_setup:
         raise click.UsageError("A template stands at planning, so --no-setup does not go with it.")
-    state = kingsolve.new_game(
-        players, seed, characters=characters, standard=standard, map=map, edition=edition, setup=not no_setup
-    )
+    state = kingsolve.new_game(setup=not no_setup, **game)
     if template:
-        edition = _seen_from(output, edition or DEFAULT_EDITION, bundled_edition_names())
-        is_bundled = bundled_map(map := map or DEFAULT_MAP, players) is not None
-        _give(
-            templates.position_template(state, edition, map if is_bundled else _seen_from(output, map)),
-            output,
-        )
+        edition = _relative_to(output, game["edition"] or DEFAULT_EDITION, bundled_edition_names())
+        if bundled_map(map := game["map"] or DEFAULT_MAP, game["players"]) is None:
+            map = _relative_to(output, map)
+        _write(templates.position_template(state, edition, map), output)
         return
-    with saving(state, output):
+    # The file appears only once the answer is printed, so a call that failed can be repeated.
+    with nullcontext() if output is None else drafted(saved_text(state, output), output):
         if output is None or as_json:
-            answer(True, state.to_dict(), "")
+            answer(True, state.to_dict())
 
 
-def _give(template: str, output: str | None) -> None:
+def _write(template: str, output: str | None) -> None:
     if output is None:
-        emit(template.rstrip())
+        echo(template.rstrip())
     elif not output.lower().endswith(".toml"):
         raise click.UsageError(f"A template is TOML, so {output!r} must end in .toml.")
     else:
         write_whole(template, output)
 
 
-def _seen_from(output: str | None, name: str, bundled: Collection[str] = ()) -> str:
-    """A position's paths start from its own folder."""
+def _relative_to(output: str | None, name: str, bundled: Collection[str] = ()) -> str:
+    """Paths in a position start from the position's own folder."""
     if output is None or name in bundled or os.path.isabs(name):
         return name
     return Path(os.path.relpath(os.path.realpath(name), os.path.realpath(Path(output).parent))).as_posix()

@@ -1,40 +1,46 @@
-"""``kingsolve puzzle``: finding and solving puzzles."""
+"""``kingsolve puzzle`` and its subcommands."""
 
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from kingsolve.cli import options
-from kingsolve.cli.commands.puzzle_mining import generate, prove
-from kingsolve.cli.inputs import given_plan, given_position
-from kingsolve.cli.output import answer, emit
-from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
-from kingsolve.cli.status import DONE, FALLS_SHORT
+from kingsolve.cli import options, workers
+from kingsolve.cli.commands.play import interactive
+from kingsolve.cli.output import (
+    DONE,
+    FALLS_SHORT,
+    INTERRUPTED,
+    answer,
+    echo,
+    examples,
+    progress_bar,
+    save_svg,
+    say,
+    terminal_style,
+    warn,
+)
+from kingsolve.game.errors import BadInput
+from kingsolve.game.plan import Plan
+from kingsolve.game.state import State
 from kingsolve.game.text import lined_up
 
-if TYPE_CHECKING:  # the package loads on first use, so that the command starts quickly
+if TYPE_CHECKING:  # the package loads on first use, so that the other commands start quickly
     from kingsolve.puzzles import Puzzle
 
-which = options.together(
-    click.argument("source", metavar="ID|FILE"),
-    options.player("the position's to_plan"),
-    click.option(
-        "--objective",
-        type=click.Choice(["score", "cash"]),
-        help="What the round is measured by.  [default: the puzzle's, or else score]",
-    ),
+_puzzle_options = options.combine(
+    click.argument("source", metavar="ID|FILE", help="A puzzle's id, or the file of any position."),
+    options.player(),
+    options.objective,
 )
 
 
-def open_puzzle(source: str, player: str | None, objective: str | None) -> "Puzzle":
+def _load(source: str, player: str | None, objective: str | None) -> "Puzzle":
     from kingsolve.puzzles import load_puzzle
 
-    return load_puzzle(given_position(source), objective=objective, player=player)
+    return load_puzzle(options.read_position(source), objective=objective, player=player)
 
 
-@click.group(
-    commands=[generate, prove], epilog=options.examples("puzzle list --difficulty 1", "puzzle show game.json")
-)
+@click.group(epilog=examples("puzzle list --difficulty 1", "puzzle show game.json"))
 def puzzle() -> None:
     """Solve best-round puzzles, or mine more.
 
@@ -42,21 +48,22 @@ def puzzle() -> None:
     """
 
 
-@puzzle.command("list", epilog=options.examples("puzzle list --theme toll-route --difficulty 2"))
+@puzzle.command("list", epilog=examples("puzzle list --theme toll-route --difficulty 2"))
 @click.option(
     "--theme", "themes", multiple=True, metavar="NAME", help="Only with this theme; may be repeated."
 )
-@click.option(
-    "--difficulty", type=click.IntRange(1, 5), metavar="N", help="Only of this computed difficulty."
-)
+@options.number("--difficulty", type=click.IntRange(1, 5), help="Only of this computed difficulty.")
 @click.option("--character", metavar="NAME", help="Only for this character; none is the basic game.")
 @click.option("--folder", metavar="DIR", help="List a folder that generate has filled.")
 @options.as_json
-def list_(as_json: bool, **traits: Any) -> None:
-    """List the puzzles, easiest first."""
+def list_(as_json: bool, **filters: Any) -> None:
+    """List the puzzles, easiest first.
+
+    The JSON has puzzles, each with id, difficulty, themes, objective, round, players, character, map, path.
+    """
     from kingsolve.puzzles import list_puzzles
 
-    found = list_puzzles(**traits)
+    found = list_puzzles(**filters)
     rows = [("Id", "Difficulty", "Round", "Players", "Goal", "Character", "Themes")]
     for one in found:
         goal = one.objective if isinstance(one.objective, str) else "weights"
@@ -66,67 +73,171 @@ def list_(as_json: bool, **traits: Any) -> None:
     answer(as_json, {"puzzles": [one.to_dict() for one in found]}, table if found else "No puzzle matches.")
 
 
-@puzzle.command(epilog=options.examples("puzzle show game.json --svg board.svg"))
-@which
-@click.option(
-    "--color/--no-color", default=None, help="[default: colour on a terminal, unless NO_COLOR is set]"
-)
-@options.svg
+@puzzle.command(epilog=examples("puzzle show game.json --svg board.svg"))
+@_puzzle_options
+@options.color
+@options.svg("the board")
 @options.as_json
-def show(color: bool | None, svg: str | None, as_json: bool, **asked: Any) -> None:
-    """Show a puzzle's board, its goal and your cards."""
+def show(color: bool | None, svg: str | None, as_json: bool, **which: Any) -> None:
+    """Show a puzzle's board, its goal, and your cards and ability.
+
+    The JSON has id, difficulty, themes, objective, optimum, and the position, ready for solve.
+    """
     from kingsolve.draw.terminal import board_text
     from kingsolve.puzzles.briefing import briefing
 
-    shown = open_puzzle(**asked)
-    save_svg(svg, shown.state)
+    loaded = _load(**which)
+    save_svg(svg, loaded.state)
     if not as_json:
-        emit(board_text(shown.state, colour=in_colour(color), width=terminal_width()) + "\n")
-    answer(as_json, shown.to_dict(), briefing(shown))
+        echo(board_text(loaded.state, **terminal_style(color)) + "\n")
+    answer(as_json, loaded.to_dict(), briefing(loaded))
 
 
-@puzzle.command(epilog=options.examples("puzzle hint game.json --level 2"))
-@which
-@click.option("--level", type=click.IntRange(1, 4), default=1, metavar="N", help="The first N of 4 hints.")
-@options.svg
+@puzzle.command(epilog=examples("puzzle hint game.json --level 2"))
+@_puzzle_options
+@options.number("--level", type=click.IntRange(1, 4), default=1, help="Give the first N of the 4 hints.")
+@options.svg("the board")
 @options.as_json
-def hint(level: int, svg: str | None, as_json: bool, **asked: Any) -> None:
-    """Give hints: the idea, then the deliveries, the stops and the cards."""
-    hinted = open_puzzle(**asked)
-    save_svg(svg, hinted.state)
-    hints, total = hinted.hints[:level], len(hinted.hints)
-    lines = [f"Hint {number} of {total}: {words}" for number, words in enumerate(hints, 1)]
+def hint(level: int, svg: str | None, as_json: bool, **which: Any) -> None:
+    """Give hints: the idea, then the deliveries, the stops and the cards.
+
+    The JSON has id, hints and total.
+    """
+    loaded = _load(**which)
+    save_svg(svg, loaded.state)
+    hints, total = loaded.hints[:level], len(loaded.hints)
+    lines = [f"Hint {number} of {total}: {text}" for number, text in enumerate(hints, 1)]
     if level < total:
         lines.append(f"For the next, add --level {level + 1}.")
-    answer(as_json, {"id": hinted.id, "hints": list(hints), "total": total}, "\n".join(lines))
+    answer(as_json, {"id": loaded.id, "hints": list(hints), "total": total}, "\n".join(lines))
 
 
-@puzzle.command(epilog=options.examples("puzzle check game.json plan.txt"))
-@which
-@click.argument("plan", metavar="PLAN")
-@options.svg
+@puzzle.command(epilog=examples("puzzle check game.json plan.txt"))
+@_puzzle_options
+@options.plan
+@options.svg("the plan")
 @options.as_json
-def check(plan: str, svg: str | None, as_json: bool, **asked: Any) -> int:
+def check(plan: str, svg: str | None, as_json: bool, **which: Any) -> int:
     """Say whether a plan solves a puzzle.
 
-    PLAN is a file in JSON or notation, the notation itself, or - for standard input. Any plan that reaches
-    the optimum is right. The exit status is 1 if it is illegal or falls short.
+    Any plan that reaches the optimum is right. The exit status is 1 if it is illegal or falls short. The JSON
+    is that of kingsolve check, with id, optimum and solved.
     """
-    checked = open_puzzle(**asked)
-    grade = checked.check(given_plan(plan))
-    save_svg(svg, checked.state, grade.plan)
-    answer(as_json, {"id": checked.id} | grade.to_dict(), str(grade))
+    loaded = _load(**which)
+    grade = loaded.check(options.read_plan(plan))
+    save_svg(svg, loaded.state, grade.plan)
+    answer(as_json, {"id": loaded.id} | grade.to_dict(), str(grade))
     return DONE if grade.solved else FALLS_SHORT
 
 
-@puzzle.command(epilog=options.examples("puzzle solve game.json --svg solution.svg"))
-@which
-@options.svg
+@puzzle.command(epilog=examples("puzzle solve game.json --svg solution.svg"))
+@_puzzle_options
+@options.svg("the solution")
 @options.as_json
-def solve(svg: str | None, as_json: bool, **asked: Any) -> None:
-    """Show a puzzle's solution, and explain it."""
-    solved = open_puzzle(**asked)
-    save_svg(svg, solved.state, solved.solution)
-    keys = {key: getattr(solved, key) for key in ("id", "objective", "optimum", "notation", "explanation")}
-    words = [str(solved), str(solved.solution), solved.explanation, f"In notation:\n{solved.notation}"]
-    answer(as_json, solved.solution.to_dict() | keys, "\n\n".join(words))
+def solve(svg: str | None, as_json: bool, **which: Any) -> None:
+    """Show a puzzle's solution, and explain it.
+
+    The JSON is a plan, with id, objective, optimum, notation and explanation.
+    """
+    loaded = _load(**which)
+    save_svg(svg, loaded.state, loaded.solution)
+    keys = {key: getattr(loaded, key) for key in ("id", "objective", "optimum", "notation", "explanation")}
+    parts = [str(loaded), str(loaded.solution), loaded.explanation, f"In notation:\n{loaded.notation}"]
+    answer(as_json, loaded.solution.to_dict() | keys, "\n\n".join(parts))
+
+
+@puzzle.command(epilog=examples("puzzle play game.json --svg board.svg"))
+@_puzzle_options
+@options.time_limit(default=10.0, help="The most seconds for each proof of where points were lost.")
+@options.svg("the play so far")
+def play(time_limit: float, svg: str | None, **which: Any) -> int:
+    """Solve a puzzle a turn at a time, with hints and undo.
+
+    Type help at the prompt. At the end it says how many points were left, and at which turns. The exit status
+    is 1 if you leave the puzzle unsolved.
+    """
+    from kingsolve.draw.terminal import board_text
+    from kingsolve.puzzles import Attempt
+    from kingsolve.session.puzzle_console import PuzzleConsole
+
+    def draw(state: State, plan: Plan | None, printed: bool) -> None:
+        save_svg(svg, state, plan)
+        if printed:
+            echo(f"\n{board_text(state, plan, **terminal_style())}\n")
+
+    if which["source"] == "-":
+        raise click.UsageError("Standard input is where the turns are typed, so give a file or an id.")
+    attempt = Attempt(_load(**which))
+    with interactive():
+        return DONE if PuzzleConsole(attempt, time_limit, input, say, draw).run() else FALLS_SHORT
+
+
+@puzzle.command(epilog=examples("puzzle generate --output mine --count 5 --map atlantic-1 --seed 7"))
+@click.option("--output", "folder", metavar="DIR", required=True, help="The folder for the puzzles' files.")
+@options.count("--count", default=10, help="The number of puzzles.")
+@options.seed(default=0, help="The same seed finds the same puzzles.")
+@options.number("--players", help="Only games of N players.")
+@click.option("--map", metavar="NAME|FILE", help="The map.  [default: from teaching boards to the largest]")
+@options.edition
+@options.jobs()
+@options.scheduler
+@options.as_json
+def generate(count: int, jobs: int, scheduler: str | None, as_json: bool, **settings: Any) -> int:
+    """Mine puzzles from played games and composed positions.
+
+    Each is written as it is found, so Ctrl-C loses none, and never replaces another file. The exit status is
+    1 if fewer than --count are found. The JSON has puzzles, each with id, difficulty and themes.
+    """
+    from kingsolve.puzzles import generate_puzzles
+
+    found: list[dict[str, Any]] = []
+
+    def on_progress(trials: int, mined: "Puzzle | None") -> None:
+        bar.set_postfix_str(f"{trials} trials")
+        if mined:
+            found.append({"id": mined.id, "difficulty": mined.difficulty, "themes": list(mined.themes)})
+            bar.update()
+            if bar.disable:  # standard error is a log, which cannot redraw a bar
+                warn(f"{len(found)} of {count}: {mined.id}, after {trials} trials")
+
+    try:
+        with workers.executor(jobs, scheduler) as pool, progress_bar(total=count, unit="puzzle") as bar:
+            generate_puzzles(count, executor=pool, on_progress=on_progress, **settings)
+        status = DONE if len(found) == count else FALLS_SHORT
+    except KeyboardInterrupt:
+        warn("Interrupted.")
+        status = INTERRUPTED
+    lines = [f"{one['id']}  difficulty {one['difficulty']}  {', '.join(one['themes'])}" for one in found]
+    note = " The map seems to hold no more." if status == FALLS_SHORT else ""
+    lines.append(f"Found {len(found)} of {count}, in {settings['folder']}.{note}")
+    answer(as_json, {"puzzles": found}, "\n".join(lines))
+    return status
+
+
+@puzzle.command(epilog=examples("puzzle prove --jobs 2", "puzzle prove --folder mine"))
+@click.argument("sources", metavar="[ID|FILE]...", nargs=-1, help="The puzzles.  [default: all bundled ones]")
+@click.option("--folder", metavar="DIR", help="Prove a folder that generate has filled.")
+@options.jobs()
+@options.as_json
+def prove(sources: tuple[str, ...], folder: str | None, jobs: int, as_json: bool) -> int:
+    """Prove puzzles again with both engines.
+
+    It also checks the margins, the themes and the difficulty, and that none is a near copy. The exit status
+    is 1 on any fault. The JSON has proved, and puzzles, each with id, seconds and faults.
+    """
+    from kingsolve.puzzles import prove_puzzles
+    from kingsolve.puzzles.collection import puzzle_files
+
+    listed = puzzle_files(folder) if folder is not None or not sources else []
+    chosen = [*map(options.read_position, sources), *map(str, listed)]
+    if not chosen:
+        raise BadInput(f"{folder}: has no puzzles")
+    with workers.executor(jobs) as pool:
+        proving = prove_puzzles(chosen, executor=pool)
+        proofs = list(progress_bar(iterable=proving, total=len(chosen), unit="puzzle"))
+    proved = sum(not proof.faults for proof in proofs)
+    lines = [f"{proof.id}: {fault}" for proof in proofs for fault in proof.faults]
+    search, cpsat = (sum(proof.seconds.get(engine, 0) for proof in proofs) for engine in ("search", "cpsat"))
+    lines.append(f"Proved {proved} of {len(proofs)}: search took {search:.1f} s, and cpsat {cpsat:.1f} s.")
+    answer(as_json, {"proved": proved, "puzzles": [proof.to_dict() for proof in proofs]}, "\n".join(lines))
+    return DONE if proved == len(proofs) else FALLS_SHORT

@@ -4,38 +4,31 @@ import click
 
 import kingsolve
 from kingsolve.cli import options
-from kingsolve.cli.inputs import given_plan, given_position
-from kingsolve.cli.output import emit
-from kingsolve.cli.pictures import in_colour, save_svg, terminal_width
-from kingsolve.cli.status import DONE, FALLS_SHORT
-from kingsolve.cli.streams import complain
+from kingsolve.cli.output import DONE, FALLS_SHORT, echo, examples, save_svg, terminal_style, warn
 from kingsolve.draw.picture import scene
 
 
-@click.command(epilog=options.examples("show game.json", "show game.json --plan plan.json --svg board.svg"))
-@click.argument("position")
-@click.option("--plan", "plan_file", metavar="FILE", help="Draw this plan too; - is stdin.")
-@options.player("the plan's player, or the position's to_plan")
-@options.svg
-@click.option(
-    "--color/--no-color", default=None, help="[default: colour on a terminal, unless NO_COLOR is set]"
+@click.command(epilog=examples("show game.json", "show game.json --plan plan.json --svg board.svg"))
+@options.position
+@click.option("--plan", metavar="PLAN", help=f"Draw this plan too. {options.PLAN_HELP}")
+@options.player(
+    "the plan's player, or the position's to_plan, or else nobody", "Whose face-down cards to show"
 )
-def show(
-    position: str, plan_file: str | None, player: str | None, svg: str | None, color: bool | None
-) -> int:
+@options.svg("the picture")
+@options.color
+def show(position: str, plan: str | None, player: str | None, svg: str | None, color: bool | None) -> int:
     """Print the board, the market and the players' figures.
 
-    Face-down cards are shown only for your own seat. The exit status is 1 if the plan is illegal, and nothing
-    is drawn.
+    An illegal plan gives exit status 1, and no picture.
     """
     from kingsolve.draw.terminal import board_text
 
-    state = kingsolve.load(given_position(position))
+    state = kingsolve.load(options.read_position(position))
     try:
-        state, plan = scene(state, None if plan_file is None else given_plan(plan_file), player)
+        view, drawn = scene(state, None if plan is None else options.read_plan(plan), player)
     except kingsolve.IllegalMove as error:
-        complain(f"Illegal: {error}")
+        warn(f"Illegal: {error}")
         return FALLS_SHORT
-    save_svg(svg, state, plan)
-    emit(board_text(state, plan, colour=in_colour(color), width=terminal_width()))
+    save_svg(svg, view, drawn)
+    echo(board_text(view, drawn, **terminal_style(color)))
     return DONE

@@ -7,18 +7,15 @@ import subprocess
 import sys
 from contextvars import copy_context
 from importlib.metadata import entry_points, version
-from pathlib import Path
 
 import pytest
 
 import kingsolve
 from kingsolve.cli import main
-from kingsolve.cli.group import command
 from tests.formats.samples import EXAMPLE, changed
 from tests.game.games import EXAMPLE as EXAMPLE_FILE
 
 KINGSOLVE = [sys.executable, "-m", "kingsolve"]
-PAGE = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
 
 
 def test_the_script_and_the_module_are_the_same_command():
@@ -29,7 +26,7 @@ def test_the_script_and_the_module_are_the_same_command():
     )
 
 
-@pytest.mark.parametrize("name", ["", *command.commands])
+@pytest.mark.parametrize("name", ["", *main.commands])
 def test_help_shows_an_example_that_parses(run, name):
     result = run(*name.split(), "--help")
     examples = re.findall(r"^ +kingsolve (.*)", result.out.partition("Example")[2], re.MULTILINE)
@@ -37,16 +34,13 @@ def test_help_shows_an_example_that_parses(run, name):
     for example in examples:
         verb, *arguments = shlex.split(example.partition(">")[0])
         assert verb == name or not name
-        copy_context().run(command.commands[verb].make_context, verb, arguments)  # it reserves the outputs
+        copy_context().run(main.commands[verb].make_context, verb, arguments)  # it reserves the outputs
 
 
-@pytest.mark.parametrize("name", command.commands)
-def test_the_manual_has_every_option(name):
-    section = PAGE.partition(f"\n## {name}\n")[2].partition("\n## ")[0]
-    flags = [
-        flag for option in command.commands[name].params for flag in option.opts if flag.startswith("--")
-    ]
-    assert [flag for flag in flags if f"`{flag}" not in section and flag != "--json"] == []
+@pytest.mark.parametrize("command", [*main.commands.values(), *main.commands["puzzle"].commands.values()])
+def test_every_command_argument_and_option_has_help(command):
+    assert command.help
+    assert [parameter.name for parameter in command.params if not parameter.help] == []
 
 
 @pytest.mark.parametrize(

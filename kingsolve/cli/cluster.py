@@ -8,16 +8,14 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager
 from functools import partial
 from importlib import metadata
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from kingsolve.bots.fingerprint import package_digest
-from kingsolve.cli.streams import complain
+from kingsolve.cli.output import warn
 from kingsolve.game.errors import BadInput, needs_extra
 from kingsolve.game.text import show
-
-Answer = TypeVar("Answer")
 
 TIMEOUT = 10.0  # seconds to reach the scheduler, at first and after losing it
 
@@ -34,9 +32,9 @@ def cluster_at(address: str) -> Iterator[Executor]:
     try:
         threads = client.nthreads().values()
         if not threads:
-            complain(f"Waiting for a worker to join {address}.")
+            warn(f"Waiting for a worker to join {address}.")
         elif max(threads) > 1:
-            complain("A worker's threads slow each other and timed bots; start workers with --nthreads 1.")
+            warn("A worker's threads slow each other and timed bots; start workers with --nthreads 1.")
         yield _Cluster(client.get_executor(pure=False))
     except distributed.KilledWorker:
         raise BrokenExecutor from None
@@ -72,19 +70,19 @@ def _connect(address: str) -> Any:
 class _Cluster(Executor):
     def __init__(self, executor: Any) -> None:
         self._executor = executor
-        self._errand = _errand(metadata.version("kingsolve"))
+        self._task_runner = _task_runner(metadata.version("kingsolve"))
         self._numbers = itertools.count()
 
-    def submit(self, fn: Callable[..., Answer], /, *args: Any, **kwargs: Any) -> Future[Answer]:
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         work = pickle.dumps(partial(fn, *args, **kwargs))
         task = pickle.dumps(partial(_run_checked, package_digest(), work))
         # Results are counted in order, so the earliest task, or its repeat, must be the next to run.
-        future: Future[Answer] = self._executor.submit(self._errand, task, priority=-next(self._numbers))
+        future: Future[Any] = self._executor.submit(self._task_runner, task, priority=-next(self._numbers))
         return future
 
 
-def _errand(version: str) -> Callable[[bytes], object]:
-    """A nested function travels as code, so the scheduler needs no kingsolve, and any worker can refuse."""
+def _task_runner(version: str) -> Callable[[bytes], object]:
+    """A nested function is pickled by value, so it can check the version on a worker without kingsolve."""
 
     def kingsolve(task: bytes) -> object:
         found = next((each.version for each in metadata.distributions(name="kingsolve")), "none")

@@ -48,7 +48,7 @@ def read_only(path):
         os.setuid(_NOBODY)
 
 
-def _child(folder, arguments, mishap, ends):
+def _child(folder, arguments, failure, ends):
     os.chdir(folder)
     os.environ["TMPDIR"] = str(folder)
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -57,7 +57,7 @@ def _child(folder, arguments, mishap, ends):
         stream = open(descriptor, "w" if descriptor else "r", closefd=False)  # noqa: SIM115
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
-    mishap()
+    failure()
     status = main(arguments)
     sys.stdout.flush()  # as Python does on its way out
     sys.stderr.flush()
@@ -73,17 +73,17 @@ def _context():
     return get_context("forkserver")
 
 
-def suffer(mishap, command, folder, typed=""):
+def run_with(failure, command, folder, typed=""):
     (stdin, typing), (out, stdout), (err, stderr) = (_context().Pipe(duplex=False) for _ in range(3))
     os.write(typing.fileno(), typed.encode())
     process = _context().Process(
-        target=_child, args=(folder, command.split(), mishap, (stdin, stdout, stderr))
+        target=_child, args=(folder, command.split(), failure, (stdin, stdout, stderr))
     )
     process.start()
     for end in (stdin, typing, stdout, stderr):
         end.close()
-    with out, err, open(out.fileno(), closefd=False) as said, open(err.fileno(), closefd=False) as complaints:
-        texts = said.read(), complaints.read()
+    with out, err, open(out.fileno(), closefd=False) as output, open(err.fileno(), closefd=False) as errors:
+        texts = output.read(), errors.read()
     process.join()
     return Run(process.exitcode, *texts)
 

@@ -3,7 +3,7 @@ from unittest import mock
 
 import pytest
 
-from kingsolve.cli import processes
+from kingsolve.cli import workers
 
 
 @pytest.mark.parametrize(
@@ -11,8 +11,8 @@ from kingsolve.cli import processes
 )
 def test_jobs_keep_within_the_limit_of_windows(platform, asked, started):
     with (
-        mock.patch.object(processes, "_Pool") as pool,
+        mock.patch.object(workers, "_Pool") as pool,
         mock.patch.object(sys, "platform", platform),
-        processes.processes(asked),
+        workers.executor(asked),
     ):
         assert pool.call_args.args[0] == started

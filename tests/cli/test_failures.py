@@ -1,4 +1,4 @@
-"""Files are written whole or not at all, and a mishap gives a short message."""
+"""Files are written whole or not at all, and a failure gives a short message."""
 
 import json
 import os
@@ -22,10 +22,10 @@ from kingsolve.session.game import GameSession
 from tests.game.games import EXAMPLE
 
 if sys.platform != "linux":
-    pytest.skip("the mishaps are Linux's", allow_module_level=True)
+    pytest.skip("the failures are Linux's", allow_module_level=True)
 
-from tests.cli import mishaps
-from tests.cli.mishaps import contents, suffer
+from tests.cli import failures
+from tests.cli.failures import contents, run_with
 
 KINGSOLVE = [sys.executable, "-m", "kingsolve"]
 ARENA = "arena random random --games 2 --seed 1"
@@ -74,10 +74,10 @@ def test_a_full_disk_or_ctrl_c_keeps_the_old_file(folder, command, name):
         Path(name).write_text("old")
         command += " --force"
     before = contents(folder)
-    result = suffer(mishaps.full_disk, command, folder)
+    result = run_with(failures.full_disk, command, folder)
     assert result.status == 2 and is_short(result.err) and f"{name}: cannot be written" in result.err
     assert contents(folder) == before and not list(folder.glob("kingsolve-*"))
-    result = suffer(mishaps.ctrl_c_while_writing, command, folder)
+    result = run_with(failures.ctrl_c_while_writing, command, folder)
     assert (result.status, result.err.strip()) == (130, "Interrupted.")
     if command.startswith("fit"):  # a finished fit is worth more
         before[name] = read_value(name) and Path(name).read_bytes()
@@ -117,31 +117,31 @@ def test_a_link_is_followed_and_permissions_stay(folder):
 )
 def test_what_is_read_only_is_refused_before_the_work(folder, command, name):
     before = contents(folder)
-    result = suffer(partial(mishaps.read_only, name), command, folder)
+    result = run_with(partial(failures.read_only, name), command, folder)
     assert (result.status, result.out, contents(folder)) == (2, "", before)
     assert "cannot be written" in result.err
 
 
 @pytest.mark.parametrize("command", PRINTERS)
 def test_an_answer_that_cannot_be_printed(folder, command):
-    for mishap, status in ((mishaps.full, 2), (mishaps.closed, 2), (mishaps.closed_pipe, 141)):
-        result = suffer(partial(mishap, 1), command, folder)
+    for failure, status in ((failures.full, 2), (failures.closed, 2), (failures.closed_pipe, 141)):
+        result = run_with(partial(failure, 1), command, folder)
         assert result.status == status and (is_short(result.err) if status == 2 else not result.err)
         assert Path("game.toml").read_bytes() == EXAMPLE.read_bytes() and not list(folder.glob(".*"))
 
 
-@pytest.mark.parametrize("mishap", [mishaps.full, mishaps.closed, mishaps.closed_pipe])
-def test_losing_the_messages_changes_nothing_else(folder, mishap):
-    mishap = partial(mishap, 2)
-    assert suffer(mishap, "show missing.toml", folder).status == 2
-    assert suffer(mishap, "apply game.toml --json", folder).status == 0
-    result = suffer(mishap, "arena py=tests.bots.own_bots.Chatty random --games 1 --json", folder)
+@pytest.mark.parametrize("failure", [failures.full, failures.closed, failures.closed_pipe])
+def test_losing_the_messages_changes_nothing_else(folder, failure):
+    failure = partial(failure, 2)
+    assert run_with(failure, "show missing.toml", folder).status == 2
+    assert run_with(failure, "apply game.toml --json", folder).status == 0
+    result = run_with(failure, "arena py=tests.bots.own_bots.Chatty random --games 1 --json", folder)
     assert (result.status, result.json["forfeits"]) == (0, [])
 
 
 @pytest.mark.parametrize("command", [PLAY, "puzzle play 6hgsyx", "show -", "engine"])
 def test_a_closed_input(folder, command):
-    result = suffer(partial(mishaps.closed, 0), command, folder)
+    result = run_with(partial(failures.closed, 0), command, folder)
     assert result.status == 2 and is_short(result.err) and "standard input" in result.err
 
 
@@ -172,14 +172,16 @@ def test_a_journal_on_a_full_disk_keeps_whole_lines_and_resumes(run, folder):
     match = "arena random random --seed 1 --json --games"
     run(*match.split(), 1, "--journal", "games")
     before = contents(folder)
-    cut = suffer(partial(mishaps.full_disk, len(before["games"]) + 99), f"{match} 3 --journal games", folder)
+    cut = run_with(
+        partial(failures.full_disk, len(before["games"]) + 99), f"{match} 3 --journal games", folder
+    )
     assert (cut.status, cut.json["games"], contents(folder)) == (2, 1, before) and "resumes" in cut.err
     resumed, whole = run(*match.split(), 3, "--journal", "games"), run(*match.split(), 3)
     assert resumed.json["bots"][0]["mean_score"] == whole.json["bots"][0]["mean_score"]
 
 
 def test_a_fit_that_cannot_be_written_goes_elsewhere(run, folder, monkeypatch):
-    printed = suffer(mishaps.full_disk, f"{FIT} out.json", folder)
+    printed = run_with(failures.full_disk, f"{FIT} out.json", folder)
     assert "on standard output" in printed.err
     monkeypatch.setattr("tempfile.tempdir", str(folder))
     monkeypatch.setattr(
@@ -200,13 +202,13 @@ def test_a_mined_puzzle_replaces_nothing(run, folder, monkeypatch):
 
 
 def test_a_game_is_never_lost(folder):
-    result = suffer(mishaps.full_disk, PLAY, folder, "place K6\nquit\nlay 1a 1b 2b 2c\n")
+    result = run_with(failures.full_disk, PLAY, folder, "place K6\nquit\nlay 1a 1b 2b 2c\n")
     assert result.status == 2 and "Make room" in result.out and not list(folder.glob("*kingsolve*"))
     printed = GameSession.resume(json.loads(result.out[result.out.index("\n{\n") :]))
     assert printed.state.phase == "turn"
-    result = suffer(mishaps.ctrl_c_while_writing, PLAY, folder, "place K6\nlay 1a 1b 2b 2c\n")
+    result = run_with(failures.ctrl_c_while_writing, PLAY, folder, "place K6\nlay 1a 1b 2b 2c\n")
     assert result.status == 130 and GameSession.resume("kingsolve-game-1.json").state.players[0].ship == "K6"
-    result = suffer(mishaps.ctrl_c_while_writing, PLAY, folder)  # this Ctrl-C comes while leaving
+    result = run_with(failures.ctrl_c_while_writing, PLAY, folder)  # this Ctrl-C comes while leaving
     assert result.status == 130 and GameSession.resume("kingsolve-game-2.json").steps
 
 
@@ -224,8 +226,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.addaudithook(lambda event, on: event == "import" and on[0] == "pydantic" and signal.raise_signal(2))
 runpy.run_module("kingsolve", run_name="__main__")
 """
-    done = subprocess.run([sys.executable, "-c", code, "--version"], capture_output=True, text=True)
-    assert (done.returncode, done.stdout, done.stderr) == (130, "", "Interrupted.\n")
+    done = subprocess.run([sys.executable, "-c", code, "--help"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr.strip()) == (130, "", "Interrupted.")
 
 
 @pytest.mark.parametrize("moment", ["starting", "playing", "killed"])
