@@ -92,8 +92,8 @@ def main() -> None:
     """An exact, fast solver for the board game Kings of Air and Steam.
 
     Positions, puzzles and plans are JSON or TOML files. In place of a file, - reads standard input, and paths
-    in it start from the working folder. Messages go to standard error; if that is closed or full, only the
-    messages are lost.
+    in it start from the working folder; play and puzzle play read your moves there instead. Messages go to
+    standard error; if that is closed or full, only the messages are lost.
 
     \b
     Exit status:

@@ -46,7 +46,7 @@ def _check_output(context: click.Context, option: click.Parameter, name: str | N
     metavar="PLAN",
     help=f"Check this plan, lay its cards, and play its turns as they come up. {options.PLAN_HELP}",
 )
-@options.player(role="Your seat, which is saved in the position")
+@options.player(role="You, as saved in the position")
 @click.option(
     "--output",
     metavar="FILE",

@@ -111,9 +111,10 @@ def solve(no_assist: bool, notation: bool, svg: str | None, as_json: bool, **set
         data, grade = solution.to_dict() | request.optimum_keys(), request.grade(solution.value)
         if notation:
             plans = (solution, *solution.alternatives)
-            data["notation"], *rest = (kingsolve.check_plan(request.state, plan).notation for plan in plans)
+            first, *rest = (kingsolve.check_plan(request.state, plan).notation for plan in plans)
             others = (f"\n{text}\n{_value_line(plan)}" for text, plan in zip(rest, plans[1:], strict=True))
-            text = commented(data["notation"], str(solution.made_for), _value_line(solution), *grade, *others)
+            data["notation"] = first
+            text = commented(first, str(solution.made_for), _value_line(solution), *grade, *others)
         else:
             text = "\n".join([_describe(solution, settings["best"]), *grade])
         answer(as_json, data, text)
