@@ -39,7 +39,7 @@ def reopen_stderr() -> None:
     """Make standard error safe to write to, even if it is closed or full."""
     if sys.stderr is None:
         sys.stderr = open(os.devnull, "w", errors="backslashreplace")  # noqa: SIM115
-    elif not sys.stderr.isatty() and sys.__stderr__ is sys.stderr:
+    elif sys.__stderr__ and sys.stderr is sys.__stderr__ and not sys.stderr.isatty():
         file = io.BufferedWriter(_LossyFile(2, "w", closefd=False))
         sys.stderr = io.TextIOWrapper(file, sys.stderr.encoding, "backslashreplace", line_buffering=True)
 
@@ -49,7 +49,7 @@ def standard_streams() -> Iterator[None]:
     """Set up standard output and error for a run of the command."""
     if sys.stdout is None:  # it is closed, so every write must fail
         sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
-    elif sys.__stdout__ is sys.stdout:
+    elif sys.__stdout__ and sys.stdout is sys.__stdout__:
         # Redirected output is UTF-8, like input files. The buffer reports short writes under python -u too.
         encoding = sys.stdout.encoding if sys.stdout.isatty() or os.getenv("PYTHONIOENCODING") else "utf-8"
         sys.stdout = open(1, "w", 1, encoding, "backslashreplace", closefd=False)  # noqa: SIM115
