@@ -6,7 +6,7 @@ import pytest
 import kingsolve
 from kingsolve.formats.values import read_value
 from kingsolve.game.state import board_of, kernel_of
-from kingsolve.game.value import FEATURES, MOMENTS, evaluator_for
+from kingsolve.game.value import MOMENTS, evaluator_for
 from tests.rules import tables
 
 FILE = {"format": "kingsolve-value/1", "name": "Mine", "spread": [2] * 20, "error": [4] * 20, "weights": {}}

@@ -12,7 +12,6 @@ import pytest
 
 import kingsolve
 from kingsolve.cli import main
-from kingsolve.cli.group import command
 from tests.formats.samples import EXAMPLE, changed
 from tests.game.games import EXAMPLE as EXAMPLE_FILE
 
@@ -27,7 +26,7 @@ def test_the_script_and_the_module_are_the_same_command():
     )
 
 
-@pytest.mark.parametrize("name", ["", *command.commands])
+@pytest.mark.parametrize("name", ["", *main.commands])
 def test_help_shows_an_example_that_parses(run, name):
     result = run(*name.split(), "--help")
     examples = re.findall(r"^ +kingsolve (.*)", result.out.partition("Example")[2], re.MULTILINE)
@@ -35,7 +34,13 @@ def test_help_shows_an_example_that_parses(run, name):
     for example in examples:
         verb, *arguments = shlex.split(example.partition(">")[0])
         assert verb == name or not name
-        copy_context().run(command.commands[verb].make_context, verb, arguments)  # it reserves the outputs
+        copy_context().run(main.commands[verb].make_context, verb, arguments)  # it reserves the outputs
+
+
+@pytest.mark.parametrize("command", [*main.commands.values(), *main.commands["puzzle"].commands.values()])
+def test_every_command_argument_and_option_has_help(command):
+    assert command.help
+    assert [parameter.name for parameter in command.params if not parameter.help] == []
 
 
 @pytest.mark.parametrize(
