@@ -8,8 +8,8 @@ from kingsolve.game.errors import Fault
 from kingsolve.game.map import Map
 from kingsolve.game.position import Demand, Market, Player, Position
 from kingsolve.lab.arena.match import Rating
-from kingsolve.puzzles.proving import Proof
-from kingsolve.puzzles.review import Loss
+from kingsolve.puzzles.attempt import Loss
+from kingsolve.puzzles.mining import Proof
 from kingsolve.search.results import Iteration, Option
 
 __all__ = [

@@ -17,10 +17,19 @@ from kingsolve.notation.steps import quoted
 
 @dataclass(frozen=True)
 class Verdict:
-    """A legal plan's score, cash and value after upkeep, or the reason why the plan is illegal.
+    """The result of ``check_plan``. It is true if the plan is legal. Fields that do not apply are None.
 
-    A legal plan comes back in both forms, as ``plan`` and ``notation``. Of an illegal one, ``turn`` counts
-    from 1, and ``possible`` lists what was legal at that point.
+    Attributes:
+        legal: Whether the plan follows the rules.
+        score: The score after upkeep and, in round 5, the final delivery.
+        cash: The cash at the same moment.
+        value: The objective's value at the same moment.
+        reason: Why the plan is illegal.
+        turn: The turn, from 1, in which it breaks a rule.
+        possible: What was legal at that point, as text.
+        notation: A legal plan in notation.
+        plan: A legal plan as a ``Plan``.
+        made_for: Identifies the position and player that a legal plan was checked for.
     """
 
     legal: bool
@@ -38,6 +47,7 @@ class Verdict:
         return self.legal
 
     def to_dict(self) -> dict[str, Any]:
+        """The verdict as JSON data, without the fields that are None."""
         keys = {key: value for key, value in vars(self).items() if value is not None and key != "plan"}
         if self.made_for:
             keys["made_for"] = self.made_for.to_dict()
@@ -51,14 +61,24 @@ def check_plan(
     objective: str | Mapping[str, int] | None = None,
     player: int | str | None = None,
 ) -> Verdict:
-    """Play a plan as a best round is measured. It is the plan's own player's, unless ``player`` is given.
+    """Play a plan while rivals do nothing, and measure it as ``solve_round`` does.
 
-    ``plan`` is a ``Plan``, a dict, a text in notation, or the path of a file with either form.
+    Args:
+        state: A ``State``, or a position's file or dict.
+        plan: A ``Plan``, a dict, a text in notation, or the path of a file with either form.
+        objective: ``"score"``, ``"cash"`` or weights by feature. By default a puzzle's own, else the score.
+        player: A seat or a name. By default the player that the plan names, else ``state.to_plan``.
+
+    Returns:
+        The plan's value, or the reason why it is illegal.
+
+    Raises:
+        BadInput: The position, the plan or an argument is malformed.
     """
     given = open_plan(plan)
-    asked = read_request(state, given if player is None else player, objective)
-    state, seat = asked.state, asked.seat
-    problem = RoundProblem(state, seat, asked.objective)
+    request = read_request(state, given if player is None else player, objective)
+    state, seat = request.state, request.seat
+    problem = RoundProblem(state, seat, request.objective)
     try:
         outcome = problem.replay(given.plan(problem).turns)
     except IllegalTurn as error:

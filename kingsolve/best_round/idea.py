@@ -1,4 +1,4 @@
-"""What makes two plans really different."""
+"""A plan's idea: the features by which ``best=K`` tells two plans apart."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ DIFFERENCES = ("deliveries", "goods", "cards")
 
 @dataclass(frozen=True)
 class Idea:
-    """The factories that a plan loads at, what it delivers where, and its cards. None matches any.
+    """The factories that a plan loads at, its deliveries, and its cards. A field that is None matches any.
 
     Two ordinary cards with equal speed and diamonds count as the same.
     """

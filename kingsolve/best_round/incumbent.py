@@ -1,4 +1,4 @@
-"""Where a solve stands: the best plan so far and the lowest bound. There is an answer from the start."""
+"""The incumbent of a solve: the best plan so far and the tightest upper bound, with their initial values."""
 
 from collections.abc import Callable
 
@@ -20,32 +20,32 @@ class Incumbent:
         self.best: Outcome | None = None
         self.found_by = ""
         self.bound = bound
-        self.closed = False  # the search is complete: the best plan is optimal, or there is none
+        self.proved = False  # the search is complete: the best plan is optimal, or there is none
         self._budget, self._on_progress = budget, on_progress
 
     @property
-    def floor(self) -> int | None:
+    def value(self) -> int | None:
         return self.best.value if self.best else None
 
     def offer(self, outcome: Outcome, found_by: str) -> None:
-        """A plan as good as the best takes its place, since it comes from a later, stronger stage."""
+        """Keep the plan unless it is worse. A tie goes to the newer plan, which is from a stronger stage."""
         better = self.best is None or outcome.value > self.best.value
         if self.best is None or outcome.value >= self.best.value:
             self.best, self.found_by = outcome, found_by
         if better:
             self._report()
 
-    def limit(self, bound: int) -> None:
-        """No plan is worth more than this, or than the best one."""
+    def tighten(self, bound: int) -> None:
+        """Record an upper bound. It is never taken below the value of the best plan."""
         bound = max(bound, self.best.value) if self.best else bound
         if bound < self.bound:
             self.bound = bound
             self._report()
 
-    def close(self) -> None:
-        self.closed = True
+    def mark_proved(self) -> None:
+        self.proved = True
         if self.best:
-            self.limit(self.best.value)
+            self.tighten(self.best.value)
 
     def _report(self) -> None:
         if self._on_progress and self.best:
@@ -70,7 +70,7 @@ def idle_plan(problem: RoundProblem) -> Outcome:
 
 
 def crude_bound(problem: RoundProblem) -> int:
-    """A bound that takes no search: every good sold at the top price, and everything bought for nothing."""
+    """An upper bound without search: every good sells at the top price, and every purchase is free."""
     player, weights, edition = problem.player, problem.objective, problem.position.edition
     ship = edition.ship(player.team)
     assert ship is not None

@@ -1,4 +1,4 @@
-"""The kernels' round search in the game's names: a quick plan, a proof, or a shortlist for CP-SAT."""
+"""The kernels' branch and bound, wrapped for Python: a heuristic plan, a proof, or subproblems for CP-SAT."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from kingsolve._kernels.best_round.solver import RoundSearch
 from kingsolve.best_round.idea import Idea
 from kingsolve.best_round.incumbent import Incumbent
-from kingsolve.best_round.shortlist import Prospect
+from kingsolve.best_round.shortlist import Subproblem
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Turn
@@ -14,38 +14,40 @@ from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.step_packing import decode
 from kingsolve.search.budget import Budget
 
-# The width and nodes of a guess, and the nodes of the proof that follows it.
-_EFFORTS = ((3, 6000, 50_000), (4, 100_000, 200_000), (4, 600_000, 10**17))
+# For each stage: the heuristic's width and node limit, then the node limit of the exact search.
+_STAGES = ((3, 6000, 50_000), (4, 100_000, 200_000), (4, 600_000, 10**17))
 
 
 class KernelSearch:
-    """Reports plans and bounds to ``standing`` as it finds them."""
+    """A search that reports plans and bounds to ``incumbent`` as it finds them.
+
+    It applies only some prohibitions of a what-if: its bounds are valid, but its plans may violate it.
+    """
 
     def __init__(
         self,
         problem: RoundProblem,
         budget: Budget,
-        standing: Incumbent,
+        incumbent: Incumbent,
         exclude: Sequence[Idea] = (),
         what_if: WhatIf | None = None,
     ) -> None:
-        """Of a what-if it heeds only some prohibitions: its bounds hold, but its plans may not meet it."""
-        self._problem, self._budget, self._standing = problem, budget, standing
-        self._finder = "heuristic"
+        self._problem, self._budget, self._incumbent = problem, budget, incumbent
+        self._source = "heuristic"
         self._reported: int | None = None
-        bans = [self._ban(idea) for idea in exclude]
-        # Just below the plan in hand, so that the search finds a plan of its own.
-        floor = None if standing.floor is None else standing.floor - 1
-        barred = self._barred(what_if) if what_if else None
+        excluded = [self._encode_idea(idea) for idea in exclude]
+        # One below the incumbent, so that the search also finds a plan of equal value.
+        floor = None if incumbent.value is None else incumbent.value - 1
+        forbidden = self._encode_what_if(what_if) if what_if else None
         self._kernel = RoundSearch(
-            problem.game, problem.objective, floor, bans, self._poll, budget.work, barred
+            problem.game, problem.objective, floor, excluded, self._poll, budget.work, forbidden
         )
 
     def close(self) -> None:
-        """Free the kernel's tables now: it holds on to this object, so they would wait for a collection."""
+        """Free the kernel's tables now. A reference cycle would keep them until garbage collection."""
         del self._kernel
 
-    def _ban(self, idea: Idea) -> tuple[list[int] | None, list[tuple[int, int]], list[int] | None]:
+    def _encode_idea(self, idea: Idea) -> tuple[list[int] | None, list[tuple[int, int]], list[int] | None]:
         board = self._problem.board
         loaded = [i for i, factory in enumerate(board.map.factories) if factory.at in (idea.factories or ())]
         return (
@@ -54,7 +56,7 @@ class KernelSearch:
             None if idea.cards is None else [board.card_number[card] for card in idea.cards],
         )
 
-    def _barred(self, what_if: WhatIf) -> dict[str, Any]:
+    def _encode_what_if(self, what_if: WhatIf) -> dict[str, Any]:
         board = self._problem.board
         deliveries = [(d, GOODS) if isinstance(d, str) else (d[0], d[1:]) for d in what_if.forbid_deliveries]
         return {
@@ -74,9 +76,9 @@ class KernelSearch:
                 Turn(board.cards[card], tuple(decode(board, step) for turn, step in steps if turn == index))
                 for index, card in enumerate(cards)
             ]
-            self._standing.offer(self._problem.replay(turns), self._finder)
+            self._incumbent.offer(self._problem.replay(turns), self._source)
         if kernel.bound is not None:
-            self._standing.limit(kernel.bound)
+            self._incumbent.tighten(kernel.bound)
         return self._budget.spent
 
     def guess(self, width: int, nodes: int) -> None:
@@ -86,35 +88,35 @@ class KernelSearch:
             self._poll()
 
     def prove(self) -> None:
-        """Search to the end. While that drags on, ever longer guesses raise the plan that it must beat."""
-        self._finder = "search"
-        for width, guess_nodes, proof_nodes in _EFFORTS:
+        """Search to optimality. Longer and longer heuristic runs in between improve the incumbent."""
+        self._source = "search"
+        for width, guess_nodes, proof_nodes in _STAGES:
             self.guess(width, guess_nodes)
             finished = not self._budget.spent and self._kernel.prove(proof_nodes)
             self._poll()
             if finished:
-                self._standing.close()
+                self._incumbent.mark_proved()
                 return
 
     @property
     def nodes(self) -> int:
         return self._kernel.nodes
 
-    def prospects(self, floor: int, nodes: int | None) -> list[Prospect] | None:
-        """Where the plans above a floor can be, by bounds alone, the most promising first.
+    def subproblems(self, floor: int, nodes: int | None) -> list[Subproblem] | None:
+        """The subproblems whose bound exceeds ``floor``, highest bound first.
 
-        None if the budget or the nodes run out.
+        Return None if the budget or ``nodes`` runs out.
         """
-        programs = None if self._budget.spent else self._kernel.shortlist(floor, nodes)
-        if programs is None:
+        found = None if self._budget.spent else self._kernel.shortlist(floor, nodes)
+        if found is None:
             return None
-        prospects = [
-            Prospect(
-                marks["bound"], self._named(marks["stops"]), self._named(marks["places"]), marks["purchases"]
+        subproblems = [
+            Subproblem(
+                each["bound"], self._named(each["stops"]), self._named(each["places"]), each["purchases"]
             )
-            for marks in programs
+            for each in found
         ]
-        return sorted(prospects, key=lambda prospect: -prospect.bound)
+        return sorted(subproblems, key=lambda subproblem: -subproblem.bound)
 
     def _named(self, turns: list[dict[int, int]]) -> list[dict[str, int]]:
         hexes = self._problem.board.hexes

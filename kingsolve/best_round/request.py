@@ -1,4 +1,4 @@
-"""What a best-round call is asked: a position, a seat, and the objective and optimum that then apply."""
+"""Reading a best-round request: the position, seat and objective, and a puzzle's optimum if it applies."""
 
 import base64
 import hashlib
@@ -28,8 +28,8 @@ class RoundRequest:
     state: State
     seat: int
     objective: Wanted
-    is_stated: bool = False  # this is the question that a puzzle asks
-    optimum: int | None = None  # and then its optimum, unless it is known to be another position's
+    is_stated: bool = False  # the seat and the objective are those that a puzzle file states
+    optimum: int | None = None  # that puzzle's optimum, unless the position was edited since mining
     is_proved: bool = False  # mining proved that optimum; otherwise it is only the author's claim
 
     def falls_short(self, value: int) -> bool:
@@ -52,7 +52,7 @@ class RoundRequest:
 def read_request(
     source: State | Source, player: int | str | GivenPlan | None = None, objective: Wanted | None = None
 ) -> RoundRequest:
-    """By default the seat is the plan's or else the asker's, and the objective a puzzle's or else score."""
+    """Read a request. The seat defaults to the plan's, then ``to_plan``; the objective to a puzzle's."""
     if isinstance(source, State):
         state, optimum, is_proved = source, None, False
     else:
@@ -77,14 +77,14 @@ def read_request(
 
 
 def _optimum(keys: Mapping[str, Any], state: State, stated: int | None) -> tuple[int | None, bool]:
-    """The optimum that applies, and whether it is proved. A mined puzzle's holds only until it is edited."""
-    study = next((value for key, value in keys.items() if word(key, ["puzzle"]) == "puzzle"), None)
-    if stated is None or study is None:
+    """The stated optimum, and whether it is proved. Editing a mined puzzle voids its optimum."""
+    mined = next((value for key, value in keys.items() if word(key, ["puzzle"]) == "puzzle"), None)
+    if stated is None or mined is None:
         return stated, False
-    if study.get("id") != puzzle_id(keys):
+    if mined.get("id") != puzzle_id(keys):
         return None, False
     try:  # the id does not cover the key ``optimum``
-        turns = read_plan({"turns": study.get("solution")}).turns
+        turns = read_plan({"turns": mined.get("solution")}).turns
         reached = RoundProblem(state, state.to_plan, state.objective or "score").replay(turns).value
     except (BadInput, IllegalMove):
         return stated, False

@@ -1,4 +1,4 @@
-"""The answers of the solvers: plans that know how good they are, and print for the table."""
+"""The results of the round solvers."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,7 +10,12 @@ from kingsolve.game.state import State
 
 @dataclass(frozen=True)
 class MeasuredPlan(Plan):
-    """``score`` and ``cash`` are as after this round's upkeep, if rivals do nothing."""
+    """A ``Plan`` with its result if rivals do nothing. It prints as a sheet, and draws itself in Jupyter.
+
+    Attributes:
+        score: The score after this round's upkeep and, in round 5, the final delivery.
+        cash: The cash at the same moment.
+    """
 
     score: int
     cash: int
@@ -19,6 +24,7 @@ class MeasuredPlan(Plan):
 
     @property
     def made_for(self) -> MadeFor | None:
+        """Identifies the position and player that the plan is for."""
         return None if self._start is None else MadeFor.of(self._start.position, self.player)
 
     def __str__(self) -> str:
@@ -34,7 +40,17 @@ class MeasuredPlan(Plan):
 
 @dataclass(frozen=True)
 class Solution(MeasuredPlan):
-    """No plan is worth more than ``bound``; for an alternative, no plan with a further idea is."""
+    """The result of ``solve_round``: a ``MeasuredPlan`` with a bound on how good any plan can be.
+
+    Attributes:
+        objective: The name of the objective.
+        value: The plan's value by that objective.
+        bound: An upper bound on every plan; for an alternative, on those that differ from all before it.
+        status: ``"optimal"`` if that is proved, ``"feasible"`` if a limit ended the solve.
+        engine: ``"cpsat"`` or ``"search"``.
+        seconds: How long the solve took.
+        alternatives: The next best plans, if ``best`` was more than 1.
+    """
 
     objective: str
     value: int
@@ -52,7 +68,14 @@ class Solution(MeasuredPlan):
 
 @dataclass(frozen=True)
 class Progress:
-    """A better plan or a lower bound, ``seconds`` after the call."""
+    """What ``on_progress`` receives for each better plan or tighter bound.
+
+    Attributes:
+        plan: The best plan so far.
+        value: Its value.
+        bound: An upper bound on the value of every plan.
+        seconds: The time since the call.
+    """
 
     plan: Plan
     value: int

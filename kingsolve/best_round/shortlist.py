@@ -1,4 +1,4 @@
-"""What the kernels' bounds leave open of a round, for CP-SAT to search."""
+"""Shortlists: the hexes and purchases that the kernels' bounds cannot rule out, for CP-SAT to search."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -44,7 +44,7 @@ def around(problem: RoundProblem, plan: Plan) -> Shortlist:
 
 
 def union(shortlists: Sequence[Shortlist]) -> Shortlist:
-    """A shortlist that allows all that these do."""
+    """A shortlist that allows every plan that any of these allows."""
 
     def merged(each: Iterable[Hexes]) -> Hexes:
         return tuple(frozenset[str]().union(*turn) for turn in zip(*each, strict=True))
@@ -58,8 +58,8 @@ def union(shortlists: Sequence[Shortlist]) -> Shortlist:
 
 
 @dataclass(frozen=True)
-class Prospect:
-    """The plans with the same purchases: for each turn's hexes, the most that one can be worth there."""
+class Subproblem:
+    """The plans with given purchases, with an upper bound on those that use each hex in each turn."""
 
     bound: int
     stops: Sequence[Mapping[str, int]]
@@ -67,7 +67,7 @@ class Prospect:
     purchases: Mapping[str, int]
 
     def above(self, floor: int) -> Shortlist:
-        """Allows an equal of each of these plans that is worth more than ``floor``."""
+        """A shortlist with a plan of equal value for each plan here that is worth more than ``floor``."""
 
         def keep(turns: Sequence[Mapping[str, int]]) -> Hexes:
             return tuple(frozenset(at for at, bound in turn.items() if bound > floor) for turn in turns)

@@ -1,11 +1,11 @@
-"""The best round: ``solve_round``."""
+"""``solve_round``: the entry point to both engines."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from kingsolve.best_round.cpsat.assisted import CpSat
+from kingsolve.best_round.cpsat.assisted import CpSatEngine
 from kingsolve.best_round.idea import DIFFERENCES, Idea, idea_of
 from kingsolve.best_round.incumbent import Incumbent, crude_bound, idle_plan
 from kingsolve.best_round.native import KernelSearch
@@ -27,7 +27,7 @@ MAX_PLANS = 1000
 
 @dataclass(frozen=True)
 class Solver:
-    """How to solve a round, with the options checked."""
+    """The validated options of a solve."""
 
     engine: str = "cpsat"
     threads: int = 1
@@ -47,29 +47,31 @@ class Solver:
     def ranking(
         self, problem: RoundProblem, budget: Budget, on_progress: Callable[[Progress], None] | None = None
     ) -> Iterator[Incumbent]:
-        """The best plan, then the best with another idea, and so on until they or the budget run out."""
+        """Yield the best plan, then the best with another idea, and so on, until plans or budget run out."""
         exclude: list[Idea] = []
-        standing = Incumbent(budget, crude_bound(problem), on_progress)
+        incumbent = Incumbent(budget, crude_bound(problem), on_progress)
         if self.what_if is None:
-            standing.offer(idle_plan(problem), "heuristic")
+            incumbent.offer(idle_plan(problem), "heuristic")
         while True:
-            self._solve(problem, budget, standing, exclude)
-            yield standing
-            if standing.best is None or not standing.closed:
+            self._solve(problem, budget, incumbent, exclude)
+            yield incumbent
+            if incumbent.best is None or not incumbent.proved:
                 return
-            exclude.append(idea_of(problem, standing.best.plan, self.differ))
-            standing = Incumbent(budget, standing.best.value)
+            exclude.append(idea_of(problem, incumbent.best.plan, self.differ))
+            incumbent = Incumbent(budget, incumbent.best.value)
 
-    def _solve(self, problem: RoundProblem, budget: Budget, standing: Incumbent, exclude: list[Idea]) -> None:
+    def _solve(
+        self, problem: RoundProblem, budget: Budget, incumbent: Incumbent, exclude: list[Idea]
+    ) -> None:
         if self.engine == "search":
-            with closing(KernelSearch(problem, budget, standing, exclude)) as kernels:
+            with closing(KernelSearch(problem, budget, incumbent, exclude)) as kernels:
                 kernels.prove()
             return
-        cpsat = CpSat(problem, budget, standing, self.what_if, exclude, self.threads, self.seed)
+        cpsat = CpSatEngine(problem, budget, incumbent, self.what_if, exclude, self.threads, self.seed)
         if self.assist:
-            cpsat.assisted()
+            cpsat.solve_assisted()
         else:
-            cpsat.alone()
+            cpsat.solve_alone()
 
 
 def solve_round(
@@ -89,13 +91,36 @@ def solve_round(
     stop: threading.Event | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Solution:
-    """The best plan for the rest of this round, if rivals do nothing.
+    """Find the best plan for the rest of this round, assuming that rivals do nothing.
 
-    ``objective`` is ``"score"``, ``"cash"`` or weights by feature; by default a puzzle's own, or else
-    the score. ``best=K`` adds the next best plans that differ in ``"deliveries"``, in ``"goods"`` (also
-    the factories) or in ``"cards"`` (those too).
-    ``assist=False`` leaves CP-SAT without the kernels' help. When ``time_limit``, ``work`` or ``stop``
-    ends the solve early, the status is ``feasible``. A what-if that no plan meets raises ``NoPlan``.
+    From a decision within a round, the laid cards stay and finished turns have no steps. An open wager
+    counts as lost, and a city that waits for its tile as closed. If ``time_limit``, ``work`` or ``stop``
+    ends the solve, the result is the best plan so far, with status ``"feasible"``.
+
+    Args:
+        state: A ``State``, or a position's file or dict.
+        objective: ``"score"``, ``"cash"`` or weights by feature. By default a puzzle's own, else the score.
+        engine: ``"cpsat"`` or ``"search"`` (branch and bound: faster, and needs no OR-Tools). Both are exact.
+        player: A seat or a name. By default ``state.to_plan``.
+        time_limit: Seconds from the call, not counting the first import of OR-Tools.
+        work: A limit that reads no clock, so that one thread's result repeats: this many nodes in the
+            kernels for each plan, and ``work / 1e6`` of deterministic time for each CP-SAT model.
+        threads: CP-SAT's threads. The kernels use one.
+        seed: CP-SAT's random seed.
+        best: How many plans to find. Each of the ``alternatives`` is the best that differs from all before.
+        differ: How plans must differ: in ``"deliveries"`` (which goods go to which cities), in ``"goods"``
+            (that, or the factories loaded at) or in ``"cards"`` (those, or the cards in order).
+        what_if: Conditions that the plan must meet. Needs the engine ``"cpsat"``.
+        assist: False makes CP-SAT work without the kernels' bounds: a slower but independent proof.
+        stop: An event that another thread may set to end the solve.
+        on_progress: Called in the caller's thread for each better plan or tighter bound.
+
+    Returns:
+        The best plan found, with its value, bound and status.
+
+    Raises:
+        BadInput: The position or an argument is invalid.
+        NoPlan: No plan meets ``what_if``, or a limit came before one was found.
     """
     budget = Budget(time_limit, work, stop)
     best = check_count("best", best, MAX_PLANS)
@@ -103,22 +128,22 @@ def solve_round(
     check_callback("on_progress", on_progress)
     if what_if is not None and not isinstance(what_if, WhatIf):
         raise BadInput(f"what_if: {show(what_if)} is not a WhatIf")
-    asked = read_request(state, player, objective)
-    problem = RoundProblem(asked.state, asked.seat, asked.objective)
+    request = read_request(state, player, objective)
+    problem = RoundProblem(request.state, request.seat, request.objective)
     what_if = None if what_if is None else read_what_if(what_if, problem) or None
     solver = Solver(engine, threads, seed_bits(seed), differ, what_if, assist)
     solutions = []
-    for _, standing in zip(range(best), solver.ranking(problem, budget, on_progress), strict=False):
-        if standing.best is not None:
-            solutions.append(_solution(problem, standing, engine, budget.elapsed))
+    for _, incumbent in zip(range(best), solver.ranking(problem, budget, on_progress), strict=False):
+        if incumbent.best is not None:
+            solutions.append(_solution(problem, incumbent, engine, budget.elapsed))
         elif not solutions:
-            cause = "no legal plan meets" if standing.closed else "the limit came before any plan that meets"
-            raise NoPlan(f"{cause} the what-if", impossible=standing.closed)
+            cause = "no legal plan meets" if incumbent.proved else "the limit came before any plan that meets"
+            raise NoPlan(f"{cause} the what-if", impossible=incumbent.proved)
     return replace(solutions[0], alternatives=tuple(solutions[1:]), seconds=budget.elapsed)
 
 
-def _solution(problem: RoundProblem, standing: Incumbent, engine: str, seconds: float) -> Solution:
-    outcome = standing.best
+def _solution(problem: RoundProblem, incumbent: Incumbent, engine: str, seconds: float) -> Solution:
+    outcome = incumbent.best
     assert outcome is not None
     return Solution(
         player=outcome.plan.player,
@@ -129,8 +154,8 @@ def _solution(problem: RoundProblem, standing: Incumbent, engine: str, seconds: 
         _start=problem.view,
         objective=problem.objective.name,
         value=outcome.value,
-        bound=standing.bound,
-        status="optimal" if standing.closed else "feasible",
+        bound=incumbent.bound,
+        status="optimal" if incumbent.proved else "feasible",
         engine=engine,
         seconds=seconds,
     )

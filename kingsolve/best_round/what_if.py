@@ -1,4 +1,4 @@
-"""Conditions that an analyst puts on a round's plan."""
+"""What-ifs: a user's conditions on a round's plan."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,49 +14,60 @@ from kingsolve.game.text import show, unknown
 
 Delivery = str | tuple[str, str]  # a city, or a city and a good
 
-_MOST_CASH = 2**31 - 1  # that the kernels can count
+_MOST_CASH = 2**31 - 1  # the kernels count cash in 32 bits
 
 
 @dataclass(frozen=True, kw_only=True)
 class WhatIf:
-    """What a plan must and must not do. Only the steps still to come count, but laid cards do.
+    """Conditions on a plan, all of which must hold. They apply to laid cards and to the steps still to come.
 
-    A delivery is a shipment to a city, given as ``"Albany"`` or ``("Albany", "food")``; round 5's final
-    delivery is not one. A stop is a hex where a flight or an adjustment ends. None asks for nothing.
+    Attributes:
+        fix_cards: Cards by turn, from 1 to 4, such as ``{1: "2b"}``. None, here or as a field, asks nothing.
+        require_cards: Cards that must be among the four planned, in any turn.
+        forbid_cards: Cards that must not be played, even as Eli's extra cards.
+        require_deliveries: Shipments to cities that must be made, each as ``"Albany"`` or
+            ``("Albany", "food")``. Round 5's final delivery does not count.
+        forbid_deliveries: Shipments to cities that must not be made, in the same form.
+        require_stops: Hexes on which a flight or an adjustment must end.
+        forbid_stops: Hexes on which none may end.
+        keep_cash: The least cash after upkeep.
+        no_building: True forbids new depots, and so Eva's links too.
     """
 
-    fix_cards: Mapping[int, str] = field(default_factory=dict, hash=False)  # by turn, 1 to 4
-    require_cards: Sequence[str] = ()  # among the four planned, in any turn
-    forbid_cards: Sequence[str] = ()  # as Eli's extra cards too
+    fix_cards: Mapping[int, str] = field(default_factory=dict, hash=False)
+    require_cards: Sequence[str] = ()
+    forbid_cards: Sequence[str] = ()
     require_deliveries: Sequence[Delivery] = ()
     forbid_deliveries: Sequence[Delivery] = ()
     require_stops: Sequence[str] = ()
     forbid_stops: Sequence[str] = ()
-    keep_cash: int = 0  # the least cash when the plan is measured
-    no_building: bool = False  # rules out Eva's links too, since each brings a depot
+    keep_cash: int = 0
+    no_building: bool = False
 
     def __bool__(self) -> bool:
-        """Whether it asks for anything."""
+        """Whether it has any condition."""
         return any(vars(self).values())
 
 
-def read_what_if(what_if: WhatIf, round: RoundProblem) -> WhatIf:
-    """The what-if in this round's spelling, or ``BadInput``. An impossible wish is not an error."""
-    hand = [card.id for card in round.board.hand(round.player.team)]
+def read_what_if(what_if: WhatIf, problem: RoundProblem) -> WhatIf:
+    """Validate a what-if and normalize its names. An unsatisfiable condition is not an error here."""
+    hand = [card.id for card in problem.board.hand(problem.player.team)]
 
     def card(key: str, name: object) -> str:
-        return _known(key, card_id(name), hand, normalize.card, "one of the player's cards")
+        return _normalized(key, card_id(name), hand, normalize.card, "one of the player's cards")
 
     def stop(key: str, name: object) -> str:
-        return _known(key, normalize.label(name), round.board.hex_number, normalize.city, "a hex of this map")
+        return _normalized(
+            key, normalize.label(name), problem.board.hex_number, normalize.city, "a hex of this map"
+        )
 
     def delivery(key: str, given: object) -> Delivery:
         if not isinstance(given, tuple | list):
-            return _known(key, given, round.board.cities, normalize.city, "a city")
+            return _normalized(key, given, problem.board.cities, normalize.city, "a city")
         if len(given) != 2:
             raise BadInput(f"what-if: {key}: {show(given)} of {len(given)} is not a city and a good")
-        city = _known(key, given[0], round.board.cities, normalize.city, "a city")
-        return city, _known(key, given[1], GOODS, normalize.word, "a good")
+        city = _normalized(key, given[0], problem.board.cities, normalize.city, "a city")
+        return city, _normalized(key, given[1], GOODS, normalize.word, "a good")
 
     what_if = WhatIf(**{key: value for key, value in vars(what_if).items() if value is not None})
     if not isinstance(what_if.fix_cards, Mapping):
@@ -78,7 +89,7 @@ def read_what_if(what_if: WhatIf, round: RoundProblem) -> WhatIf:
     return WhatIf(fix_cards=fixed, keep_cash=keep_cash, no_building=no_building, **lists)
 
 
-def _known(
+def _normalized(
     key: str, name: object, names: Collection[str], spell: Callable[[str, Collection[str]], str], what: str
 ) -> str:
     if not isinstance(name, str) or (meant := spell(name, names)) not in names:

@@ -1,6 +1,6 @@
-"""Finding puzzles: in the bundled collection, in a folder, or in a user's own position.
+"""Loading and listing puzzles: bundled ones, a folder of mined ones, or a user's own position.
 
-Any file may have been edited, so what it stores is proved again before it is shown.
+A file may have been edited, so its stored answer is proved again before it is shown.
 """
 
 import os
@@ -27,11 +27,9 @@ from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import CHARACTERS
 from kingsolve.game.state import State, state_at, with_viewer
 from kingsolve.game.text import hint, plain, show, unknown
-from kingsolve.puzzles.hints import Lesser
-from kingsolve.puzzles.line import Line, problem_of, tidy
-from kingsolve.puzzles.puzzle import Puzzle, line_of
-from kingsolve.puzzles.rating import difficulty, obvious_plan
-from kingsolve.puzzles.themes import THEMES, proved_themes
+from kingsolve.puzzles.puzzle import ComparisonPlan, Puzzle, summary_of
+from kingsolve.puzzles.summary import PlanSummary, problem_of, simplify
+from kingsolve.puzzles.themes import THEMES, difficulty, obvious_plan, proved_themes
 from kingsolve.search.budget import Budget
 
 Folder = str | os.PathLike[str]
@@ -45,6 +43,20 @@ _REMEDY = "remove the keys 'puzzle' and 'optimum' to have the position solved af
 
 @dataclass(frozen=True)
 class Listing:
+    """One entry of ``list_puzzles``.
+
+    Attributes:
+        id: The puzzle's id.
+        difficulty: From 1 to 5.
+        themes: Names from ``THEMES``.
+        objective: ``"score"``, ``"cash"`` or weights by feature.
+        round: The round, from 1 to 5.
+        players: The number of players.
+        character: The solving player's character, or None in the basic game.
+        map: The map's name.
+        path: The puzzle's file.
+    """
+
     id: str
     difficulty: int
     themes: tuple[str, ...]
@@ -66,7 +78,17 @@ def list_puzzles(
     character: str | None = None,
     folder: Folder | None = None,
 ) -> list[Listing]:
-    """The mined puzzles with all these traits, easiest first. The character ``"none"`` is the basic game."""
+    """List the mined puzzles that match every filter, easiest first.
+
+    Args:
+        themes: Names from ``THEMES``, all of which a puzzle must have.
+        difficulty: From 1 to 5.
+        character: The solving player's character, or ``"none"`` for the basic game.
+        folder: A folder of mined puzzles. By default the bundled collection.
+
+    Raises:
+        BadInput: A filter, the folder or a file in it is invalid.
+    """
     if not isinstance(themes, Collection):
         raise BadInput(f"themes: {show(themes)} is not a list")
     themes = [normalize.word(theme, THEMES) for theme in ([themes] if isinstance(themes, str) else themes)]
@@ -98,7 +120,7 @@ def puzzle_files(folder: Folder | None) -> list[Path]:
 
 
 def _listing(path: Path, character: str | None) -> Listing | None:
-    """None if the puzzle is for another character, which spares its proof."""
+    """The file's listing, or None if it is for another character; that check comes before any proof."""
     data = read_file(path)
     file = read_typed(PuzzleFile, data, str(path))
     player = file.players[min(file.to_plan, len(file.players) - 1)]
@@ -106,7 +128,7 @@ def _listing(path: Path, character: str | None) -> Listing | None:
         return None
     rated: StudyEntry | Puzzle = file.puzzle
     if not _is_bundled(data):
-        rated = _reproved(file.puzzle, data, read_request(path))
+        rated = _solve_again(file.puzzle, data, read_request(path))
     name = str(file.map.get("name", "unnamed") if isinstance(file.map, dict) else file.map)
     traits = (file.objective or "score", file.round, len(file.players), player.character, name)
     return Listing(rated.id, rated.difficulty, tuple(rated.themes), *traits, path)
@@ -118,52 +140,61 @@ def load_puzzle(
     objective: str | Mapping[str, int] | None = None,
     player: int | str | None = None,
 ) -> Puzzle:
-    """A puzzle by its id, or from any position. One with no stored solution, or edited, is solved here."""
-    asked, study, data, origin = _read(source, objective, player)
-    if study is None:
-        return _unmined(asked, origin)
-    if study.id != puzzle_id(data):
-        puzzle = _reproved(study, data, asked)
+    """Load a puzzle, or make one of any position. It is proved here, with no time limit.
+
+    Args:
+        source: A bundled puzzle's id, a ``State``, or a position's file or dict.
+        objective: ``"score"``, ``"cash"`` or weights by feature. By default the file's, else the score.
+        player: A seat or a name. By default the position's ``to_plan``.
+
+    Raises:
+        BadInput: The source is unknown or invalid, or its stored solution or optimum is wrong.
+    """
+    request, mined, data, origin = _read(source, objective, player)
+    if mined is None:
+        return _solve_position(request, origin)
+    if mined.id != puzzle_id(data):
+        puzzle = _solve_again(mined, data, request)
     else:
-        stated = _stored(study, asked, origin)
-        _check_optimum(asked, stated, origin)
+        stated = _stored(mined, request, origin)
+        _check_optimum(request, stated, origin)
         if (best := solve_round(stated.state, stated.objective, "search").value) != stated.optimum:
             cause = f"reaches {stated.optimum}, but the best plan reaches {best}; {_REMEDY}"
             raise fault(origin, "puzzle.solution", cause)
         if _is_bundled(data):
             return stated
-        puzzle = _rated(study.id, asked, line_of(stated))
-    return replace(puzzle, runner_up=_runner_up(line_of(puzzle)))
+        puzzle = _rated(mined.id, request, summary_of(stated))
+    return replace(puzzle, runner_up=_runner_up(summary_of(puzzle)))
 
 
 def stated_puzzle(source: Source) -> Puzzle:
-    """A mined puzzle as its file states it, unproved. Any other position is solved here."""
-    asked, study, data, origin = _read(source, None, None)
-    if study is None:
-        return _unmined(asked, origin)
-    puzzle = _stored(study, asked, origin)
-    _check_optimum(replace(asked, optimum=data.get("optimum")), puzzle, origin)
+    """A mined puzzle as its file states it, without a proof. Any other position is solved."""
+    request, mined, data, origin = _read(source, None, None)
+    if mined is None:
+        return _solve_position(request, origin)
+    puzzle = _stored(mined, request, origin)
+    _check_optimum(replace(request, optimum=data.get("optimum")), puzzle, origin)
     return puzzle
 
 
 def _read(
     source: State | Source, objective: str | Mapping[str, int] | None, player: int | str | None
 ) -> tuple[RoundRequest, StudyEntry | None, dict[str, Any], str]:
-    """The question, what mining stored about that question, the source's keys, and its name in messages."""
+    """Return the request, the mined data if it applies, the source's keys, and its name for messages."""
     data: dict[str, Any] = {}
     origin = "position"
     if not isinstance(source, State):
-        source = data = Embedded(*open_source(_located(source), origin))
+        source = data = Embedded(*open_source(_resolve_id(source), origin))
         origin = source.origin
-    asked = read_request(source, player, objective)
-    state, seat = asked.state, asked.seat
+    request = read_request(source, player, objective)
+    state, seat = request.state, request.seat
     if player is not None:
-        asked = replace(asked, state=with_viewer(state, seat))
+        request = replace(request, state=with_viewer(state, seat))
     elif state.viewer is not None and state.view().players[seat] != state.players[seat]:
         cause = f"the solution would show the face-down cards of {plain(state.players[seat].name)}"
         raise BadInput(f"player: {cause}; say whose puzzle it is")
-    is_mined = asked.is_stated and data.get("puzzle") is not None
-    return asked, read_typed(StudyEntry, data["puzzle"], origin) if is_mined else None, data, origin
+    is_mined = request.is_stated and data.get("puzzle") is not None
+    return request, read_typed(StudyEntry, data["puzzle"], origin) if is_mined else None, data, origin
 
 
 def _is_bundled(data: Mapping[str, Any]) -> bool:
@@ -172,8 +203,8 @@ def _is_bundled(data: Mapping[str, Any]) -> bool:
     return path.is_file() and read_file(path) == data
 
 
-def _located(source: Source) -> Source:
-    """An id comes before a file of the same name, which ``./`` reaches."""
+def _resolve_id(source: Source) -> Source:
+    """Resolve a puzzle id to its file. An id wins over a file of the same name, which ``./NAME`` selects."""
     if not isinstance(source, str):
         return source
     ids = [path.stem for path in BUNDLED.glob("*.json")]
@@ -184,67 +215,73 @@ def _located(source: Source) -> Source:
     return source
 
 
-def _start(asked: RoundRequest) -> State:
-    """The position with the asked seat to plan, and rivals' face-down cards hidden."""
-    seat, position = asked.seat, asked.state.view(asked.seat).position
-    mover = seat if position.phase == "planning" and position.to_move == asked.state.to_plan else None
+def _start(request: RoundRequest) -> State:
+    """The position with the requested seat to plan, and rivals' face-down cards hidden."""
+    seat, position = request.seat, request.state.view(request.seat).position
+    mover = seat if position.phase == "planning" and position.to_move == request.state.to_plan else None
     position = replace(position, to_plan=seat, to_move=position.to_move if mover is None else mover)
-    state = state_at(position, asked.objective)
-    # Cards that the seat has laid are drawn only for a user who has named it as theirs.
-    return with_viewer(state, asked.state.viewer) if position.players[seat].cards else state
+    state = state_at(position, request.objective)
+    # The seat's laid cards are shown only if the user has named that seat as theirs.
+    return with_viewer(state, request.state.viewer) if position.players[seat].cards else state
 
 
-def _stored(study: StudyEntry, asked: RoundRequest, origin: str) -> Puzzle:
-    def lesser(entry: LesserEntry) -> Lesser:
-        return Lesser(entry.value, tuple((city, good) for city, good in entry.deliveries))
+def _stored(mined: StudyEntry, request: RoundRequest, origin: str) -> Puzzle:
+    def comparison(entry: LesserEntry) -> ComparisonPlan:
+        return ComparisonPlan(entry.value, tuple((city, good) for city, good in entry.deliveries))
 
-    state = _start(asked)
-    problem = problem_of(state, asked.objective)
+    state = _start(request)
+    problem = problem_of(state, request.objective)
     try:
-        line = Line(problem, problem.replay(read_plan({"turns": study.solution}).turns))
+        summary = PlanSummary(problem, problem.replay(read_plan({"turns": mined.solution}).turns))
     except (BadInput, IllegalMove) as error:
         raise fault(origin, "puzzle.solution", f"{error}; {_REMEDY}") from None
-    lessers = lesser(study.obvious), lesser(study.runner_up)
-    return Puzzle(study.id, asked.objective, study.difficulty, tuple(study.themes), *lessers, state, line)
+    comparisons = comparison(mined.obvious), comparison(mined.runner_up)
+    return Puzzle(
+        mined.id, request.objective, mined.difficulty, tuple(mined.themes), *comparisons, state, summary
+    )
 
 
-def _check_optimum(asked: RoundRequest, puzzle: Puzzle, origin: str) -> None:
-    if asked.optimum not in (None, puzzle.optimum):
-        raise fault(origin, "optimum", f"is {asked.optimum}, but the solution reaches {puzzle.optimum}")
+def _check_optimum(request: RoundRequest, puzzle: Puzzle, origin: str) -> None:
+    if request.optimum not in (None, puzzle.optimum):
+        raise fault(origin, "optimum", f"is {request.optimum}, but the solution reaches {puzzle.optimum}")
 
 
-def _unmined(asked: RoundRequest, origin: str) -> Puzzle:
-    puzzle = _rated(Path(origin).stem, asked, _best_line(asked))
-    _check_optimum(asked, puzzle, origin)
+def _solve_position(request: RoundRequest, origin: str) -> Puzzle:
+    puzzle = _rated(Path(origin).stem, request, _best_plan(request))
+    _check_optimum(request, puzzle, origin)
     return puzzle
 
 
-def _reproved(study: StudyEntry, data: Mapping[str, Any], asked: RoundRequest) -> Puzzle:
+def _solve_again(mined: StudyEntry, data: Mapping[str, Any], request: RoundRequest) -> Puzzle:
     """A mined puzzle solved afresh. It keeps its solution if that is still a best plan."""
-    line = _best_line(asked)
+    summary = _best_plan(request)
     with suppress(BadInput):
-        if (stored := _stored(study, asked, "")).optimum == line.outcome.value:
-            line = line_of(stored)
-    # An id always names the same question, so an edit changes it. A name that someone chose stays.
-    return _rated(puzzle_id(data) if re.fullmatch("[a-z2-7]{6}", study.id) else study.id, asked, line)
+        if (stored := _stored(mined, request, "")).optimum == summary.outcome.value:
+            summary = summary_of(stored)
+    # A generated id is a hash of the position, so an edit changes it. A name that a user chose stays.
+    return _rated(puzzle_id(data) if re.fullmatch("[a-z2-7]{6}", mined.id) else mined.id, request, summary)
 
 
-def _best_line(asked: RoundRequest) -> Line:
-    problem = problem_of(_start(asked), asked.objective)
-    best = solve_round(problem.view, asked.objective, "search")
-    return Line(problem, tidy(problem, problem.replay(best.turns)))
+def _best_plan(request: RoundRequest) -> PlanSummary:
+    problem = problem_of(_start(request), request.objective)
+    best = solve_round(problem.view, request.objective, "search")
+    return PlanSummary(problem, simplify(problem, problem.replay(best.turns)))
 
 
-def _rated(name: str, asked: RoundRequest, line: Line) -> Puzzle:
-    obvious, themes = Line(line.problem, obvious_plan(line.problem)), proved_themes(line)
-    lesser = Lesser(obvious.outcome.value, obvious.deliveries)
-    return Puzzle(name, asked.objective, difficulty(line, themes), themes, lesser, None, _start(asked), line)
+def _rated(name: str, request: RoundRequest, summary: PlanSummary) -> Puzzle:
+    obvious, themes = ComparisonPlan.of(obvious_plan(summary.problem)), proved_themes(summary)
+    return Puzzle(
+        name, request.objective, difficulty(summary, themes), themes, obvious, None, _start(request), summary
+    )
 
 
-def _runner_up(line: Line) -> Lesser | None:
+def _runner_up(summary: PlanSummary) -> ComparisonPlan | None:
     """The best plan with other deliveries than the solution's, if there is one."""
-    problem, budget = line.problem, Budget()
-    standing, idea = Incumbent(budget, line.outcome.value), idea_of(problem, line.outcome.plan, "deliveries")
-    with closing(KernelSearch(problem, budget, standing, [idea])) as kernels:
+    problem, budget = summary.problem, Budget()
+    incumbent, idea = (
+        Incumbent(budget, summary.outcome.value),
+        idea_of(problem, summary.outcome.plan, "deliveries"),
+    )
+    with closing(KernelSearch(problem, budget, incumbent, [idea])) as kernels:
         kernels.prove()
-    return Lesser(standing.best.value, Line(problem, standing.best).deliveries) if standing.best else None
+    return ComparisonPlan.of(PlanSummary(problem, incumbent.best)) if incumbent.best else None

@@ -1,121 +1,120 @@
-"""Tagging: a puzzle has a theme if its solution shows it, and no best plan does without it."""
+"""Classifying a puzzle: its themes and its difficulty."""
 
-from collections.abc import Callable, Collection, Iterable
+import math
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 
+from kingsolve.best_round.incumbent import Incumbent, crude_bound, idle_plan
+from kingsolve.best_round.native import KernelSearch
+from kingsolve.best_round.shortlist import union
 from kingsolve.game.names import ROUNDS, SPECIAL
 from kingsolve.game.plan import Turn
-from kingsolve.game.round_problem import RoundProblem
+from kingsolve.game.round_problem import Outcome, RoundProblem
 from kingsolve.game.state import state_at
-from kingsolve.puzzles.line import Line, Move, try_turns
-from kingsolve.puzzles.necessity import necessary_themes
-
-# Harvey's and Reginald's abilities act in set-up, and Sebastian does not wager in a best round.
-ACTING = (
-    "aurelia",
-    "isaac",
-    "victor",
-    "eva",
-    "flora",
-    "bishop",
-    "corey",
-    "clint",
-    "eli",
-    "thaddeus",
-    "ezekiel",
-)
+from kingsolve.puzzles.summary import PlanSummary, PlayedStep, try_turns
+from kingsolve.search.budget import Budget
 
 _ACTIONS = ("build", "upgrade", "ship", "adjust", "funds", "transform", "track", "refly")
 _TRANSFERS = ("load", "unload")
 
+_MOST_NODES = 2_000_000  # when very many plans tie, CP-SAT is quicker without a shortlist
+
+_GUESS_NODES = 20_000
+_SMALLEST_BOARD = 20  # hexes
+_LEVELS_FROM = (11, 14, 17, 20)  # the points at which difficulties 2 to 5 begin
+
 
 @dataclass(frozen=True)
 class Theme:
-    """``nudge`` is a first hint. ``point`` follows the move in an explanation."""
+    """``shown_by`` finds the steps that show it. ``hint`` is a first hint; ``reason`` explains the step."""
 
-    shown_by: Callable[[Line], Iterable[Move]]
-    nudge: str
-    point: str
+    shown_by: Callable[[PlanSummary], Iterable[PlayedStep]]
+    hint: str
+    reason: str
 
 
-def _past_rivals(line: Line) -> list[Move]:
-    if not line.problem.position.edition.money.toll:
+def _through_rival_depots(summary: PlanSummary) -> list[PlayedStep]:
+    if not summary.problem.position.edition.money.toll:
         return []
-    players = line.problem.position.players
-    theirs = {at for seat, player in enumerate(players) if seat != line.problem.seat for at in player.depots}
-    return [move for move in line.doing("ship") if theirs.intersection(move.step.via or ())]
+    players = summary.problem.position.players
+    theirs = {
+        at for seat, player in enumerate(players) if seat != summary.problem.seat for at in player.depots
+    }
+    return [move for move in summary.of_kind("ship") if theirs.intersection(move.step.via or ())]
 
 
-def _tolls(line: Line) -> list[Move]:
-    return [] if line.problem.player.character == "thaddeus" else _past_rivals(line)
+def _tolls(summary: PlanSummary) -> list[PlayedStep]:
+    return _through_rival_depots(summary) if summary.problem.game.toll_rate(summary.problem.seat) else []
 
 
-def _relays(line: Line) -> list[Move]:
-    return [move for move in line.doing("ship") if move not in line.sales]
+def _relays(summary: PlanSummary) -> list[PlayedStep]:
+    return [move for move in summary.of_kind("ship") if move not in summary.sales]
 
 
-def _upgrades_first(line: Line) -> Iterable[Move]:
-    """An upgrade counts if the rest of the plan is illegal without it, or without those of its kind."""
-    upgrades = line.doing("upgrade")
+def _upgrades_first(summary: PlanSummary) -> Iterable[PlayedStep]:
+    """The first upgrade of the train or the airship, if the plan is illegal without those upgrades."""
+    upgrades = summary.of_kind("upgrade")
     for what in ("train", "airship"):
         turns = [
             Turn(t.card, tuple(replace(s, do="funds", what=None) if s.what == what else s for s in t.steps))
-            for t in line.outcome.plan.turns
+            for t in summary.outcome.plan.turns
         ]
-        if (of_kind := [m for m in upgrades if m.step.what == what]) and not try_turns(line.problem, turns):
-            yield of_kind[0]
+        if (bought := [m for m in upgrades if m.step.what == what]) and not try_turns(summary.problem, turns):
+            yield bought[0]
 
 
-def _new_depots(line: Line) -> Iterable[Move]:
-    used = {at for m in line.doing("ship") for at in (m.step.source, *(m.step.via or ()))}
-    return (move for move in line.doing("build") if move.step.at in used)
+def _new_depots(summary: PlanSummary) -> Iterable[PlayedStep]:
+    used = {at for m in summary.of_kind("ship") for at in (m.step.source, *(m.step.via or ()))}
+    return (move for move in summary.of_kind("build") if move.step.at in used)
 
 
-def _reloads(line: Line) -> Iterable[Move]:
-    return (move for move in line.doing("load") if move.at not in line.problem.position.factories)
+def _reloads(summary: PlanSummary) -> Iterable[PlayedStep]:
+    return (move for move in summary.of_kind("load") if move.at not in summary.problem.position.factories)
 
 
-def _splits(line: Line) -> Iterable[Move]:
-    sales = line.sales
+def _splits(summary: PlanSummary) -> Iterable[PlayedStep]:
+    sales = summary.sales
     for index, sale in enumerate(sales):
         if any(m.step.good == sale.step.good and m.step.to != sale.step.to for m in sales[:index]):
             yield sale
 
 
-def _final_deliveries(line: Line) -> list[Move]:
+def _final_deliveries(summary: PlanSummary) -> list[PlayedStep]:
     """The last move, if the final delivery after it pays more than upkeep takes."""
-    outcome = line.outcome
+    outcome = summary.outcome
     before = next((turn[-1] for turn in reversed(outcome.ledger) if turn), outcome.cash)
-    pays = line.problem.position.round == ROUNDS and outcome.cash > before
-    return line.moves[-1:] if pays and line.problem.objective.cash else []
+    pays = summary.problem.position.round == ROUNDS and outcome.cash > before
+    return summary.moves[-1:] if pays and summary.problem.objective.cash else []
 
 
-def _special_cards(line: Line) -> Iterable[Move]:
-    cards = line.outcome.plan.cards
-    return (move for move in line.doing("fly") if cards[move.turn - 1] == SPECIAL)
+def _special_cards(summary: PlanSummary) -> Iterable[PlayedStep]:
+    cards = summary.outcome.plan.cards
+    return (move for move in summary.of_kind("fly") if cards[move.turn - 1] == SPECIAL)
 
 
-def _extra_actions(line: Line) -> Iterable[Move]:
-    actions = line.doing(*_ACTIONS)
+def _extra_actions(summary: PlanSummary) -> Iterable[PlayedStep]:
+    actions = summary.of_kind(*_ACTIONS)
     return (move for i, move in enumerate(actions) if i and actions[i - 1].turn == move.turn)
 
 
-def _sharp_flights(line: Line) -> Iterable[Move]:
+def _clint_steps(summary: PlanSummary) -> Iterable[PlayedStep]:
     """Clint's transfers before a flight, and his flights that nobody else could make."""
-    problem, moves = line.problem, line.moves
+    problem, moves = summary.problem, summary.moves
     for index, move in enumerate(moves):
         start = moves[index - 1].at if index else problem.player.ship or ""
-        card = line.outcome.plan.cards[move.turn - 1]
+        card = summary.outcome.plan.cards[move.turn - 1]
         opens = not index or moves[index - 1].turn != move.turn
         early = move.step.do in _TRANSFERS and opens and move.turn > problem.turn + bool(problem.stage)
         if early or (move.step.do == "fly" and move.at not in problem.board.flights("eli", card, start)):
             yield move
 
 
-def _useful_picks(line: Line) -> list[Move]:
+def _flora_picks(summary: PlanSummary) -> list[PlayedStep]:
     """Flora's picks, if the same plan does worse when the tiles are drawn."""
-    problem = line.problem
-    picks = [move for move in line.sales if move.step.new_demand]
+    problem = summary.problem
+    picks = [move for move in summary.sales if move.step.new_demand]
     if not picks:
         return []
     players = list(problem.position.players)
@@ -123,30 +122,31 @@ def _useful_picks(line: Line) -> list[Move]:
     state = state_at(replace(problem.position, players=tuple(players)))
     turns = [
         Turn(turn.card, tuple(replace(step, new_demand=None) for step in turn.steps))
-        for turn in line.outcome.plan.turns
+        for turn in summary.outcome.plan.turns
     ]
     drawn = try_turns(RoundProblem(state, problem.seat, problem.objective), turns)
-    return picks if drawn is None or drawn.value < line.outcome.value else []
+    return picks if drawn is None or drawn.value < summary.outcome.value else []
 
 
-def _ability(line: Line) -> Iterable[Move]:
-    match line.problem.player.character:
+def _ability(summary: PlanSummary) -> Iterable[PlayedStep]:
+    match summary.problem.player.character:
         case "isaac":
-            return _extra_actions(line)
+            return _extra_actions(summary)
         case "victor":
-            return line.doing("build")
+            return summary.of_kind("build")
         case "flora":
-            return _useful_picks(line)
+            return _flora_picks(summary)
         case "clint":
-            return _sharp_flights(line)
+            return _clint_steps(summary)
         case "thaddeus":
-            return _past_rivals(line)
+            return _through_rival_depots(summary)
         case "ezekiel":
-            return (move for move in line.doing("fly", "adjust") if move.gain > 0)
-    own_steps = line.doing("transform", "track", "refly")
-    return [*own_steps, *(move for move in line.sales if move.step.withhold or move.step.disguise)]
+            return (move for move in summary.of_kind("fly", "adjust") if move.gain > 0)
+    own_steps = summary.of_kind("transform", "track", "refly")
+    return [*own_steps, *(move for move in summary.sales if move.step.withhold or move.step.disguise)]
 
 
+# Harvey's and Reginald's abilities act in set-up, and Sebastian does not wager in a best round.
 ABILITIES = {
     "aurelia": "Aurelia turns one good into two of another kind",
     "isaac": "ISAAC spends a token on a second action",
@@ -161,19 +161,21 @@ ABILITIES = {
     "ezekiel": "Ezekiel collects from the airships that he lands on",
 }
 
-# The rarer and more telling come first. Each needs its constraint in planner.requests.exclude_theme.
+# The rarest and most informative come first. Each needs a case in cpsat.model._exclude_theme.
 _THEMES = {
     "ability": Theme(_ability, "Remember who you are: {ability}.", "{ability}"),
     "depot-relay": Theme(
         _relays, "A train need not end at a city.", "the goods move to a depot from which they can go on"
     ),
     "jettison": Theme(
-        lambda line: (move for move in line.doing("load") if move.step.jettison),
+        lambda summary: (move for move in summary.of_kind("load") if move.step.jettison),
         "Not everything aboard is worth keeping.",
         "what is thrown out makes room, and costs no upkeep",
     ),
     "theft": Theme(
-        lambda line: line.doing("steal"), "A rival has something that you need.", "the special card steals"
+        lambda summary: summary.of_kind("steal"),
+        "A rival has something that you need.",
+        "the special card steals",
     ),
     "reload": Theme(
         _reloads,
@@ -193,7 +195,7 @@ _THEMES = {
         _splits, "One city is not enough for one of the goods.", "a second city takes the same good"
     ),
     "route-adjustment": Theme(
-        lambda line: line.doing("adjust"),
+        lambda summary: summary.of_kind("adjust"),
         "An action spent on one more hex can pay for itself.",
         "an action buys one more hex, and the chance of a further transfer",
     ),
@@ -212,17 +214,59 @@ PLAIN = "plain-haul"  # for a puzzle with none of the others
 THEMES = (*_THEMES, PLAIN)
 
 
-def shown_themes(line: Line, among: Collection[str] = THEMES) -> dict[str, tuple[Move, Theme]]:
-    """Each of these themes that the line shows, with the first move that does."""
-    ability = ABILITIES.get(line.problem.player.character or "")
+def shown_themes(
+    summary: PlanSummary, among: Collection[str] = THEMES
+) -> dict[str, tuple[PlayedStep, Theme]]:
+    """Each of these themes that the plan shows, with the first step that shows it."""
+    ability = ABILITIES.get(summary.problem.player.character or "")
     found = {}
     for name, theme in _THEMES.items():
-        if name in among and (move := next(iter(theme.shown_by(line)), None)) is not None:
-            nudge, point = (words.format(ability=ability) for words in (theme.nudge, theme.point))
-            found[name] = move, replace(theme, nudge=nudge, point=point)
+        if name in among and (move := next(iter(theme.shown_by(summary)), None)) is not None:
+            hint, reason = (words.format(ability=ability) for words in (theme.hint, theme.reason))
+            found[name] = move, replace(theme, hint=hint, reason=reason)
     return found
 
 
-def proved_themes(line: Line) -> tuple[str, ...]:
-    """The themes of the puzzle that this line solves."""
-    return necessary_themes(line.problem, line.outcome.value, list(shown_themes(line))) or (PLAIN,)
+def proved_themes(summary: PlanSummary) -> tuple[str, ...]:
+    """The themes that this optimal plan shows, and that no optimal plan does without."""
+    return necessary_themes(summary.problem, summary.outcome.value, list(shown_themes(summary))) or (PLAIN,)
+
+
+def necessary_themes(problem: RoundProblem, optimum: int, themes: Sequence[str]) -> tuple[str, ...]:
+    """Those of the themes without which CP-SAT proves that the optimum cannot be reached."""
+    if not themes:
+        return ()
+    from kingsolve.best_round.cpsat.solver import can_reach  # imports OR-Tools
+
+    budget, floor, shortlist = Budget(), optimum - 1, None
+    # The kernels prune only plans with needless steps, and removing such a step adds no theme.
+    with closing(KernelSearch(problem, budget, Incumbent(budget, optimum))) as kernels:
+        if subproblems := kernels.subproblems(floor, _MOST_NODES):
+            # A plan without the theme may need other flights than the kernels chose.
+            shortlist = replace(union([subproblem.above(floor) for subproblem in subproblems]), places=None)
+    return tuple(theme for theme in themes if not can_reach(problem, optimum, theme, shortlist))
+
+
+def guess(problem: RoundProblem, width: int, nodes: int = _GUESS_NODES) -> Outcome:
+    """The best plan among the ``width`` most promising choices at each step."""
+    budget = Budget()
+    incumbent = Incumbent(budget, crude_bound(problem))
+    with closing(KernelSearch(problem, budget, incumbent)) as kernels:
+        kernels.guess(width, nodes)
+    return incumbent.best or idle_plan(problem)
+
+
+def obvious_plan(problem: RoundProblem) -> PlanSummary:
+    """The greedy plan: only the most promising choice at each step."""
+    return PlanSummary(problem, guess(problem, 1))
+
+
+def difficulty(summary: PlanSummary, themes: Sequence[str]) -> int:
+    """From 1 to 5, by the solution's length, its themes, the board's size, and whether narrow searches
+    miss it. The formula has not been calibrated against human solvers.
+    """
+    problem = summary.problem
+    steps = sum(move.step.do not in ("fly", "funds") for move in summary.moves)
+    board = 1.5 * max(0.0, math.log2(len(problem.board.hexes) / _SMALLEST_BOARD))
+    misses = sum(guess(problem, width).value < summary.outcome.value for width in (2, 4))
+    return 1 + bisect(_LEVELS_FROM, steps + sum(theme != PLAIN for theme in themes) + board + 2 * misses)

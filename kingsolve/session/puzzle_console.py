@@ -8,10 +8,8 @@ from kingsolve.game.plan import Plan
 from kingsolve.game.round_problem import IllegalTurn
 from kingsolve.game.state import State
 from kingsolve.notation.menus import possible
-from kingsolve.puzzles.attempt import Attempt, picture_of
-from kingsolve.puzzles.briefing import briefing
-from kingsolve.puzzles.puzzle import line_of
-from kingsolve.puzzles.review import Review
+from kingsolve.puzzles.attempt import Attempt, Review, picture_of
+from kingsolve.puzzles.puzzle import briefing, summary_of
 from kingsolve.session.console import links_row
 
 _HELP = """\
@@ -79,7 +77,7 @@ class PuzzleConsole:
                 self._write("")
                 return False
             except IllegalTurn as error:
-                choices = possible(line_of(self.attempt.puzzle).problem, error)
+                choices = possible(summary_of(self.attempt.puzzle).problem, error)
                 self._write("\n".join([f"Illegal: {error}", "Nothing was played. Possible there:", *choices]))
             except IllegalMove as error:
                 self._write(f"Illegal: {error}")

@@ -17,7 +17,7 @@ import pytest
 import kingsolve
 from kingsolve.cli.commands import cluster as cluster_module
 from kingsolve.formats.values import read_value
-from kingsolve.puzzles.boards import TEACHING
+from kingsolve.puzzles.positions import TEACHING
 from tests.bots.own_bots import First
 
 distributed = pytest.importorskip("distributed")

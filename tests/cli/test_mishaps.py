@@ -17,7 +17,7 @@ import kingsolve
 from kingsolve.bots.greedy import Greedy
 from kingsolve.formats.values import read_value
 from kingsolve.puzzles.collection import BUNDLED
-from kingsolve.puzzles.trials import Trials
+from kingsolve.puzzles.mining import Trials
 from kingsolve.session.game import GameSession
 from tests.game.games import EXAMPLE
 

@@ -5,8 +5,8 @@ import pytest
 import kingsolve
 from kingsolve.game.names import CHARACTERS
 from kingsolve.puzzles import list_puzzles
-from kingsolve.puzzles.boards import TEACHING
-from tests.puzzles.test_solving import FIRST, FULL_HOLD, best
+from kingsolve.puzzles.positions import TEACHING
+from tests.puzzles.test_puzzle import FIRST, FULL_HOLD, best
 
 
 def test_list_filters(run):

@@ -73,7 +73,7 @@ def _objects():
         ),
         (plan.turns[0].steps[0], lambda step, dice: samples.game(0)[8].copy().apply(step)),
         (plan.turns[1].steps[2], lambda step, dice: samples.game(0)[9].copy().apply(step)),
-        (wishes, lambda wishes, dice: read_what_if(wishes, puzzles.line.problem_of(state, "score"))),
+        (wishes, lambda wishes, dice: read_what_if(wishes, puzzles.summary.problem_of(state, "score"))),
         (kingsolve.Mcts(memory=1), search),
         (kingsolve.Expectimax(beam=2), search),
         (puzzle, _use_puzzle),

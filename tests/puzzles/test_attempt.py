@@ -11,12 +11,12 @@ from kingsolve.game.round_problem import RoundProblem
 from kingsolve.notation.plans import write_notation
 from kingsolve.notation.turns import free_cards
 from kingsolve.puzzles import Attempt, load_puzzle
-from kingsolve.puzzles.puzzle import line_of
-from kingsolve.puzzles.review import best_rest
+from kingsolve.puzzles.attempt import best_rest
+from kingsolve.puzzles.puzzle import summary_of
 from kingsolve.search.budget import Budget
 from tests.best_round.positions import CHARACTERS, planning_position, play_into_round
-from tests.notation.test_notation import BEST, random_plan, round_of
 from tests.game.games import EXAMPLE
+from tests.notation.test_notation import BEST, random_plan, round_of
 
 LINES = BEST.split("\n")
 
@@ -50,7 +50,7 @@ def by_every_hand(problem, turns):
             values.append(
                 next(
                     Solver("search").ranking(RoundProblem(state, problem.seat, problem.objective), Budget())
-                ).floor
+                ).value
             )
     return max(values)
 
@@ -71,7 +71,7 @@ def test_any_plan_can_be_played_and_its_losses_add_up(seed):
     rng = random.Random(seed)
     position, seat = planning_position(rng, "tiny", CHARACTERS[seed])
     puzzle = load_puzzle(play_into_round(rng, position, seat) if seed % 3 == 0 else position, player=seat)
-    problem = line_of(puzzle).problem
+    problem = summary_of(puzzle).problem
     plan, attempt = random_plan(problem, rng), Attempt(puzzle)
     while not attempt.is_over:
         assert attempt.choices()

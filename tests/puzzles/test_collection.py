@@ -8,10 +8,9 @@ import pytest
 
 import kingsolve
 from kingsolve.puzzles import THEMES, list_puzzles, load_puzzle, prove_puzzles
-from kingsolve.puzzles.puzzle import line_of
-from kingsolve.puzzles.screening import near_copies
-from kingsolve.puzzles.storing import puzzle_keys
-from kingsolve.puzzles.themes import ACTING, shown_themes
+from kingsolve.puzzles.mining import near_copies, puzzle_keys
+from kingsolve.puzzles.puzzle import summary_of
+from kingsolve.puzzles.themes import ABILITIES, shown_themes
 from tests import reference
 
 LISTED = list_puzzles()
@@ -33,7 +32,7 @@ def test_the_collection_has_its_spread():
         counts = Counter(getattr(listing, trait) for listing in LISTED)
         assert min(counts[value] for value in values) >= 5, trait
     assert {theme for listing in LISTED for theme in listing.themes} == set(THEMES)
-    assert {listing.character for listing in LISTED if "ability" in listing.themes} == set(ACTING)
+    assert {listing.character for listing in LISTED if "ability" in listing.themes} == set(ABILITIES)
 
 
 def test_each_solution_reaches_its_optimum_by_the_reference_rules(puzzles):
@@ -45,8 +44,8 @@ def test_each_solution_reaches_its_optimum_by_the_reference_rules(puzzles):
 def test_each_has_its_margins_themes_and_words(puzzles):
     for puzzle in puzzles:
         assert puzzle.optimum >= max(puzzle.obvious.value + 5, puzzle.runner_up.value + 3), puzzle.id
-        assert set(puzzle.themes) <= {"plain-haul", *shown_themes(line_of(puzzle))}, puzzle.id
-        assert all(city in puzzle.hints[1] for city, _ in line_of(puzzle).deliveries), puzzle.id
+        assert set(puzzle.themes) <= {"plain-haul", *shown_themes(summary_of(puzzle))}, puzzle.id
+        assert all(city in puzzle.hints[1] for city, _ in summary_of(puzzle).deliveries), puzzle.id
         assert f"reaches {puzzle.runner_up.value}," in puzzle.explanation, puzzle.id
 
 

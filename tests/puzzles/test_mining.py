@@ -8,12 +8,9 @@ from kingsolve.formats.editions import read_edition
 from kingsolve.formats.maps.map import read_map
 from kingsolve.formats.positions import check_position
 from kingsolve.puzzles import generate_puzzles, list_puzzles, load_puzzle, mining
-from kingsolve.puzzles.boards import TEACHING
-from kingsolve.puzzles.composing import compose
-from kingsolve.puzzles.games import plannings
-from kingsolve.puzzles.screening import near_copies, screen
-from kingsolve.puzzles.trials import Trials
-from tests.puzzles.test_solving import FIRST, FULL_HOLD
+from kingsolve.puzzles.mining import Trials, near_copies, screen
+from kingsolve.puzzles.positions import TEACHING, compose, played_positions
+from tests.puzzles.test_puzzle import FIRST, FULL_HOLD
 
 
 def test_a_seed_repeats_with_any_executor_and_in_a_filled_folder(tmp_path):
@@ -51,16 +48,16 @@ def test_screening_keeps_a_clear_position_and_drops_a_close_one():
 
 @pytest.mark.parametrize("board", TEACHING, ids=lambda board: board["name"])
 def test_composed_positions_are_valid(board):
-    edition, map, dice = read_edition("reconstructed-1"), read_map(board), random.Random(1)
+    edition, map, rng = read_edition("reconstructed-1"), read_map(board), random.Random(1)
     for round in range(1, 6):
         for cast, seats in (((), 7), (("eva", "clint"), 2)):
-            check_position(compose(edition, map, cast, seats, round, dice))
+            check_position(compose(edition, map, cast, seats, round, rng))
 
 
 def test_a_played_game_gives_each_round_and_its_players_prosper():
     state = kingsolve.new_game(2, 1, characters=["flora", "thaddeus"], map="atlantic-1")
     start = state.scores()
-    assert [position.round for position in plannings(state, random.Random(1))] == [1, 2, 3, 4, 5]
+    assert [position.round for position in played_positions(state, random.Random(1))] == [1, 2, 3, 4, 5]
     assert all(now > then + 48 for now, then in zip(state.scores(), start, strict=True))  # 16 times funds
 
 

@@ -6,8 +6,8 @@ import pytest
 
 import kingsolve
 from kingsolve.notation.plans import read_notation
-from kingsolve.puzzles.boards import TEACHING
-from kingsolve.puzzles.line import Line, problem_of, tidy
+from kingsolve.puzzles.positions import TEACHING
+from kingsolve.puzzles.summary import PlanSummary, problem_of, simplify
 from kingsolve.puzzles.themes import shown_themes
 
 
@@ -37,7 +37,7 @@ def line(text, character=None, round=1, **changes):
     for card in [card for card in ("1a", "1b", "2b", "2c", "3b") if card not in text][: 4 - len(turns)]:
         at = next(end for end in problem.board.flights(None, card, at) if end != "B3")
         turns.append(f"{card} fly {at}, funds")
-    return Line(problem, problem.replay(read_notation(problem, "\n".join(turns)).turns))
+    return PlanSummary(problem, problem.replay(read_notation(problem, "\n".join(turns)).turns))
 
 
 SELL = "1a fly A2, ship 2 food A2 Birch"
@@ -95,6 +95,6 @@ def test_an_ability_counts_only_where_it_is_used(character, text):
 
 def test_tidying_drops_a_flourish_that_gains_nothing():
     fancy = line("special fly B4, ship 1 food A2 Birch disguise chemicals", "corey")
-    plain = Line(fancy.problem, tidy(fancy.problem, fancy.outcome))
+    plain = PlanSummary(fancy.problem, simplify(fancy.problem, fancy.outcome))
     assert (tags(fancy), tags(plain)) == (("ability", "special-card"), ("plain-haul",))
     assert plain.outcome.value >= fancy.outcome.value

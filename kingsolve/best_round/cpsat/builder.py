@@ -1,29 +1,39 @@
-"""A CP-SAT model that folds constants away, and that gives up when the budget is spent."""
+"""A wrapper of ``CpModel`` that folds constants, and that stops building when the budget is spent."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from ortools.sat.python import cp_model
 
 from kingsolve.search.budget import Budget
 
-# OR-Tools' own unions do not type-check under arithmetic, so these names only document.
+# OR-Tools' own unions do not type-check under arithmetic, so these aliases are only documentation.
 Lit: TypeAlias = Any  # True, False, a Boolean variable or its negation
 Number: TypeAlias = Any  # an int or a variable
-Sum: TypeAlias = Any  # a linear expression of those
+Expr: TypeAlias = Any  # a linear expression of those
 
-_POLL_EVERY = 64
+_POLL_EVERY = 64  # variables and constraints between checks of the budget
 
 
 class OutOfBudget(Exception):
     """The budget ran out while the model was being built."""
 
 
-def no(lit: Lit) -> Lit:
+@dataclass(frozen=True)
+class Bounded:
+    """A linear expression with known lower and upper bounds."""
+
+    value: Expr
+    least: int
+    most: int
+
+
+def neg(lit: Lit) -> Lit:
     return not lit if isinstance(lit, bool) else ~lit
 
 
-def total(terms: Iterable[Sum]) -> Sum:
+def total(terms: Iterable[Expr]) -> Expr:
     constant, rest = 0, []
     for term in terms:
         if isinstance(term, int):
@@ -51,85 +61,85 @@ class Builder:
         if not self._calls % _POLL_EVERY:
             self.poll()
 
-    def flag(self) -> Lit:
+    def new_bool(self) -> Lit:
         self._tick()
         return self.model.new_bool_var("")
 
-    def number(self, least: int, most: int) -> Number:
+    def new_int(self, least: int, most: int) -> Number:
         self._tick()
         return least if least == most else self.model.new_int_var(least, most, "")
 
-    def named(self, value: Sum, least: int, most: int) -> Number:
-        """A variable equal to ``value``, which is thereby kept within the bounds."""
+    def define(self, value: Expr, least: int, most: int) -> Number:
+        """A variable equal to ``value``. This also constrains ``value`` to the bounds."""
         if isinstance(value, int):
             self.add(least <= value <= most)
             return value
-        number = self.number(least, max(least, most))
+        number = self.new_int(least, max(least, most))
         self.add(number == value)
         return number
 
     def amount(self, chosen: Lit, most: int) -> Number:
-        """From 1 to ``most`` if ``chosen``, else 0."""
+        """An integer from 1 to ``most`` if ``chosen``, else 0."""
         if most == 1:
             return chosen
-        number = self.number(0, most)
+        number = self.new_int(0, most)
         self.add(number >= chosen)
         self.add(number <= most * chosen)
         return number
 
     def add(self, constraint: Any, *when: Lit) -> None:
-        """A linear constraint that holds if all of ``when`` do."""
+        """Add a linear constraint, enforced if all the literals in ``when`` are true."""
         if constraint is True or any(lit is False for lit in when):
             return
         if constraint is False:
-            self.clause(map(no, when))
+            self.clause(map(neg, when))
             return
         self._tick()
         added = self.model.add(constraint)
-        if open_ := [lit for lit in when if lit is not True]:
-            added.only_enforce_if(open_)
+        if unfixed := [lit for lit in when if lit is not True]:
+            added.only_enforce_if(unfixed)
 
     def clause(self, lits: Iterable[Lit]) -> None:
-        open_ = []
+        unfixed = []
         for lit in lits:
             if lit is True:
                 return
             if lit is not False:
-                open_.append(lit)
+                unfixed.append(lit)
         self._tick()
-        self.model.add_bool_or(open_)
+        self.model.add_bool_or(unfixed)
 
-    def needs(self, lit: Lit, *options: Lit) -> None:
-        """``lit`` holds only if one of the options does."""
-        self.clause((no(lit), *options))
+    def implies(self, lit: Lit, *options: Lit) -> None:
+        """If ``lit`` is true, at least one of the options is."""
+        self.clause((neg(lit), *options))
 
     def at_most_one(self, lits: Iterable[Lit]) -> None:
-        if len(open_ := [lit for lit in lits if lit is not False]) > 1:
-            self.model.add_at_most_one(open_)
+        if len(unfixed := [lit for lit in lits if lit is not False]) > 1:
+            self.model.add_at_most_one(unfixed)
 
-    def split(self, whole: Lit, parts: Iterable[Lit]) -> None:
-        """Exactly one part holds if ``whole`` does, and none otherwise."""
-        self.model.add_exactly_one([lit for lit in (no(whole), *parts) if lit is not False])
+    def exactly_one_if(self, whole: Lit, parts: Iterable[Lit]) -> None:
+        """Exactly one part is true if ``whole`` is, and none otherwise."""
+        self.model.add_exactly_one([lit for lit in (neg(whole), *parts) if lit is not False])
 
     def one_of(self, parts: Iterable[Lit]) -> Lit:
-        """Whether a part holds. The parts exclude each other."""
-        open_ = [lit for lit in parts if lit is not False]
-        if len(open_) <= 1:
-            return open_[0] if open_ else False
-        whole = self.flag()
-        self.split(whole, open_)
+        """A literal for whether any part is true. This also makes the parts mutually exclusive."""
+        unfixed = [lit for lit in parts if lit is not False]
+        if len(unfixed) <= 1:
+            return unfixed[0] if unfixed else False
+        whole = self.new_bool()
+        self.exactly_one_if(whole, unfixed)
         return whole
 
     def any_of(self, lits: Iterable[Lit]) -> Lit:
-        open_ = [lit for lit in lits if lit is not False]
-        if any(lit is True for lit in open_):
+        unfixed = [lit for lit in lits if lit is not False]
+        if any(lit is True for lit in unfixed):
             return True
-        if len(open_) <= 1:
-            return open_[0] if open_ else False
-        some = self.flag()
-        self.needs(some, *open_)
-        self.model.add_bool_and([~lit for lit in open_]).only_enforce_if(~some)
+        if len(unfixed) <= 1:
+            return unfixed[0] if unfixed else False
+        some = self.new_bool()
+        self.implies(some, *unfixed)
+        self.model.add_bool_and([~lit for lit in unfixed]).only_enforce_if(~some)
         return some
 
     def both(self, one: Lit, other: Lit) -> Lit:
-        return no(self.any_of((no(one), no(other))))
+        return neg(self.any_of((neg(one), neg(other))))

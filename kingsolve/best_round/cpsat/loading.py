@@ -7,7 +7,7 @@ from kingsolve.search.budget import Budget
 
 
 def load_solver(budget: Budget | None = None) -> None:
-    """Call it before importing ``planner.solver``. The time that it takes is added to the budget."""
+    """Import ``cpsat.solver``, and extend the budget's deadline by the time that the import took."""
     started = time.monotonic()
     import_module("kingsolve.best_round.cpsat.solver")
     if budget is not None:

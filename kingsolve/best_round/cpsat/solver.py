@@ -1,35 +1,40 @@
-"""Running CP-SAT on the model of a round, within a budget, and checking what it finds."""
+"""Running CP-SAT within a budget, reading its solutions back as plans, and replaying them as a check."""
 
 import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
+from typing import TypeVar
 
 from ortools.sat.python import cp_model
 
-from kingsolve.best_round.cpsat.builder import Builder, OutOfBudget
-from kingsolve.best_round.cpsat.ledger import add_ledgers
-from kingsolve.best_round.cpsat.model import RoundModel
-from kingsolve.best_round.cpsat.readback import read_turns
-from kingsolve.best_round.cpsat.requests import add_hint, add_what_if, exclude_ideas, exclude_theme
+from kingsolve.best_round.cpsat.builder import Lit, Number, OutOfBudget
+from kingsolve.best_round.cpsat.goods import Lot
+from kingsolve.best_round.cpsat.model import RoundModel, add_hint, exclude_ideas
+from kingsolve.best_round.cpsat.rail import Depot, RailLink
+from kingsolve.best_round.cpsat.timeline import Action, CardKind, Move, Theft, Transfer
 from kingsolve.best_round.idea import Idea
 from kingsolve.best_round.shortlist import Shortlist
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.game.errors import IllegalMove
-from kingsolve.game.plan import Plan
+from kingsolve.game.names import HOLD
+from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.round_problem import Outcome, RoundProblem
+from kingsolve.game.step import Step
 from kingsolve.search.budget import Budget
 
 _POLL_SECONDS = 0.005
-_WORK_PER_SECOND = 1e6  # of CP-SAT's deterministic time
+_WORK_PER_SECOND = 1e6  # units of work in one unit of CP-SAT's deterministic time
+
+_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True)
 class Answer:
-    """``bound`` holds for every plan that the request allows, and ``complete`` says that it is a proof.
+    """The result of a solve. ``bound`` is an upper bound on every plan that the request allows.
 
-    A complete answer with no outcome proves that there is no such plan of at least the value asked for.
+    If ``complete``, the outcome is optimal, or None proves that no plan reaches the value asked for.
     """
 
     outcome: Outcome | None
@@ -38,7 +43,7 @@ class Answer:
 
 
 def solve_model(
-    round: RoundProblem,
+    problem: RoundProblem,
     budget: Budget,
     *,
     shortlist: Shortlist | None = None,
@@ -52,23 +57,22 @@ def solve_model(
     on_plan: Callable[[Outcome], None] | None = None,
     on_bound: Callable[[int], None] | None = None,
 ) -> Answer:
-    """The best plan within the shortlist that is worth ``at_least``; ``at_most`` must be a true bound.
+    """Find the best plan within the shortlist that is worth at least ``at_least``.
 
-    The callbacks hear of each better plan and each lower bound, in the calling thread.
+    ``at_most`` must be a valid upper bound. The callbacks run in the calling thread, for each better plan
+    and each tighter bound.
     """
     what_if = what_if or WhatIf()
     try:
-        model = RoundModel(Builder(budget), round, shortlist, what_if)
-        add_ledgers(model)
-        add_what_if(model, what_if)
+        model = RoundModel(budget, problem, shortlist, what_if)
         exclude_ideas(model, exclude)
         if hint is not None:
             add_hint(model, hint)
         if at_least is not None:
-            model.build.add(model.measure.value >= at_least)
+            model.build.add(model.value >= at_least)
         if at_most is not None:
-            model.build.add(model.measure.value <= at_most)
-        model.build.model.maximize(model.measure.value)
+            model.build.add(model.value <= at_most)
+        model.build.model.maximize(model.value)
         model.build.poll()
     except OutOfBudget:
         return Answer(None, at_most, False)
@@ -80,20 +84,18 @@ def solve_model(
         return Answer(None, None if at_least is None else at_least - 1, True)
     if status != cp_model.OPTIMAL:
         return Answer(progress.best, progress.bound, False)
-    proved = _whole(solver.objective_value)
+    proved = _nearest_int(solver.objective_value)
     if progress.best is None or progress.best.value != proved:
         raise RuntimeError(f"the model's optimum is {proved}, but its plan replays as {progress.best}")
-    progress.lower_bound(proved)
+    progress.tighten_bound(proved)
     return Answer(progress.best, proved, True)
 
 
-def can_reach(round: RoundProblem, value: int, without: str, shortlist: Shortlist | None = None) -> bool:
-    """Whether a plan that does without this puzzle theme is worth ``value`` or more. There is no limit."""
+def can_reach(problem: RoundProblem, value: int, without: str, shortlist: Shortlist | None = None) -> bool:
+    """Whether a plan without this puzzle theme can reach ``value``. Runs with no time limit."""
     budget = Budget()
-    model = RoundModel(Builder(budget), round, shortlist, WhatIf(), without)
-    add_ledgers(model)
-    exclude_theme(model, without)
-    model.build.add(model.measure.value >= value)
+    model = RoundModel(budget, problem, shortlist, WhatIf(), without)
+    model.build.add(model.value >= value)
     # No plan is replayed: without its ability, a character does not follow the kernels' rules.
     status = _run(_make_solver(budget, 1, 0), model.build.model, budget)
     if status == cp_model.UNKNOWN:
@@ -101,7 +103,7 @@ def can_reach(round: RoundProblem, value: int, without: str, shortlist: Shortlis
     return status != cp_model.INFEASIBLE
 
 
-def _whole(value: float) -> int:
+def _nearest_int(value: float) -> int:
     return math.floor(value + 0.5)
 
 
@@ -110,7 +112,7 @@ def _make_solver(budget: Budget, threads: int, seed: int) -> cp_model.CpSolver:
     parameters = solver.parameters
     parameters.num_workers = threads
     parameters.random_seed = seed % 2**31
-    parameters.catch_sigint_signal = False  # or Python's handler is lost
+    parameters.catch_sigint_signal = False  # True would remove Python's SIGINT handler
     if math.isfinite(budget.deadline):
         parameters.max_time_in_seconds = budget.left
     if budget.work is not None:
@@ -119,7 +121,7 @@ def _make_solver(budget: Budget, threads: int, seed: int) -> cp_model.CpSolver:
     # (google/or-tools#5293). Presolve merges constraints first, so small coefficients in the model would
     # not rule that out. This skips ProcessAtMostOneAndLinear, the only step that applies the rule.
     parameters.presolve_inclusion_work_limit = 0
-    # Models this small are proved sooner by plain clause learning than with any of these.
+    # On models this small, plain clause learning is faster than any of these techniques.
     parameters.cp_model_probing_level = 0
     parameters.symmetry_level = 0
     parameters.max_presolve_iterations = 1
@@ -128,8 +130,8 @@ def _make_solver(budget: Budget, threads: int, seed: int) -> cp_model.CpSolver:
     return solver
 
 
-class _Progress:
-    """The best plan and bound so far."""
+class _Progress(cp_model.CpSolverSolutionCallback):
+    """The best plan and bound so far. CP-SAT's threads queue events, and the calling thread runs them."""
 
     def __init__(
         self,
@@ -138,15 +140,25 @@ class _Progress:
         on_plan: Callable[[Outcome], None] | None,
         on_bound: Callable[[int], None] | None,
     ) -> None:
+        super().__init__()
         self._model, self._on_plan, self._on_bound = model, on_plan, on_bound
         self.best: Outcome | None = None
         self.bound = bound
+        self.events: SimpleQueue[Callable[[], None] | None] = SimpleQueue()  # None ends the solve
+
+    def on_solution_callback(self) -> None:
+        solution, value = list(self.response_proto.solution), _nearest_int(self.objective_value)
+        self.events.put(lambda: self.add_solution(solution, value))
+
+    def on_bound_callback(self, bound: float) -> None:
+        if math.isfinite(bound):
+            self.events.put(lambda: self.tighten_bound(_nearest_int(bound)))
 
     def add_solution(self, solution: list[int], value: int) -> None:
-        """Until the optimum, a plan may be worth more than its solution claims, but never less."""
-        turns = read_turns(self._model, solution)
+        """Replay a solution. A plan that is not optimal may beat its model value, but never fall below it."""
+        turns = _PlanReader(self._model, solution).turns()
         try:
-            outcome = self._model.round.replay(turns)
+            outcome = self._model.problem.replay(turns)
         except IllegalMove as error:
             raise RuntimeError(f"the model's plan breaks a rule: {error}: {turns}") from error
         if outcome.value < value:
@@ -156,7 +168,7 @@ class _Progress:
             if self._on_plan:
                 self._on_plan(outcome)
 
-    def lower_bound(self, bound: int) -> None:
+    def tighten_bound(self, bound: int) -> None:
         if self.best is not None:
             bound = max(bound, self.best.value)
         if self.bound is None or bound < self.bound:
@@ -165,38 +177,21 @@ class _Progress:
                 self._on_bound(bound)
 
 
-class _Listener(cp_model.CpSolverSolutionCallback):
-    """Passes what the solver's threads find to the calling thread."""
-
-    def __init__(self, progress: _Progress | None) -> None:
-        super().__init__()
-        self._progress = progress
-        self.news: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
-
-    def on_solution_callback(self) -> None:
-        if progress := self._progress:
-            solution, value = list(self.response_proto.solution), _whole(self.objective_value)
-            self.news.put(lambda: progress.add_solution(solution, value))
-
-    def on_bound(self, bound: float) -> None:
-        if (progress := self._progress) and math.isfinite(bound):
-            self.news.put(lambda: progress.lower_bound(_whole(bound)))
-
-
 def _run(
     solver: cp_model.CpSolver, model: cp_model.CpModel, budget: Budget, progress: _Progress | None = None
 ) -> cp_model.CpSolverStatus:
     """Solve in a thread, so that this one stays free for Ctrl-C, the budget and the callbacks."""
-    listener = _Listener(progress)
-    solver.best_bound_callback = listener.on_bound
+    events = progress.events if progress else SimpleQueue()
+    if progress:
+        solver.best_bound_callback = progress.on_bound_callback
     results: list[cp_model.CpSolverStatus | BaseException] = []
 
     def solve() -> None:
         try:
-            results.append(solver.solve(model, listener))
+            results.append(solver.solve(model, progress))
         except BaseException as error:
             results.append(error)
-        listener.news.put(None)
+        events.put(None)
 
     thread = threading.Thread(target=solve, name="kingsolve-cpsat")
     try:
@@ -205,12 +200,12 @@ def _run(
             if budget.spent:
                 solver.stop_search()
             try:
-                news = listener.news.get(timeout=_POLL_SECONDS)
+                event = events.get(timeout=_POLL_SECONDS)
             except Empty:
                 continue
-            if news is None:
+            if event is None:
                 break
-            news()
+            event()
     finally:
         # A stop that comes before the search has started is lost, so it is repeated.
         while thread.is_alive():
@@ -221,3 +216,136 @@ def _run(
     if results[0] == cp_model.MODEL_INVALID:
         raise RuntimeError(f"CP-SAT refused the model: {model.validate() or solver.solution_info()}")
     return results[0]
+
+
+class _PlanReader:
+    """Turns a solution (each variable's value, by index) into steps, filling in what the model left open."""
+
+    def __init__(self, model: RoundModel, solution: Sequence[int]) -> None:
+        self._model, self._solution = model, solution
+        self._at = model.flights.start
+        self._train = model.problem.player.train
+        self._used: set[str] = set()
+        self._cards = [self._take_card(self._only(laid)) for laid in model.timeline.cards.laid]
+        self._links = self._place_depots()
+        self._hexes = {depot: self._site(depot, link) for depot, link in self._links.items()}
+        self._own = {link: self._hexes[depot] for depot, link in self._links.items() if not depot.new}
+
+    def _value(self, number: Number) -> int:
+        if isinstance(number, int):
+            return number
+        index: int = number.index
+        return self._solution[index] if index >= 0 else 1 - self._solution[~index]
+
+    def _chosen(self, choices: Mapping[_Key, Lit]) -> _Key | None:
+        return next((key for key, lit in choices.items() if self._value(lit)), None)
+
+    def _only(self, choices: Mapping[_Key, Lit]) -> _Key:
+        (key,) = (key for key, lit in choices.items() if self._value(lit))
+        return key
+
+    def _lot(self, lots: Iterable[Lot]) -> Lot | None:
+        return next((lot for lot in lots if self._value(lot.chosen)), None)
+
+    def _take_card(self, kind: CardKind) -> str:
+        card = next(card.id for card in kind if card.id not in self._used)
+        self._used.add(card)
+        return card
+
+    def _place_depots(self) -> dict[Depot, RailLink]:
+        existing = [depot for depot in self._model.depots.all if self._value(depot.exists)]
+        links = {depot: link for depot in existing if (link := self._chosen(depot.on))}
+        for depot in existing:
+            if depot not in links:
+                shared = self._value(depot.shared)
+                free = (link for link in depot.on if not link.layers and link not in links.values())
+                links[depot] = next(link for link in free if bool(link.rival) == shared)
+        return links
+
+    def _track(self, link: RailLink) -> tuple[str, ...]:
+        return tuple(at for at, lit in self._model.depots.tracks[link].items() if self._value(lit))
+
+    def _site(self, depot: Depot, link: RailLink) -> str:
+        return self._chosen(depot.sites) or (self._track(link) if link.layers else link.sites)[0]
+
+    def turns(self) -> tuple[Turn, ...]:
+        steps: list[list[Step]] = [[] for _ in self._cards]
+        for slot in self._model.timeline.slots:
+            if isinstance(slot, Move):
+                steps[slot.turn] += self._move(slot)
+            elif isinstance(slot, Transfer):
+                steps[slot.turn] += self._transfer(slot)
+            elif isinstance(slot, Theft):
+                if good := self._chosen(self._model.goods.thefts[slot]):
+                    steps[slot.turn].append(self._model.goods.stealable[self._at][good])
+            else:
+                steps[slot.turn] += self._action(slot)
+        return tuple(Turn(card, tuple(played)) for card, played in zip(self._cards, steps, strict=True))
+
+    def _move(self, move: Move) -> Iterator[Step]:
+        if not self._value(move.moves):
+            return
+        problem, ends = self._model.problem, self._model.flights.at[move]
+        if self._value(move.adjusts):
+            self._at = self._only(ends)
+            yield Step("adjust", to=self._at)
+            return
+        extra = self._take_card(self._only(move.cards)) if move.do == "refly" else None
+        anywhere = problem.board.flights(problem.player.character, extra or self._cards[move.turn], self._at)[
+            0
+        ]
+        self._at = self._chosen(ends) or anywhere
+        yield Step(move.do, card=extra, to=self._at)
+
+    def _transfer(self, slot: Transfer) -> Iterator[Step]:
+        transfer = self._model.goods.transfers.get(slot)
+        if transfer is None:
+            return
+        if lot := self._lot(transfer.loads):
+            dropped = tuple(
+                (good, n) for good, count in transfer.jettison.items() if (n := self._value(count))
+            )
+            yield Step("load", good=lot.good, count=self._value(lot.count), jettison=dropped or None)
+        elif lot := self._lot(transfer.unloads):
+            yield Step("unload", good=lot.good, count=self._value(lot.count))
+
+    def _action(self, action: Action) -> Iterator[Step]:
+        """The action's step. An adjustment or an extra flight is read from the next move instead."""
+        choice = self._chosen(action.choices)
+        if choice == "funds":
+            yield Step("funds")
+        elif choice in ("airship", "train"):
+            self._train += choice == "train"
+            yield Step("upgrade", what=choice)
+        elif choice in ("build", "track"):
+            depot = self._model.depots.built[action]
+            link, at = self._links[depot], self._hexes[depot]
+            self._own[link] = at
+            if choice == "build":
+                yield Step("build", at=at)
+            else:
+                yield Step("track", cities=link.cities, hexes=self._track(link), at=at)
+        elif choice == "transform":
+            (place, good), (_, into) = map(self._only, self._model.goods.transformations[action])
+            yield Step("transform", at=HOLD if place is None else self._hexes[place], good=good, into=into)
+        elif choice == "ship":
+            yield self._shipment(action)
+
+    def _shipment(self, action: Action) -> Step:
+        shipment = self._model.shipments[action]
+        out, arrival = self._lot(shipment.departures), self._lot((*shipment.sales, *shipment.arrivals))
+        assert out is not None and arrival is not None and isinstance(out.place, Depot)
+        goal, sold = arrival.place, isinstance(arrival.place, str)
+        cities = (goal,) if isinstance(goal, str) else self._links[goal].cities
+        disguise = self._chosen(shipment.disguises.actual)
+        return Step(
+            "ship",
+            source=self._hexes[out.place],
+            good=out.good,
+            count=self._value(out.count),
+            via=self._model.network.route(self._links[out.place], cities, self._train, self._own),
+            to=goal if isinstance(goal, str) else self._hexes[goal],
+            disguise=disguise[1] if disguise else None,
+            withhold=(sold and self._model.cities.withholds) or None,
+            new_demand=self._chosen(shipment.picks),
+        )

@@ -76,7 +76,7 @@ def list_(as_json: bool, **traits: Any) -> None:
 def show(color: bool | None, svg: str | None, as_json: bool, **asked: Any) -> None:
     """Show a puzzle's board, its goal and your cards."""
     from kingsolve.draw.terminal import board_text
-    from kingsolve.puzzles.briefing import briefing
+    from kingsolve.puzzles.puzzle import briefing
 
     shown = open_puzzle(**asked)
     save_svg(svg, shown.state)

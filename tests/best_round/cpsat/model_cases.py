@@ -22,9 +22,9 @@ def round_of(state, objective="score"):
     return RoundProblem(state, 0, make_objective(objective, state.position.edition, state.position.round))
 
 
-def prove(round, **request):
+def prove(problem, **request):
     """The best outcome, or None if there is provably none."""
-    answer = solve_model(round, Budget(), **request)
+    answer = solve_model(problem, Budget(), **request)
     assert answer.complete
     return answer.outcome
 

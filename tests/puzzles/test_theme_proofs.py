@@ -8,7 +8,7 @@ from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import after
 from kingsolve.puzzles import THEMES, load_puzzle
 from kingsolve.puzzles.collection import stated_puzzle
-from kingsolve.puzzles.necessity import necessary_themes
+from kingsolve.puzzles.themes import necessary_themes
 from tests import reference
 from tests.best_round.cpsat.model_cases import under_way
 from tests.reference import rounds

@@ -22,9 +22,9 @@ def test_nothing_beats_the_optimum():
 
 
 def test_bounds_a_hint_and_threads_keep_the_optimum():
-    round = round_of(NAME)
-    plan = prove(round, threads=2).plan
-    assert prove(round, hint=plan, at_least=OPTIMUM, at_most=OPTIMUM).value == OPTIMUM
+    problem = round_of(NAME)
+    plan = prove(problem, threads=2).plan
+    assert prove(problem, hint=plan, at_least=OPTIMUM, at_most=OPTIMUM).value == OPTIMUM
 
 
 def test_callbacks_close_in_on_the_optimum():

@@ -1,4 +1,4 @@
-"""A plan, read for what it does."""
+"""``PlanSummary``: a replayed plan as a flat list of steps, for finding themes and writing hints."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,30 +16,33 @@ from kingsolve.game.step import Step
 Delivery = tuple[str, str]  # city and good
 
 
-class Move(NamedTuple):
+class PlayedStep(NamedTuple):
     turn: int  # from 1
     step: Step
     at: str  # the airship's hex after the step
-    gain: int  # in cash
+    gain: int  # the change in cash, in dollars
 
 
 @dataclass(frozen=True)
-class Line:
+class PlanSummary:
     problem: RoundProblem
     outcome: Outcome
 
     @cached_property
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[PlayedStep]:
         cash = [self.problem.player.cash, *(after for turn in self.outcome.ledger for after in turn)]
         steps = whereabouts(self.problem, self.outcome.plan)
-        return [Move(turn + 1, step, at, cash[i + 1] - cash[i]) for i, (turn, step, at) in enumerate(steps)]
+        return [
+            PlayedStep(turn + 1, step, at, cash[i + 1] - cash[i]) for i, (turn, step, at) in enumerate(steps)
+        ]
 
-    def doing(self, *kinds: str) -> list[Move]:
+    def of_kind(self, *kinds: str) -> list[PlayedStep]:
+        """The steps of these kinds, in order."""
         return [move for move in self.moves if move.step.do in kinds]
 
     @property
-    def sales(self) -> list[Move]:
-        return [move for move in self.doing("ship") if move.step.to in self.problem.position.cities]
+    def sales(self) -> list[PlayedStep]:
+        return [move for move in self.of_kind("ship") if move.step.to in self.problem.position.cities]
 
     @property
     def deliveries(self) -> tuple[Delivery, ...]:
@@ -58,18 +61,18 @@ def try_turns(problem: RoundProblem, turns: Sequence[Turn]) -> Outcome | None:
         return None
 
 
-def tidy(problem: RoundProblem, outcome: Outcome) -> Outcome:
-    """A plan as good, less the flourishes that gain nothing and would be mistaken for its point."""
+def simplify(problem: RoundProblem, outcome: Outcome) -> Outcome:
+    """Remove or simplify steps while the value holds, so that needless ones are not taken for themes."""
     while True:
-        tried = (try_turns(problem, turns) for turns in _plainer(problem, outcome.plan.turns))
-        plainer = next((other for other in tried if other and other.value >= outcome.value), None)
-        if plainer is None:
+        tried = (try_turns(problem, turns) for turns in _simplifications(problem, outcome.plan.turns))
+        simpler = next((other for other in tried if other and other.value >= outcome.value), None)
+        if simpler is None:
             return outcome
-        outcome = plainer
+        outcome = simpler
 
 
-def _plainer(problem: RoundProblem, turns: tuple[Turn, ...]) -> list[tuple[Turn, ...]]:
-    """Each plan with one step, or the special card, left out or made ordinary."""
+def _simplifications(problem: RoundProblem, turns: tuple[Turn, ...]) -> list[tuple[Turn, ...]]:
+    """Each plan that has one step removed or simplified, or an ordinary card for the special one."""
     found = []
     for index, turn in enumerate(turns):
         steps = tuple(replace(step, path=None) for step in turn.steps)

@@ -13,13 +13,13 @@ OPTIMUM = ANSWERS[NAME]["score"]["value"]
 
 
 @pytest.fixture(scope="module")
-def round():
+def problem():
     return round_of(NAME)
 
 
 @pytest.fixture(scope="module")
-def best(round):
-    return prove(round)
+def best(problem):
+    return prove(problem)
 
 
 def stops(outcome):
@@ -34,35 +34,35 @@ def deliveries(outcome):
     ("key", "used"),
     [("cards", lambda outcome: outcome.plan.cards), ("stops", stops), ("deliveries", deliveries)],
 )
-def test_requiring_keeps_the_optimum_and_forbidding_is_obeyed(round, best, key, used):
+def test_requiring_keeps_the_optimum_and_forbidding_is_obeyed(problem, best, key, used):
     thing = used(best)[-1]
-    required = prove(round, what_if=WhatIf(**{f"require_{key}": [thing]}))
+    required = prove(problem, what_if=WhatIf(**{f"require_{key}": [thing]}))
     assert thing in used(required)
     assert required.value == OPTIMUM
-    assert thing not in used(prove(round, what_if=WhatIf(**{f"forbid_{key}": [thing]})))
-    assert prove(round, what_if=WhatIf(**{f"require_{key}": [thing], f"forbid_{key}": [thing]})) is None
+    assert thing not in used(prove(problem, what_if=WhatIf(**{f"forbid_{key}": [thing]})))
+    assert prove(problem, what_if=WhatIf(**{f"require_{key}": [thing], f"forbid_{key}": [thing]})) is None
 
 
-def test_the_best_of_all_first_cards_is_the_optimum(round):
+def test_the_best_of_all_first_cards_is_the_optimum(problem):
     values = []
-    for card in round.board.hand(None):
-        outcome = prove(round, what_if=WhatIf(fix_cards={1: card.id}))
+    for card in problem.board.hand(None):
+        outcome = prove(problem, what_if=WhatIf(fix_cards={1: card.id}))
         assert outcome.plan.cards[0] == card.id
         values.append(outcome.value)
     assert max(values) == OPTIMUM
 
 
-def test_an_idle_stop_can_be_required(round, best):
-    cities = {city.at for city in round.position.map.cities}
-    idle = next(at for at in round.position.map.hexes if at not in {*cities, *stops(best)})
-    assert idle in stops(prove(round, what_if=WhatIf(require_stops=[idle])))
+def test_an_idle_stop_can_be_required(problem, best):
+    cities = {city.at for city in problem.position.map.cities}
+    idle = next(at for at in problem.position.map.hexes if at not in {*cities, *stops(best)})
+    assert idle in stops(prove(problem, what_if=WhatIf(require_stops=[idle])))
 
 
-def test_keeping_cash_up_to_the_most_there_can_be(round):
+def test_keeping_cash_up_to_the_most_there_can_be(problem):
     most = ANSWERS[NAME]["cash"]["value"]
-    assert prove(round, what_if=WhatIf(keep_cash=most)).cash == most
-    assert prove(round, what_if=WhatIf(keep_cash=most + 1)) is None
-    assert prove(round, what_if=WhatIf(keep_cash=10**30)) is None
+    assert prove(problem, what_if=WhatIf(keep_cash=most)).cash == most
+    assert prove(problem, what_if=WhatIf(keep_cash=most + 1)) is None
+    assert prove(problem, what_if=WhatIf(keep_cash=10**30)) is None
 
 
 def test_no_building_includes_evas_links():
@@ -72,12 +72,12 @@ def test_no_building_includes_evas_links():
     assert outcome.value < ANSWERS[name]["score"]["value"]
 
 
-@pytest.mark.parametrize("with_cards", [False, True])
-def test_excluding_ideas_ranks_them(round, with_cards):
+@pytest.mark.parametrize("differ", ["goods", "cards"])
+def test_excluding_ideas_ranks_them(problem, differ):
     ideas, values = [], []
     for _ in range(3):
-        outcome = prove(round, exclude=ideas)
-        ideas.append(idea_of(round, outcome.plan, with_cards))
+        outcome = prove(problem, exclude=ideas)
+        ideas.append(idea_of(problem, outcome.plan, differ))
         values.append(outcome.value)
     assert len(set(ideas)) == 3
     assert values == sorted(values, reverse=True)
@@ -99,6 +99,6 @@ def test_excluding_ideas_ranks_them(round, with_cards):
         ({"no_building": "yes"}, "no_building"),
     ],
 )
-def test_bad_what_ifs(round, keys, message):
+def test_bad_what_ifs(problem, keys, message):
     with pytest.raises(BadInput, match=message):
-        read_what_if(WhatIf(**keys), round)
+        read_what_if(WhatIf(**keys), problem)

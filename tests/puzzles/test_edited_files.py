@@ -9,7 +9,7 @@ import kingsolve
 from kingsolve.formats.editions import read_edition
 from kingsolve.puzzles import generate_puzzles, list_puzzles, load_puzzle, prove_puzzles
 from kingsolve.puzzles.collection import BUNDLED
-from kingsolve.puzzles.trials import Trials
+from kingsolve.puzzles.mining import Trials
 
 NAME = "5tqufd"
 
@@ -113,6 +113,6 @@ def test_numpy_numbers_are_taken(keys, monkeypatch):
     puzzle = load_puzzle(NAME, objective={"cash": np.int64(2)}, player=np.int32(1))
     assert json.loads(json.dumps(puzzle.to_dict()))["objective"] == {"cash": 2}
     monkeypatch.setattr(
-        Trials, "run", lambda trials, _: keys if type(trials.tables[0].seats) is int else None
+        Trials, "run", lambda trials, _: keys if type(trials.setups[0].seats) is int else None
     )
     assert len(generate_puzzles(np.float64(1), seed=np.uint8(3), players=np.int64(3))) == 1
