@@ -1,4 +1,4 @@
-"""A sample of `python -m tests.best_round.agreement`, and every position on which the engines once differed."""
+"""A sample of `python -m tests.best_round.agreement`, and each position where the engines once differed."""
 
 from dataclasses import replace
 
