@@ -10,10 +10,8 @@ from kingsolve.game.round_problem import IllegalTurn
 from kingsolve.game.state import State
 from kingsolve.notation.describe import links_row
 from kingsolve.notation.menus import legal_alternatives
-from kingsolve.puzzles.attempt import Attempt, picture_of
-from kingsolve.puzzles.briefing import briefing
-from kingsolve.puzzles.puzzle import line_of
-from kingsolve.puzzles.review import Review
+from kingsolve.puzzles.attempt import Attempt, Review, picture_of
+from kingsolve.puzzles.puzzle import briefing, summary_of
 
 _HELP = """\
 Type a turn on a line: its card, the flight, any transfer, and the action. Or type it in parts, to see
@@ -72,7 +70,7 @@ class PuzzleConsole:
                 self._write("")
                 return False
             except IllegalTurn as error:
-                choices = legal_alternatives(line_of(self.attempt.puzzle).problem, error)
+                choices = legal_alternatives(summary_of(self.attempt.puzzle).problem, error)
                 self._write("\n".join([f"Illegal: {error}", "Nothing was played. Possible there:", *choices]))
             except IllegalMove as error:
                 self._write(f"Illegal: {error}")

@@ -10,8 +10,8 @@ from kingsolve.game.plan import Turn
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.notation.plans import free_cards, write_notation
 from kingsolve.puzzles import Attempt, load_puzzle
-from kingsolve.puzzles.puzzle import line_of
-from kingsolve.puzzles.review import best_rest
+from kingsolve.puzzles.attempt import best_rest
+from kingsolve.puzzles.puzzle import summary_of
 from kingsolve.search.budget import Budget
 from tests.best_round.positions import CHARACTERS, planning_position, play_into_round
 from tests.game.games import EXAMPLE
@@ -49,7 +49,7 @@ def by_every_hand(problem, turns):
             values.append(
                 next(
                     Solver("search").ranking(RoundProblem(state, problem.seat, problem.objective), Budget())
-                ).floor
+                ).value
             )
     return max(values)
 
@@ -70,7 +70,7 @@ def test_any_plan_can_be_played_and_its_losses_add_up(seed):
     rng = random.Random(seed)
     position, seat = planning_position(rng, "tiny", CHARACTERS[seed])
     puzzle = load_puzzle(play_into_round(rng, position, seat) if seed % 3 == 0 else position, player=seat)
-    problem = line_of(puzzle).problem
+    problem = summary_of(puzzle).problem
     plan, attempt = random_plan(problem, rng), Attempt(puzzle)
     while not attempt.is_over:
         assert attempt.choices()

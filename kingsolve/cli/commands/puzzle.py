@@ -84,7 +84,7 @@ def show(color: bool | None, svg: str | None, as_json: bool, **which: Any) -> No
     The JSON has id, difficulty, themes, objective, optimum, and the position, ready for solve.
     """
     from kingsolve.draw.terminal import board_text
-    from kingsolve.puzzles.briefing import briefing
+    from kingsolve.puzzles.puzzle import briefing
 
     loaded = _load(**which)
     save_svg(svg, loaded.state)
