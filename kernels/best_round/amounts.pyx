@@ -1,160 +1,226 @@
 from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.best_round.bound cimport full_bound, set_purchases
+from kingsolve._kernels.best_round.bound cimport upper_bound
 from kingsolve._kernels.best_round.context cimport (
-    SEEN_SLOTS, THE_HOLD, ExactState, RailRoute, Search, SlotAction, count_node,
+    HOLD, PICK_AIRSHIP, PICK_BOUNTY, PICK_LOAD, PICK_OPEN, PICK_RELOAD, PICK_STEAL, PICK_UNLOAD, SEEN_SLOTS,
+    Pick, RailRoute, SlotAction, count_node, count_picks,
 )
-from kingsolve._kernels.best_round.extract cimport write_plan
+from kingsolve._kernels.best_round.extract cimport extract_plan
 from kingsolve._kernels.best_round.problem cimport (
-    NEG_INF, NO_DEPOT, P_AIRSHIP, P_BOUNTY, P_FREE, P_LOAD, P_RELOAD, P_STEAL, P_UNLOAD, SITE_KINDS,
-    S_FREE_SHIPMENT, Demand, Edge, Network, Pick, Problem, Purchases, assets, depot_on_edge, other_end,
-    place_spare,
+    NEG_INF, NO_DEPOT, SITE_KINDS, SLOT_FREE_SHIPMENT, Demand, Problem, Purchases, asset_value, count_depots,
+    depot_on_edge, hold_capacity, other_end, place_depot, sum_prices, toll_cost,
 )
 from kingsolve._kernels.best_round.sale_bounds cimport (
-    FREE, UPGRADE, Cargo, Outlook, Stock, Tolls, add_lot, load_depot, may_jettison, steal, stored, tolls_from,
+    ACTION_OPEN, ACTION_UPGRADE, Supply, add_lot, final_price, load_depot, load_factory, steal, tolls_from,
     unload,
 )
-from kingsolve._kernels.core.bits cimport bit, hash_words, i64, lowest, scramble, u64, u8
+from kingsolve._kernels.core.bits cimport bit, hash_words, scramble, u16, u8
 from kingsolve._kernels.core.board cimport (
     BISHOP, COREY, FLORA, GOODS, MAX_CITIES, MAX_DEPOTS, NONE, NO_HEX, city_pair,
 )
 from kingsolve._kernels.core.state cimport (
-    DO_AIRSHIP, DO_BUILD, DO_FUNDS, DO_LOAD, DO_SHIP, DO_STEAL, DO_TRAIN, DO_TRANSFORM, DO_UNLOAD, Step,
-    tiles_in,
+    DO_AIRSHIP, DO_BUILD, DO_FUNDS, DO_LOAD, DO_PASS, DO_SHIP, DO_STEAL, DO_TRAIN, DO_TRANSFORM, DO_UNLOAD,
+    Step, tiles_in,
 )
 
-# The first walk claims nothing and notes the cheapest ways; the second reports those that beat them.
-ctypedef struct Walk:
+# One slot whose choices are being tried. After the last slot, `slot` counts on through the depots' goods.
+ctypedef struct Node:
+    Search* s
     const Problem* p
-    const ExactState* ledger
-    int source
+    const ExactState* state
+    int slot, depot     # depot: the one whose routes are being tried
+    i64 bound, best
+
+ctypedef void (*OnRoute)(Node* n, const RailRoute* route) noexcept nogil
+
+# A depth-first walk over the rail routes from one depot.
+ctypedef struct Walk:
+    Node* n
+    OnRoute callback
+    int source          # the depot's edge
     u64 cities
-    bint to_depots, claiming
-    OnHaul call
-    void* context
-    u8 ready[SITE_KINDS + 1]
-    RailRoute haul
-    u8 tolls[MAX_CITIES + MAX_DEPOTS]   # cities, then depots
+    bint to_depots, placing
+    u8 built[SITE_KINDS + 1]            # the last entry is for NO_SITE
+    RailRoute route
+    u8 tolls[MAX_CITIES + MAX_DEPOTS]   # the fewest without placing a depot: to cities, then to depots
     RailRoute cheapest[MAX_CITIES + MAX_DEPOTS]
 
 
+# Rail routes
+
 cdef inline void arrive(Walk* w, int end) noexcept nogil:
-    if w.haul.tolls * (w.p.toll > 0) >= w.tolls[end]:
-        return
-    if w.claiming:
-        w.call(w.context, &w.haul)
-    else:
-        w.tolls[end], w.cheapest[end] = w.haul.tolls * (w.p.toll > 0), w.haul
+    cdef int tolls = w.route.tolls if toll_cost(w.n.p, w.route.tolls) else 0
+    if tolls < w.tolls[end] and w.placing:
+        w.callback(w.n, &w.route)
+    elif tolls < w.tolls[end]:
+        w.tolls[end], w.cheapest[end] = tolls, w.route
 
 
-cdef void cross(Walk* w, int edge, int there, u64 passed, bint own, bint claims) noexcept nogil:
-    cdef RailRoute before = w.haul
-    w.haul.edge[w.haul.stops] = edge
-    w.haul.own |= own << w.haul.stops
-    w.haul.claims |= claims << w.haul.stops
+cdef void cross(Walk* w, int edge, int there, u64 passed, bint own, bint places) noexcept nogil:
+    cdef RailRoute before = w.route
+    w.route.edge[w.route.stops] = edge
+    w.route.own |= own << w.route.stops
+    w.route.placed |= places << w.route.stops
     if own and w.to_depots:
-        w.haul.to_depot = True
-        if claims:
-            w.call(w.context, &w.haul)
+        w.route.to_depot = True
+        if places:
+            w.callback(w.n, &w.route)
         else:
-            arrive(w, MAX_CITIES + depot_on_edge(&w.ledger.network, edge))
-        w.haul.to_depot = False
-    if w.haul.stops + 1 < w.ledger.train and not passed >> there & 1:
-        w.haul.stops += 1
-        w.haul.tolls += not own
+            arrive(w, MAX_CITIES + depot_on_edge(&w.n.state.network, edge))
+        w.route.to_depot = False
+    if w.route.stops + 1 < w.n.state.train and not passed >> there & 1:
+        w.route.stops += 1
+        w.route.tolls += not own
         walk(w, there, passed)
-    w.haul = before
+    w.route = before
 
 
 cdef void walk(Walk* w, int city, u64 passed) noexcept nogil:
-    cdef const Problem* p = w.p
-    cdef const Edge* edge
-    cdef int i, number, there
+    cdef const Problem* p = w.n.p
+    cdef int i, edge, there
     if w.cities >> city & 1:
-        w.haul.city = city
+        w.route.city = city
         arrive(w, city)
-    if w.haul.stops + 1 == w.ledger.train and not w.to_depots:
+    if w.route.stops + 1 == w.n.state.train and not w.to_depots:
         return
-    # A way that comes back to a city that it has passed, if only with a link's far end, has a shorter one.
+    # A route that returns to a city, even only as the far end of its last link, has a shorter equivalent.
     passed |= bit(city)
     for i in range(p.first_at_city[city], p.first_at_city[city + 1]):
-        number = p.at_city[i]
-        edge = &p.edge[number]
-        there = other_end(p, number, city)
-        if number == w.source or (w.haul.stops and passed >> there & 1):
+        edge = p.at_city[i]
+        there = other_end(p, edge, city)
+        if edge == w.source or (w.route.stops and passed >> there & 1):
             continue
-        if depot_on_edge(&w.ledger.network, number) != NO_DEPOT:
-            cross(w, number, there, passed, True, False)
+        if depot_on_edge(&w.n.state.network, edge) != NO_DEPOT:
+            cross(w, edge, there, passed, True, False)
             continue
-        if edge.rival_depot != NO_HEX:
-            cross(w, number, there, passed, False, False)
-        if w.claiming and w.ready[edge.kind]:
-            w.ready[edge.kind] -= 1
-            cross(w, number, there, passed, True, True)
-            w.ready[edge.kind] += 1
+        if p.edge[edge].rival_depot != NO_HEX:
+            cross(w, edge, there, passed, False, False)
+        if w.placing and w.built[p.edge[edge].kind]:
+            w.built[p.edge[edge].kind] -= 1
+            cross(w, edge, there, passed, True, True)
+            w.built[p.edge[edge].kind] += 1
 
 
-cdef void each_haul(
-    const Problem* p, const ExactState* ledger, int depot, u64 cities, bint to_depots, OnHaul call,
-    void* context,
-) noexcept nogil:
+cdef void each_route(Node* n, int depot, u64 cities, bint to_depots, OnRoute callback) noexcept nogil:
+    """Calls back with the cheapest route over placed depots to each of `cities` and, if `to_depots`, to
+    each own depot. Then with every route that is cheaper, or goes further, by placing more depots.
+    """
     cdef Walk w
-    cdef int spares = 0, i
-    w.p, w.ledger, w.source, w.cities = p, ledger, ledger.network.edge[depot], cities
-    w.to_depots, w.call, w.context = to_depots, call, context
-    cdef const u8* ends = &p.edge[w.source].ends[0]
-    memcpy(w.ready, ledger.ready, SITE_KINDS)
-    w.ready[SITE_KINDS] = 0
-    memset(&w.haul, 0, sizeof(RailRoute))
+    cdef int i
+    n.depot = depot
+    w.n, w.callback, w.source = n, callback, n.state.network.edge[depot]
+    w.cities, w.to_depots, w.placing, w.built[SITE_KINDS] = cities, to_depots, False, 0
+    cdef const u8* ends = &n.p.edge[w.source].ends[0]
+    memcpy(w.built, n.state.built, SITE_KINDS)
+    memset(&w.route, 0, sizeof(RailRoute))
     memset(w.tolls, NONE, sizeof(w.tolls))
-    w.claiming = False
     for i in range(2):
         walk(&w, ends[i], city_pair(ends))
     for i in range(MAX_CITIES + MAX_DEPOTS):
         if w.tolls[i] != NONE:
-            call(context, &w.cheapest[i])
-    for i in range(SITE_KINDS):
-        spares += w.ready[i]
-    w.claiming = True
-    for i in range(2 if spares else 0):
+            callback(n, &w.cheapest[i])
+    w.placing = True
+    for i in range(2 if count_depots(w.built) else 0):
         walk(&w, ends[i], city_pair(ends))
 
 
-cdef i64 worth(
-    Search* s, const ExactState* ledger, const Network* standing, int place, int good
-) noexcept nogil:
+cdef inline int place_built(const Problem* p, ExactState* state, int edge) noexcept nogil:
+    state.built[p.edge[edge].kind] -= 1
+    return place_depot(p, &state.network, edge, NO_HEX)
+
+
+cdef inline void place_along(const Problem* p, ExactState* state, const RailRoute* route) noexcept nogil:
+    cdef int i
+    for i in range(route.stops + route.to_depot):
+        if route.placed >> i & 1:
+            place_built(p, state, route.edge[i])
+
+
+# The value of a state: at most before the end of the round, and exactly at its end
+
+cdef void relax(const Search* s, const ExactState* state, int slot, RemainingRound* r) noexcept nogil:
     cdef const Problem* p = &s.problem
-    cdef const Tolls* table
-    cdef u64 cities
-    cdef int best = 0
-    if place == THE_HOLD or not p.final:
-        return p.weights.hold[good] if place == THE_HOLD else p.weights.stored[good]
-    table = tolls_from(p, s.tolls, standing, place, ledger.train, 0)
-    cities = table.reached & ledger.demand.shows[good]
-    while cities:
-        best = max(best, p.board.money.final_delivery - p.toll * table.to_city[lowest(cities)])
-        cities &= cities - 1
-    return best * p.weights.cash
+    cdef const Purchases* buys = &state.to_buy
+    cdef Supply* supply
+    cdef int good, depot
+    memset(r, 0, <char*>r.supply - <char*>r)    # the rest is large, and is set below as far as it is read
+    r.problem, r.toll_cache, r.network, r.demand = p, s.toll_cache, state.network, &state.demand
+    r.assets = asset_value(p, s.timeline, &s.purchases.buys) - p.weights.tokens * state.disguises
+    r.cash, r.purchases = state.cash, sum_prices(p, buys, state.airship, state.train, r.spent)
+    r.train, r.capacity = state.train + buys.trains, max(1, hold_capacity(p, state.airship + buys.airships))
+    r.relays, r.transforms, r.disguises = buys.relays, buys.transforms, state.tokens - state.disguises
+    r.actions, r.now, r.spare_actions = s.timeline.actions, s.timeline.actions, -r.purchases
+    memcpy(r.stock, state.stock, sizeof(r.stock))
+    for good in range(GOODS):
+        supply = &r.supply[good]
+        supply.hold = supply.total = state.goods[HOLD][good]
+        supply.maybe_aboard = supply.lots = 0
+        for depot in range(state.network.depots):
+            if state.goods[depot][good]:
+                add_lot(supply, depot, state.goods[depot][good], s.timeline.slot[slot].action)
+                supply.total += state.goods[depot][good]
+        supply.liable = supply.total
 
 
-cdef inline i64 ledger_assets(const Search* s, const ExactState* ledger) noexcept nogil:
-    return assets(&s.problem, s.timeline, &s.program.buys) - s.problem.weights.tokens * ledger.disguises
+cdef i64 state_bound(Search* s, const ExactState* state, int slot) noexcept nogil:
+    """With the itinerary's picks from `slot` on still to come."""
+    cdef const Problem* p = &s.problem
+    cdef const Pick* pick
+    cdef RemainingRound r
+    cdef int airship = state.airship, action, capacity, factory, depot, i
+    relax(s, state, slot, &r)
+    for i in range(slot, s.timeline.slots):
+        pick, action = &s.picks[i], s.timeline.slot[i].action
+        airship += pick.kind == PICK_AIRSHIP
+        capacity = hold_capacity(p, airship)
+        if pick.kind == PICK_OPEN or pick.kind == PICK_AIRSHIP:
+            r.action[action] = ACTION_OPEN if pick.kind == PICK_OPEN else ACTION_UPGRADE
+            r.spare_actions += 1
+        elif pick.kind == PICK_BOUNTY:
+            r.cash += p.bounty[pick.hex]
+        elif pick.kind == PICK_STEAL:
+            steal(&r.supply[pick.good])
+        elif pick.kind == PICK_LOAD:
+            factory = p.board.factory_at[pick.hex]
+            load_factory(&r, pick.good, factory, state.stock[factory], capacity)
+            r.supply[pick.good].maybe_aboard += min(<int>state.stock[factory], capacity)
+        elif pick.kind == PICK_RELOAD or pick.kind == PICK_UNLOAD:
+            depot = depot_on_edge(&r.network, pick.edge)
+            if depot == NO_DEPOT:
+                if r.network.unplaced[p.edge[pick.edge].kind] == 0:
+                    return NEG_INF
+                depot = place_depot(p, &r.network, pick.edge, NO_HEX)
+            if pick.kind == PICK_UNLOAD:
+                unload(&r.supply[pick.good], depot, action, capacity)
+            else:
+                load_depot(&r, pick.good, depot, capacity)
+    return upper_bound(&r, NULL, s.purchases.no_cash_bound, s.cutoff)
 
 
-cdef i64 final_value(Search* s, const ExactState* ledger) noexcept nogil:
-    cdef Network standing = ledger.network
+cdef i64 give_up_cost(const RemainingRound* r, int place, int good) noexcept nogil:
+    """The value of one good that is left at the end of the round."""
+    cdef const Problem* p = r.problem
+    if place == HOLD or not p.final:
+        return p.weights.hold[good] if place == HOLD else p.weights.stored[good]
+    return p.weights.cash * final_price(p, tolls_from(r, place, 0), r.demand.shows[good])
+
+
+cdef i64 final_value(const Search* s, const ExactState* state) noexcept nogil:
+    cdef RemainingRound r
     cdef i64 each[(MAX_DEPOTS + 1) * GOODS]
     cdef int count[(MAX_DEPOTS + 1) * GOODS]
     cdef int upkeep = s.problem.board.money.upkeep, lots = 0, goods = 0, place, good, i, best
-    memset(standing.spare, 0, sizeof(standing.spare))
+    relax(s, state, s.timeline.slots, &r)
+    memset(r.network.unplaced, 0, SITE_KINDS)   # which makes the toll tables exact
     for place in range(MAX_DEPOTS + 1):
         for good in range(GOODS):
-            if ledger.goods[place][good]:
-                each[lots], count[lots] = worth(s, ledger, &standing, place, good), ledger.goods[place][good]
+            if state.goods[place][good]:
+                each[lots], count[lots] = give_up_cost(&r, place, good), state.goods[place][good]
                 goods += count[lots]
                 lots += 1
-    cdef i64 value = ledger_assets(s, ledger) + s.problem.weights.cash * max(0, ledger.cash - goods * upkeep)
-    goods = min(goods, ledger.cash // upkeep) if upkeep else goods
+    cdef i64 value = r.assets + s.problem.weights.cash * max(0, state.cash - goods * upkeep)
+    # The player keeps the most valuable goods whose upkeep can be paid.
+    goods = min(goods, state.cash // upkeep) if upkeep else goods
     while goods:
         best = 0
         for i in range(lots):
@@ -165,465 +231,328 @@ cdef i64 final_value(Search* s, const ExactState* ledger) noexcept nogil:
     return value
 
 
-cdef void count_cargo(const ExactState* ledger, int release, Cargo* cargo) noexcept nogil:
-    cdef Stock* stock
-    cdef int good, depot
-    for good in range(GOODS):
-        stock = &cargo.stock[good]
-        stock.hold = stock.total = ledger.goods[THE_HOLD][good]
-        stock.spill = stock.lots = 0
-        for depot in range(ledger.network.depots):
-            if ledger.goods[depot][good]:
-                add_lot(stock, depot, ledger.goods[depot][good], release)
-                stock.total += ledger.goods[depot][good]
-        stock.charged = stock.total
-    memcpy(cargo.left, ledger.stock, sizeof(cargo.left))
+# The choices in one slot
 
-
-cdef inline void foresee_load(
-    const ExactState* ledger, Cargo* cargo, int factory, int good, int room
-) noexcept nogil:
-    cdef int most = min(<int>ledger.stock[factory], room), fresh = min(<int>cargo.left[factory], most)
-    may_jettison(cargo, good, most, room)
-    cargo.left[factory] -= fresh
-    cargo.stock[good].total += fresh
-    cargo.stock[good].spill += most
-
-
-cdef i64 ledger_bound(Search* s, const ExactState* ledger, int slot) noexcept nogil:
-    cdef const Problem* p = &s.problem
-    cdef const Pick* pick
-    cdef Network net = ledger.network
-    cdef Cargo cargo
-    cdef Outlook o
-    cdef int airship = ledger.airship, depot, action, room, lifted, i
-    memset(&o, 0, sizeof(Outlook))
-    o.problem, o.cache, o.network, o.demand = p, s.tolls, &net, &ledger.demand
-    o.assets, o.cash, o.disguises = ledger_assets(s, ledger), ledger.cash, ledger.tokens - ledger.disguises
-    o.actions = o.now = s.timeline.actions
-    set_purchases(&o, &ledger.planned, ledger.airship, ledger.train)
-    o.spare_actions = -o.purchases
-    count_cargo(ledger, s.timeline.slot[slot].action, &cargo)
-    for i in range(slot, s.timeline.slots):
-        pick = &s.picks[i]
-        action = s.timeline.slot[i].action
-        airship += pick.kind == P_AIRSHIP
-        room = p.board.capacity[p.me.team][airship]
-        if pick.kind == P_FREE or pick.kind == P_AIRSHIP:
-            o.action[action] = FREE if pick.kind == P_FREE else UPGRADE
-            o.spare_actions += 1
-        elif pick.kind == P_BOUNTY:
-            o.cash += p.bounty[pick.hex]
-        elif pick.kind == P_STEAL:
-            steal(&cargo, pick.good)
-        elif pick.kind == P_LOAD:
-            foresee_load(ledger, &cargo, p.board.factory_at[pick.hex], pick.good, room)
-        elif pick.kind == P_RELOAD or pick.kind == P_UNLOAD:
-            depot = depot_on_edge(&net, pick.edge)
-            if depot == NO_DEPOT:
-                if net.spare[p.edge[pick.edge].kind] == 0:
-                    return NEG_INF
-                depot = place_spare(p, &net, pick.edge, NO_HEX)
-            if pick.kind == P_UNLOAD:
-                unload(&cargo, pick.good, depot, action, room)
-            else:
-                lifted = stored(&cargo.stock[pick.good], -1 if o.relays else depot)
-                load_depot(&cargo, pick.good, lifted, room)
-    return full_bound(&o, &s.tariffs, &cargo, s.program.broke_bound, s.floor)
-
-
-# One slot whose choices are being tried. After the last slot, `slot` goes on through the depots' goods.
-ctypedef struct Frame:
-    Search* s
-    const ExactState* ledger
-    int slot, depot
-    i64 bound, best
-
-
-cdef inline Step* new_step(Frame* f, int kind) noexcept nogil:
-    cdef Step* step = &f.s.deeds[f.slot].step
+cdef inline Step* new_step(Node* n, int kind, ExactState* after) noexcept nogil:
+    """Starts the slot's step, and copies the node's state to `after`."""
+    cdef Step* step = &n.s.actions[n.slot].step
     memset(step, 0, sizeof(Step))
     step.kind = kind
+    after[0] = n.state[0]
     return step
 
 
-cdef inline bint worth_trying(const Frame* f) noexcept nogil:
-    return f.bound > f.s.floor and not f.s.stopped
+cdef inline bint can_improve(const Node* n) noexcept nogil:
+    return n.bound > n.s.cutoff and not n.s.stopped
 
 
-cdef inline void go_on(Frame* f, const ExactState* after) noexcept nogil:
-    if after.cash >= 0 and worth_trying(f):
-        f.best = max(f.best, fill(f.s, after, f.slot + 1))
+cdef inline void descend(Node* n, const ExactState* after) noexcept nogil:
+    if after.cash >= 0 and can_improve(n):
+        n.best = max(n.best, visit(n.s, after, n.slot + 1))
 
 
-cdef inline int aboard(const ExactState* ledger) noexcept nogil:
-    cdef int count = 0, good
+cdef inline int free_room(const Problem* p, const ExactState* state) noexcept nogil:
+    cdef int room = hold_capacity(p, state.airship), good
     for good in range(GOODS):
-        count += ledger.goods[THE_HOLD][good]
-    return count
+        room -= state.goods[HOLD][good]
+    return room
 
 
-cdef inline int capacity(const Problem* p, const ExactState* ledger) noexcept nogil:
-    return p.board.capacity[p.me.team][ledger.airship]
-
-
-# Transfers
-
-cdef int call_at(const Problem* p, ExactState* ledger, const Pick* pick) noexcept nogil:
-    """The depot at which the outline has the airship call, or NO_DEPOT if it is not built in time."""
-    cdef int depot = depot_on_edge(&ledger.network, pick.edge), kind = p.edge[pick.edge].kind
-    if depot == NO_DEPOT and ledger.ready[kind]:
-        ledger.ready[kind] -= 1
-        depot = place_spare(p, &ledger.network, pick.edge, NO_HEX)
-    if depot != NO_DEPOT:
-        ledger.network.hex[depot] = pick.hex
-    return depot
-
-
-cdef void jettison(Frame* f, ExactState* after, Step* step, int good, int excess) noexcept nogil:
+cdef void try_jettisons(Node* n, ExactState* after, Step* step, int good, int excess) noexcept nogil:
     cdef int count
     if excess <= 0:
-        go_on(f, after)
+        descend(n, after)
     elif good < GOODS:
-        for count in range(1 if good == step.good else min(excess, <int>after.goods[THE_HOLD][good]) + 1):
+        for count in range(1 if good == step.good else min(excess, <int>after.goods[HOLD][good]) + 1):
             step.jettison[good] = count
-            after.goods[THE_HOLD][good] -= count
-            jettison(f, after, step, good + 1, excess - count)
-            after.goods[THE_HOLD][good] += count
+            after.goods[HOLD][good] -= count
+            try_jettisons(n, after, step, good + 1, excess - count)
+            after.goods[HOLD][good] += count
         step.jettison[good] = 0
 
 
-cdef void try_transfers(Frame* f, const Pick* pick) noexcept nogil:
-    cdef const Problem* p = &f.s.problem
-    cdef ExactState after = f.ledger[0]
-    cdef Step* step = new_step(f, DO_UNLOAD if pick.kind == P_UNLOAD else DO_LOAD)
-    cdef unsigned short* hold = &after.goods[THE_HOLD][pick.good]
-    cdef unsigned short* there
+cdef void try_transfers(Node* n, const Pick* pick) noexcept nogil:
+    cdef ExactState after
+    cdef Step* step = new_step(n, DO_UNLOAD if pick.kind == PICK_UNLOAD else DO_LOAD, &after)
+    cdef u16* source
+    cdef u16* target = &after.goods[HOLD][pick.good]
     cdef int depot, most, count
-    if pick.kind == P_LOAD:
-        there = &after.stock[p.board.factory_at[pick.hex]]
-        after.idea.factories |= bit(p.board.factory_at[pick.hex])
+    if pick.kind == PICK_LOAD:
+        source = &after.stock[n.p.board.factory_at[pick.hex]]
+        after.traits.factories |= bit(n.p.board.factory_at[pick.hex])
     else:
-        depot = call_at(p, &after, pick)
+        depot = depot_on_edge(&after.network, pick.edge)
         if depot == NO_DEPOT:
-            return
-        there = &after.goods[depot][pick.good]
-    most = min(<int>there[0], capacity(p, &after) - hold[0])
-    if pick.kind == P_UNLOAD:
-        most, there, hold = hold[0], hold, there
+            if not after.built[n.p.edge[pick.edge].kind]:
+                return      # it was not built in time
+            depot = place_built(n.p, &after, pick.edge)
+        after.network.hex[depot], source = pick.hex, &after.goods[depot][pick.good]
+    most = min(<int>source[0], hold_capacity(n.p, after.airship) - target[0])
+    if pick.kind == PICK_UNLOAD:
+        most, source, target = target[0], target, source
     for count in range(most, 0, -1):
         step.good, step.count = pick.good, count
-        there[0] -= count
-        hold[0] += count
-        jettison(f, &after, step, 0, aboard(&after) - capacity(p, &after))
-        there[0] += count
-        hold[0] -= count
+        source[0] -= count
+        target[0] += count
+        try_jettisons(n, &after, step, 0, -free_room(n.p, &after))
+        source[0] += count
+        target[0] -= count
 
 
-cdef void try_theft(Frame* f, const Pick* pick) noexcept nogil:
-    cdef const Problem* p = &f.s.problem
-    cdef ExactState after = f.ledger[0]
-    cdef Step* step = new_step(f, DO_STEAL)
-    step.good, step.which = pick.good, p.loot[pick.edge].rival
-    step.at = NO_HEX if p.loot[pick.edge].in_hold else pick.hex
-    after.goods[THE_HOLD][pick.good] += 1
-    if aboard(&after) <= capacity(p, &after):
-        go_on(f, &after)
+cdef void try_fixed_pick(Node* n, const Pick* pick) noexcept nogil:
+    """A pick that leaves no choice: an upgrade of the airship, a theft or a bounty."""
+    cdef ExactState after
+    cdef Step* step = new_step(n, DO_PASS, &after)
+    if pick.kind == PICK_AIRSHIP:
+        step.kind = DO_AIRSHIP
+        after.airship += 1
+        after.cash -= n.p.board.airship_price[after.airship]
+        after.to_buy.airships -= 1
+    elif pick.kind == PICK_STEAL:
+        if free_room(n.p, &after) <= 0:
+            return
+        step.kind, step.good, step.which = DO_STEAL, pick.good, n.p.loot[pick.edge].rival
+        step.at = NO_HEX if n.p.loot[pick.edge].in_hold else pick.hex
+        after.goods[HOLD][pick.good] += 1
+    else:
+        after.cash += n.p.bounty[pick.hex]
+    descend(n, &after)
 
 
-# Shipments
-
-cdef void deliver(Frame* f, ExactState* after, Step* step) noexcept nogil:
-    """The goods have left their depot and are paid for; the city takes them in."""
-    cdef const Problem* p = &f.s.problem
+cdef void deliver(Node* n, ExactState* after, Step* step) noexcept nogil:
+    """Updates the city's demand, and tries each tile that Flora can lay if the shipment fills it."""
     cdef Demand* demand = &after.demand
     cdef int city = step.city - 1, good
-    cdef bint picks = p.me.character == FLORA and demand.printed >> city & 1 and tiles_in(demand.discard)
+    cdef bint new_tile = n.p.me.character == FLORA and demand.printed >> city & 1 and tiles_in(demand.discard)
     cdef Demand filled
-    after.idea.deliveries[step.good] |= bit(city)
-    step.withhold, step.new_demand = p.me.character == BISHOP, 0    # more room is never worse
+    after.traits.deliveries[step.good] |= bit(city)
+    step.withhold = n.p.me.character == BISHOP      # dominance: more room is never worse
     demand.room[city] -= step.count - step.withhold
     if demand.room[city] == 0:
         demand.wants[step.good] &= ~bit(city)
         demand.printed &= ~bit(city)
-    if demand.room[city] or not picks:
-        go_on(f, after)
+    if demand.room[city] or not new_tile:
+        descend(n, after)
         return
     filled = demand[0]
     for good in range(GOODS):
         if filled.discard[good]:
             step.new_demand, demand[0] = good + 1, filled
             demand.discard[good] -= 1
-            demand.room[city] = p.board.tile_demand
+            demand.room[city] = n.p.board.tile_demand
             demand.wants[good] |= bit(city)
             demand.shows[good] |= bit(city)
-            go_on(f, after)
+            descend(n, after)
 
 
-cdef void try_loads(Frame* f, const RailRoute* haul, int good, int disguise) noexcept nogil:
-    """Each number of one good on one way. `disguise` is the good that Corey passes off, plus one."""
-    cdef const Problem* p = &f.s.problem
+cdef void try_amounts(Node* n, const RailRoute* route, int good, int disguise) noexcept nogil:
+    """Ships each amount of one good on one route. `disguise` is the good that Corey disguises, plus one."""
     cdef ExactState after
     cdef Step* step
-    cdef int most = f.ledger.goods[f.depot][good] + (disguise > 0), count
-    if not haul.to_depot:
-        most = min(most, <int>f.ledger.demand.room[haul.city])
+    cdef int most = n.state.goods[n.depot][good] + (disguise > 0), count
+    if not route.to_depot:
+        most = min(most, <int>n.state.demand.room[route.city])
     for count in range(most, 0, -1):
-        after, step = f.ledger[0], new_step(f, DO_SHIP)
-        f.s.deeds[f.slot].haul = haul[0]
-        step.at, step.good, step.count, step.other_good = f.depot, good, count, disguise
-        claim(p, &after, haul)
-        after.cash -= count * haul.tolls * p.toll
-        after.goods[f.depot][good] -= count - (disguise > 0)
+        step, n.s.actions[n.slot].route = new_step(n, DO_SHIP, &after), route[0]
+        step.at, step.good, step.count, step.other_good = n.depot, good, count, disguise
+        place_along(n.p, &after, route)
+        after.cash -= count * toll_cost(n.p, route.tolls)
+        after.goods[n.depot][good] -= count - (disguise > 0)
         if disguise:
-            after.goods[f.depot][disguise - 1] -= 1
+            after.goods[n.depot][disguise - 1] -= 1
             after.disguises += 1
-        if haul.to_depot:
-            step.to = depot_on_edge(&after.network, haul.edge[haul.stops])
+        if route.to_depot:
+            step.to = depot_on_edge(&after.network, route.edge[route.stops])
             after.goods[step.to][good] += count
-            after.planned.relays -= 1
-            go_on(f, &after)
+            after.to_buy.relays -= 1
+            descend(n, &after)
         else:
-            step.city = haul.city + 1
-            after.cash += count * p.price[good]
-            deliver(f, &after, step)
+            step.city = route.city + 1
+            after.cash += count * n.p.price[good]
+            deliver(n, &after, step)
 
 
-cdef void try_haul(void* frame, const RailRoute* haul) noexcept nogil:
-    cdef Frame* f = <Frame*>frame
-    cdef const ExactState* ledger = f.ledger
+cdef void try_route(Node* n, const RailRoute* route) noexcept nogil:
     cdef int good, other
-    for good in range(GOODS if worth_trying(f) else 0):
-        if haul.to_depot:
-            try_loads(f, haul, good, 0)
-        elif ledger.demand.wants[good] >> haul.city & 1:
-            for other in range(GOODS if ledger.disguises < ledger.tokens else 0):
-                if other != good and ledger.goods[f.depot][other]:
-                    try_loads(f, haul, good, other + 1)
-            try_loads(f, haul, good, 0)
+    for good in range(GOODS if can_improve(n) else 0):
+        if route.to_depot:
+            try_amounts(n, route, good, 0)
+        elif n.state.demand.wants[good] >> route.city & 1:
+            for other in range(GOODS if n.state.disguises < n.state.tokens else 0):
+                if other != good and n.state.goods[n.depot][other]:
+                    try_amounts(n, route, good, other + 1)
+            try_amounts(n, route, good, 0)
 
 
-cdef void try_shipments(Frame* f, bint to_cities) noexcept nogil:
-    cdef const ExactState* ledger = f.ledger
+cdef void try_shipments(Node* n, bint to_cities) noexcept nogil:
+    cdef const ExactState* state = n.state
     cdef u64 cities
     cdef int depot, good, total
-    for depot in range(ledger.network.depots):
+    for depot in range(state.network.depots):
         cities = total = 0
         for good in range(GOODS):
-            total += ledger.goods[depot][good]
-            if to_cities and (ledger.goods[depot][good] or ledger.disguises < ledger.tokens):
-                cities |= ledger.demand.wants[good]
-        if total and (cities or ledger.planned.relays):
-            f.depot = depot
-            each_haul(&f.s.problem, ledger, depot, cities, ledger.planned.relays > 0, try_haul, f)
+            total += state.goods[depot][good]
+            if to_cities and (state.goods[depot][good] or state.disguises < state.tokens):
+                cities |= state.demand.wants[good]
+        if total and (cities or state.to_buy.relays):
+            each_route(n, depot, cities, state.to_buy.relays > 0, try_route)
 
 
-# Other actions
-
-cdef void try_transforms(Frame* f) noexcept nogil:
+cdef void try_purchases(Node* n) noexcept nogil:
     cdef ExactState after
     cdef Step* step
-    cdef bint has_room = aboard(f.ledger) < capacity(&f.s.problem, f.ledger)
-    cdef int place, good, into
-    for place in range(THE_HOLD + has_room):
+    cdef int kind, place, good, into
+    for kind in range(SITE_KINDS):
+        if n.state.to_buy.builds[kind]:
+            new_step(n, DO_BUILD, &after).at = kind
+            after.cash -= n.p.site_price[kind]
+            after.to_buy.builds[kind] -= 1
+            after.built[kind] += 1
+            descend(n, &after)
+    if n.state.to_buy.trains:
+        new_step(n, DO_TRAIN, &after)
+        after.train += 1
+        after.cash -= n.p.board.train_price[after.train]
+        after.to_buy.trains -= 1
+        descend(n, &after)
+    # A transform in the hold needs room for one more good.
+    for place in range(HOLD + (free_room(n.p, n.state) > 0) if n.state.to_buy.transforms else 0):
         for good in range(GOODS):
-            for into in range(GOODS if f.ledger.goods[place][good] else 0):
+            for into in range(GOODS if n.state.goods[place][good] else 0):
                 if into != good:
-                    after, step = f.ledger[0], new_step(f, DO_TRANSFORM)
+                    step = new_step(n, DO_TRANSFORM, &after)
                     step.at, step.good, step.other_good = place, good, into + 1
                     after.goods[place][good] -= 1
                     after.goods[place][into] += 2
-                    after.planned.transforms -= 1
-                    go_on(f, &after)
+                    after.to_buy.transforms -= 1
+                    descend(n, &after)
 
 
-cdef void try_purchases(Frame* f) noexcept nogil:
-    cdef const Problem* p = &f.s.problem
+cdef void try_actions(Node* n) noexcept nogil:
+    cdef const Purchases* buys = &n.state.to_buy
+    cdef int needed = count_depots(buys.builds) + buys.trains + buys.transforms + buys.relays
+    cdef bint spare = count_picks(n.s, PICK_OPEN, n.slot, n.s.timeline.slots) > needed
+    cdef bint only_ships = n.s.timeline.slot[n.slot].kind == SLOT_FREE_SHIPMENT
     cdef ExactState after
-    cdef int kind
-    for kind in range(SITE_KINDS):
-        if f.ledger.planned.builds[kind]:
-            after = f.ledger[0]
-            new_step(f, DO_BUILD).at = kind
-            after.cash -= p.site_price[kind]
-            after.planned.builds[kind] -= 1
-            after.ready[kind] += 1
-            go_on(f, &after)
-    if f.ledger.planned.trains:
-        after = f.ledger[0]
-        new_step(f, DO_TRAIN)
-        after.train += 1
-        after.cash -= p.board.train_price[after.train]
-        after.planned.trains -= 1
-        go_on(f, &after)
-    if f.ledger.planned.transforms:
-        try_transforms(f)
+    if not only_ships:
+        try_purchases(n)
+    try_shipments(n, spare)
+    if spare and not only_ships:
+        new_step(n, DO_FUNDS, &after)
+        after.cash += n.p.board.money.funds
+        descend(n, &after)
 
 
-cdef bint has_spare_action(const Frame* f) noexcept nogil:
-    cdef const Purchases* planned = &f.ledger.planned
-    cdef int spare = -planned.trains - planned.transforms - planned.relays, i
-    for i in range(SITE_KINDS):
-        spare -= planned.builds[i]
-    for i in range(f.slot, f.s.timeline.slots):
-        spare += f.s.picks[i].kind == P_FREE
-    return spare > 0
-
-
-cdef void try_actions(Frame* f) noexcept nogil:
-    cdef bint spare = has_spare_action(f)
+cdef void try_final_route(Node* n, const RailRoute* route) noexcept nogil:
     cdef ExactState after
-    if f.s.timeline.slot[f.slot].kind == S_FREE_SHIPMENT:
-        try_shipments(f, spare)
-        return
-    try_purchases(f)
-    try_shipments(f, spare)
-    if spare:
-        after = f.ledger[0]
-        new_step(f, DO_FUNDS)
-        after.cash += f.s.problem.board.money.funds
-        go_on(f, &after)
+    if route.placed:
+        after = n.state[0]
+        place_along(n.p, &after, route)
+        descend(n, &after)
 
 
-cdef void upgrade_airship(Frame* f) noexcept nogil:
-    cdef ExactState after = f.ledger[0]
-    new_step(f, DO_AIRSHIP)
-    after.airship += 1
-    after.cash -= f.s.problem.board.airship_price[after.airship]
-    after.planned.airships -= 1
-    go_on(f, &after)
-
-
-cdef void take_bounty(Frame* f, const Pick* pick) noexcept nogil:
-    cdef ExactState after = f.ledger[0]
-    after.cash += f.s.problem.bounty[pick.hex]
-    go_on(f, &after)
-
-
-# The end of the round
-
-cdef void try_final_haul(void* frame, const RailRoute* haul) noexcept nogil:
-    cdef Frame* f = <Frame*>frame
-    cdef ExactState after
-    if haul.claims:
-        after = f.ledger[0]
-        claim(&f.s.problem, &after, haul)
-        go_on(f, &after)
-
-
-cdef void finish(Frame* f) noexcept nogil:
-    """Spare depots may still open ways for the final delivery: try that for each depot's goods in turn."""
-    cdef Search* s = f.s
-    cdef const ExactState* ledger = f.ledger
-    cdef int lot = f.slot - s.timeline.slots, spares = 0, depot, good, i
-    cdef i64 value = final_value(s, ledger)
-    if value > s.floor and write_plan(s, ledger):
-        f.best = value
-        s.best = max(s.best, value)
+cdef void finish_round(Node* n) noexcept nogil:
+    """Scores the plan. Then tries the unplaced depots on the final delivery's routes, one lot at a time."""
+    cdef Search* s = n.s
+    cdef const ExactState* state = n.state
+    cdef i64 value = final_value(s, state)
+    cdef int first = n.slot - s.timeline.slots, lot
+    if value > s.cutoff and extract_plan(s, state):
+        n.best, s.best = value, max(s.best, value)
         if not s.exhaustive:
-            s.floor = value
-    for i in range(SITE_KINDS if s.problem.final else 0):
-        spares += ledger.ready[i]
-    for i in range(lot, ledger.network.depots * GOODS if spares else 0):
-        depot, good = i // GOODS, i % GOODS
-        if ledger.goods[depot][good] and worth_trying(f):
-            f.slot = s.timeline.slots + i
-            each_haul(&s.problem, ledger, depot, ledger.demand.shows[good], False, try_final_haul, f)
+            s.cutoff = value
+    for lot in range(first, state.network.depots * GOODS if n.p.final and count_depots(state.built) else 0):
+        if state.goods[lot // GOODS][lot % GOODS] and can_improve(n):
+            n.slot = s.timeline.slots + lot
+            each_route(n, lot // GOODS, state.demand.shows[lot % GOODS], False, try_final_route)
 
 
-cdef inline bint is_new(Search* s, const ExactState* ledger, int slot) noexcept nogil:
-    cdef u64 key = hash_words(ledger, sizeof(ExactState) >> 3)
-    key = scramble(key + s.rest_key[min(slot, s.timeline.slots)] + max(0, slot - s.timeline.slots))
+# The search
+
+cdef inline bint is_new(Search* s, const ExactState* state, int slot) noexcept nogil:
+    cdef u64 key = hash_words(state, sizeof(ExactState) >> 3)
+    key = scramble(key + s.suffix_key[min(slot, s.timeline.slots)] + max(0, slot - s.timeline.slots))
     if s.seen[key % SEEN_SLOTS] == key and not s.exhaustive:
         return False
     s.seen[key % SEEN_SLOTS] = key
     return True
 
 
-cdef inline bint is_decided(int pick) noexcept nogil:
-    return not (P_LOAD <= pick <= P_FREE or pick == P_AIRSHIP)
+cdef inline bint changes_state(int pick) noexcept nogil:
+    return PICK_LOAD <= pick <= PICK_OPEN or pick == PICK_AIRSHIP
 
 
-cdef i64 fill(Search* s, const ExactState* ledger, int slot) noexcept nogil:
+cdef i64 visit(Search* s, const ExactState* state, int slot) noexcept nogil:
     cdef int slots = s.timeline.slots
-    cdef Frame f = Frame(s=s, ledger=ledger, slot=slot, depot=0, bound=NEG_INF, best=NEG_INF)
-    while f.slot < slots and is_decided(s.picks[f.slot].kind):
-        f.slot += 1
-    if not count_node(s) or not is_new(s, ledger, f.slot):
+    while slot < slots and not changes_state(s.picks[slot].kind):
+        slot += 1
+    if not count_node(s) or not is_new(s, state, slot):
         return NEG_INF
-    cdef i64 bound = ledger_bound(s, ledger, min(f.slot, slots))
-    cdef const Pick* pick = &s.picks[min(f.slot, slots - 1)] if slots else NULL
-    f.bound = -NEG_INF if s.exhaustive else bound
-    if not worth_trying(&f):
+    cdef i64 bound = state_bound(s, state, min(slot, slots)), limit = -NEG_INF if s.exhaustive else bound
+    cdef Node n = Node(s=s, p=&s.problem, state=state, slot=slot, depot=0, bound=limit, best=NEG_INF)
+    if not can_improve(&n):
         return NEG_INF
-    if f.slot >= s.horizon:
+    if slot >= s.horizon:
         return bound
-    if f.slot >= slots:
-        finish(&f)
-    elif pick.kind == P_FREE:
-        try_actions(&f)
-    elif pick.kind == P_AIRSHIP:
-        upgrade_airship(&f)
-    elif pick.kind == P_BOUNTY:
-        take_bounty(&f, pick)
-    elif pick.kind == P_STEAL:
-        try_theft(&f, pick)
+    if slot >= slots:
+        finish_round(&n)
+    elif s.picks[slot].kind == PICK_OPEN:
+        try_actions(&n)
+    elif s.picks[slot].kind <= PICK_UNLOAD:
+        try_transfers(&n, &s.picks[slot])
     else:
-        try_transfers(&f, pick)
-    s.unsound += f.best > bound
-    return f.best
+        try_fixed_pick(&n, &s.picks[slot])
+    s.unsound += n.best > bound
+    return n.best
 
 
-cdef void open_ledger(const Search* s, ExactState* ledger) noexcept nogil:
+cdef void initial_state(const Search* s, ExactState* state) noexcept nogil:
     cdef const Problem* p = &s.problem
     cdef int depot, good
-    memset(ledger, 0, sizeof(ExactState))
-    ledger.demand, ledger.network, ledger.planned = p.demand, p.network, s.program.buys
-    ledger.cash, ledger.airship, ledger.train = p.me.cash, p.me.airship, p.me.train
-    ledger.tokens = p.me.tokens if p.me.character == COREY else 0
-    memcpy(ledger.network.spare, s.program.buys.builds, SITE_KINDS)
-    memcpy(ledger.stock, p.start.stock, sizeof(ledger.stock))
+    memset(state, 0, sizeof(ExactState))
+    state.demand, state.network, state.to_buy = p.demand, p.network, s.purchases.buys
+    state.cash, state.airship, state.train = p.me.cash, p.me.airship, p.me.train
+    state.tokens = p.me.tokens if p.me.character == COREY else 0
+    memcpy(state.network.unplaced, state.to_buy.builds, SITE_KINDS)
+    memcpy(state.stock, p.start.stock, sizeof(state.stock))
     for good in range(GOODS):
-        ledger.goods[THE_HOLD][good] = p.me.hold[good]
+        state.goods[HOLD][good] = p.me.hold[good]
         for depot in range(p.me.depot_count):
-            ledger.goods[depot][good] = p.me.depots[depot].goods[good]
+            state.goods[depot][good] = p.me.depots[depot].goods[good]
 
 
 cdef inline u64 pick_key(const Search* s, int slot) noexcept nogil:
-    """Of all in a pick but the outline's guess at the amounts."""
+    """Leaves out the amounts that the bound assumed."""
     cdef const Pick* pick = &s.picks[slot]
     cdef u64 kinds = pick.kind | pick.good << 4 | s.timeline.slot[slot].kind << 8
     return kinds | <u64>pick.hex << 16 | <u64>pick.edge << 32
 
 
-cdef u64 outline_key(const Search* s) noexcept nogil:
-    cdef u64 key = s.program.key
+cdef u64 itinerary_key(const Search* s) noexcept nogil:
+    cdef u64 key = s.purchases.key
     cdef int i
     for i in range(s.timeline.slots):
         key = scramble(key + pick_key(s, i))
     return key
 
 
-cdef void key_the_rest(Search* s, bint apart) noexcept nogil:
-    """Outlines that end alike share the table's entries, unless each needs an answer of its own."""
-    cdef int slots = s.timeline.slots, i
-    cdef u64 key = s.program.key
-    s.rest_key[slots] = key
-    for i in range(slots - 1, -1, -1):
-        if not is_decided(s.picks[i].kind):
-            key = scramble(key + pick_key(s, i))
-        s.rest_key[i] = key
+cdef void set_suffix_keys(Search* s) noexcept nogil:
+    """Itineraries that end alike share transpositions, except in a shortlist or when cards are banned."""
+    cdef bint separate = s.horizon != NO_HORIZON
+    cdef int i
     for i in range(s.ban_count):
-        apart |= not s.bans[i].any_cards
-    key = scramble(outline_key(s) + s.passes)
-    for i in range(slots + 1 if apart else 0):
-        s.rest_key[i] += key
+        separate |= not s.bans[i].any_cards
+    cdef u64 key = s.purchases.key, salt = scramble(itinerary_key(s) + s.shortlists) if separate else 0
+    for i in range(s.timeline.slots, -1, -1):
+        if i < s.timeline.slots and changes_state(s.picks[i].kind):
+            key = scramble(key + pick_key(s, i))
+        s.suffix_key[i] = key + salt
 
 
-cdef i64 fill_outline(Search* s, int horizon) noexcept nogil:
-    cdef ExactState ledger
+cdef i64 search_amounts(Search* s, int horizon) noexcept nogil:
+    cdef ExactState state
     s.horizon = horizon
-    open_ledger(s, &ledger)
-    key_the_rest(s, horizon != NO_HORIZON)
-    memset(s.deeds, 0, s.timeline.slots * sizeof(SlotAction))
-    return fill(s, &ledger, 0)
+    initial_state(s, &state)
+    set_suffix_keys(s)
+    memset(s.actions, 0, s.timeline.slots * sizeof(SlotAction))
+    return visit(s, &state, 0)

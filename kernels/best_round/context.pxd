@@ -1,63 +1,76 @@
-# What the parts of the round search share while it runs.
+# The state that the levels of the round search share while it runs.
 
 from cpython.time cimport monotonic
 
-from kingsolve._kernels.best_round.bound cimport Memory, Tariffs
+from kingsolve._kernels.best_round.bound cimport BoundCache
 from kingsolve._kernels.best_round.flights cimport Flights
 from kingsolve._kernels.best_round.problem cimport (
-    MAX_SLOTS, SITE_KINDS, Demand, Network, Pick, Problem, Program, Purchases, Timeline,
+    MAX_SLOTS, SITE_KINDS, Demand, Network, Problem, PurchasePlan, Purchases, Timeline,
 )
-from kingsolve._kernels.best_round.sale_bounds cimport Tolls
+from kingsolve._kernels.best_round.sale_bounds cimport TollTable
 from kingsolve._kernels.core.bits cimport i32, i64, u16, u32, u64, u8
 from kingsolve._kernels.core.board cimport GOODS, MAX_DEPOTS, MAX_FACTORIES, MAX_STOPS, TURNS
 from kingsolve._kernels.core.state cimport Step
 from kingsolve._kernels.core.stop cimport Poll
 
 cdef enum:
+    HOLD = MAX_DEPOTS   # as a place for goods
     SEEN_SLOTS = 1048576
     CLOCK_EVERY = 16    # nodes
     POLLS_A_SECOND = 200
 
-# What makes plans differ: sets of factories loaded at and, by good, of cities delivered to.
-ctypedef struct Idea:
+cdef enum:  # kinds of pick; code compares them by order
+    PICK_NOTHING
+    PICK_LOAD, PICK_RELOAD      # at a factory; at a depot
+    PICK_UNLOAD, PICK_STEAL, PICK_BOUNTY
+    PICK_OPEN                   # an action that amounts.pyx chooses
+    PICK_ADJUST, PICK_REFLY, PICK_AIRSHIP
+
+# What an itinerary does in one slot.
+ctypedef struct Pick:
+    u8 kind, good
+    u16 hex
+    u16 edge            # of the depot; for a theft, the index in Problem.loot
+    u8 count            # with `jettison`, the load that the bound assumes; exact amounts are chosen later
+    u8 jettison[GOODS]
+    u8 padding[4]
+
+# What tells plans apart: the set of factories loaded at and, by good, of cities delivered to.
+ctypedef struct PlanTraits:
     u64 factories
     u64 deliveries[GOODS]
 
-# An idea that is ruled out, with any cards or only with those of these kinds.
+# Rules out the plans with these traits. `cards` has a byte for the kind of each turn's card.
 ctypedef struct Ban:
-    Idea idea
+    PlanTraits traits
     u32 cards
     bint any_cards, any_factories
 
-# The player's exact affairs along an outline. It has no padding, so it can be hashed.
+# The player's exact position part-way through an itinerary. It has no padding, so it can be hashed.
 ctypedef struct ExactState:
-    Idea idea
+    PlanTraits traits
     Demand demand
     Network network
     i32 cash
-    u16 goods[MAX_DEPOTS + 1][GOODS]    # the hold comes last
+    u16 goods[MAX_DEPOTS + 1][GOODS]    # by depot, then HOLD
     u16 stock[MAX_FACTORIES]
-    Purchases planned
-    u8 ready[SITE_KINDS]                # spare depots that have been built
-    u8 airship, train, tokens, disguises
+    Purchases to_buy
+    u8 built[SITE_KINDS]                # the unplaced depots that have been paid for
+    u8 airship, train, tokens, disguises    # Corey's tokens at the start, and those that he has used
 
-cdef enum:
-    THE_HOLD = MAX_DEPOTS
-
-# A shipment's way. Depots that are spare until now get the edges in `claims`.
 ctypedef struct RailRoute:
     u16 edge[MAX_STOPS + 1]     # the stops' edges, then that of a depot at the end
     u8 stops, tolls, city
-    u8 claims, own              # sets of places in `edge`
+    u8 placed, own              # sets of indices in `edge`: gets an unplaced depot; has the player's depot
     bint to_depot
 
-# What is done in a slot. `step.at` and `step.to` are depots' numbers, or a kind of site.
+# What is done in a slot. `step.at` and `step.to` are depots' numbers; for a build, `at` is a kind of site.
 ctypedef struct SlotAction:
     Step step
-    RailRoute haul
+    RailRoute route
 
-# A plan as the kernels' steps. A step's turn is in `turn`.
-ctypedef struct Written:
+# A finished plan, as steps of the rules.
+ctypedef struct PlanSteps:
     u8 cards[TURNS]
     int steps
     Step step[MAX_SLOTS]
@@ -65,34 +78,40 @@ ctypedef struct Written:
 
 ctypedef struct Search:
     Problem problem
-    Tariffs tariffs
     Flights flights
-    Tolls* tolls
-    Memory* memory
-    u64* seen               # the transposition table: keys of ledgers that have been searched
+    TollTable* toll_cache
+    BoundCache* bound_cache
+    u64* seen               # the transposition table: keys of the exact states that have been searched
     Ban* bans
-    u32* banned_cards
+    u32* banned_cards       # scratch space, with an entry for each ban
     int ban_count
 
-    # The line that is being searched.
-    const Program* program
+    # The current branch.
+    const PurchasePlan* purchases
     const Timeline* timeline
     Pick picks[MAX_SLOTS]
-    u64 rest_key[MAX_SLOTS + 1]     # of the program and the picks from this slot on
-    SlotAction deeds[MAX_SLOTS]
+    u64 suffix_key[MAX_SLOTS + 1]   # hash of the purchase plan and the picks from this slot on
+    SlotAction actions[MAX_SLOTS]
 
-    i64 floor               # only a value above it is of interest
+    i64 cutoff              # a branch whose bound is not above this is pruned
     i64 best
-    Written plan
-    u64 nodes, node_limit, passes
+    PlanSteps best_plan
+    u64 nodes, node_limit, shortlists
     bint stopped
-    int horizon             # a ledger that gets to this slot is not searched on: its bound is its value
-    bint exhaustive         # no pruning and no table, and bounds are checked against what is found
-    u64 unsound             # how many were too low
-    void* notes             # of the pass that is running
+    int horizon             # an exact state at this slot is a leaf, valued by its bound
+    bint exhaustive         # for audits: no pruning and no transposition table
+    u64 unsound             # bounds that were below a value found under them
+    void* output            # of the running OnItinerary callback
     double next_poll
     void* owner
     Poll poll
+
+
+cdef inline int count_picks(const Search* s, int kind, int first, int end) noexcept nogil:
+    cdef int count = 0, slot
+    for slot in range(first, end):
+        count += s.picks[slot].kind == kind
+    return count
 
 
 cdef inline bint count_node(Search* s) noexcept nogil:

@@ -1,22 +1,18 @@
-# The upper half of the round search. An outline fixes where the airship calls and for which good,
-# and which actions move or upgrade it. Amounts and all other actions are left open.
+# The middle level of the round search. An itinerary fixes where the airship transfers which good,
+# and which actions move or upgrade it. Amounts and all other actions stay open.
 
 from kingsolve._kernels.best_round.context cimport Search
-from kingsolve._kernels.best_round.problem cimport Program, Timeline
 from kingsolve._kernels.core.bits cimport i64, u64
 
-# Called with each complete outline that can beat the floor, in s.picks and s.flights, and its bound.
-ctypedef void (*OnOutline)(Search* s, i64 bound) noexcept nogil
+# Called for each complete itinerary whose bound is above the cutoff. It is in s.picks and s.flights.
+ctypedef void (*OnItinerary)(Search* s, i64 bound) noexcept nogil
 
-ctypedef struct Pass:
-    OnOutline call
-    int width           # how many of the most promising picks are tried in each slot
-    u64 last_node       # the pass ends there
+ctypedef struct Traversal:
+    OnItinerary callback
+    int width           # how many picks are tried in each slot, highest bound first
+    u64 last_node       # the traversal ends at this count of nodes
     bint keep_idle_loads
 
-# Sets program.bound and program.broke_bound.
-cdef void bound_program(Search* s, const Timeline* timeline, Program* program) noexcept nogil
-
-cdef void each_outline(
-    Search* s, const Timeline* timeline, const Program* program, const Pass* how
-) noexcept nogil
+# Both work on s.purchases and s.timeline.
+cdef i64 root_bound(Search* s, i64* no_cash_bound) noexcept nogil
+cdef void each_itinerary(Search* s, const Traversal* how) noexcept nogil

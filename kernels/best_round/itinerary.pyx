@@ -1,409 +1,401 @@
 from libc.stdlib cimport free, realloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from kingsolve._kernels.best_round.bound cimport full_bound, set_purchases, value_bound
-from kingsolve._kernels.best_round.context cimport Search, count_node
+from kingsolve._kernels.best_round.amounts cimport initial_state, relax
+from kingsolve._kernels.best_round.bound cimport case_bound, upper_bound
+from kingsolve._kernels.best_round.context cimport (
+    PICK_ADJUST, PICK_AIRSHIP, PICK_BOUNTY, PICK_LOAD, PICK_NOTHING, PICK_OPEN, PICK_REFLY, PICK_RELOAD,
+    PICK_STEAL, PICK_UNLOAD, ExactState, Pick, count_node, count_picks,
+)
 from kingsolve._kernels.best_round.flights cimport (
-    L_ADJUST, L_CARD, L_EXTRA_CARD, L_FORFEIT, L_ONWARD, has, here, pop, push_move, push_pin,
+    LAYER_ADJUST, LAYER_CARD, LAYER_EXTRA_CARD, LAYER_FORFEIT, LAYER_PREPAID, has_hex, push_move, push_visit,
 )
 from kingsolve._kernels.best_round.problem cimport (
-    NO_DEPOT, P_ADJUST, P_AIRSHIP, P_BOUNTY, P_FREE, P_LOAD, P_NOTHING, P_REFLY, P_RELOAD, P_STEAL, P_UNLOAD,
-    SITE_KINDS, S_ACTION, S_BOUNTY, S_FORFEIT, S_ONWARD, S_SPECIAL, S_STEAL, S_TRANSFER, Network, Pick,
-    Problem, Program, Slot, Timeline, assets, depot_on_edge, depot_on_hex, is_live, place_spare,
+    NO_DEPOT, SLOT_ACTION, SLOT_BOUNTY, SLOT_FORFEIT, SLOT_PREPAID, SLOT_SPECIAL, SLOT_STEAL, SLOT_TRANSFER,
+    Network, Problem, Slot, depot_on_edge, hold_capacity, place_depot, pop_lowest,
 )
 from kingsolve._kernels.best_round.sale_bounds cimport (
-    FREE, TAKEN, UPGRADE, Cargo, Outlook, Stock, aboard, add_lot, load_depot, load_factory, open_transfers,
-    steal, stored, unload,
+    ACTION_OPEN, ACTION_TAKEN, ACTION_UPGRADE, RemainingRound, Supply, aboard, load_depot, load_factory,
+    open_transfers, steal, unload,
 )
-from kingsolve._kernels.core.bits cimport bit, i64, lowest, u32, u64
-from kingsolve._kernels.core.board cimport CLINT, COREY, ELI, GOODS, IMPERIAL, NONE, ROSE_THRONE, Board
+from kingsolve._kernels.core.bits cimport bit, u32
+from kingsolve._kernels.core.board cimport CLINT, ELI, GOODS, IMPERIAL, NONE, ROSE_THRONE
 
-# An outline up to some slot.
-ctypedef struct Sketch:
-    Cargo cargo
-    Network network
-    Outlook outlook
+ctypedef struct PartialItinerary:
+    RemainingRound rest
     int airship, bounty
-    int builders        # free actions so far, less the new depots that the airship has called at
+    int builds_left     # open actions so far, less the new depots that the airship has visited
     # Sets of goods.
     int owned           # at the start
-    int unsold          # from a factory, and not unloaded since
-    int displacing      # of those, the ones that may have pushed an owned good over the side
+    int unsold          # loaded at a factory, and not unloaded since
+    int displacing      # of those, the ones whose load may have jettisoned an owned good
 
-ctypedef struct Option:
+ctypedef struct Child:
     Pick pick
     i64 bound
 
-# One slot whose picks are being listed.
-ctypedef struct Frame:
+# One slot whose picks are being tried.
+ctypedef struct Node:
     Search* s
-    const Pass* how
-    const Sketch* sketch
-    int slot, count, room
+    const Traversal* how
+    const PartialItinerary* partial
+    int slot, count, allocated
     i64 bound
-    Option* options
+    Child* children     # highest bound first
 
 
-cdef void begin(Search* s, const Timeline* timeline, const Program* program, Sketch* k) noexcept nogil:
-    cdef const Problem* p = &s.problem
-    cdef Outlook* o = &k.outlook
-    cdef Stock* stock
-    cdef int good, depot
-    memset(k, 0, sizeof(Sketch))
-    s.timeline, s.program = timeline, program
-    k.network, k.airship = p.network, p.me.airship
-    memcpy(k.network.spare, program.buys.builds, SITE_KINDS)
-    memcpy(k.cargo.left, p.start.stock, sizeof(k.cargo.left))
+cdef void init_itinerary(const Search* s, PartialItinerary* it) noexcept nogil:
+    cdef ExactState state
+    cdef int good
+    initial_state(s, &state)
+    relax(s, &state, 0, &it.rest)
+    it.rest.demand, it.airship = &s.problem.demand, state.airship
+    it.rest.spare_actions += s.timeline.actions
+    it.bounty = it.builds_left = it.owned = it.unsold = it.displacing = 0
     for good in range(GOODS):
-        stock = &k.cargo.stock[good]
-        stock.hold = stock.total = p.me.hold[good]
-        for depot in range(p.me.depot_count):
-            if p.me.depots[depot].goods[good]:
-                add_lot(stock, depot, p.me.depots[depot].goods[good], 0)
-                stock.total += p.me.depots[depot].goods[good]
-        stock.charged = stock.total
-        k.owned |= (stock.total > 0) << good
-    o.problem, o.cache, o.memory, o.demand = p, s.tolls, s.memory, &p.demand
-    o.assets, o.actions = assets(p, timeline, &program.buys), timeline.actions
-    o.disguises = p.me.tokens if p.me.character == COREY else 0
-    set_purchases(o, &program.buys, p.me.airship, p.me.train)
-    o.spare_actions = o.actions - o.purchases
+        it.owned |= (it.rest.supply[good].total > 0) << good
 
 
-cdef int earlier_call(const Search* s, int slot) noexcept nogil:
-    """The last slot before this one in which Clint could make a transfer at the same stop, or -1."""
-    for slot in range(slot - 1, -1, -1):
-        if s.timeline.slot[slot].kind <= S_ONWARD or s.picks[slot].kind == P_ADJUST:
-            break
-        if s.timeline.slot[slot].kind == S_TRANSFER and is_live(s.timeline, s.picks, slot):
-            return slot
+cdef inline int depot_on_hex(const Network* net, int at) noexcept nogil:
+    cdef int i
+    for i in range(net.depots):
+        if net.hex[i] == at:
+            return i
+    return NO_DEPOT
+
+
+cdef inline bint slot_exists(const Search* s, int slot) noexcept nogil:
+    if not s.timeline.slot[slot].if_moved:
+        return True
+    while slot >= 0 and s.timeline.slot[slot].if_moved:
+        slot -= 1
+    return slot >= 0 and s.picks[slot].kind in (PICK_ADJUST, PICK_REFLY)
+
+
+cdef int earlier_transfer(const Search* s, int slot) noexcept nogil:
+    """For Clint, the last slot before this one with a transfer at the same stop. Otherwise -1."""
+    if s.problem.me.character == CLINT:
+        for slot in range(slot - 1, -1, -1):
+            if s.timeline.slot[slot].kind <= SLOT_PREPAID or s.picks[slot].kind == PICK_ADJUST:
+                break
+            if s.timeline.slot[slot].kind == SLOT_TRANSFER and slot_exists(s, slot):
+                return slot
     return -1
 
 
-cdef int calls_at_this_stop(const Search* s, int slot) noexcept nogil:
-    cdef int earlier = earlier_call(s, slot)
-    if earlier < 0 or s.program.buys.airships:
-        return 2
-    return 0 if s.picks[earlier].kind == P_LOAD else 1
-
-
-cdef void look_ahead(const Search* s, Sketch* k, int slot) noexcept nogil:
-    """Brings the outlook up to a slot, given the picks before it."""
+cdef void advance_to(const Search* s, PartialItinerary* it, int slot) noexcept nogil:
+    """Counts what is still open from a slot on, given the picks before it."""
     cdef const Slot* at = &s.timeline.slot[slot]
-    cdef Outlook* o = &k.outlook
-    cdef int landings = at.landings
-    o.network, o.now, o.transfers, o.steals = &k.network, at.action, at.transfers, at.steals
-    while slot < s.timeline.slots and s.timeline.slot[slot].if_moved:
-        if is_live(s.timeline, s.picks, slot):
-            o.transfers += s.timeline.slot[slot].kind == S_TRANSFER
-            landings += s.timeline.slot[slot].kind == S_BOUNTY
-        slot += 1
-    o.calls = 2 * at.flights
+    cdef RemainingRound* r = &it.rest
+    cdef int landings = at.landings, i = slot, earlier
+    r.now, r.transfers, r.steals, r.stop_transfers = at.action, at.transfers, at.steals, 2 * at.flights
+    while i < s.timeline.slots and s.timeline.slot[i].if_moved:
+        if slot_exists(s, i):
+            r.transfers += s.timeline.slot[i].kind == SLOT_TRANSFER
+            landings += s.timeline.slot[i].kind == SLOT_BOUNTY
+        i += 1
     # Each of Clint's flights has a transfer before it and one after; any other is at this stop.
-    if s.problem.me.character == CLINT and o.transfers >= 2 * at.flights and o.transfers > 0:
-        o.calls += calls_at_this_stop(s, at - s.timeline.slot)
-    o.cash = s.problem.me.cash + k.bounty + landings * s.problem.top_bounty
-
-
-cdef void bound_program(Search* s, const Timeline* timeline, Program* program) noexcept nogil:
-    cdef Sketch k
-    begin(s, timeline, program, &k)
-    look_ahead(s, &k, 0)
-    program.broke_bound = value_bound(&k.outlook, &s.tariffs.broke, &k.cargo, s.floor)
-    program.bound = full_bound(&k.outlook, &s.tariffs, &k.cargo, program.broke_bound, s.floor)
-
-
-cdef inline int capacity(const Search* s, const Sketch* k) noexcept nogil:
-    return s.problem.board.capacity[s.problem.me.team][k.airship]
-
-
-cdef void apply_pick(const Search* s, Sketch* k, int slot, const Pick* pick) noexcept nogil:
-    cdef const Slot* at = &s.timeline.slot[slot]
-    cdef int depot, good
-    if pick.kind == P_LOAD:
-        for good in range(GOODS):
-            if good != pick.good and k.owned >> good & 1 and aboard(&k.cargo.stock[good], capacity(s, k)):
-                k.displacing |= 1 << pick.good
-        load_factory(&s.problem, &k.cargo, pick, capacity(s, k))
-        k.unsold |= 1 << pick.good
-    elif pick.kind == P_RELOAD or pick.kind == P_UNLOAD:
-        depot = depot_on_hex(&k.network, pick.hex)
-        if depot == NO_DEPOT:
-            depot = place_spare(&s.problem, &k.network, pick.edge, pick.hex)
-            k.builders -= 1
-        if pick.kind == P_UNLOAD:
-            unload(&k.cargo, pick.good, depot, at.action, capacity(s, k))
-            k.unsold &= ~(1 << pick.good)
-            k.displacing &= k.unsold
+    if s.problem.me.character == CLINT and r.transfers >= 2 * at.flights and r.transfers > 0:
+        earlier = earlier_transfer(s, slot)
+        if earlier < 0 or s.purchases.buys.airships:
+            r.stop_transfers += 2
         else:
-            k.unsold &= ~k.displacing   # this load may push them out in turn, for a net loss of goods
-            k.displacing = 0
-            depot = -1 if k.outlook.relays else depot
-            load_depot(&k.cargo, pick.good, stored(&k.cargo.stock[pick.good], depot), capacity(s, k))
-    elif pick.kind == P_STEAL:
-        steal(&k.cargo, pick.good)
-    elif pick.kind == P_BOUNTY:
-        k.bounty += s.problem.bounty[pick.hex]
-    elif pick.kind == P_FREE:
-        k.outlook.action[at.action] = FREE
-        k.builders += at.kind == S_ACTION
-    elif pick.kind == P_AIRSHIP:
-        k.outlook.action[at.action] = UPGRADE
-        k.airship += 1
-    elif pick.kind == P_ADJUST or pick.kind == P_REFLY:
-        k.outlook.action[at.action] = TAKEN
-        k.outlook.spare_actions -= 1
+            r.stop_transfers += s.picks[earlier].kind != PICK_LOAD
+    r.cash = s.problem.me.cash + it.bounty + landings * s.problem.top_bounty
 
 
-cdef bint has_idle_load(const Frame* f, const Sketch* k) noexcept nogil:
-    """Whether a load must stay aboard for nothing, so that the outline without it is as good."""
-    cdef const Outlook* o = &k.outlook
-    cdef int transfers = open_transfers(o), waiting = 0, good
-    cdef int idle = k.unsold & ~k.displacing if transfers else k.unsold
-    if f.how.keep_idle_loads or o.transforms:
+cdef i64 root_bound(Search* s, i64* no_cash_bound) noexcept nogil:
+    cdef PartialItinerary it
+    init_itinerary(s, &it)
+    advance_to(s, &it, 0)
+    no_cash_bound[0] = case_bound(&it.rest, &s.problem.upkeep.no_cash, s.bound_cache, s.cutoff)
+    return upper_bound(&it.rest, s.bound_cache, no_cash_bound[0], s.cutoff)
+
+
+cdef void apply_load(const Problem* p, PartialItinerary* it, const Pick* pick) noexcept nogil:
+    cdef RemainingRound* r = &it.rest
+    cdef int factory = p.board.factory_at[pick.hex], capacity = hold_capacity(p, it.airship), good
+    cdef int counted = p.start.stock[factory] - r.stock[factory]    # by earlier loads, which may have left it
+    for good in range(GOODS):
+        if good != pick.good and it.owned >> good & 1 and aboard(&r.supply[good], capacity):
+            it.displacing |= 1 << pick.good
+    it.unsold |= 1 << pick.good
+    load_factory(r, pick.good, factory, p.start.stock[factory], capacity)
+    r.supply[pick.good].maybe_aboard += counted
+    r.supply[pick.good].hold += pick.count
+    for good in range(GOODS):
+        r.supply[good].hold -= pick.jettison[good]
+
+
+cdef void apply_pick(const Node* n, const Pick* pick, PartialItinerary* it) noexcept nogil:
+    """Records the pick in s.picks, and sets `it` to the node's itinerary with the pick added."""
+    cdef const Problem* p = &n.s.problem
+    cdef const Slot* at = &n.s.timeline.slot[n.slot]
+    cdef RemainingRound* r = &it.rest
+    cdef int depot
+    n.s.picks[n.slot] = pick[0]
+    it[0] = n.partial[0]
+    if pick.kind == PICK_LOAD:
+        apply_load(p, it, pick)
+    elif pick.kind == PICK_RELOAD or pick.kind == PICK_UNLOAD:
+        depot = depot_on_hex(&r.network, pick.hex)
+        if depot == NO_DEPOT:
+            depot = place_depot(p, &r.network, pick.edge, pick.hex)
+            it.builds_left -= 1
+        if pick.kind == PICK_UNLOAD:
+            unload(&r.supply[pick.good], depot, at.action, hold_capacity(p, it.airship))
+            it.unsold &= ~(1 << pick.good)
+            it.displacing &= it.unsold
+        else:
+            it.unsold &= ~it.displacing     # this load may jettison them in turn, which saves upkeep
+            it.displacing = 0
+            load_depot(r, pick.good, depot, hold_capacity(p, it.airship))
+    elif pick.kind == PICK_STEAL:
+        steal(&r.supply[pick.good])
+    elif pick.kind == PICK_BOUNTY:
+        it.bounty += p.bounty[pick.hex]
+    elif pick.kind == PICK_OPEN:
+        r.action[at.action] = ACTION_OPEN
+        it.builds_left += at.kind == SLOT_ACTION
+    elif pick.kind == PICK_AIRSHIP:
+        r.action[at.action] = ACTION_UPGRADE
+        it.airship += 1
+    elif pick.kind == PICK_ADJUST or pick.kind == PICK_REFLY:
+        r.action[at.action] = ACTION_TAKEN
+        r.spare_actions -= 1
+
+
+cdef bint has_idle_load(const Node* n, const PartialItinerary* it) noexcept nogil:
+    """Dominance: whether a load must stay aboard with no value, so the itinerary is as good without it."""
+    cdef int transfers = open_transfers(&it.rest), waiting = 0, good
+    cdef int idle = it.unsold & ~it.displacing if transfers else it.unsold
+    if n.how.keep_idle_loads or it.rest.transforms:
         return False
     for good in range(GOODS):
-        waiting += idle >> good & (f.s.problem.weights.hold[good] == 0)
+        waiting += idle >> good & (n.s.problem.weights.hold[good] == 0)
     return waiting > transfers
 
 
-cdef void consider(Frame* f, const Pick* pick) noexcept nogil:
-    """Adds the pick to the options, which are kept best first, if it can beat the floor."""
-    cdef Search* s = f.s
-    cdef Sketch k = f.sketch[0]
-    cdef Option* grown
-    cdef int place = f.count
-    s.picks[f.slot] = pick[0]
-    apply_pick(s, &k, f.slot, pick)
-    look_ahead(s, &k, f.slot + 1)
-    if s.problem.me.airship + s.program.buys.airships - k.airship > k.outlook.actions - k.outlook.now:
+cdef inline int final_airship(const Search* s) noexcept nogil:
+    return s.problem.me.airship + s.purchases.buys.airships
+
+
+cdef void add_child(Node* n, const Pick* pick) noexcept nogil:
+    """Bounds the pick, and keeps it if it can beat the cutoff."""
+    cdef Search* s = n.s
+    cdef PartialItinerary it
+    cdef Child* grown
+    cdef int place = n.count
+    apply_pick(n, pick, &it)
+    advance_to(s, &it, n.slot + 1)
+    if final_airship(s) - it.airship > it.rest.actions - it.rest.now:
         return
-    if k.outlook.spare_actions < 0 or has_idle_load(f, &k) or not count_node(s):
+    if it.rest.spare_actions < 0 or has_idle_load(n, &it) or not count_node(s):
         return
-    cdef i64 bound = full_bound(&k.outlook, &s.tariffs, &k.cargo, s.program.broke_bound, s.floor)
-    bound = min(bound, f.bound)
-    if bound <= s.floor and not s.exhaustive:
+    cdef i64 bound = min(n.bound, upper_bound(&it.rest, s.bound_cache, s.purchases.no_cash_bound, s.cutoff))
+    if bound <= s.cutoff and not s.exhaustive:
         return
-    if f.count == f.room:
-        grown = <Option*>realloc(f.options, (2 * f.room + 32) * sizeof(Option))
+    if n.count == n.allocated:
+        grown = <Child*>realloc(n.children, (2 * n.allocated + 32) * sizeof(Child))
         if grown == NULL:
             s.flights.out_of_memory = True
             return
-        f.options, f.room = grown, 2 * f.room + 32
-    while place and f.options[place - 1].bound < bound:
-        f.options[place] = f.options[place - 1]
+        n.children, n.allocated = grown, 2 * n.allocated + 32
+    while place and n.children[place - 1].bound < bound:
+        n.children[place] = n.children[place - 1]
         place -= 1
-    f.options[place].pick = pick[0]
-    f.options[place].bound = bound
-    f.count += 1
+    n.children[place].pick = pick[0]
+    n.children[place].bound = bound
+    n.count += 1
 
 
-cdef inline void consider_plain(Frame* f, int kind, int good, int at, int edge) noexcept nogil:
+cdef inline void add_pick(Node* n, int kind, int good, int at, int edge) noexcept nogil:
     cdef Pick pick
     memset(&pick, 0, sizeof(Pick))
     pick.kind, pick.good, pick.hex, pick.edge = kind, good, at, edge
-    consider(f, &pick)
+    add_child(n, &pick)
 
 
-cdef void make_room(Frame* f, Pick* pick, int good, int excess) noexcept nogil:
+cdef void add_jettisons(Node* n, Pick* pick, int good, int excess) noexcept nogil:
+    """Adds the load with each way to jettison `excess` goods, of the kinds from `good` on."""
     cdef int count
     if excess <= 0:
-        consider(f, pick)
+        add_child(n, pick)
     elif good < GOODS:
-        for count in range(1 if good == pick.good else min(excess, f.sketch.cargo.stock[good].hold) + 1):
+        for count in range(1 if good == pick.good else min(excess, n.partial.rest.supply[good].hold) + 1):
             pick.jettison[good] = count
-            make_room(f, pick, good + 1, excess - count)
+            add_jettisons(n, pick, good + 1, excess - count)
         pick.jettison[good] = 0
 
 
-cdef void list_loads(Frame* f, int at) noexcept nogil:
-    # Goods can be left behind at no cost later, so only loads that fill the hold or empty the factory count.
-    cdef const Board* b = f.s.problem.board
-    cdef const Cargo* cargo = &f.sketch.cargo
-    cdef int factory = b.factory_at[at], room = capacity(f.s, f.sketch), good, count
+cdef void add_loads(Node* n, int at, int factory) noexcept nogil:
+    # Amounts are upper limits, so only loads that fill the hold or empty the factory are needed.
+    cdef const RemainingRound* r = &n.partial.rest
+    cdef int room = hold_capacity(&n.s.problem, n.partial.airship), good, count
     cdef Pick pick
     memset(&pick, 0, sizeof(Pick))
-    pick.kind, pick.good, pick.hex = P_LOAD, b.makes[factory], at
-    cdef int most = min(<int>cargo.left[factory], room - cargo.stock[pick.good].hold)
+    pick.kind, pick.good, pick.hex = PICK_LOAD, n.s.problem.board.makes[factory], at
+    cdef int most = min(<int>r.stock[factory], room - r.supply[pick.good].hold)
     for good in range(GOODS):
-        room -= cargo.stock[good].hold
-    # A full hold may stand for one whose goods of this kind are really shared between two factories.
-    cdef int least = max(room, 0 if cargo.stock[pick.good].hold else 1)
+        room -= r.supply[good].hold
+    # A full hold may stand for one whose goods of this kind really come from two factories.
+    cdef int least = max(room, 0 if r.supply[pick.good].hold else 1)
     for count in range(most, min(most, least) - 1, -1):
         pick.count = count
-        make_room(f, &pick, 0, count - room)
+        add_jettisons(n, &pick, 0, count - room)
 
 
-cdef void list_depot_calls(Frame* f, int at, int edge, int depot) noexcept nogil:
-    cdef const Sketch* k = f.sketch
-    cdef const Stock* stock
-    cdef bint any_aboard = False, any_stored = False
-    cdef int aboard_now = 0, stored_here = 0, good, i
+cdef void add_depot_transfers(Node* n, int at, int edge, int depot) noexcept nogil:
+    cdef const RemainingRound* r = &n.partial.rest
+    cdef const Supply* supply
+    cdef int unloads = 0, reloads = 0, good, i      # sets of goods
     for good in range(GOODS):
-        stock = &k.cargo.stock[good]
-        aboard_now |= (stock.hold + stock.spill > 0) << good
-        for i in range(stock.lots):
-            stored_here |= (stock.lot[i].depot == depot or k.outlook.relays > 0) << good
-    if k.outlook.transforms:
-        # Aurelia can make any good where she has one.
-        any_aboard, any_stored = aboard_now != 0 or has_reloaded(f), stored_here != 0
+        supply = &r.supply[good]
+        unloads |= (supply.hold + supply.maybe_aboard > 0) << good
+        for i in range(supply.lots):
+            reloads |= (supply.lot[i].depot == depot or r.relays > 0) << good
+    if r.transforms:
+        # Aurelia can make any good wherever she has one.
+        unloads = bit(GOODS) - 1 if unloads or count_picks(n.s, PICK_RELOAD, 0, n.slot) else 0
+        reloads = bit(GOODS) - 1 if reloads else 0
     else:
-        drop_needless_calls(f, at, depot, &aboard_now, &stored_here)
+        drop_dominated(n, at, depot, &unloads, &reloads)
     for good in range(GOODS):
-        if any_aboard or aboard_now >> good & 1:
-            consider_plain(f, P_UNLOAD, good, at, edge)
-        if any_stored or stored_here >> good & 1:
-            consider_plain(f, P_RELOAD, good, at, edge)
+        if unloads >> good & 1:
+            add_pick(n, PICK_UNLOAD, good, at, edge)
+        if reloads >> good & 1:
+            add_pick(n, PICK_RELOAD, good, at, edge)
 
 
-cdef void drop_needless_calls(const Frame* f, int at, int depot, int* unloads, int* reloads) noexcept nogil:
-    """Takes the goods out of the two sets for which an earlier transfer could have done the same."""
+cdef void drop_dominated(const Node* n, int at, int depot, int* unloads, int* reloads) noexcept nogil:
+    """Removes from the two sets the goods for which an earlier transfer could have done the same."""
     cdef const Pick* pick
-    cdef int earlier = earlier_call(f.s, f.slot) if f.s.problem.me.character == CLINT else -1, moved = 0, i
-    if earlier >= 0 and f.s.picks[earlier].kind == P_NOTHING and depot != NO_DEPOT:
+    cdef int earlier = earlier_transfer(n.s, n.slot), moved = 0, i
+    if earlier >= 0 and n.s.picks[earlier].kind == PICK_NOTHING and depot != NO_DEPOT:
         unloads[0] = 0
-    for i in range(f.slot - 1, -1, -1):
-        pick = &f.s.picks[i]
-        if not P_LOAD <= pick.kind <= P_STEAL:
-            continue
-        if pick.kind != P_UNLOAD:
+    for i in range(n.slot - 1, -1, -1):
+        pick = &n.s.picks[i]
+        if pick.kind in (PICK_LOAD, PICK_RELOAD, PICK_STEAL):
             break
-        if pick.hex == at and not moved >> pick.good & 1:
-            unloads[0] &= ~(1 << pick.good)
-            if moved == 0 and not f.sketch.outlook.relays:
-                reloads[0] &= ~(1 << pick.good)
-        moved |= 1 << pick.good
+        if pick.kind == PICK_UNLOAD:
+            if pick.hex == at and not moved >> pick.good & 1:
+                unloads[0] &= ~(1 << pick.good)
+                if moved == 0 and not n.partial.rest.relays:
+                    reloads[0] &= ~(1 << pick.good)
+            moved |= 1 << pick.good
 
 
-cdef bint has_reloaded(const Frame* f) noexcept nogil:
-    cdef int i
-    for i in range(f.slot):
-        if f.s.picks[i].kind == P_RELOAD:
-            return True
-    return False
-
-
-cdef bint could_have_loaded(const Frame* f) noexcept nogil:
-    """Whether Clint has had a transfer at this stop already, with a hold as large."""
-    cdef int earlier = earlier_call(f.s, f.slot) if f.s.problem.me.character == CLINT else -1, i
-    for i in range(max(earlier, 0), f.slot):
-        if f.s.picks[i].kind == P_AIRSHIP:
-            return False
-    return earlier >= 0
-
-
-cdef void list_transfers_at(Frame* f, int at) noexcept nogil:
-    cdef const Problem* p = &f.s.problem
-    cdef const Network* net = &f.sketch.network
-    cdef int depot, edge, i
+cdef void add_transfers_at(Node* n, int at) noexcept nogil:
+    cdef const Problem* p = &n.s.problem
+    cdef const Network* net = &n.partial.rest.network
+    cdef int factory = p.board.factory_at[at], earlier, depot, edge, i
     if p.barred_stop[at] and at != p.me.ship:
         return
-    if p.board.factory_at[at] != NONE:
-        if p.start.stock[p.board.factory_at[at]] and not could_have_loaded(f):
-            list_loads(f, at)
+    if factory != NONE:
+        # Dominance: Clint could have loaded earlier at this stop, unless his hold has grown since.
+        earlier = earlier_transfer(n.s, n.slot)
+        if p.start.stock[factory] and (earlier < 0 or count_picks(n.s, PICK_AIRSHIP, earlier, n.slot)):
+            add_loads(n, at, factory)
         return
     depot = depot_on_hex(net, at)
     if depot != NO_DEPOT:
-        list_depot_calls(f, at, net.edge[depot], depot)
-    elif f.sketch.builders:
+        add_depot_transfers(n, at, net.edge[depot], depot)
+    elif n.partial.builds_left:
         for i in range(p.first_at_hex[at], p.first_at_hex[at + 1]):
             edge = p.at_hex[i]
-            if net.spare[p.edge[edge].kind] and depot_on_edge(net, edge) == NO_DEPOT:
-                list_depot_calls(f, at, edge, NO_DEPOT)
+            if net.unplaced[p.edge[edge].kind] and depot_on_edge(net, edge) == NO_DEPOT:
+                add_depot_transfers(n, at, edge, NO_DEPOT)
 
 
-cdef void list_options(Frame* f) noexcept nogil:
-    cdef Search* s = f.s
-    cdef const Problem* p = &s.problem
-    cdef int kind = s.timeline.slot[f.slot].kind, at, i, good
-    cdef u64 hexes
-    if kind >= S_ACTION:
-        consider_plain(f, P_FREE, 0, 0, 0)
-        if kind == S_ACTION:
-            if f.sketch.airship < p.me.airship + s.program.buys.airships:
-                consider_plain(f, P_AIRSHIP, 0, 0, 0)
+cdef void add_children(Node* n) noexcept nogil:
+    cdef const Problem* p = &n.s.problem
+    cdef const u64* hexes = n.s.flights.layer[n.s.flights.depth].hexes
+    cdef int kind = n.s.timeline.slot[n.slot].kind, at, i, good
+    cdef u64 left
+    if kind >= SLOT_ACTION:
+        add_pick(n, PICK_OPEN, 0, 0, 0)
+        if kind == SLOT_ACTION:
+            if n.partial.airship < final_airship(n.s):
+                add_pick(n, PICK_AIRSHIP, 0, 0, 0)
             if p.me.character == ELI:
-                consider_plain(f, P_REFLY, 0, 0, 0)
-            consider_plain(f, P_ADJUST, 0, 0, 0)
-    elif kind == S_STEAL:
+                add_pick(n, PICK_REFLY, 0, 0, 0)
+            add_pick(n, PICK_ADJUST, 0, 0, 0)
+    elif kind == SLOT_STEAL:
         for i in range(p.loots):
-            for good in range(GOODS if has(here(&s.flights), p.loot[i].hex) else 0):
+            for good in range(GOODS if has_hex(hexes, p.loot[i].hex) else 0):
                 if p.loot[i].goods >> good & 1:
-                    consider_plain(f, P_STEAL, good, p.loot[i].hex, i)
+                    add_pick(n, PICK_STEAL, good, p.loot[i].hex, i)
     else:
-        consider_plain(f, P_NOTHING, 0, 0, 0)
-        for i in range(s.flights.words):
-            hexes = here(&s.flights)[i]
-            while hexes:
-                at = i * 64 + lowest(hexes)
-                hexes &= hexes - 1
-                if kind == S_TRANSFER:
-                    list_transfers_at(f, at)
+        add_pick(n, PICK_NOTHING, 0, 0, 0)
+        for i in range(n.s.flights.words):
+            left = hexes[i]
+            while left:
+                at = i * 64 + pop_lowest(&left)
+                if kind == SLOT_TRANSFER:
+                    add_transfers_at(n, at)
                 elif p.bounty[at]:
-                    consider_plain(f, P_BOUNTY, 0, at, 0)
+                    add_pick(n, PICK_BOUNTY, 0, at, 0)
 
 
-cdef bint push_flight(Search* s, const Sketch* k, int slot, int kind) noexcept nogil:
+cdef bint push_flight(Search* s, const PartialItinerary* it, int slot, int kind) noexcept nogil:
     cdef const Problem* p = &s.problem
     cdef const Slot* at = &s.timeline.slot[slot]
     cdef int team = p.me.team, special_turn = s.timeline.special_turn, special = p.board.cards
-    cdef int limit = p.board.diamond_limit[team][k.airship], last_limit
+    cdef int limit = p.board.diamond_limit[team][it.airship]
     cdef u32 cards = p.board.hand[team]
-    if at.kind == S_ONWARD:
+    if at.kind == SLOT_PREPAID:
         cards = bit(special if at.turn == special_turn else p.me.cards[at.turn])
-    elif at.kind == S_SPECIAL or kind == L_ADJUST:
+    elif at.kind == SLOT_SPECIAL or kind == LAYER_ADJUST:
         cards = bit(special)
-    elif special_turn >= 0 or (kind != L_FORFEIT and (team == IMPERIAL or team == ROSE_THRONE)):
+    elif special_turn >= 0 or (kind != LAYER_FORFEIT and (team == IMPERIAL or team == ROSE_THRONE)):
         cards &= ~bit(special)
-    if kind != L_FORFEIT and special_turn > at.turn:
-        last_limit = p.board.diamond_limit[team][p.me.airship + s.program.buys.airships]
-        limit = min(limit, last_limit - p.board.diamonds[team][special])
+    if kind != LAYER_FORFEIT and special_turn > at.turn:
+        # Keep enough diamonds for the special card.
+        limit = min(limit, p.board.diamond_limit[team][final_airship(s)] - p.board.diamonds[team][special])
     return push_move(&s.flights, kind, slot, at.turn, cards, limit)
 
 
-cdef void follow(Frame* f, const Option* option) noexcept nogil:
-    cdef Search* s = f.s
-    cdef const Pick* pick = &option.pick
-    cdef Sketch k = f.sketch[0]
-    cdef int depth = s.flights.depth
+cdef void visit_child(Node* n, const Child* child) noexcept nogil:
+    cdef Search* s = n.s
+    cdef PartialItinerary it
+    cdef int kind = child.pick.kind, depth = s.flights.depth
     cdef bint possible = True
-    s.picks[f.slot] = pick[0]
-    apply_pick(s, &k, f.slot, pick)
-    if pick.kind == P_ADJUST or pick.kind == P_REFLY:
-        possible = push_flight(s, &k, f.slot, L_ADJUST if pick.kind == P_ADJUST else L_EXTRA_CARD)
-    elif P_LOAD <= pick.kind <= P_BOUNTY:
-        possible = push_pin(&s.flights, pick.hex)
+    apply_pick(n, &child.pick, &it)
+    if kind == PICK_ADJUST or kind == PICK_REFLY:
+        possible = push_flight(s, &it, n.slot, LAYER_ADJUST if kind == PICK_ADJUST else LAYER_EXTRA_CARD)
+    elif PICK_LOAD <= kind <= PICK_BOUNTY:
+        possible = push_visit(&s.flights, child.pick.hex)
     if possible:
-        explore(s, f.how, &k, f.slot + 1, option.bound)
+        visit(s, n.how, &it, n.slot + 1, child.bound)
     s.flights.depth = depth
 
 
-cdef void explore(Search* s, const Pass* how, const Sketch* k, int slot, i64 bound) noexcept nogil:
-    cdef Frame f = Frame(s=s, how=how, sketch=k, slot=slot, count=0, room=0, bound=bound, options=NULL)
-    cdef int kind = s.timeline.slot[slot].kind, i
+cdef void visit(
+    Search* s, const Traversal* how, const PartialItinerary* it, int slot, i64 bound
+) noexcept nogil:
+    cdef Node n = Node(s=s, how=how, partial=it, slot=slot, count=0, allocated=0, bound=bound, children=NULL)
+    cdef int kind = s.timeline.slot[slot].kind, layer, i
     if slot == s.timeline.slots:
-        how.call(s, bound)
+        how.callback(s, bound)
         return
     memset(&s.picks[slot], 0, sizeof(Pick))
-    if kind <= S_FORFEIT:
-        kind = L_FORFEIT if kind == S_FORFEIT else L_ONWARD if kind == S_ONWARD else L_CARD
-        if push_flight(s, k, slot, kind):
-            explore(s, how, k, slot + 1, bound)
-        pop(&s.flights)
-    elif not is_live(s.timeline, s.picks, slot):
-        explore(s, how, k, slot + 1, bound)
+    if kind <= SLOT_FORFEIT:
+        layer = LAYER_PREPAID if kind == SLOT_PREPAID else LAYER_CARD
+        if push_flight(s, it, slot, LAYER_FORFEIT if kind == SLOT_FORFEIT else layer):
+            visit(s, how, it, slot + 1, bound)
+        s.flights.depth -= 1
+    elif not slot_exists(s, slot):
+        visit(s, how, it, slot + 1, bound)
     else:
-        list_options(&f)
-        for i in range(min(f.count, how.width)):
-            if s.stopped or s.nodes > how.last_node or (f.options[i].bound <= s.floor and not s.exhaustive):
+        add_children(&n)
+        for i in range(min(n.count, how.width)):
+            if s.stopped or s.nodes > how.last_node or (n.children[i].bound <= s.cutoff and not s.exhaustive):
                 break
-            follow(&f, &f.options[i])
-        free(f.options)
+            visit_child(&n, &n.children[i])
+        free(n.children)
 
 
-cdef void each_outline(
-    Search* s, const Timeline* timeline, const Program* program, const Pass* how
-) noexcept nogil:
-    cdef Sketch k
-    begin(s, timeline, program, &k)
-    explore(s, how, &k, 0, program.bound)
+cdef void each_itinerary(Search* s, const Traversal* how) noexcept nogil:
+    cdef PartialItinerary it
+    init_itinerary(s, &it)
+    visit(s, how, &it, 0, s.purchases.bound)

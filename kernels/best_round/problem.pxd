@@ -1,93 +1,172 @@
-# A best-round problem, and the purchases that the search fixes first.
+# The constant data of a best-round problem, and the top level of its search: timelines and purchases.
+# docs/search.md explains the search, and why its bounds are sound.
 
-from kingsolve._kernels.core.bits cimport i32, i64, scramble, u16, u32, u64, u8
+from kingsolve._kernels.core.bits cimport i32, i64, lowest, scramble, u16, u32, u64, u8
 from kingsolve._kernels.core.board cimport (
     GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES, MAX_HEXES, MAX_PLAYERS, TURNS, Board,
 )
 from kingsolve._kernels.core.state cimport Player, State
 from kingsolve._kernels.rules.scoring cimport Weights
 
-# A best-round problem as the round search sees it: what stays fixed while it runs.
-# docs/search.md explains the search, and why its bounds are sound.
-
-
-cdef enum:  # kinds of site for a new depot; Eva's link of n hexes is TRACK + n - 1
-    ALONE = 0
-    SHARED = 1
-    TRACK = 2
-    SITE_KINDS = 7
-    NO_SITE = 7
-
 cdef enum:
     MAX_EDGES = 2154        # every link, and every pair of cities
     MAX_SITES = 32288       # every rail hex, and 15 open hexes for each pair
+    MAX_SLOTS = 40
+    MAX_ACTIONS = 8
+    MAX_TIMELINES = 128
     NO_DEPOT = -1
 
 cdef extern from *:
     const i64 NEG_INF "(-(1LL << 60))"     # the bound where there is no plan
 
-# A link, or one that Eva could lay.
+cdef enum:  # kinds of site for a new depot, each with one price; Eva's link of n hexes is TRACK + n - 1
+    ALONE, SHARED, TRACK
+    SITE_KINDS = 7
+    NO_SITE = 7
+
+# A rail link, or one that Eva could lay.
 ctypedef struct Edge:
     u8 ends[2]
-    u8 kind
+    u8 kind                 # of site
     u16 rival_depot         # a hex to stop at for a toll, or NO_HEX
 
-# The player's depots. A new one is only counted in `spare` until something uses it; then it gets
-# its edge, and its hex only when the airship calls there.
+# The player's depots. A new depot gets its edge when it is first used, and its hex when the airship visits.
 ctypedef struct Network:
-    u64 key                 # of the edges
+    u64 key                 # hash of the edges
     u16 edge[MAX_DEPOTS]
     u16 hex[MAX_DEPOTS]
-    u8 spare[SITE_KINDS]
+    u8 unplaced[SITE_KINDS]     # new depots that have no edge yet
     u8 depots
 
-# Sets of cities, by good.
+# What the cities take. Each u64 is a set of cities.
 ctypedef struct Demand:
     u64 wants[GOODS]
-    u64 shows[GOODS]        # in the final delivery
-    u64 printed             # those that are open and have no tile
+    u64 shows[GOODS]        # take the good in the final delivery
+    u64 printed             # still have their printed demand
     u8 room[MAX_CITIES]
-    u8 discard[GOODS + 3]
+    u8 discard[GOODS + 3]   # demand tiles, by good; padded to 8 bytes
 
-# Goods that can be stolen.
+# A rival's hold or depot that can be robbed. `goods` is a set.
 ctypedef struct Loot:
     u16 hex
     u8 rival, in_hold, goods
+
+# The objective's value of one dollar and of one good. A good's is net of upkeep, so it can be negative.
+ctypedef struct UnitValues:
+    i64 cash, upkeep, final_cash    # final_cash: a dollar from the final delivery
+    i64 hold[GOODS]
+    i64 stored[GOODS]
+    int number              # identifies the case in cache keys
+    bint upkeep_waived
+
+# A plan that cannot pay its upkeep is bounded under both `waived` and `no_cash`.
+ctypedef struct UpkeepCases:
+    UnitValues paid         # all upkeep is paid
+    UnitValues waived       # goods can be given up for free
+    UnitValues no_cash      # the round ends with no cash
 
 ctypedef struct Problem:
     const Board* board
     const Player* me
     State start
     Weights weights
+    UpkeepCases upkeep
     bint final              # whether the final delivery follows
-    int toll
+    int toll                # read it through toll_cost
     i32 price[GOODS]
     Network network
     Demand demand
 
-    int links, edges        # the links are the first edges
+    int links, edges        # the existing links are the first edges
     Edge edge[MAX_EDGES]
     int first_at_city[MAX_CITIES + 1]
-    u16 at_city[2 * MAX_EDGES]
+    u16 at_city[2 * MAX_EDGES]      # adjacency lists: the edges at each city
     int first_at_hex[MAX_HEXES + 1]
-    u16 at_hex[MAX_SITES]   # the edges on which a new depot could stand on that hex
+    u16 at_hex[MAX_SITES]           # likewise, the edges on which a new depot could use each hex
     int sites[SITE_KINDS]
     i32 site_price[SITE_KINDS]
 
-    int factories[GOODS]
+    int factories[GOODS]            # those that have stock
     u8 factory[GOODS][MAX_FACTORIES]
-    int loots, stealable    # a set of goods
+    int loots, stealable            # stealable: a set of goods
     Loot loot[MAX_PLAYERS * 11]
-    i32 bounty[MAX_HEXES]   # what Ezekiel takes there
+    i32 bounty[MAX_HEXES]           # what Ezekiel takes by landing there
     i32 top_bounty
 
-    # What a what-if rules out.
+    # What a what-if forbids.
     u32 barred_cards
-    u32 barred_in_turn[TURNS]
+    u32 barred_in_turn[TURNS]       # sets of kinds of card
     u8 barred_stop[MAX_HEXES]
 
-# `start` has gone solo.
-cdef void pose_problem(Problem* p, const State* start, const Board* b, const Weights* w) noexcept nogil
+cdef enum:  # kinds of slot; code compares them by order
+    SLOT_FLIGHT         # by an ordinary card, or a special one whose power is not used
+    SLOT_SPECIAL        # by the special card, for its power
+    SLOT_PREPAID        # by a card whose diamonds are counted already
+    SLOT_FORFEIT
+    SLOT_BOUNTY         # Ezekiel may have landed on a rival
+    SLOT_STEAL, SLOT_TRANSFER, SLOT_ACTION, SLOT_FREE_SHIPMENT
+
+# One point in a turn at which something can happen.
+ctypedef struct Slot:
+    u8 kind, turn
+    u8 if_moved         # the slot exists only if the action before it moved the airship
+    u8 action           # the number of action slots before it
+    u8 transfers, flights, steals, landings     # from this slot on, without those that are `if_moved`
+
+# A round's slots, given the turns that are forfeited, use the special card or have ISAAC's extra action.
+ctypedef struct Timeline:
+    int slots, actions, forfeits, extras, special_turn
+    Slot slot[MAX_SLOTS + 1]
+
+# Counts of actions; a relay is a shipment from depot to depot. All other actions sell, move or fetch funds.
+ctypedef struct Purchases:
+    u8 builds[SITE_KINDS]
+    u8 airships, trains, transforms, relays
+
+ctypedef struct PurchasePlan:
+    Purchases buys
+    int timeline        # the first of those that have the same numbers of slots
+    int number
+    u64 key
+    i64 bound
+    i64 no_cash_bound   # on the plans that cannot pay all their upkeep
+
+# `start` has been through go_solo.
+cdef void init_problem(Problem* p, const State* start, const Board* b, const Weights* w) noexcept nogil
+
+cdef int list_timelines(const Problem* p, Timeline* timelines) noexcept nogil
+cdef bint same_counts(const Timeline* one, const Timeline* other) noexcept nogil
+
+# Steps to the next purchases that fit the timeline, starting from all zero. False after the last.
+cdef bint next_purchases(const Problem* p, const Timeline* timeline, Purchases* buys) noexcept nogil
+
+# Sets spent[n] to the price of the n cheapest purchases, from these levels on. Returns their number.
+cdef int sum_prices(const Problem* p, const Purchases* buys, int ship, int train, i32* spent) noexcept nogil
+
+# The objective's value of the depots, levels and tokens after the purchases.
+cdef i64 asset_value(const Problem* p, const Timeline* timeline, const Purchases* buys) noexcept nogil
+
+
+cdef inline int toll_cost(const Problem* p, int tolls) noexcept nogil:
+    # Dollars for one good and `tolls` stops at rivals' depots. Exact values and bounds both use this.
+    return p.toll * tolls
+
+
+cdef inline int hold_capacity(const Problem* p, int airship) noexcept nogil:
+    return p.board.capacity[p.me.team][airship]
+
+
+cdef inline int pop_lowest(u64* bits) noexcept nogil:
+    cdef int member = lowest(bits[0])
+    bits[0] &= bits[0] - 1
+    return member
+
+
+cdef inline int count_depots(const u8* by_site_kind) noexcept nogil:
+    cdef int count = 0, kind
+    for kind in range(SITE_KINDS):
+        count += by_site_kind[kind]
+    return count
 
 
 cdef inline int depot_on_edge(const Network* net, int edge) noexcept nogil:
@@ -98,16 +177,9 @@ cdef inline int depot_on_edge(const Network* net, int edge) noexcept nogil:
     return NO_DEPOT
 
 
-cdef inline int depot_on_hex(const Network* net, int at) noexcept nogil:
-    cdef int i
-    for i in range(net.depots):
-        if net.hex[i] == at:
-            return i
-    return NO_DEPOT
-
-
-cdef inline int place_spare(const Problem* p, Network* net, int edge, int at) noexcept nogil:
-    net.spare[p.edge[edge].kind] -= 1
+cdef inline int place_depot(const Problem* p, Network* net, int edge, int at) noexcept nogil:
+    # Gives an unplaced depot its edge, and returns its number.
+    net.unplaced[p.edge[edge].kind] -= 1
     net.key ^= scramble(edge + 1)
     net.edge[net.depots], net.hex[net.depots] = edge, at
     net.depots += 1
@@ -116,81 +188,3 @@ cdef inline int place_spare(const Problem* p, Network* net, int edge, int at) no
 
 cdef inline int other_end(const Problem* p, int edge, int city) noexcept nogil:
     return p.edge[edge].ends[0] + p.edge[edge].ends[1] - city
-
-
-# What the round search fixes first: the timeline of a round, and how many actions of each sort it has.
-
-
-cdef enum:
-    MAX_SLOTS = 40
-    MAX_ACTIONS = 8
-    MAX_TIMELINES = 128
-
-cdef enum:  # kinds of slot
-    S_FLIGHT            # by an ordinary card, or a special one whose power is not used
-    S_SPECIAL           # by the special card, for its power
-    S_ONWARD            # by a card that has been paid for
-    S_FORFEIT
-    S_BOUNTY            # Ezekiel may have landed on a rival
-    S_STEAL
-    S_TRANSFER
-    S_ACTION
-    S_FREE_SHIPMENT
-
-cdef enum:  # what an outline picks for a slot
-    P_NOTHING, P_LOAD, P_RELOAD, P_UNLOAD, P_STEAL, P_BOUNTY, P_FREE, P_ADJUST, P_REFLY, P_AIRSHIP
-
-ctypedef struct Slot:
-    u8 kind, turn
-    u8 if_moved         # the slot is there only if the action before it moved the airship
-    u8 action           # the number of action slots before it
-    # From this slot on, leaving out those that need a move.
-    u8 transfers, flights, steals, landings
-
-ctypedef struct Timeline:
-    int slots, actions, forfeits, extras, special_turn
-    Slot slot[MAX_SLOTS + 1]
-
-ctypedef struct Pick:
-    u8 kind, good
-    u16 hex
-    u16 edge            # of the depot; for a theft, the loot's number
-    # An outline's own guess at a load. The exact amounts are chosen later.
-    u8 count
-    u8 jettison[GOODS]
-    u8 padding[4]
-
-# The numbers of the actions that are paid for. All others are shipments to cities, moves or funds.
-ctypedef struct Purchases:
-    u8 builds[SITE_KINDS]
-    u8 airships, trains, transforms, relays
-
-ctypedef struct Program:
-    Purchases buys
-    int timeline        # the first of those that have the same numbers of slots
-    int number
-    u64 key
-    i64 bound
-    i64 broke_bound     # on the plans that cannot pay all their upkeep
-
-cdef int list_timelines(const Problem* p, Timeline* timelines) noexcept nogil
-cdef bint same_counts(const Timeline* one, const Timeline* other) noexcept nogil
-
-# Steps to the next set of purchases that fits the timeline. The first is all zero. False at the end.
-cdef bint next_purchases(const Problem* p, const Timeline* timeline, Purchases* buys) noexcept nogil
-
-# Writes the prices of the purchases, and returns their number.
-cdef int list_prices(
-    const Problem* p, const Purchases* buys, int airship, int train, i32* prices
-) noexcept nogil
-
-# What the depots, levels and tokens are worth after the purchases.
-cdef i64 assets(const Problem* p, const Timeline* timeline, const Purchases* buys) noexcept nogil
-
-
-cdef inline bint is_live(const Timeline* timeline, const Pick* picks, int slot) noexcept nogil:
-    if not timeline.slot[slot].if_moved:
-        return True
-    while slot >= 0 and timeline.slot[slot].if_moved:
-        slot -= 1
-    return slot >= 0 and (picks[slot].kind == P_ADJUST or picks[slot].kind == P_REFLY)

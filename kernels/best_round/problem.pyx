@@ -1,18 +1,20 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport bit, i32, i64, members, u16, u32, u8
+from kingsolve._kernels.core.bits cimport bit, members
 from kingsolve._kernels.core.board cimport (
-    AURELIA, CLINT, EVA, EZEKIEL, GODFATHER, GOODS, IMPERIAL, ISAAC, MAX_DEPOTS, NONE, NO_HEX, ROSE_THRONE,
-    ROUNDS, SPHINX, TOKENS, TOP_LEVEL, TURNS, Board, Pair, hex_distance,
+    AURELIA, CLINT, EVA, EZEKIEL, GODFATHER, IMPERIAL, ISAAC, NONE, NO_HEX, ROSE_THRONE, ROUNDS, SPHINX,
+    TOKENS, TOP_LEVEL, Pair, hex_distance,
 )
 from kingsolve._kernels.core.state cimport (
     ACTION, FLIGHT, LAST_TRANSFER, LAYOVER, SECOND_ACTION, SECOND_FLIGHT, SECOND_TRANSFER, TAKEOFF, THEFT,
-    TRANSFER, TURN, Player, State, copy_state, depot_on, depot_price, link_at, link_ends, link_length,
-    owner_at, price, toll_rate, unseen_cards, wanted,
+    TRANSFER, TURN, copy_state, depot_on, depot_price, link_at, link_ends, link_length, owner_at, price,
+    toll_rate, unseen_cards, wanted,
 )
 from kingsolve._kernels.rules.geometry cimport can_join, track_steps
 from kingsolve._kernels.rules.rail cimport cities_showing
-from kingsolve._kernels.rules.scoring cimport Weights
+
+cdef enum:
+    NO_TURN = -1
 
 
 cdef void add_edge(Problem* p, int one, int other, int kind, int rival_depot) noexcept nogil:
@@ -121,7 +123,22 @@ cdef void list_rivals(Problem* p) noexcept nogil:
             p.loots += loot.goods != 0
 
 
-cdef void pose_problem(Problem* p, const State* start, const Board* b, const Weights* w) noexcept nogil:
+cdef void set_upkeep_cases(Problem* p) noexcept nogil:
+    cdef UnitValues* paid = &p.upkeep.paid
+    cdef UnitValues* no_cash = &p.upkeep.no_cash
+    cdef int good
+    paid.cash = paid.final_cash = no_cash.final_cash = p.weights.cash
+    paid.upkeep = p.weights.cash * p.board.money.upkeep
+    for good in range(GOODS):
+        no_cash.hold[good], no_cash.stored[good] = p.weights.hold[good], p.weights.stored[good]
+        paid.hold[good] = p.weights.hold[good] - paid.upkeep
+        paid.stored[good] = p.weights.stored[good] - paid.upkeep
+    p.upkeep.waived = paid[0]
+    p.upkeep.waived.upkeep_waived, p.upkeep.waived.upkeep = True, 0
+    p.upkeep.waived.number, no_cash.number = 1, 2
+
+
+cdef void init_problem(Problem* p, const State* start, const Board* b, const Weights* w) noexcept nogil:
     cdef int i
     memset(p, 0, sizeof(Problem))
     copy_state(&p.start, start)
@@ -134,73 +151,72 @@ cdef void pose_problem(Problem* p, const State* start, const Board* b, const Wei
     list_sites(p)
     list_goods(p)
     list_rivals(p)
-
-
-cdef enum:
-    NO_TURN = -1
+    set_upkeep_cases(p)
 
 
 cdef inline bint has_begun(const Problem* p, int turn) noexcept nogil:
     return p.start.phase == TURN and turn == p.start.turn
 
 
-cdef void add(const Problem* p, Timeline* line, int turn, int stage, int kind, bint if_moved) noexcept nogil:
-    cdef Slot* slot = &line.slot[line.slots]
+cdef void add_slot(
+    const Problem* p, Timeline* t, int turn, int stage, int kind, bint if_moved
+) noexcept nogil:
+    """In a turn that has begun, leaves out the slots of the stages that are past."""
+    cdef Slot* slot = &t.slot[t.slots]
     if has_begun(p, turn):
         if stage < p.start.stage:
             return
-        if line.slots == 0 and kind == S_BOUNTY:
+        if t.slots == 0 and kind == SLOT_BOUNTY:
             return
-        if line.slots == 0 and p.start.stage in (SECOND_TRANSFER, LAST_TRANSFER):
+        if t.slots == 0 and p.start.stage in (SECOND_TRANSFER, LAST_TRANSFER):
             if_moved = False
-        if kind == S_FLIGHT or kind == S_SPECIAL:
-            kind = S_ONWARD
-    slot.kind, slot.turn, slot.if_moved, slot.action = kind, turn, if_moved, line.actions
-    line.slots += 1
-    line.actions += kind >= S_ACTION
+        if kind == SLOT_FLIGHT or kind == SLOT_SPECIAL:
+            kind = SLOT_PREPAID
+    slot.kind, slot.turn, slot.if_moved, slot.action = kind, turn, if_moved, t.actions
+    t.slots += 1
+    t.actions += kind >= SLOT_ACTION
 
 
-cdef void add_turn(const Problem* p, Timeline* line, int turn, bint extra) noexcept nogil:
-    cdef int special = <int>p.me.team if turn == line.special_turn else NO_TURN
+cdef void add_turn(const Problem* p, Timeline* t, int turn, bint extra) noexcept nogil:
+    cdef int special = <int>p.me.team if turn == t.special_turn else NO_TURN
     if p.me.character == CLINT:
-        add(p, line, turn, TAKEOFF, S_TRANSFER, False)
-    add(p, line, turn, FLIGHT, S_FLIGHT if special == NO_TURN else S_SPECIAL, False)
+        add_slot(p, t, turn, TAKEOFF, SLOT_TRANSFER, False)
+    add_slot(p, t, turn, FLIGHT, SLOT_FLIGHT if special == NO_TURN else SLOT_SPECIAL, False)
     if p.top_bounty:
-        add(p, line, turn, FLIGHT, S_BOUNTY, False)
+        add_slot(p, t, turn, FLIGHT, SLOT_BOUNTY, False)
     if special == ROSE_THRONE:
-        add(p, line, turn, LAYOVER, S_TRANSFER, False)
-        add(p, line, turn, SECOND_FLIGHT, S_ONWARD, False)
+        add_slot(p, t, turn, LAYOVER, SLOT_TRANSFER, False)
+        add_slot(p, t, turn, SECOND_FLIGHT, SLOT_PREPAID, False)
     if special == GODFATHER:
-        add(p, line, turn, THEFT, S_STEAL, False)
-    add(p, line, turn, TRANSFER, S_TRANSFER, False)
-    add(p, line, turn, ACTION, S_FREE_SHIPMENT if special == SPHINX else S_ACTION, False)
+        add_slot(p, t, turn, THEFT, SLOT_STEAL, False)
+    add_slot(p, t, turn, TRANSFER, SLOT_TRANSFER, False)
+    add_slot(p, t, turn, ACTION, SLOT_FREE_SHIPMENT if special == SPHINX else SLOT_ACTION, False)
     if extra or special == IMPERIAL or special == SPHINX:
-        add(p, line, turn, SECOND_TRANSFER, S_TRANSFER, True)
-        add(p, line, turn, SECOND_ACTION, S_ACTION, False)
+        add_slot(p, t, turn, SECOND_TRANSFER, SLOT_TRANSFER, True)
+        add_slot(p, t, turn, SECOND_ACTION, SLOT_ACTION, False)
     if p.top_bounty:
-        add(p, line, turn, LAST_TRANSFER, S_BOUNTY, True)
-    add(p, line, turn, LAST_TRANSFER, S_TRANSFER, True)
+        add_slot(p, t, turn, LAST_TRANSFER, SLOT_BOUNTY, True)
+    add_slot(p, t, turn, LAST_TRANSFER, SLOT_TRANSFER, True)
 
 
-cdef void lay_out(
-    const Problem* p, Timeline* line, int forfeits, int extras, int special_turn
-) noexcept nogil:
+cdef void init_timeline(const Problem* p, Timeline* t, int forfeits, int extras, int special) noexcept nogil:
+    """`forfeits` and `extras` are sets of turns; `special` is a turn or NO_TURN."""
     cdef Slot* slot
     cdef int turn, i
-    memset(line, 0, sizeof(Timeline))
-    line.forfeits, line.extras, line.special_turn = members(forfeits), members(extras), special_turn
+    memset(t, 0, sizeof(Timeline))
+    t.forfeits, t.extras, t.special_turn = members(forfeits), members(extras), special
     for turn in range(p.start.turn, TURNS):
         if forfeits >> turn & 1:
-            add(p, line, turn, FLIGHT, S_FORFEIT, False)
+            add_slot(p, t, turn, FLIGHT, SLOT_FORFEIT, False)
         else:
-            add_turn(p, line, turn, extras >> turn & 1)
-    line.slot[line.slots].action = line.actions
-    for i in range(line.slots - 1, -1, -1):
-        slot = &line.slot[i]
-        slot.transfers = slot[1].transfers + (slot.kind == S_TRANSFER and not slot.if_moved)
-        slot.flights = slot[1].flights + (slot.kind <= S_ONWARD)
-        slot.steals = slot[1].steals + (slot.kind == S_STEAL)
-        slot.landings = slot[1].landings + (slot.kind == S_BOUNTY and not slot.if_moved)
+            add_turn(p, t, turn, extras >> turn & 1)
+    t.slot[t.slots].action = t.actions
+    for i in range(t.slots - 1, -1, -1):
+        slot = &t.slot[i]
+        slot.transfers = slot[1].transfers + (slot.kind == SLOT_TRANSFER and not slot.if_moved)
+        slot.flights = slot[1].flights + (slot.kind <= SLOT_PREPAID)
+        slot.steals = slot[1].steals + (slot.kind == SLOT_STEAL)
+        slot.landings = slot[1].landings + (slot.kind == SLOT_BOUNTY and not slot.if_moved)
 
 
 cdef bint special_fits(const Problem* p, int turn) noexcept nogil:
@@ -218,7 +234,7 @@ cdef bint special_fits(const Problem* p, int turn) noexcept nogil:
 
 
 cdef bint can_forfeit(const Problem* p, int forfeits) noexcept nogil:
-    """A quick test that lets through all that is possible: the flights decide later."""
+    """A quick necessary condition for forfeiting this set of turns. flights.pyx makes the exact test."""
     cdef const u8* diamonds = p.board.diamonds[p.me.team]
     cdef u32 hand = p.board.hand[p.me.team]
     cdef int most = 0, flown = p.me.diamonds, turn, card
@@ -249,12 +265,12 @@ cdef int list_timelines(const Problem* p, Timeline* timelines) noexcept nogil:
         for extras in range(1 << TURNS):
             if extras & ~open_turns or members(extras) > tokens:
                 continue
-            # A token that is worth nothing may as well fetch funds.
+            # Dominance: a token that has no weight may as well be spent on funds.
             if p.weights.tokens == 0 and members(extras) < min(tokens, members(open_turns)):
                 continue
             for special_turn in range(NO_TURN, TURNS):
                 if special_fits(p, special_turn) and not (special_turn >= 0 and forfeits >> special_turn & 1):
-                    lay_out(p, &timelines[count], forfeits, extras, special_turn)
+                    init_timeline(p, &timelines[count], forfeits, extras, special_turn)
                     count += 1
     return count
 
@@ -277,9 +293,8 @@ cdef int tokens_spent(const Purchases* buys) noexcept nogil:
 
 
 cdef bint fits(const Problem* p, const Timeline* timeline, const Purchases* buys) noexcept nogil:
-    cdef int builds = 0, kind
+    cdef int builds = count_depots(buys.builds), kind
     for kind in range(SITE_KINDS):
-        builds += buys.builds[kind]
         if buys.builds[kind] > p.sites[kind]:
             return False
     return (
@@ -293,40 +308,41 @@ cdef bint fits(const Problem* p, const Timeline* timeline, const Purchases* buys
 
 cdef bint next_purchases(const Problem* p, const Timeline* timeline, Purchases* buys) noexcept nogil:
     # Counting like an odometer works because less of anything that fits also fits.
-    cdef u8* wheel = <u8*>buys
+    cdef u8* digit = <u8*>buys
     cdef size_t i
     for i in range(sizeof(Purchases)):
-        wheel[i] += 1
+        digit[i] += 1
         if fits(p, timeline, buys):
             return True
-        wheel[i] = 0
+        digit[i] = 0
     return False
 
 
-cdef int list_prices(
-    const Problem* p, const Purchases* buys, int airship, int train, i32* prices
-) noexcept nogil:
-    cdef int count = 0, kind, i
-    for _ in range(buys.transforms + buys.relays):
-        prices[count] = 0
-        count += 1
+cdef int sum_prices(const Problem* p, const Purchases* buys, int ship, int train, i32* spent) noexcept nogil:
+    cdef int count = buys.transforms + buys.relays, kind, i
+    memset(spent, 0, (count + 1) * sizeof(i32))
     for kind in range(SITE_KINDS):
         for _ in range(buys.builds[kind]):
-            prices[count] = p.site_price[kind]
-            count += 1
+            count = insert_price(spent, count, p.site_price[kind])
     for i in range(buys.airships):
-        prices[count + i] = p.board.airship_price[airship + i + 1]
-    count += buys.airships
+        count = insert_price(spent, count, p.board.airship_price[ship + i + 1])
     for i in range(buys.trains):
-        prices[count + i] = p.board.train_price[train + i + 1]
-    return count + buys.trains
+        count = insert_price(spent, count, p.board.train_price[train + i + 1])
+    return count
 
 
-cdef i64 assets(const Problem* p, const Timeline* timeline, const Purchases* buys) noexcept nogil:
-    cdef int depots = p.me.depot_count, kind
-    for kind in range(SITE_KINDS):
-        depots += buys.builds[kind]
+cdef inline int insert_price(i32* spent, int count, i32 cost) noexcept nogil:
+    """The n cheapest purchases either leave out the new one, or are it and the n - 1 cheapest."""
+    cdef int n
+    spent[count + 1] = spent[count] + cost
+    for n in range(count, 0, -1):
+        spent[n] = min(spent[n], spent[n - 1] + cost)
+    return count + 1
+
+
+cdef i64 asset_value(const Problem* p, const Timeline* timeline, const Purchases* buys) noexcept nogil:
     return (
-        p.weights.depots * depots + p.weights.tokens * (p.me.tokens - timeline.extras - tokens_spent(buys))
+        p.weights.depots * (p.me.depot_count + count_depots(buys.builds))
+        + p.weights.tokens * (p.me.tokens - timeline.extras - tokens_spent(buys))
         + p.weights.airship[p.me.airship + buys.airships] + p.weights.train[p.me.train + buys.trains]
     )

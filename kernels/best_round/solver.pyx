@@ -1,78 +1,85 @@
+# The round search's interface to Python. It lists the purchase plans, and searches them in order of bound.
+
 from libc.stdlib cimport calloc, free, qsort, realloc
 from libc.string cimport memset
 
-from kingsolve._kernels.best_round.amounts cimport NO_HORIZON, fill_outline, outline_key
-from kingsolve._kernels.best_round.bound cimport Memory, set_tariffs
-from kingsolve._kernels.best_round.context cimport SEEN_SLOTS, Ban, Search, count_node
+from kingsolve._kernels.best_round.amounts cimport NO_HORIZON, itinerary_key, search_amounts
+from kingsolve._kernels.best_round.bound cimport BoundCache
+from kingsolve._kernels.best_round.context cimport PICK_LOAD, PICK_STEAL, SEEN_SLOTS, Ban, Search, count_node
 from kingsolve._kernels.best_round.flights cimport (
-    L_FORFEIT, L_PIN, Layer, Route, close_flights, find_route, open_flights,
+    LAYER_FORFEIT, LAYER_VISIT, MAX_WORDS, FlightPath, Layer, PathQuery, add_hex, find_flight_path,
+    free_flights, init_flights,
 )
-from kingsolve._kernels.best_round.itinerary cimport OnOutline, Pass, bound_program, each_outline
+from kingsolve._kernels.best_round.itinerary cimport OnItinerary, Traversal, each_itinerary, root_bound
 from kingsolve._kernels.best_round.problem cimport (
-    MAX_TIMELINES, NEG_INF, P_LOAD, P_STEAL, SITE_KINDS, TRACK, Problem, Program, Purchases, Timeline,
-    list_timelines, next_purchases, pose_problem, same_counts,
+    MAX_TIMELINES, NEG_INF, SITE_KINDS, TRACK, Problem, PurchasePlan, Purchases, Timeline, init_problem,
+    list_timelines, next_purchases, same_counts,
 )
-from kingsolve._kernels.best_round.sale_bounds cimport TOLL_TABLES, Tolls
+from kingsolve._kernels.best_round.sale_bounds cimport TOLL_TABLES, TollTable
 from kingsolve._kernels.core.bits cimport bit, i64, scramble, u32, u64
-from kingsolve._kernels.core.board cimport TURNS
+from kingsolve._kernels.core.board cimport MAX_HEXES, TURNS
 from kingsolve._kernels.core.stop cimport Polled, poll_owner
 from kingsolve._kernels.rules.game cimport Game, step_to_dict
 from kingsolve._kernels.rules.scoring cimport Weights, read_weights
 
 cdef enum:
-    OPEN_ACTIONS = 2    # the last actions are left to the bound, so no plan is ever made here
+    FULL_WIDTH = 2147483647
+    RELAXED_ACTIONS = 2     # a shortlist leaves the last actions to the bound, so it never completes a plan
+
+cdef u64 NO_LIMIT = bit(60)
+
+# For CP-SAT: by turn and hex, the highest bound of one purchase plan's itineraries that use the hex.
+ctypedef struct Shortlist:
+    i64 bound
+    i64 stop[TURNS][MAX_HEXES]      # for a transfer or a theft
+    i64 place[TURNS][MAX_HEXES]     # to land on
+    u64 used[TURNS][MAX_WORDS]      # the places as sets; flights reuse them, to keep the list short
 
 
-cdef void clear_marks(Marks* marks, int hexes) noexcept nogil:
+cdef void clear_shortlist(Shortlist* shortlist, int hexes) noexcept nogil:
     cdef int turn, at
-    marks.top = NEG_INF
-    memset(marks.liked, 0, sizeof(marks.liked))
+    shortlist.bound = NEG_INF
+    memset(shortlist.used, 0, sizeof(shortlist.used))
     for turn in range(TURNS):
         for at in range(hexes):
-            marks.stop[turn][at] = marks.place[turn][at] = NEG_INF
+            shortlist.stop[turn][at] = shortlist.place[turn][at] = NEG_INF
 
 
-cdef int horizon(const Timeline* timeline) noexcept nogil:
-    cdef int slot = 0
-    while timeline.slot[slot].action + OPEN_ACTIONS < timeline.actions:
-        slot += 1
-    return slot
-
-
-cdef void mark_outline(Search* s, i64 bound) noexcept nogil:
-    cdef Marks* marks = <Marks*>s.notes
+cdef void shortlist_itinerary(Search* s, i64 bound) noexcept nogil:
+    cdef Shortlist* shortlist = <Shortlist*>s.output
     cdef const Layer* layer
-    cdef Route route
-    cdef int i, turn, at
-    # The given bound is for one guess at the loads, and other guesses at this outline get no second look.
-    bound = min(s.program.bound, fill_outline(s, horizon(s.timeline)))
-    if bound <= s.floor:
+    cdef FlightPath path
+    cdef int horizon = 0, i, turn, at
+    while s.timeline.slot[horizon].action + RELAXED_ACTIONS < s.timeline.actions:
+        horizon += 1
+    # The given bound assumes one set of loads, but this visit must cover the itinerary with any loads.
+    bound = min(s.purchases.bound, search_amounts(s, horizon))
+    if bound <= s.cutoff:
         return
-    marks.top = max(marks.top, bound)
+    shortlist.bound = max(shortlist.bound, bound)
     for i in range(s.timeline.slots):
         turn, at = s.timeline.slot[i].turn, s.picks[i].hex
-        if P_LOAD <= s.picks[i].kind <= P_STEAL:
-            marks.stop[turn][at] = max(marks.stop[turn][at], bound)
-    find_route(&s.flights, NULL, 0, &marks.liked[0][0], &route)
+        if PICK_LOAD <= s.picks[i].kind <= PICK_STEAL:
+            shortlist.stop[turn][at] = max(shortlist.stop[turn][at], bound)
+    find_flight_path(&s.flights, PathQuery(banned=NULL, bans=0, preferred=&shortlist.used[0][0]), &path)
     for i in range(1, s.flights.depth + 1):
-        layer = &s.flights.layer[i]
-        turn, at = layer.turn, route.hex[i]
-        if layer.kind != L_PIN and layer.kind != L_FORFEIT:
-            marks.place[turn][at] = max(marks.place[turn][at], bound)
-            marks.liked[turn][at >> 6] |= bit(at & 63)
+        layer, at = &s.flights.layer[i], path.hex[i]
+        if layer.kind != LAYER_VISIT and layer.kind != LAYER_FORFEIT:
+            shortlist.place[layer.turn][at] = max(shortlist.place[layer.turn][at], bound)
+            add_hex(shortlist.used[layer.turn], at)
 
 
-cdef dict above_floor(const i64* bounds, const Search* s):
-    return {at: bounds[at] for at in range(s.problem.board.hexes) if bounds[at] > s.floor}
+cdef dict above_cutoff(const i64* bounds, const Search* s):
+    return {at: bounds[at] for at in range(s.problem.board.hexes) if bounds[at] > s.cutoff}
 
 
-cdef dict read_marks(const Marks* marks, const Search* s):
-    cdef const Purchases* buys = &s.program.buys
+cdef dict shortlist_to_dict(const Shortlist* shortlist, const Search* s):
+    cdef const Purchases* buys = &s.purchases.buys
     builds = [buys.builds[kind] for kind in range(SITE_KINDS)]
     return {
-        "bound": marks.top,
-        "stops": [above_floor(marks.stop[turn], s) for turn in range(TURNS)],
-        "places": [above_floor(marks.place[turn], s) for turn in range(TURNS)],
+        "bound": shortlist.bound,
+        "stops": [above_cutoff(shortlist.stop[turn], s) for turn in range(TURNS)],
+        "places": [above_cutoff(shortlist.place[turn], s) for turn in range(TURNS)],
         "purchases": {
             "build": sum(builds[:TRACK]), "track": sum(builds[TRACK:]), "airship": buys.airships,
             "train": buys.trains, "transform": buys.transforms, "relay": buys.relays,
@@ -80,36 +87,27 @@ cdef dict read_marks(const Marks* marks, const Search* s):
     }
 
 
-# The round search's face to Python.
-
-
-cdef enum:
-    EVERY_PICK = 2147483647
-
-cdef u64 NO_LIMIT = bit(60)
-
-
 cdef int by_bound(const void* one, const void* other) noexcept nogil:
-    cdef const Program* a = <const Program*>one
-    cdef const Program* b = <const Program*>other
+    cdef const PurchasePlan* a = <const PurchasePlan*>one
+    cdef const PurchasePlan* b = <const PurchasePlan*>other
     if a.bound != b.bound:
         return -1 if a.bound > b.bound else 1
     return a.timeline - b.timeline if a.timeline != b.timeline else a.number - b.number
 
 
-cdef void solve_outline(Search* s, i64 bound) noexcept nogil:
-    fill_outline(s, NO_HORIZON)
+cdef void solve_itinerary(Search* s, i64 bound) noexcept nogil:
+    search_amounts(s, NO_HORIZON)
 
 
-cdef void audit_outline(Search* s, i64 bound) noexcept nogil:
-    cdef i64 value = fill_outline(s, NO_HORIZON)
-    cdef u64 key = outline_key(s)
+cdef void audit_itinerary(Search* s, i64 bound) noexcept nogil:
+    cdef i64 value = search_amounts(s, NO_HORIZON)
+    cdef u64 key = itinerary_key(s)
     with gil:
-        outlines = <dict>s.notes
-        outlines[key] = (value, max(bound, outlines.get(key, (value, bound))[1]))
+        itineraries = <dict>s.output
+        itineraries[key] = (value, max(bound, itineraries.get(key, (value, bound))[1]))
 
 
-cdef void bar(Problem* p, barred) except *:
+cdef void apply_what_if(Problem* p, barred) except *:
     """Takes out of the problem what a what-if forbids. What it requires is left to CP-SAT."""
     for card in barred["cards"]:
         p.barred_cards |= bit(card)
@@ -122,33 +120,34 @@ cdef void bar(Problem* p, barred) except *:
 
 
 cdef class RoundSearch(Polled):
-    """The search for one best-round problem. `poll` is called often, and stops it by returning True."""
+    """The search for one best-round problem, for plans whose value is above `floor`.
+
+    `poll` is called often, and stops the search by returning True. `work` limits the nodes of all calls.
+    """
 
     cdef Search search
     cdef Game game
     cdef Timeline timelines[MAX_TIMELINES]
-    cdef int timeline_count, program_count
-    cdef int proved         # so many programs have been searched to the end
+    cdef int timeline_count, plan_count
+    cdef int proved         # so many purchase plans have been searched to the end
     cdef bint listed
-    cdef Program* programs
+    cdef PurchasePlan* plans
     cdef i64 unsearched     # no plan that the search has yet to rule out is worth more
 
     def __init__(self, Game game not None, objective, floor, bans, poll, work, barred=None):
         cdef Search* s = &self.search
         cdef Weights weights = read_weights(objective)
         self.game, self.poll = game, poll
-        pose_problem(&s.problem, &game.state, game.board, &weights)
+        init_problem(&s.problem, &game.state, game.board, &weights)
         if barred is not None:
-            bar(&s.problem, barred)
-        set_tariffs(&s.problem, &s.tariffs)
-        s.tolls = <Tolls*>calloc(TOLL_TABLES, sizeof(Tolls))
-        s.memory = <Memory*>calloc(1, sizeof(Memory))
+            apply_what_if(&s.problem, barred)
+        s.toll_cache = <TollTable*>calloc(TOLL_TABLES, sizeof(TollTable))
+        s.bound_cache = <BoundCache*>calloc(1, sizeof(BoundCache))
         s.seen = <u64*>calloc(SEEN_SLOTS, sizeof(u64))
         s.bans = <Ban*>calloc(len(bans) + 1, sizeof(Ban))
         s.banned_cards = <u32*>calloc(len(bans) + 1, sizeof(u32))
-        if not (s.tolls and s.memory and s.seen and s.bans and s.banned_cards):
-            raise MemoryError
-        if not open_flights(&s.flights, &s.problem):
+        cdef bint allocated = s.toll_cache and s.bound_cache and s.seen and s.bans and s.banned_cards
+        if not (allocated and init_flights(&s.flights, &s.problem)):
             raise MemoryError
         for factories, deliveries, cards in bans:
             self.add_ban(factories, deliveries, cards)
@@ -156,26 +155,26 @@ cdef class RoundSearch(Polled):
             s.problem.barred_in_turn[turn] = ~bit(s.flights.kind_of[card])
         s.owner, s.poll = <void*>self, poll_owner
         s.node_limit = ~(<u64>0) if work is None else work
-        s.floor, s.best = NEG_INF if floor is None else floor, NEG_INF
+        s.cutoff, s.best = NEG_INF if floor is None else floor, NEG_INF
         self.unsearched = -NEG_INF
         self.timeline_count = list_timelines(&s.problem, self.timelines)
 
     def __dealloc__(self):
-        close_flights(&self.search.flights)
-        free(self.search.tolls)
-        free(self.search.memory)
+        free_flights(&self.search.flights)
+        free(self.search.toll_cache)
+        free(self.search.bound_cache)
         free(self.search.seen)
         free(self.search.bans)
         free(self.search.banned_cards)
-        free(self.programs)
+        free(self.plans)
 
     cdef void add_ban(self, factories, deliveries, cards) except *:
         cdef Ban* ban = &self.search.bans[self.search.ban_count]
         ban.any_factories, ban.any_cards = factories is None, cards is None
         for factory in factories or ():
-            ban.idea.factories |= bit(factory)
+            ban.traits.factories |= bit(factory)
         for city, good in deliveries:
-            ban.idea.deliveries[good] |= bit(city)
+            ban.traits.deliveries[good] |= bit(city)
         for turn, card in enumerate(cards or ()):
             ban.cards |= self.search.flights.kind_of[card] << 8 * turn
         self.search.ban_count += 1
@@ -184,133 +183,137 @@ cdef class RoundSearch(Polled):
         self.raise_any_error()
         return not (self.search.stopped or self.search.flights.out_of_memory)
 
-    cdef void list_programs(self) noexcept nogil:
-        """Lists the programs that could beat the floor, the highest bound first."""
-        cdef Program program
-        cdef Program* grown
+    cdef void list_purchase_plans(self) noexcept nogil:
+        """Lists the purchase plans that could beat the cutoff, highest bound first."""
+        cdef Search* s = &self.search
+        cdef PurchasePlan plan
+        cdef PurchasePlan* grown
         cdef int i, first
         if self.listed:
             return
-        self.program_count = 0
+        self.plan_count = 0
         for i in range(self.timeline_count):
             first = 0
             while not same_counts(&self.timelines[first], &self.timelines[i]):
                 first += 1
             if first < i:
                 continue
-            memset(&program, 0, sizeof(Program))
-            program.timeline = i
+            memset(&plan, 0, sizeof(PurchasePlan))
+            plan.timeline, s.timeline, s.purchases = i, &self.timelines[i], &plan
             while True:
-                if self.program_count % 256 == 0:
-                    grown = <Program*>realloc(self.programs, (self.program_count + 256) * sizeof(Program))
+                if self.plan_count % 256 == 0:
+                    grown = <PurchasePlan*>realloc(self.plans, (self.plan_count + 256) * sizeof(PurchasePlan))
                     if grown == NULL:
-                        self.search.flights.out_of_memory = True
+                        s.flights.out_of_memory = True
                         return
-                    self.programs = grown
-                if not count_node(&self.search):
+                    self.plans = grown
+                if not count_node(s):
                     return
-                bound_program(&self.search, &self.timelines[i], &program)
-                program.number += 1
-                program.key = scramble(<u64>i << 32 | program.number)
-                self.programs[self.program_count] = program
-                self.program_count += program.bound > self.search.floor or self.search.exhaustive
-                if not next_purchases(&self.search.problem, &self.timelines[i], &program.buys):
+                plan.bound = root_bound(s, &plan.no_cash_bound)
+                plan.number += 1
+                plan.key = scramble(<u64>i << 32 | plan.number)
+                self.plans[self.plan_count] = plan
+                self.plan_count += plan.bound > s.cutoff or s.exhaustive
+                if not next_purchases(&s.problem, s.timeline, &plan.buys):
                     break
-        qsort(self.programs, self.program_count, sizeof(Program), by_bound)
+        qsort(self.plans, self.plan_count, sizeof(PurchasePlan), by_bound)
         self.listed = True
-        self.unsearched = self.programs[0].bound if self.program_count else self.search.floor
+        self.unsearched = self.plans[0].bound if self.plan_count else s.cutoff
 
-    cdef void run(self, const Program* program, OnOutline call, int width, u64 nodes) noexcept nogil:
+    cdef void search_plan(self, int index, OnItinerary callback, int width, u64 nodes) noexcept nogil:
+        """Searches one purchase plan on each of its timelines, for about `nodes` nodes on each."""
         cdef Search* s = &self.search
-        cdef Pass how = Pass(call=call, width=width, last_node=0, keep_idle_loads=s.exhaustive)
+        cdef const PurchasePlan* plan = &self.plans[index]
+        cdef Traversal how
         cdef int i
+        how.callback, how.width, how.keep_idle_loads = callback, width, s.exhaustive
         for i in range(s.ban_count):
             how.keep_idle_loads |= not s.bans[i].any_factories
-        for i in range(program.timeline, self.timeline_count):
-            if same_counts(&self.timelines[program.timeline], &self.timelines[i]):
-                if not s.stopped and (program.bound > s.floor or s.exhaustive):
-                    how.last_node = s.nodes + nodes
-                    each_outline(s, &self.timelines[i], program, &how)
+        for i in range(plan.timeline, self.timeline_count):
+            if same_counts(&self.timelines[plan.timeline], &self.timelines[i]):
+                if not s.stopped and (plan.bound > s.cutoff or s.exhaustive):
+                    how.last_node, s.timeline, s.purchases = s.nodes + nodes, &self.timelines[i], plan
+                    each_itinerary(s, &how)
 
     def guess(self, int width, u64 nodes):
-        """Look for a good plan among the most promising picks, for about so many nodes. Proves nothing."""
+        """Try only the `width` best picks in each slot, for about `nodes` nodes. Proves nothing."""
         cdef Search* s = &self.search
         cdef u64 last = nodes
         cdef int i
         with nogil:
-            self.list_programs()
+            self.list_purchase_plans()
             last += s.nodes
-            for i in range(self.proved, self.program_count):
+            for i in range(self.proved, self.plan_count):
                 if s.stopped or s.nodes > last:
                     break
-                self.run(&self.programs[i], solve_outline, width, nodes // 16)
+                self.search_plan(i, solve_itinerary, width, nodes // 16)
         return self.finished()
 
-    cdef int sweep(self, OnOutline call, int first, u64 nodes) noexcept nogil:
-        """Searches the programs from `first` on for about so many nodes; returns the first unfinished."""
+    cdef int search_plans(self, OnItinerary callback, int first, u64 nodes) noexcept nogil:
+        """Searches the purchase plans from `first` on for about `nodes`; returns the first unfinished."""
         cdef Search* s = &self.search
         cdef u64 last = s.nodes + nodes
         cdef int i
-        self.list_programs()
+        self.list_purchase_plans()
         if not self.listed:
             return first
-        for i in range(first, self.program_count):
-            self.unsearched = self.programs[i].bound
-            self.run(&self.programs[i], call, EVERY_PICK, last - s.nodes)
+        for i in range(first, self.plan_count):
+            self.unsearched = self.plans[i].bound
+            self.search_plan(i, callback, FULL_WIDTH, last - s.nodes)
             if s.stopped or s.flights.out_of_memory or s.nodes > last:
                 return i
         self.unsearched = NEG_INF
-        return self.program_count
+        return self.plan_count
 
     def prove(self, u64 nodes):
-        """Go on searching all that could beat the best plan, for about so many nodes. True when done."""
+        """Continue the exact search for about `nodes` nodes. Returns True when it is complete."""
         with nogil:
-            self.proved = self.sweep(solve_outline, self.proved, nodes)
+            self.proved = self.search_plans(solve_itinerary, self.proved, nodes)
         return self.finished() and self.unsearched == NEG_INF
 
     def shortlist(self, i64 floor, nodes):
-        """Marks the stops and places of all outlines whose bound is above `floor`; none is solved.
+        """List the hexes of all itineraries whose bound is above `floor`, without solving any.
 
-        Returns each program's marks, or None if it was stopped or has taken so many nodes.
+        Returns one shortlist for each purchase plan, or None if it was stopped or took `nodes` nodes.
         """
         cdef Search* s = &self.search
-        cdef Marks* marks = <Marks*>calloc(1, sizeof(Marks))
+        cdef Shortlist* shortlist = <Shortlist*>calloc(1, sizeof(Shortlist))
         cdef int i
-        if marks == NULL:
+        if shortlist == NULL:
             raise MemoryError
-        self.listed &= floor >= s.floor
-        s.floor, s.notes = floor, marks
-        s.passes += 1
+        self.listed &= floor >= s.cutoff
+        s.cutoff, s.output = floor, shortlist
+        s.shortlists += 1
         work = s.node_limit
         s.node_limit = work if nodes is None else min(work, s.nodes + nodes)
         found = []
         try:
             with nogil:
-                self.list_programs()
-                for i in range(self.program_count if self.listed else 0):
-                    if s.stopped or self.programs[i].bound <= s.floor:
+                self.list_purchase_plans()
+                for i in range(self.plan_count if self.listed else 0):
+                    if s.stopped or self.plans[i].bound <= s.cutoff:
                         break
-                    clear_marks(marks, s.problem.board.hexes)
-                    self.run(&self.programs[i], mark_outline, EVERY_PICK, NO_LIMIT)
-                    if marks.top > s.floor:
+                    clear_shortlist(shortlist, s.problem.board.hexes)
+                    self.search_plan(i, shortlist_itinerary, FULL_WIDTH, NO_LIMIT)
+                    if shortlist.bound > s.cutoff:
                         with gil:
-                            found.append(read_marks(marks, s))
+                            found.append(shortlist_to_dict(shortlist, s))
         finally:
-            free(marks)
+            free(shortlist)
             s.node_limit = work
         return found if self.finished() else None
 
     def audit(self):
         """Search with no pruning. Returns how many bounds were below a value that was found under them."""
-        outlines = {}
-        self.search.exhaustive, self.search.notes = True, <void*>outlines
-        self.sweep(audit_outline, 0, NO_LIMIT)
+        itineraries = {}
+        self.search.exhaustive, self.search.output = True, <void*>itineraries
+        self.search_plans(audit_itinerary, 0, NO_LIMIT)
         self.finished()
-        return self.search.unsound + sum(value > bound for value, bound in outlines.values())
+        return self.search.unsound + sum(value > bound for value, bound in itineraries.values())
 
     @property
     def bound(self):
-        """No plan that has not been searched is worth more than this, or than the floor. None at first."""
+        """No unsearched plan has a value above both this and the cutoff. None before the first bound."""
         return None if self.unsearched == -NEG_INF else self.unsearched
 
     @property
@@ -323,6 +326,6 @@ cdef class RoundSearch(Polled):
 
     def plan(self):
         """The best plan's cards, and its steps with their turns."""
-        plan = &self.search.plan
+        plan = &self.search.best_plan
         steps = [(plan.turn[i], step_to_dict(&plan.step[i])) for i in range(plan.steps)]
         return [plan.cards[turn] for turn in range(TURNS)], steps

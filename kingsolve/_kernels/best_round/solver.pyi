@@ -3,6 +3,7 @@ from typing import Any
 
 from kingsolve._kernels.rules.game import Game
 
+# The factories loaded at, the (city, good) deliveries and the cards of a banned plan. None matches any.
 _Ban = tuple[list[int] | None, list[tuple[int, int]], list[int] | None]
 
 class RoundSearch:
