@@ -1,4 +1,4 @@
-"""The public names, which the package hands out as its own."""
+"""The public API. ``kingsolve/__init__.py`` imports it on first use and re-exports these names."""
 
 from kingsolve.advice.move import suggest_move
 from kingsolve.advice.plan import suggest_plan

@@ -21,7 +21,7 @@ def _board(source: Source) -> None:
 
 
 def _puzzle(source: Source) -> None:
-    from kingsolve.puzzles import load_puzzle  # this and the next would slow every command's start
+    from kingsolve.puzzles import load_puzzle  # imported late to keep the command's start fast
 
     load_puzzle(source)
 
@@ -47,7 +47,7 @@ READERS: dict[str, Callable[[Source], object]] = {
 
 
 def check_file(file: Opened, kind: str | None = None) -> str:
-    """Its kind. Any fault in it raises ``BadInput``."""
+    """Check a file and return its kind. Any fault in it raises ``BadInput``."""
     kind = kind or kind_of(file.data)
     if kind is None:
         raise fault(

@@ -12,10 +12,12 @@ from pydantic_core import core_schema
 from kingsolve.advice.suggestion import Suggestion
 from kingsolve.best_round.check import Verdict
 from kingsolve.best_round.results import Solution
-from kingsolve.formats.definitions import EditionFile, MapFile, PuzzleFile
+from kingsolve.formats.editions import EditionFile
 from kingsolve.formats.fields import Seat
 from kingsolve.formats.maps.layout import Layout
+from kingsolve.formats.maps.map import MapFile
 from kingsolve.formats.plans import PlanFile
+from kingsolve.formats.positions import PuzzleFile
 from kingsolve.game.plan import Turn
 from kingsolve.game.step_keys import STEPS, step_schema
 

@@ -1,54 +1,120 @@
-"""Reading and checking an edition."""
+"""The edition format: the numbers that are printed on the game's components."""
 
 from collections import Counter
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import Annotated, Literal
 
-from kingsolve.formats.definitions import EditionFile
-from kingsolve.formats.errors import Faults, fault, validate
-from kingsolve.formats.fields import BASIC
-from kingsolve.formats.normalize import card_key, read_on
-from kingsolve.formats.read import DATA, Source, open_part, open_source
+from pydantic import Field
+
+from kingsolve.formats.errors import Faults, Strict, fault, validate
+from kingsolve.formats.fields import BASIC, WHOLE, Amount, Diamonds, Name, Room, ShipName, Tiles, table
+from kingsolve.formats.normalize import card_key, read_typed
+from kingsolve.formats.read import DATA, Source, open_part, read_file
 from kingsolve.game import limits
 from kingsolve.game.edition import Airship, Card, Edition, Money, Points
-from kingsolve.game.names import SPECIAL, TEAMS, UNKNOWN
+from kingsolve.game.names import LEVELS, SPECIAL, TEAMS, TILES_A_ROUND, TURNS, UNKNOWN
 from kingsolve.game.text import show
 
 _BUNDLED = DATA / "editions"
-_STAND_INS = {"name": "-", "order": 1, "speed": 1, "diamonds": 0, "tile_demand": 1, "money": {}}
+_BY_LEVEL = Field(min_length=LEVELS, max_length=LEVELS)
+_BY_UPGRADE = Field(min_length=LEVELS - 1, max_length=LEVELS - 1)
+
+Order = Annotated[int, Field(ge=0, le=limits.ORDER), WHOLE]
+
+
+class CardEntry(Strict):
+    id: Name
+    order: Order
+    speed: Annotated[int, Field(ge=0, le=limits.SPEED), WHOLE]
+    diamonds: Diamonds
+
+
+class TrackEntry(Strict):
+    track: Annotated[list[Amount], Field(min_length=1, max_length=limits.PRICE_SPACES)]
+    # Five goods share the fifteen draws of a game.
+    deck_per_good: Annotated[int, Field(ge=TILES_A_ROUND, le=limits.TILES), WHOLE]
+    spare_per_good: Tiles
+    tile_demand: Room
+
+
+class UpgradesEntry(Strict):
+    airship: Annotated[list[Amount], _BY_UPGRADE]
+    train: Annotated[list[Amount], _BY_UPGRADE]
+
+
+class SpecialEntry(Strict):
+    order: Order
+    diamonds: Diamonds
+
+
+class ShipEntry(Strict):
+    hold: Annotated[list[Annotated[int, Field(ge=0, le=limits.HOLD), WHOLE]], _BY_LEVEL]
+    diamonds: Annotated[list[Diamonds], _BY_LEVEL]
+    special: SpecialEntry | None = None
+
+
+class MoneyEntry(Strict):
+    start: Amount = Money.start
+    reginald_start: Amount = Money.reginald_start
+    depot: Amount = Money.depot
+    shared_depot: Amount = Money.shared_depot
+    victor_discount: Amount = Money.victor_discount
+    funds: Amount = Money.funds
+    toll: Amount = Money.toll
+    upkeep: Amount = Money.upkeep
+    final_delivery: Amount = Money.final_delivery
+    track_hex: Amount = Money.track_hex
+    wager: Amount = Money.wager
+    wager_bonus: Amount = Money.wager_bonus
+    ezekiel: Amount = Money.ezekiel
+
+
+class PointsEntry(Strict):
+    dollar: Amount = Points.dollar
+    depot: Amount = Points.depot
+    airship: Annotated[list[Amount], _BY_LEVEL] = Field(default=list(Points.airship))
+    train: Annotated[list[Amount], _BY_LEVEL] = Field(default=list(Points.train))
+
+
+class EditionFile(Strict):
+    format: Literal["kingsolve-edition/1"] = "kingsolve-edition/1"
+    name: Name = "unnamed"
+    cards: Annotated[list[CardEntry], Field(min_length=TURNS, max_length=limits.CARDS)]
+    market: TrackEntry
+    upgrades: UpgradesEntry
+    ships: Annotated[dict[ShipName, ShipEntry], Field(min_length=1), table((BASIC, *TEAMS), {})]
+    money: MoneyEntry = Field(default_factory=MoneyEntry)
+    points: PointsEntry = Field(default_factory=PointsEntry)
 
 
 def read_edition(source: Source | Edition) -> Edition:
-    """A checked edition from a bundled name, a file's path, a dict or an ``Edition``."""
+    """Return a checked edition from a bundled name, a file's path, a dict or an ``Edition``."""
     return edition_from(source, "edition", None)
 
 
 def edition_from(source: object, origin: str, folder: Path | None) -> Edition:
-    if isinstance(source, Edition):
-        check_edition(source, origin)
-        return source
     if isinstance(source, str) and source in bundled_edition_names():
         return _bundled(source)
-    data, origin, _ = open_part(source, origin, folder, "edition", bundled_edition_names())
-    return _build(read_on(EditionFile, data, faults := Faults(origin), _STAND_INS), faults)
-
-
-def check_edition(edition: Edition, origin: str) -> None:
-    """Raise ``BadInput`` unless an edition made in code is one that a file could give."""
+    if not isinstance(source, Edition):
+        data, origin, _ = open_part(source, origin, folder, "edition", bundled_edition_names())
+        return _build(read_typed(EditionFile, data, origin), origin)
     try:
-        _check(edition, origin)
+        _check_object(source, origin)
     except (TypeError, AttributeError) as error:
         cause = f"an Edition is made of tuples and of the types in kingsolve.game.edition ({error})"
         raise fault(origin, "", cause) from None
+    return source
 
 
 @lru_cache(maxsize=64)
-def _check(edition: Edition, origin: str) -> None:
+def _check_object(edition: Edition, origin: str) -> None:
+    """Check an ``Edition`` as a file is checked. It may come from a pickle."""
     if len({ship.team for ship in edition.ships}) < len(edition.ships):
         raise fault(origin, "ships", "a team has two airships")
-    built = _build(validate(EditionFile, edition.to_dict(), origin), Faults(origin))
-    if set(built.ships) != set(edition.ships):  # its keys left something out, which the kernels would read
+    built = _build(validate(EditionFile, edition.to_dict(), origin), origin)
+    if set(built.ships) != set(edition.ships):  # to_dict omits that card, but the kernels would read it
         raise fault(origin, f"ships.{BASIC}", "the basic airship has no special card")
 
 
@@ -59,13 +125,11 @@ def bundled_edition_names() -> tuple[str, ...]:
 
 @cache
 def _bundled(name: str) -> Edition:
-    return _build(
-        validate(EditionFile, open_source(_BUNDLED / f"{name}.toml", name).data, name), Faults(name)
-    )
+    return _build(validate(EditionFile, read_file(_BUNDLED / f"{name}.toml"), name), name)
 
 
-def _build(file: EditionFile, faults: Faults) -> Edition:
-    _check_numbers(file, faults)
+def _build(file: EditionFile, origin: str) -> Edition:
+    _check_numbers(file, Faults(origin))
     market, points = file.market, file.points
     ships = []
     for team in (BASIC, *TEAMS):

@@ -1,20 +1,21 @@
-"""The kinds of single value that the definitions are made of."""
+"""The field types that the formats share, each with the validator that normalizes typed input."""
 
 import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WithJsonSchema
 
+from kingsolve.formats import normalize
+from kingsolve.formats.errors import Faults
 from kingsolve.game import limits
 from kingsolve.game.limits import MOST_PLAYERS
 from kingsolve.game.map import is_label
-from kingsolve.game.names import CHARACTERS, GOODS, PHASES, STAGES, TEAMS
+from kingsolve.game.names import CHARACTERS, GOODS, PHASES, ROUNDS, STAGES, TEAMS
 from kingsolve.game.objective import FEATURES
 from kingsolve.game.text import UNSAFE, show
 
 BASIC = "basic"
-MOST_WAGER = 3
 LAST_COLUMN = 999
 LONGEST_NAME = 200
 
@@ -23,8 +24,42 @@ _HEX = "[A-Z]{1,2}[1-9][0-9]{0,2}"
 
 
 def in_order(goods: Mapping[str, int]) -> dict[str, int]:
-    """Counts in the order of the goods, without the zeros."""
+    """Return the counts in the order of ``GOODS``, without zeros."""
     return {good: goods[good] for good in GOODS if goods.get(good)}
+
+
+def lenient(convert: Callable[[Any], Any]) -> BeforeValidator:
+    """Convert a value only under ``read_typed``. Objects made in code must already be in normal form."""
+
+    def validator(value: Any, info: ValidationInfo) -> Any:
+        return convert(value) if info.context else value
+
+    return BeforeValidator(validator)
+
+
+def one_of(choices: Collection[str]) -> BeforeValidator:
+    return lenient(lambda value: normalize.word(value, choices))
+
+
+def table(key: Callable[[Any], Any] | Collection[str] = (), null: object = None) -> BeforeValidator:
+    """Normalize a table's keys, by a function or to one of some words, and read a null value as ``null``."""
+
+    def convert(value: Any) -> Any:
+        # Lua and PHP write an empty table as []. Depots without goods may be a list of hexes.
+        if isinstance(value, list) and all(null == [] and isinstance(item, str) for item in value):
+            pairs = [(item, None) for item in value]
+        elif isinstance(value, dict):
+            pairs = list(value.items())
+        else:
+            return value
+        faults = Faults("")
+        items = normalize.rekeyed(
+            pairs, key if callable(key) else lambda k: normalize.word(k, key), "", faults
+        )
+        faults.raise_any()
+        return {name: null if item is None else item for name, item in items.items()}
+
+    return lenient(convert)
 
 
 def _hex(text: str) -> str:
@@ -57,34 +92,32 @@ def _matching(pattern: str) -> WithJsonSchema:
     return WithJsonSchema({"type": "string", "pattern": f"^({pattern})$"})
 
 
-Hex = Annotated[str, AfterValidator(_hex), _matching(_HEX)]
+Hex = Annotated[str, AfterValidator(_hex), lenient(normalize.label), _matching(_HEX)]
 Row = Annotated[str, AfterValidator(_row), _matching(_ROW.pattern)]
-Name = Annotated[str, AfterValidator(_name)]
+Name = Annotated[str, AfterValidator(_name), lenient(normalize.name)]
 
-if TYPE_CHECKING:
-    from typing import TypeAlias
-
-    Good: TypeAlias = str
-    Team: TypeAlias = str
-    ShipName: TypeAlias = str
-    Character: TypeAlias = str
-    Phase: TypeAlias = str
-    Stage: TypeAlias = str
-    Feature: TypeAlias = str
+if TYPE_CHECKING:  # a type checker cannot follow a Literal that is made from a tuple
+    Good = str
+    Team = str
+    ShipName = str
+    Character = str
+    Phase = str
+    Stage = str
+    Feature = str
 else:
-    # The vocabulary has one home, and a type checker cannot follow a Literal made from it.
-    Good = Literal[GOODS]
-    Team = Literal[TEAMS]
-    ShipName = Literal[(BASIC, *TEAMS)]
-    Character = Literal[CHARACTERS]
-    Phase = Literal[PHASES]
-    Stage = Literal[STAGES]
-    Feature = Literal[FEATURES]
+    Good, Team, ShipName, Character, Phase, Stage, Feature = (
+        Annotated[Literal[words], one_of(words)]
+        for words in (GOODS, TEAMS, (BASIC, *TEAMS), CHARACTERS, PHASES, STAGES, FEATURES)
+    )
 
-Seat = Annotated[int, Field(ge=0, le=MOST_PLAYERS - 1)]
-Amount = Annotated[int, Field(ge=0, le=limits.AMOUNT)]
-Diamonds = Annotated[int, Field(ge=0, le=limits.DIAMONDS)]
-Count = Annotated[int, Field(ge=0, le=limits.GOODS)]
-Wager = Annotated[int, Field(ge=0, le=MOST_WAGER)]
-CityPair = Annotated[list[Name], Field(min_length=2, max_length=2)]
-Chain = Annotated[list[Hex], Field(min_length=1, max_length=limits.HEXES)]
+# Put it after Field(...): constraints that follow a validator are missing from the JSON Schema.
+WHOLE = lenient(normalize.whole)
+
+Whole = Annotated[int, WHOLE]
+Seat = Annotated[int, Field(ge=0, le=MOST_PLAYERS - 1), WHOLE]
+Round = Annotated[int, Field(ge=1, le=ROUNDS), WHOLE]
+Amount = Annotated[int, Field(ge=0, le=limits.AMOUNT), WHOLE]
+Diamonds = Annotated[int, Field(ge=0, le=limits.DIAMONDS), WHOLE]
+Room = Annotated[int, Field(ge=1, le=limits.DEMAND), WHOLE]
+Tiles = Annotated[int, Field(ge=0, le=limits.TILES), WHOLE]
+Notes = Annotated[dict[str, Any], table()]

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from kingsolve.formats import normalize
-from kingsolve.formats.errors import Faults, Strict, fault
-from kingsolve.formats.fields import Name, Seat
-from kingsolve.formats.normalize import read_on
+from kingsolve.formats.errors import Faults, Strict, fault, subfield
+from kingsolve.formats.fields import Name, Notes, Round, Seat
+from kingsolve.formats.normalize import read_typed
 from kingsolve.formats.read import Opened, Source, open_source
 from kingsolve.game import limits
-from kingsolve.game.names import GOODS, HOLD, ROUNDS, SPECIAL, TURNS
+from kingsolve.game.names import GOODS, HOLD, SPECIAL, TURNS
 from kingsolve.game.plan import MadeFor, Plan, Turn
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
@@ -22,8 +22,8 @@ from kingsolve.game.text import show
 _HEX_KEYS = ("to", "at", "from", "path", "via", "hexes")
 
 
-def respelt_step(data: Mapping[str, Any], field: str, faults: Faults) -> dict[str, Any]:
-    """All that can be respelt without knowing the map and the edition."""
+def _normalize_step(data: Mapping[str, Any], field: str, faults: Faults) -> dict[str, Any]:
+    """Normalize the parts of a step that do not depend on the map or the edition."""
     keys = normalize.rekeyed(data, lambda key: normalize.word(key, ["do"]), field, faults)
     do = normalize.word(keys.pop("do", None), STEPS)
     forms = {**STEPS[do].needed, **STEPS[do].optional} if isinstance(do, str) and do in STEPS else {}
@@ -35,7 +35,7 @@ def respelt_step(data: Mapping[str, Any], field: str, faults: Faults) -> dict[st
         elif schema.get("type") == "integer":
             value = normalize.whole(value)
         elif schema.get("type") == "object" and isinstance(value, Mapping):
-            here = normalize.inside(field, key)
+            here = subfield(field, key)
             counts = normalize.rekeyed(value, lambda good: normalize.word(good, GOODS), here, faults)
             value = {good: 0 if count is None else normalize.whole(count) for good, count in counts.items()}
         elif schema.get("type") == "object" and isinstance(value, list | tuple) and not value:
@@ -47,7 +47,7 @@ def respelt_step(data: Mapping[str, Any], field: str, faults: Faults) -> dict[st
 
 
 def step_for(state: State, step: Step) -> Step:
-    """With its card and its cities spelt as this game spells them."""
+    """Return the step with its card and cities spelled as in this game."""
     if step.card is not None:
         return replace(step, card=_card(state, step.card))
     cities = [city.name for city in state.map.cities]
@@ -73,21 +73,10 @@ def _place(value: object) -> object:
     return normalize.word(normalize.label(value), [HOLD])
 
 
-# What kingsolve's answers print beside a plan, so that each reads as that plan.
+# The keys that results print beside a plan. They are ignored, so that a result can be read as a plan.
 ANSWER_KEYS = (
-    *(
-        "score",
-        "cash",
-        "value",
-        "objective",
-        "optimum",
-        "optimum_status",
-        "bound",
-        "status",
-        "engine",
-        "seconds",
-        "alternatives",
-    ),
+    *("score", "cash", "value", "objective", "optimum", "optimum_status", "bound", "status", "engine"),
+    *("seconds", "alternatives"),
     *("found_by", "proposed_by", "engines", "expected_score", "score_deviation", "win_chance", "win_error"),
     *("simulations", "risk", "legal", "solved", "id", "notation", "explanation"),
 )
@@ -102,7 +91,7 @@ class TurnEntry(Strict):
 
 
 class MadeForEntry(Strict):
-    round: Annotated[int, Field(ge=1, le=ROUNDS)]
+    round: Round
     position: Name
 
 
@@ -110,7 +99,7 @@ class PlanFile(Strict):
     model_config = ConfigDict(json_schema_extra={"additionalProperties": True})  # for ANSWER_KEYS
 
     format: Literal["kingsolve-plan/1"] = "kingsolve-plan/1"
-    about: dict[str, Any] | None = None
+    about: Notes | None = None
     player: Seat | None = None
     made_for: MadeForEntry | None = None
     turns: Annotated[list[TurnEntry], Field(min_length=TURNS, max_length=TURNS)]
@@ -128,8 +117,8 @@ def read_turns(source: Source | Plan) -> tuple[int | None, tuple[Turn, ...], Mad
         Opened(_keys(source), "plan", None) if isinstance(source, Plan) else open_source(source, "plan")
     )
     own = {key: value for key, value in data.items() if normalize.word(key, ANSWER_KEYS) not in ANSWER_KEYS}
-    file = read_on(PlanFile, own, faults := Faults(origin), {"player": None, "card": "-", "steps": []})
-    turns = []
+    file = read_typed(PlanFile, own, origin)
+    turns, faults = [], Faults(origin)
     for index, turn in enumerate(file.turns):
         steps = [
             _step(step, PLAN_STEPS, f"turns[{index}].steps[{n}]", faults) for n, step in enumerate(turn.steps)
@@ -162,7 +151,7 @@ def _step(data: object, allowed: Mapping[str, Keys], field: str, faults: Faults)
     if not isinstance(data, Mapping):
         faults.add(field, f"must be a table of keys, not {show(data)}")
         return None
-    fields, found = read_keys(respelt_step(data, field, faults), allowed)
+    fields, found = read_keys(_normalize_step(data, field, faults), allowed)
     for key, cause in found:
         faults.add(f"{field}.{key}" if field else key, cause)
     return None if found else Step(**fields)

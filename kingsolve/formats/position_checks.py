@@ -5,21 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from kingsolve.formats.errors import Faults
 from kingsolve.formats.fields import BASIC, in_order
-from kingsolve.formats.maps.map import Terrain, survey
+from kingsolve.formats.maps.map import Occupancy, occupancy_of
 from kingsolve.formats.round_checks import check_round
 from kingsolve.game import limits
 from kingsolve.game.edition import Edition
-from kingsolve.game.errors import Fault
 from kingsolve.game.map import Link
 from kingsolve.game.names import GOODS, ROUNDS, SET_UP, TEAM_OF, TEAMS, TILES_A_ROUND, TOKEN_HOLDERS
 from kingsolve.game.position import Demand, Player, Position, rank
 from kingsolve.game.setup import starting_cash, starting_tokens
 from kingsolve.game.text import show, trimmed
 
-DRAWS_A_GAME = ROUNDS * TILES_A_ROUND
+_DRAWS_PER_GAME = ROUNDS * TILES_A_ROUND
+_DEALING = ("teams", "characters")
 
 
 def draws_made(phase: str, round: int, face_up: Mapping[str, int]) -> int:
+    """Return how many market tiles have been drawn so far in the game."""
     if phase in SET_UP:
         return 0
     return (round - 1) * TILES_A_ROUND + (sum(face_up.values()) if phase == "market" else TILES_A_ROUND)
@@ -28,10 +29,10 @@ def draws_made(phase: str, round: int, face_up: Mapping[str, int]) -> int:
 def default_deck(
     edition: Edition, prices: Mapping[str, int], face_up: Mapping[str, int], draws: int
 ) -> dict[str, int]:
-    """Each space that a price has climbed took one tile from the deck."""
+    """Infer the deck from the prices: each space that a price has climbed took one tile."""
     full = edition.deck_per_good
     drawn = {good: min(full, sum(price < prices[good] for price in edition.track)) for good in GOODS}
-    # A price at the top no longer counts its draws. Tiles that lie face up are surely among those.
+    # A price at the top of the track hides further draws. Share those out, face-up tiles first.
     at_top = [good for good in GOODS if prices[good] == edition.track[-1]]
     while sum(drawn.values()) < draws and (left := [good for good in at_top if drawn[good] < full]):
         drawn[min(left, key=lambda good: (drawn[good] >= face_up.get(good, 0), drawn[good]))] += 1
@@ -41,135 +42,29 @@ def default_deck(
 def default_discard(
     edition: Edition, deck: Mapping[str, int], face_up: Mapping[str, int], elsewhere: Iterable[str]
 ) -> dict[str, int]:
-    """Every tile that is in no other place."""
+    """Infer the discard pile: every tile that is nowhere else."""
     tiles = Counter(dict.fromkeys(GOODS, edition.deck_per_good + edition.spare_per_good))
     return in_order(tiles - Counter(deck) - Counter(face_up) - Counter(elsewhere))
 
 
-def check_set_up(position: Position, terrain: Terrain, faults: Faults) -> None:
-    _check_untouched(position, faults)
-    players, phase = position.players, position.phase
-    if phase == "opening":
-        _check_opening(position, terrain, faults)
-    else:
-        for seat, player in enumerate(players):
-            if player.depots or player.ship:
-                faults.add(f"players[{seat}]", f"has no depot and no ship yet in the phase {phase!r}")
-            if player.character and phase != "characters":
-                faults.add(f"players[{seat}].character", f"nobody has one in the phase {phase!r}")
-            if not player.team and phase == "characters":
-                faults.add(
-                    f"players[{seat}].team", "is missing; all teams are dealt before characters are picked"
-                )
-
-    if phase == "start" and position.start_player:
-        faults.add("start_player", "must be 0 until the start player is drawn")
-    elif phase == "teams":
-        _check_order(position, range(len(players)), [bool(p.team) for p in players], "team", faults)
-    elif phase == "characters" and all(player.team for player in players):
-        _check_order(
-            position, _turn_order(position), [bool(p.character) for p in players], "character", faults
-        )
-
-    harvey = phase == "teams" or any(p.team == "imperial" and p.character != "reginald" for p in players)
-    links, needed = len(position.map.links), len(players) + harvey
-    if links < needed:
-        why = "one for each player's opening depot" + (" and one for Harvey's second" if harvey else "")
-        faults.add("map: links", f"set-up needs {needed} links, {why}, but the map has {links}")
-
-
-def _check_untouched(position: Position, faults: Faults) -> None:
-    edition = position.edition
-    numbers = {"round": (position.round, 1)}
-    numbers |= {f"market.prices.{good}": (n, edition.track[0]) for good, n in position.market.prices.items()}
-    numbers |= {f"factories.{at}": (stock, 1) for at, stock in position.factories.items()}
-    unwanted = {"market.face_up": any(position.market.face_up.values()), "tracks": bool(position.tracks)}
-    for city in position.map.cities:
-        if position.cities[city.name] != Demand(city.demand):
-            faults.add(f"cities.{city.name}", "must have all its printed demand, and no tile, during set-up")
-    for seat, player in enumerate(position.players):
-        field = f"players[{seat}]"
-        numbers[f"{field}.cash"] = player.cash, starting_cash(edition, player.character)
-        numbers[f"{field}.tokens"] = player.tokens, starting_tokens(player.character)
-        numbers[f"{field}.airship"] = player.airship, 1
-        numbers[f"{field}.train"] = player.train, 1
-        unwanted[f"{field}.hold"] = any(player.hold.values())
-        unwanted |= {f"{field}.depots.{at}": any(goods.values()) for at, goods in player.depots.items()}
-    for field, (found, wanted) in numbers.items():
-        if found != wanted:
-            faults.add(field, f"must be {wanted} during set-up, not {found}")
-    for field, present in unwanted.items():
-        if present:
-            faults.add(field, "must be empty during set-up")
-
-
-def _check_opening(position: Position, terrain: Terrain, faults: Faults) -> None:
-    players = position.players
-    taken: dict[Link, str] = {}
-    for seat, player in enumerate(players):
-        # Harvey's second depot is the last, and ends the phase.
-        if len(player.depots) > 1:
-            faults.add(f"players[{seat}].depots", "a player has at most one depot in the phase 'opening'")
-        elif player.ship != next(iter(player.depots), None):
-            faults.add(
-                f"players[{seat}].ship", "stands on the opening depot, and is left out until that is placed"
-            )
-        for at in player.depots:
-            if (other := taken.setdefault(terrain.rail[at], at)) != at:
-                faults.add(
-                    f"players[{seat}].depots.{at}",
-                    f"an opening depot needs a free link, and {other} is on this one",
-                )
-
-    order = _turn_order(position)[::-1]
-    order.sort(key=lambda seat: players[seat].character != "harvey")
-    placed = [bool(player.depots) for player in players]
-    if not (all(placed) and players[order[0]].character == "harvey"):
-        _check_order(position, order, placed, "depots", faults)
-
-
-def _turn_order(position: Position) -> list[int]:
-    return sorted(range(len(position.players)), key=lambda seat: rank(position, seat))
-
-
-def _check_order(
-    position: Position, order: Sequence[int], done: list[bool], key: str, faults: Faults
-) -> None:
-    """Those who have had their go must be the first few in this order, and not everyone."""
-    waiting = [place for place, seat in enumerate(order) if not done[seat]]
-    if not waiting:
-        faults.add("phase", f"{position.phase!r} is over once no player lacks {key!r}")
-        return
-    for seat in order[waiting[0] :]:
-        if done[seat]:
-            faults.add(
-                f"players[{seat}].{key}", f"is out of order: seat {order[waiting[0]]} goes first and has none"
-            )
-
-
-_DEALING = ("teams", "characters")
-
-
-def check_rules(position: Position, origin: str, found: Iterable[Fault] = ()) -> None:
-    """Raise ``BadInput`` unless the rules can go on. Types, ranges, edition and map are taken as checked."""
-    faults = Faults(origin)
-    faults.found += found
-    terrain = survey(position.map, f"{origin}: map").copy()
+def check_rules(position: Position, faults: Faults) -> None:
+    """Raise ``BadInput`` unless play can continue. Types, ranges, edition and map are already checked."""
+    occupancy = occupancy_of(position.map, f"{faults.origin}: map").copy()
     _check_market(position, faults)
     _check_factories(position, faults)
     _check_cities(position, faults)
-    _check_tracks(position, terrain, faults)
+    _check_tracks(position, occupancy, faults)
     _check_seats(position, faults)
     _check_teams(position, faults)
     owners: dict[str, str] = {}
     for seat, player in enumerate(position.players):
-        _check_airship(position, player, terrain, f"players[{seat}]", faults)
-        _check_depots(player, terrain, owners, f"players[{seat}]", faults)
-    # What follows looks up seats, airships and links, so those must be sound.
+        _check_airship(position, player, occupancy, f"players[{seat}]", faults)
+        _check_depots(player, occupancy, owners, f"players[{seat}]", faults)
+    # The remaining checks look up seats, airships and links, so those must be valid.
     faults.raise_any()
     check_round(position, faults)
     if position.phase in SET_UP:
-        check_set_up(position, terrain, faults)
+        _check_set_up(position, occupancy, faults)
     faults.raise_any()
 
 
@@ -192,7 +87,7 @@ def _check_market(position: Position, faults: Faults) -> None:
                 "market", f"there are {count} {good} tiles in all, and may be at most {limits.ALL_TILES}"
             )
     deck = sum(market.deck.values())
-    to_draw = DRAWS_A_GAME - draws_made(position.phase, position.round, market.face_up)
+    to_draw = _DRAWS_PER_GAME - draws_made(position.phase, position.round, market.face_up)
     if deck < to_draw and not faults.found:
         faults.add(
             "market.deck",
@@ -205,9 +100,6 @@ def _check_factories(position: Position, faults: Faults) -> None:
     factories = [factory.at for factory in position.map.factories]
     for at in position.factories:
         faults.among(f"factories.{at}", at, "a factory of the map", factories)
-    for at in factories:
-        if at not in position.factories:
-            faults.add(f"factories.{at}", "is missing")
 
 
 def _check_cities(position: Position, faults: Faults) -> None:
@@ -219,15 +111,12 @@ def _check_cities(position: Position, faults: Faults) -> None:
             )
             if city.room > most:
                 faults.add(f"cities.{name}.room", f"{city.room} is more than {what} demand of {most}")
-    for name in printed:
-        if name not in position.cities:
-            faults.add(f"cities.{name}", "is missing")
 
 
-def _check_tracks(position: Position, terrain: Terrain, faults: Faults) -> None:
+def _check_tracks(position: Position, occupancy: Occupancy, faults: Faults) -> None:
     for index, track in enumerate(position.tracks):
-        terrain.lay(track, f"tracks[{index}]", faults)
-    # Each token may yet become a hex of rail, and a link of its own.
+        occupancy.add_link(track, f"tracks[{index}]", faults)
+    # Each of Eva's tokens can still become a hex of rail and a new link.
     tokens = sum(player.tokens for player in position.players if player.character == "eva")
     hexes = sum(len(track.hexes) for track in position.tracks)
     for count, what, most in (
@@ -283,13 +172,17 @@ def _check_teams(position: Position, faults: Faults) -> None:
             faults.add(f"edition: ships.{ship}", "is missing, and this game needs that airship")
 
 
-def _check_airship(position: Position, player: Player, terrain: Terrain, field: str, faults: Faults) -> None:
+def _check_airship(
+    position: Position, player: Player, occupancy: Occupancy, field: str, faults: Faults
+) -> None:
     if player.ship is None:
         if position.phase not in SET_UP:
             faults.add(f"{field}.ship", "is missing")
-    elif terrain.on_board(player.ship, f"{field}.ship", faults) and player.ship in terrain.cities.values():
+    elif (
+        occupancy.on_board(player.ship, f"{field}.ship", faults) and player.ship in occupancy.cities.values()
+    ):
         faults.add(
-            f"{field}.ship", f"{player.ship} is {terrain.things[player.ship]}, where no airship may stop"
+            f"{field}.ship", f"{player.ship} is {occupancy.contents[player.ship]}, where no airship may stop"
         )
     airship, held = position.edition.ship(player.team), sum(player.hold.values())
     if airship and held > (room := airship.hold[player.airship - 1]):
@@ -299,18 +192,18 @@ def _check_airship(position: Position, player: Player, terrain: Terrain, field: 
 
 
 def _check_depots(
-    player: Player, terrain: Terrain, owners: dict[str, str], field: str, faults: Faults
+    player: Player, occupancy: Occupancy, owners: dict[str, str], field: str, faults: Faults
 ) -> None:
     on_link: dict[Link, str] = {}
     for at in player.depots:
         here = f"{field}.depots.{at}"
-        if not terrain.on_board(at, here, faults):
+        if not occupancy.on_board(at, here, faults):
             continue
-        if at not in terrain.rail:
-            faults.add(here, f"a depot stands on rail, but {at} is {terrain.things.get(at, 'open land')}")
+        if at not in occupancy.rail:
+            faults.add(here, f"a depot stands on rail, but {at} is {occupancy.contents.get(at, 'open land')}")
         elif at in owners:
             faults.add(here, f"{owners[at]} already has a depot on this hex")
-        elif (other := on_link.setdefault(terrain.rail[at], at)) != at:
+        elif (other := on_link.setdefault(occupancy.rail[at], at)) != at:
             faults.add(here, f"{player.name} already has a depot on this link, at {other}")
         owners.setdefault(at, player.name)
 
@@ -319,3 +212,104 @@ def _check_depots(
         faults.add(field, f"has {goods:,} goods, and may have at most {limits.GOODS:,}")
     if player.owes > goods:
         faults.add(f"{field}.owes", f"{player.owes} is more than the {goods} goods that the player has")
+
+
+def _check_set_up(position: Position, occupancy: Occupancy, faults: Faults) -> None:
+    _check_starting_values(position, faults)
+    players, phase = position.players, position.phase
+    if phase == "opening":
+        _check_opening(position, occupancy, faults)
+    else:
+        for seat, player in enumerate(players):
+            if player.depots or player.ship:
+                faults.add(f"players[{seat}]", f"has no depot and no ship yet in the phase {phase!r}")
+            if player.character and phase != "characters":
+                faults.add(f"players[{seat}].character", f"nobody has one in the phase {phase!r}")
+            if not player.team and phase == "characters":
+                faults.add(
+                    f"players[{seat}].team", "is missing; all teams are dealt before characters are picked"
+                )
+
+    if phase == "start" and position.start_player:
+        faults.add("start_player", "must be 0 until the start player is drawn")
+    elif phase == "teams":
+        _check_order(position, range(len(players)), [bool(p.team) for p in players], "team", faults)
+    elif phase == "characters" and all(player.team for player in players):
+        _check_order(
+            position, _turn_order(position), [bool(p.character) for p in players], "character", faults
+        )
+
+    harvey = phase == "teams" or any(p.team == "imperial" and p.character != "reginald" for p in players)
+    links, needed = len(position.map.links), len(players) + harvey
+    if links < needed:
+        why = "one for each player's opening depot" + (" and one for Harvey's second" if harvey else "")
+        faults.add("map: links", f"set-up needs {needed} links, {why}, but the map has {links}")
+
+
+def _check_starting_values(position: Position, faults: Faults) -> None:
+    edition = position.edition
+    numbers = {"round": (position.round, 1)}
+    numbers |= {f"market.prices.{good}": (n, edition.track[0]) for good, n in position.market.prices.items()}
+    numbers |= {f"factories.{at}": (stock, 1) for at, stock in position.factories.items()}
+    unwanted = {"market.face_up": any(position.market.face_up.values()), "tracks": bool(position.tracks)}
+    for city in position.map.cities:
+        if position.cities[city.name] != Demand(city.demand):
+            faults.add(f"cities.{city.name}", "must have all its printed demand, and no tile, during set-up")
+    for seat, player in enumerate(position.players):
+        field = f"players[{seat}]"
+        numbers[f"{field}.cash"] = player.cash, starting_cash(edition, player.character)
+        numbers[f"{field}.tokens"] = player.tokens, starting_tokens(player.character)
+        numbers[f"{field}.airship"] = player.airship, 1
+        numbers[f"{field}.train"] = player.train, 1
+        unwanted[f"{field}.hold"] = any(player.hold.values())
+        unwanted |= {f"{field}.depots.{at}": any(goods.values()) for at, goods in player.depots.items()}
+    for field, (found, wanted) in numbers.items():
+        if found != wanted:
+            faults.add(field, f"must be {wanted} during set-up, not {found}")
+    for field, present in unwanted.items():
+        if present:
+            faults.add(field, "must be empty during set-up")
+
+
+def _check_opening(position: Position, occupancy: Occupancy, faults: Faults) -> None:
+    players = position.players
+    taken: dict[Link, str] = {}
+    for seat, player in enumerate(players):
+        # Harvey's second depot is the last, and ends the phase.
+        if len(player.depots) > 1:
+            faults.add(f"players[{seat}].depots", "a player has at most one depot in the phase 'opening'")
+        elif player.ship != next(iter(player.depots), None):
+            faults.add(
+                f"players[{seat}].ship", "stands on the opening depot, and is left out until that is placed"
+            )
+        for at in player.depots:
+            if (other := taken.setdefault(occupancy.rail[at], at)) != at:
+                faults.add(
+                    f"players[{seat}].depots.{at}",
+                    f"an opening depot needs a free link, and {other} is on this one",
+                )
+
+    order = _turn_order(position)[::-1]
+    order.sort(key=lambda seat: players[seat].character != "harvey")
+    placed = [bool(player.depots) for player in players]
+    if not (all(placed) and players[order[0]].character == "harvey"):
+        _check_order(position, order, placed, "depots", faults)
+
+
+def _turn_order(position: Position) -> list[int]:
+    return sorted(range(len(position.players)), key=lambda seat: rank(position, seat))
+
+
+def _check_order(
+    position: Position, order: Sequence[int], done: list[bool], key: str, faults: Faults
+) -> None:
+    """Check that the seats that are done come first in this order, and that some seat is not done."""
+    waiting = [place for place, seat in enumerate(order) if not done[seat]]
+    if not waiting:
+        faults.add("phase", f"{position.phase!r} is over once no player lacks {key!r}")
+        return
+    for seat in order[waiting[0] :]:
+        if done[seat]:
+            faults.add(
+                f"players[{seat}].{key}", f"is out of order: seat {order[waiting[0]]} goes first and has none"
+            )

@@ -1,6 +1,8 @@
-"""A position's file brought up to date, with only what has changed rewritten."""
+"""Updates a position's file after some steps, and rewrites only the values that changed.
 
-import codecs
+``typed`` is the data as the file spells it; ``old`` and ``new`` are the two states in normal form.
+"""
+
 import json
 import os
 from collections.abc import Callable, Mapping
@@ -10,10 +12,10 @@ from typing import Any
 from kingsolve.formats import normalize
 from kingsolve.formats.editions import bundled_edition_names
 from kingsolve.formats.errors import fault
-from kingsolve.formats.maps.bundled import bundled_map
+from kingsolve.formats.maps.map import bundled_map
+from kingsolve.formats.normalize import lookup
 from kingsolve.formats.position_checks import default_deck, default_discard, draws_made
-from kingsolve.formats.positions import puzzle_keys
-from kingsolve.formats.read import Embedded, Opened, opens_as_json, table_from
+from kingsolve.formats.read import Embedded, Opened, is_json, table_from
 from kingsolve.formats.states import load
 from kingsolve.formats.text_edit import KeyPath, edit_text
 from kingsolve.formats.write import reporting
@@ -24,36 +26,30 @@ from kingsolve.game.state import State
 
 Keys = Mapping[str, Any]
 
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
+_PUZZLE_KEYS = ("objective", "optimum", "puzzle")
 
 
 def stale_keys(data: Keys) -> list[str]:
-    """A puzzle's keys that hold for its own position only. The notes in ``about`` stay."""
-    return [key for key in puzzle_keys(data) if normalize.word(key, ["about"]) != "about"]
+    """Return the puzzle keys that no longer hold after a step, which is all but ``about``."""
+    return [k for k, v in data.items() if v is not None and normalize.word(k, _PUZZLE_KEYS) in _PUZZLE_KEYS]
 
 
 def edited_file(file: Opened, old: State, new: State, target: str) -> bytes:
-    """The content of ``file``, which loads as ``old``, changed so that at ``target`` it loads as ``new``."""
+    """Return the content of ``file``, which loads as ``old``, edited to load as ``new`` from ``target``."""
     with reporting(file.origin, "read"):
         raw = Path(file.origin).read_bytes()
-    bom = next((bom for bom in _BOMS if raw.startswith(bom)), b"")
-    encoding = _BOMS[bom] if bom else json.detect_encoding(raw)
+    # The byte order mark is kept apart, since encoding to "utf-16" would lose the file's byte order.
+    bom = raw[: len("".encode(json.detect_encoding(raw)))]
+    encoding = json.detect_encoding(raw[len(bom) :])
     suffix, folder = Path(file.origin).suffix.lower(), Path(target).parent
     text = raw[len(bom) :].decode(encoding)
-    is_json = suffix == ".json" or (suffix != ".toml" and opens_as_json(text))
-    typed = _parsed(text, file.origin)
-    keys = _updated({k: v for k, v in typed.items() if k not in stale_keys(typed)}, old, new)
-    keys = _moved(keys, len(new.players), file.folder or Path(), folder)
-    text = edit_text(text, is_json, typed, keys)
+    typed = _parse(text, file.origin)
+    keys = _update({k: v for k, v in typed.items() if k not in stale_keys(typed)}, old, new)
+    keys = _rebase_paths(keys, len(new.players), file.folder or Path(), folder)
+    text = edit_text(text, is_json(text, suffix), typed, keys)
     try:
-        read = load(Embedded(_parsed(text, file.origin), "position", folder))
-    except BadInput as error:  # a game that was composed at the limits can outgrow them
+        read = load(Embedded(_parse(text, file.origin), "position", folder))
+    except BadInput as error:  # cash and goods can grow past the input limits in play
         raise fault(target, "", f"is not written, since it could not be read again: {error}") from None
     if (read.position, read.viewer) != (new.position, new.viewer):
         raise fault(target, "", "is not written, since it would not load as the new position")
@@ -61,33 +57,33 @@ def edited_file(file: Opened, old: State, new: State, target: str) -> bytes:
         return bom + text.encode(encoding)
 
 
-def _parsed(text: str, origin: str) -> dict[str, Any]:
+def _parse(text: str, origin: str) -> dict[str, Any]:
     return table_from(text.replace("\r\n", "\n").replace("\r", "\n"), origin, Path(origin).suffix.lower())
 
 
-def _updated(typed: Keys, old: State, new: State) -> dict[str, Any]:
+def _update(typed: Keys, old: State, new: State) -> dict[str, Any]:
     before, after = _keys(old), _keys(new)
-    if _get(typed, "to_plan") is None and (new.to_plan != 0 or new.viewer is not None):
+    if lookup(typed, "to_plan") is None and (new.to_plan != 0 or new.viewer is not None):
         # Adding ``to_plan`` to the file would also name the viewer.
         del before["to_plan"]
         before.pop("viewer", None)
     if old.position.to_move != new.position.to_move:
         before.setdefault("to_move", old.position.to_move)
     defaults = _defaults(new.position)
-    # A city's room has two spellings. Each entry keeps its own, and a new entry follows the others.
-    own = {normalize.city(name, new.cities): entry for name, entry in (_get(typed, "cities") or {}).items()}
-    counts_delivered = any(_get(entry, "delivered") is not None for entry in own.values())
+    # A city states either ``room`` or ``delivered``. An entry keeps its key; a new one follows the rest.
+    own = {normalize.city(name, new.cities): entry for name, entry in (lookup(typed, "cities") or {}).items()}
+    counts_delivered = any(lookup(entry, "delivered") is not None for entry in own.values())
     for name, city in after["cities"].items():
-        has_room, has_delivered = (_get(own.get(name), key) is not None for key in ("room", "delivered"))
+        has_room, has_delivered = (lookup(own.get(name), key) is not None for key in ("room", "delivered"))
         unused = "room" if has_delivered or (counts_delivered and not has_room) else "delivered"
         whole = {"room": city["room"] + city["delivered"], "delivered": 0}
         defaults["cities"][name] = whole | {unused: city[unused]}
     # A seat that was given by name stays a name, unless that would read as a number.
     for key in ("start_player", "to_plan", "to_move"):
-        if _is_name(_get(typed, key)) and after.get(key) not in (None, before.get(key)):
+        if _is_name(lookup(typed, key)) and after.get(key) not in (None, before.get(key)):
             name = new.players[after[key]].name
             after[key] = name if _is_name(name) else after[key]
-    return _merged_table((), typed, before, after, defaults)
+    return _merge_table((), typed, before, after, defaults)
 
 
 def _is_name(value: object) -> bool:
@@ -95,7 +91,7 @@ def _is_name(value: object) -> bool:
 
 
 def _keys(state: State) -> dict[str, Any]:
-    """What play can change, with every key that a file may use for it."""
+    """Return the keys that play can change, with both ``room`` and ``delivered`` for each city."""
     position, fixed = state.position, ("format", "edition", "map", "objective")
     keys = {key: value for key, value in state.to_dict().items() if key not in fixed}
     for city in position.map.cities:
@@ -106,7 +102,7 @@ def _keys(state: State) -> dict[str, Any]:
 
 
 def _defaults(position: Position) -> dict[str, Any]:
-    """What the reader takes for each key that is left out."""
+    """Return the value that the reader assumes for each omitted key."""
     edition, market = position.edition, position.market
     draws = draws_made(position.phase, position.round, market.face_up)
     elsewhere = [city.tile for city in position.cities.values() if city.tile]
@@ -129,44 +125,43 @@ def _defaults(position: Position) -> dict[str, Any]:
     }
 
 
-def _merged_table(path: KeyPath, typed: Keys, old: Keys, new: Keys, defaults: Keys) -> dict[str, Any]:
-    """``typed`` means ``old``; the result means ``new``. A new key follows the one before it in ``new``."""
+def _merge_table(path: KeyPath, typed: Keys, old: Keys, new: Keys, defaults: Keys) -> dict[str, Any]:
+    """Apply the changes from ``old`` to ``new`` to ``typed``. A new key follows its predecessor in ``new``."""
     names = [*new, *old]
-    spelt = {
+    typed_keys = {
         normalize.city(key, names)
         if path == ("cities",)
         else normalize.word(normalize.label(key), names): key
         for key in typed
     }
-    table = {key: typed[key] for name, key in spelt.items() if name in new or old.get(name) is None}
+    table = {key: typed[key] for name, key in typed_keys.items() if name in new or old.get(name) is None}
     order, previous = list(table), None
     for name, value in new.items():
-        key = spelt.get(name, name)
+        key = typed_keys.get(name, name)
         is_left_out = key not in table or (table[key] is None and name in defaults)
-        # A pile that is written at all is written whole.
+        # A pile has no defaults for single goods, so it is written in full.
         default = None if path == ("market",) else defaults.get(name)
         if not is_left_out:
-            table[key] = _merged((*path, name), table[key], old.get(name), value, default)
+            table[key] = _merge((*path, name), table[key], old.get(name), value, default)
         elif value != defaults.get(name):
             if key not in table:
                 order.insert(len(order) if previous is None else order.index(previous) + 1, key)
-            table[key] = _merged((*path, name), None, None, value, default)
+            table[key] = _merge((*path, name), None, None, value, default)
         previous = key if key in table else previous
     return {key: table[key] for key in order}
 
 
-def _merged(path: KeyPath, typed: Any, old: Any, new: Any, default: Any) -> Any:
+def _merge(path: KeyPath, typed: Any, old: Any, new: Any, default: Any) -> Any:
     if isinstance(new, Mapping):
         table = typed if isinstance(typed, Mapping) else {at: {} for at in typed or ()}
-        merged = _merged_table(path, table, old or {}, new, default or {})
+        merged = _merge_table(path, table, old or {}, new, default or {})
         if old is not None and merged == table:
             return typed
         is_list = isinstance(typed, list) and typed and all(goods == {} for goods in merged.values())
         return list(merged) if is_list else merged
     if path == ("players",):
         return [
-            _merged((*path, n), *player)
-            for n, player in enumerate(zip(typed, old, new, default, strict=True))
+            _merge((*path, n), *player) for n, player in enumerate(zip(typed, old, new, default, strict=True))
         ]
     if old == new:
         return typed
@@ -178,8 +173,8 @@ def _merged(path: KeyPath, typed: Any, old: Any, new: Any, default: Any) -> Any:
     return f"${new}" if isinstance(new, int) and str(typed).startswith("$") else new
 
 
-def _moved(keys: Keys, players: int, source: Path, folder: Path) -> dict[str, Any]:
-    """With the relative paths, which start from ``source``, made to start from ``folder``."""
+def _rebase_paths(keys: Keys, players: int, source: Path, folder: Path) -> dict[str, Any]:
+    """Rewrite the paths that are relative to ``source`` to be relative to ``folder``."""
 
     def path(name: Any, is_bundled: Callable[[str], object]) -> Any:
         if not isinstance(name, str) or is_bundled(name) or os.path.isabs(name):
@@ -192,26 +187,21 @@ def _moved(keys: Keys, players: int, source: Path, folder: Path) -> dict[str, An
 
     def board(entry: Any) -> Any:
         if isinstance(entry, Mapping):
-            return _changed(entry, "board", lambda name: board(name) if isinstance(name, str) else name)
+            return _map_key(entry, "board", lambda name: board(name) if isinstance(name, str) else name)
         return path(entry, lambda name: not name.lower().endswith((".toml", ".json")))
 
     def map(entry: Any) -> Any:
         if isinstance(entry, Mapping):
-            return _changed(entry, "boards", lambda boards: [board(item) for item in boards])
+            return _map_key(entry, "boards", lambda boards: [board(item) for item in boards])
         return path(entry, lambda name: bundled_map(name, players))
 
     if source.resolve() == folder.resolve():
         return dict(keys)
-    keys = _changed(keys, "edition", lambda name: path(name, bundled_edition_names().__contains__))
-    return _changed(keys, "map", map)
+    keys = _map_key(keys, "edition", lambda name: path(name, bundled_edition_names().__contains__))
+    return _map_key(keys, "map", map)
 
 
-def _get(table: object, name: str) -> Any:
-    entries = table.items() if isinstance(table, Mapping) else ()
-    return next((value for key, value in entries if normalize.word(key, [name]) == name), None)
-
-
-def _changed(table: Keys, name: str, change: Callable[[Any], Any]) -> dict[str, Any]:
+def _map_key(table: Keys, name: str, change: Callable[[Any], Any]) -> dict[str, Any]:
     return {
         key: change(value) if normalize.word(key, [name]) == name else value for key, value in table.items()
     }

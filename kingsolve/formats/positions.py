@@ -1,120 +1,191 @@
-"""Reading a position or a puzzle, with every default filled in."""
+"""The position format, of which a puzzle is an extension. Reading fills in every default."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Field, SkipValidation, Tag
 
 from kingsolve.formats import normalize
-from kingsolve.formats.definitions import PendingEntry, PlayerEntry, PositionFile, PuzzleFile
-from kingsolve.formats.editions import check_edition, edition_from
-from kingsolve.formats.errors import Faults, fault, validate
-from kingsolve.formats.fields import in_order
-from kingsolve.formats.maps.map import check_map, link_from, map_from
-from kingsolve.formats.normalize import read_on
+from kingsolve.formats.editions import EditionFile, edition_from
+from kingsolve.formats.errors import Faults, Strict, fault
+from kingsolve.formats.fields import (
+    WHOLE,
+    Amount,
+    Character,
+    Diamonds,
+    Feature,
+    Good,
+    Hex,
+    Name,
+    Notes,
+    Phase,
+    Round,
+    Seat,
+    Stage,
+    Team,
+    Tiles,
+    Whole,
+    in_order,
+    one_of,
+    table,
+)
+from kingsolve.formats.maps.map import LinkEntry, MapFile, link_from, map_from
 from kingsolve.formats.position_checks import check_rules, default_deck, default_discard, draws_made
-from kingsolve.formats.read import Opened, Source, fields_of, kind_of, open_source, refuse_stream
+from kingsolve.formats.read import Source, kind_of, open_source, refuse_stream
+from kingsolve.game import limits
 from kingsolve.game.edition import Edition
-from kingsolve.game.map import Link, Map
-from kingsolve.game.names import GOODS, SEAT_NAMES, SPECIAL, TEAM_OF, UNKNOWN
+from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
+from kingsolve.game.map import Map
+from kingsolve.game.names import DEPOTS, GOODS, LEVELS, SEAT_NAMES, SPECIAL, TEAM_OF, TOKENS, TURNS, UNKNOWN
+from kingsolve.game.objective import FEATURES, MAX_WEIGHT
 from kingsolve.game.position import Demand, Market, Pending, Player, Position
 from kingsolve.game.setup import starting_tokens
-from kingsolve.game.text import show
 
-_ORIGIN = "position"
 _OTHER_FILES: dict[str | None, str] = {"edition": "an edition", "map": "a map", "plan": "a plan"}
 _SEAT_KEYS = ("start_player", "to_plan", "to_move")
-_STAND_INS: dict[str, Any] = {
-    **dict.fromkeys(("name", "room", "delivered", "tokens", "optimum", "about")),
-    "start_player": 0,
-    "to_plan": 0,
-    "factories": {},
-    "cash": 0,
-    "train": 1,
-    "hold": {},
-    "depots": {},
-}
+_MAX_WAGER = 3
+
+Count = Annotated[int, Field(ge=0, le=limits.GOODS), WHOLE]
+Level = Annotated[int, Field(ge=1, le=LEVELS), WHOLE]
+Weight = Annotated[int, Field(ge=0, le=MAX_WEIGHT), WHOLE]
+_Stock = Annotated[int, Field(ge=0, le=limits.STOCK), WHOLE]
+_Goods = Annotated[dict[Good, Count], table(GOODS, 0)]
+_Pile = Annotated[dict[Good, Tiles], table(GOODS, 0)]
+_DiscardPile = Annotated[dict[Good, Annotated[int, Field(ge=0, le=limits.ALL_TILES), WHOLE]], table(GOODS, 0)]
+_Depots = Annotated[dict[Hex, _Goods], Field(max_length=DEPOTS), table(normalize.label, [])]
+
+
+class PricesEntry(Strict):
+    chemicals: Amount
+    food: Amount
+    luxuries: Amount
+    machinery: Amount
+    textiles: Amount
+
+
+class MarketEntry(Strict):
+    prices: PricesEntry
+    face_up: _Pile = Field(default_factory=dict)
+    deck: _Pile | None = None
+    discard: _DiscardPile | None = None
+
+
+class DemandEntry(Strict):
+    tile: Good | None = None
+    room: Annotated[int, Field(ge=0, le=limits.DEMAND), WHOLE] | None = None
+    delivered: Annotated[int, Field(ge=0, le=limits.DEMAND), WHOLE] | None = None
+
+
+_Cities = Annotated[dict[Name, DemandEntry], Field(max_length=limits.CITIES), table(normalize.name, {})]
+
+
+class PendingEntry(Strict):
+    wager: Annotated[int, Field(ge=0, le=_MAX_WAGER), WHOLE] = 0
+    winnings: Annotated[int, Field(ge=0, le=limits.AMOUNT * limits.DEMAND), WHOLE] = 0
+    city: Name | None = None
+    drawn: list[Good] = Field(default_factory=list, max_length=2)
+
+
+class PlayerEntry(Strict):
+    name: Name | None = None
+    team: Team | None = None
+    character: Character | None = None
+    tokens: Annotated[int, Field(ge=0, le=TOKENS), WHOLE] | None = None
+    cash: Annotated[int, Field(ge=0, le=limits.CASH), WHOLE]
+    airship: Level = 1
+    train: Level = 1
+    ship: Hex | None = None
+    hold: _Goods = Field(default_factory=dict)
+    depots: _Depots = Field(default_factory=dict)
+    cards: list[Name] = Field(default_factory=list, max_length=TURNS)
+    extra_cards: list[Name] = Field(default_factory=list, max_length=TURNS)
+    diamonds: Diamonds = 0
+    owes: Count = 0
+
+
+class PositionFile(Strict):
+    format: Literal["kingsolve-position/1"] = "kingsolve-position/1"
+    # These two may be names or paths, so their own readers validate them.
+    edition: SkipValidation[str | EditionFile]
+    map: SkipValidation[str | MapFile | dict[str, Any]]
+    round: Round
+    start_player: Seat = 0
+    to_plan: Seat = 0
+    phase: Phase = "planning"
+    turn: Annotated[int, Field(ge=1, le=TURNS), WHOLE] | None = None
+    to_move: Seat | None = None
+    stage: Stage | None = None
+    pending: PendingEntry | None = None
+    market: MarketEntry
+    factories: Annotated[dict[Hex, _Stock], table(normalize.label, 0)] = Field(default_factory=dict)
+    cities: _Cities = Field(default_factory=dict)
+    tracks: list[LinkEntry] = Field(default_factory=list, max_length=limits.TRACKS)
+    players: Annotated[list[PlayerEntry], Field(min_length=FEWEST_PLAYERS, max_length=MOST_PLAYERS)]
+
+
+def _objective_kind(value: object) -> str:
+    return "[table]" if isinstance(value, Mapping) else "[name]"
+
+
+ObjectiveEntry = Annotated[
+    Annotated[Literal["score", "cash"], one_of(("score", "cash")), Tag("[name]")]
+    | Annotated[dict[Feature, Weight], table(FEATURES, 0), Tag("[table]")],
+    Discriminator(_objective_kind),
+]
+
+
+class LesserEntry(Strict):
+    value: Whole
+    deliveries: list[Annotated[list[Name], Field(min_length=2, max_length=2)]]  # city and good
+
+
+class StudyEntry(Strict):
+    id: Name
+    difficulty: Annotated[int, Field(ge=1, le=5), WHOLE]
+    themes: list[Name]
+    obvious: LesserEntry
+    runner_up: LesserEntry
+    solution: Annotated[list[dict[str, Any]], Field(min_length=TURNS, max_length=TURNS)]
+
+
+class PuzzleFile(PositionFile):
+    objective: ObjectiveEntry | None = None
+    optimum: Annotated[int, Field(ge=0), WHOLE] | None = None
+    about: Notes | None = None
+    puzzle: StudyEntry | None = None
 
 
 def read_position(source: Source | Position) -> Position:
-    """A checked position from a file's path, a dict or a ``Position``. A puzzle is a position too."""
+    """Return a checked position from a file's path, a dict or a ``Position``."""
     return read_puzzle(source)[0]
 
 
 def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, int] | None, int | None]:
-    """A checked position, with its objective and its optimum where it states them."""
-    data, origin, folder = (
-        Opened(_keys(source), _ORIGIN, None) if isinstance(source, Position) else open_source(source, _ORIGIN)
-    )
+    """Return a checked position, with its objective and its optimum if it states them."""
+    data, origin, folder = open_source(_keys(source) if isinstance(source, Position) else source, "position")
     if "players" not in data and (kind := kind_of(data)) in _OTHER_FILES:
         raise fault(origin, "", f"is {_OTHER_FILES[kind]}, where a position was expected")
-    faults = Faults(origin)
-    if isinstance(source, Position):
-        file = validate(PuzzleFile, data, origin)
-    else:
-        # In the middle of a game, each of these keys bears on others.
-        is_mid_game = any(normalize.word(key, ["phase"]) == "phase" for key in data)
-        seats = {key: value for key, value in data.items() if _is_named_seat(key, value)}
-        file = read_on(PuzzleFile, data | dict.fromkeys(seats, 0), faults, {} if is_mid_game else _STAND_INS)
-        _seat_by_name(file, seats, faults)
-        if is_mid_game:
-            faults.raise_any()
+    # A seat that is given by name can be resolved only after the players have been read.
+    seats = {key: value for key, value in data.items() if _is_named_seat(key, value)}
+    file = normalize.read_typed(PuzzleFile, data | dict.fromkeys(seats, 0), origin)
+    _seat_by_name(file, seats, faults := Faults(origin))
+    faults.raise_any()
     if file.optimum is not None and file.objective is None:
         faults.add("objective", "is missing, and an optimum means nothing without it")
     refuse_stream(file.edition, f"{origin}: edition", folder)
     refuse_stream(file.map, f"{origin}: map", folder)
-    edition = faults.attempt(lambda: edition_from(file.edition, f"{origin}: edition", folder))
-    map = faults.attempt(lambda: map_from(file.map, len(file.players), f"{origin}: map", folder))
-    if edition is None or map is None:
-        raise faults.error()
+    edition = edition_from(file.edition, f"{origin}: edition", folder)
+    map = map_from(file.map, len(file.players), f"{origin}: map", folder)
     position = _build(file, edition, map, faults)
-    check_rules(position, origin, faults.found)
+    check_rules(position, faults)
     return position, file.objective, file.optimum
 
 
-def puzzle_keys(data: Mapping[str, Any]) -> list[str]:
-    """Those of a file's keys that a state does not keep."""
-    added = [key for key in PuzzleFile.model_fields if key not in PositionFile.model_fields]
-    return [key for key, value in data.items() if value is not None and normalize.word(key, added) in added]
-
-
-def check_position(position: Position) -> None:
-    """Raise ``BadInput`` unless the rules can go on from this position, just as it stands."""
-    keys = _keys(position)
-    validate(PuzzleFile, keys, _ORIGIN)
-    # A file may leave these to their defaults.
-    faults = Faults(_ORIGIN)
-    filled = {f"market.{pile}": keys["market"][pile] for pile in ("deck", "discard")}
-    filled |= {f"cities.{name}.room": city.room for name, city in position.cities.items()}
-    for seat, player in enumerate(position.players):
-        filled |= {f"players[{seat}].name": player.name, f"players[{seat}].tokens": player.tokens}
-    for field, value in filled.items():
-        if value is None:
-            faults.add(field, "is missing")
-    faults.raise_any()
-    check_edition(position.edition, f"{_ORIGIN}: edition")
-    check_map(position.map, f"{_ORIGIN}: map")
-    check_rules(position, _ORIGIN)
-
-
 def _keys(position: Position) -> dict[str, Any]:
-    """A position made in code as a file's keys. ``to_dict`` would trust it, and drop what is out of place."""
-
-    def fields(value: object, kind: type, field: str) -> dict[str, Any]:
-        keys = fields_of(value, kind, _ORIGIN, field)
-        return {key: list(item) if isinstance(item, tuple) else item for key, item in keys.items()}
-
-    keys = fields(position, Position, "")
-    fields_of(position.edition, Edition, _ORIGIN, "edition")
-    fields_of(position.map, Map, _ORIGIN, "map")
-    keys["market"] = fields(position.market, Market, "market")
-    if position.pending is not None:
-        keys["pending"] = fields(position.pending, Pending, "pending")
-    if not isinstance(position.cities, Mapping):
-        raise fault(_ORIGIN, "cities", f"must be a table of keys, not {show(position.cities)}")
-    keys["cities"] = {name: fields(city, Demand, f"cities.{name}") for name, city in position.cities.items()}
-    for key, kind in (("players", Player), ("tracks", Link)):
-        if isinstance(keys[key], list):
-            keys[key] = [fields(item, kind, f"{key}[{index}]") for index, item in enumerate(keys[key])]
-    return keys
+    try:
+        return position.to_dict() | {"edition": position.edition, "map": position.map}
+    except (TypeError, AttributeError, LookupError, ValueError) as error:
+        raise fault("position", "", f"has a field of the wrong type ({error})") from None
 
 
 def _is_named_seat(key: object, value: object) -> bool:
@@ -131,7 +202,7 @@ def _seat_by_name(file: PuzzleFile, seats: Mapping[str, str], faults: Faults) ->
 
 
 def _build(file: PuzzleFile, edition: Edition, map: Map, faults: Faults) -> Position:
-    """Whatever is wrong in the file is carried over, for ``check_rules`` to report."""
+    """Fill in the defaults. Inconsistent values are kept, for ``check_rules`` to report."""
     cities = _cities(file, edition, map, faults)
     pending = _pending(file.pending)
     players = tuple(

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from kingsolve.formats import normalize
 from kingsolve.formats.errors import Strict, fault
-from kingsolve.formats.normalize import read_typed, with_keys_of
+from kingsolve.formats.fields import Whole, one_of
+from kingsolve.formats.normalize import read_typed
 from kingsolve.formats.plans import read_step, step_for
 from kingsolve.formats.read import Embedded, Source, open_source
 from kingsolve.formats.states import load
@@ -19,7 +20,7 @@ _GAME = "kingsolve-game/1"
 
 
 class Forfeit(Strict):
-    cause: Literal["crash", "overrun", "illegal"]
+    cause: Annotated[Literal["crash", "overrun", "illegal"], one_of(("crash", "overrun", "illegal"))]
     reason: str
 
 
@@ -27,7 +28,7 @@ class RecordFile(Strict):
     format: Literal["kingsolve-record/1"]
     bots: list[str] | None = None
     fingerprints: list[str | None] | None = None
-    scores: list[int] | None = None
+    scores: list[Whole] | None = None
     forfeits: list[Forfeit | None] | None = None
     steps: list[dict[str, Any]]
     start: dict[str, Any]
@@ -35,9 +36,9 @@ class RecordFile(Strict):
 
 class GameFile(Strict):
     format: Literal["kingsolve-game/1"]
-    player: int
+    player: Whole
     opponents: list[str]
-    seed: int
+    seed: Whole
     steps: list[dict[str, Any]]
     start: dict[str, Any]
 
@@ -50,11 +51,22 @@ class SavedGame(NamedTuple):
 
 
 def replay(record: Source) -> list[State]:
-    """A game's states, from the first to the one after the last step. Every step is checked."""
+    """Replay a game that the arena recorded, checking every step.
+
+    Args:
+        record: The path of a record, or a dict with the same keys.
+
+    Returns:
+        The first state, and the state after each step.
+
+    Raises:
+        BadInput: The record is malformed, or its steps do not lead to its scores.
+        IllegalMove: A step breaks a rule.
+    """
     data, origin, folder = open_source(record, "record")
     file = read_typed(RecordFile, data, origin)
-    start = with_viewer(_start(file.start, origin, folder), None)  # the arena wrote its to_plan
-    states = [start, *(state for _, state in _played(start, file.steps, origin))]
+    start = with_viewer(_start(file.start, origin, folder), None)  # no user chose the record's to_plan
+    states = [start, *(state for _, state in _apply_steps(start, file.steps, origin))]
     if file.scores not in (None, states[-1].scores()):
         raise fault(origin, "scores", f"the steps lead to {states[-1].scores()}, not {file.scores}")
     return states
@@ -62,12 +74,12 @@ def replay(record: Source) -> list[State]:
 
 def read_game(source: Source) -> SavedGame:
     data, origin, folder = open_source(source, "game")
-    if normalize.word(with_keys_of(GameFile, data, origin).get("format"), [_GAME]) != _GAME:
+    if normalize.word(normalize.lookup(data, "format"), [_GAME]) != _GAME:
         raise fault(origin, "format", f"must be {_GAME!r}, as in a game that was saved in play")
     file = read_typed(GameFile, data, origin)
     start = _start(file.start, origin, folder)
     try:
-        return SavedGame(file, origin, start, list(_played(start, file.steps, origin)))
+        return SavedGame(file, origin, start, list(_apply_steps(start, file.steps, origin)))
     except IllegalMove as error:
         raise BadInput(str(error)) from None
 
@@ -76,7 +88,9 @@ def _start(position: Mapping[str, Any], origin: str, folder: Path | None) -> Sta
     return load(Embedded(position, f"{origin}: start", folder))
 
 
-def _played(state: State, steps: Iterable[Mapping[str, Any]], origin: str) -> Iterator[tuple[Step, State]]:
+def _apply_steps(
+    state: State, steps: Iterable[Mapping[str, Any]], origin: str
+) -> Iterator[tuple[Step, State]]:
     for index, written in enumerate(steps):
         state = state.copy()
         try:

@@ -9,9 +9,8 @@ from typing import Any
 from kingsolve.formats import normalize
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.errors import Faults, fault
-from kingsolve.formats.maps.bundled import DEFAULT_MAP
-from kingsolve.formats.maps.map import read_map
-from kingsolve.formats.positions import check_position, read_puzzle
+from kingsolve.formats.maps.map import DEFAULT_MAP, read_map
+from kingsolve.formats.positions import read_position, read_puzzle
 from kingsolve.formats.read import Embedded, Source, check_path, open_source
 from kingsolve.formats.write import text_for, write_whole
 from kingsolve.game.arguments import check_flag, check_players, seed_bits
@@ -30,18 +29,25 @@ _SEAT_KEYS = ("to_plan", "viewer")
 
 
 def load(source: Source | Position) -> State:
-    """The state of a position: a JSON or TOML file, a dict with the same keys, or a ``Position``."""
+    """Read a position.
+
+    Args:
+        source: The path of a JSON or TOML file, or a dict with the same keys.
+
+    Raises:
+        BadInput: The position is malformed, inconsistent or past a limit.
+    """
     return read_state(source)[0]
 
 
 def read_state(source: Source | Position) -> tuple[State, int | None]:
-    """The state, and the optimum that the source states.
+    """Return the state, and the optimum if the source states one.
 
-    The viewer is the key ``viewer``, where false is nobody, or else a given ``to_plan``. A ``Position`` has
+    The viewer is the key ``viewer`` (false for nobody), or else an explicit ``to_plan``. A ``Position`` has
     no viewer, since its ``to_plan`` follows the moves.
     """
     if isinstance(source, Position):
-        return with_viewer(state_at(read_puzzle(source)[0]), None), None
+        return with_viewer(state_at(read_position(source)), None), None
     data, origin, folder = open_source(source, "position")
     spelt = {key: normalize.word(key, _SEAT_KEYS) for key in data}
     seats = {spelt[key]: value for key, value in data.items() if value is not None}
@@ -60,15 +66,23 @@ def as_state(source: State | Source | Position) -> State:
 
 
 def save(state: State | Source, path: str | os.PathLike[str]) -> None:
-    """Write a state to a ``.json`` or ``.toml`` file, whole or not at all."""
+    """Write a position, with its edition, its map and every card. A failed write changes no file.
+
+    Args:
+        state: A state, or a position as a path or a dict.
+        path: The file to write or replace. Its suffix, ``.json`` or ``.toml``, picks the syntax.
+
+    Raises:
+        BadInput: The file cannot be written, or the state is past a limit and could not be read again.
+    """
     check_path("path", path)
     write_whole(saved_text(as_state(state), path), path)
 
 
 def saved_text(state: State, path: str | os.PathLike[str]) -> str:
     try:
-        check_position(state.position)
-    except BadInput as error:  # a game that was composed at the limits can outgrow them
+        read_position(state.position)
+    except BadInput as error:  # cash and goods can grow past the input limits in play
         cause = f"is not written, since it could not be read again: {error}"
         raise fault(os.fspath(path), "", cause) from None
     return text_for(state.to_dict(), path)
@@ -84,20 +98,29 @@ def new_game(
     edition: Source | Edition | None = None,
     setup: bool = True,
 ) -> State:
-    """A game at round 1's planning or, with ``setup=False``, before anything is drawn or placed.
+    """Start a game. It is a basic game unless ``characters`` or ``standard`` is given.
 
-    It is a basic game unless ``characters`` names one for each seat, or ``standard`` has the teams dealt.
+    Args:
+        players: The number of players, 2 to 7.
+        seed: The seed of the random set-up. By default each call differs.
+        characters: One character for each seat, for a standard game.
+        standard: Play the standard game, with the teams dealt at random.
+        map: A bundled name, a path, a dict or a state's ``map``. The default is ``continent-1``.
+        edition: Likewise. The default is ``reconstructed-1``.
+        setup: Play the set-up, up to round 1's planning. If false, nothing is drawn or placed yet.
+
+    Raises:
+        BadInput: An argument is invalid, or the map has too few links for the players.
     """
     players, standard = check_players(players), check_flag("standard", standard)
-    cast = [] if characters is None else _characters(characters, players)
     position = empty_table(
         read_edition(DEFAULT_EDITION if edition is None else edition),
         read_map(DEFAULT_MAP if map is None else map, players),
         players,
-        cast,
+        [] if characters is None else _characters(characters, players),
         standard,
     )
-    check_position(position)
+    read_position(position)
     state = with_viewer(state_at(position), None)
     if check_flag("setup", setup):
         play_setup(state, random.Random(seed_bits(seed)))
@@ -108,14 +131,15 @@ def _characters(given: object, players: int) -> list[str]:
     names = given.tolist() if hasattr(given, "tolist") else given  # a NumPy array, of any shape
     if isinstance(names, str) or not isinstance(names, Collection) or len(names) != players:
         raise BadInput(f"characters: {players} players need a list of {players} characters")
-    cast = [normalize.word(name, CHARACTERS) for name in names]
-    for character in cast:
+    normalized = [normalize.word(name, CHARACTERS) for name in names]
+    for character in normalized:
         if not isinstance(character, str) or character not in CHARACTERS:
             raise BadInput(f"characters: {unknown(character, 'a character', CHARACTERS)}")
-    return [str(character) for character in cast]
+    return [str(character) for character in normalized]
 
 
-# A pickle holds the position's file form, so that it is checked like any other input when it is read.
+# A pickle holds the position as a dict, so that unpickling checks it like any other input.
+# Stored pickles name this module's ``load``, so neither may be renamed.
 copyreg.pickle(State, lambda state: (load, (state.to_dict(),)))
 
 
@@ -136,10 +160,23 @@ def edit(
     rooms: Counts | None = None,
     tracks: Sequence[Mapping[str, Sequence[str]]] | None = None,
 ) -> State:
-    """A copy with these changes to the table. Prices, factories and cities that are not named stay.
+    """Return a copy of a state with changes to the table. The discard pile follows from the rest.
 
-    ``tiles`` gives cities a tile, or None for their printed demand, with all its room unless ``rooms`` says
-    less. The deck follows from a new round, prices or face-up tiles, and the discard pile from the rest.
+    Args:
+        state: A state, or a position as a path or a dict.
+        round: The round, 1 to 5.
+        to_plan: The seat or name of the player who asks for advice, and who becomes the viewer.
+        start_player: A seat or a name, in the basic game.
+        prices: Prices by good. Goods that are not named keep theirs.
+        face_up: All of this round's market tiles, counted by good.
+        deck: The whole deck, by good. Without it, a new round, prices or face-up tiles recompute the deck.
+        factories: Stock by hex. Factories that are not named keep theirs.
+        tiles: A good by city, or None for its printed demand. It has all its room unless ``rooms`` says less.
+        rooms: Remaining demand by city. Cities that are not named keep theirs.
+        tracks: All of Eva's links, each with its ``cities`` and ``hexes``.
+
+    Raises:
+        BadInput: The result is not a valid position. It is checked as a file is.
     """
     state = as_state(state)
     keys = _keys(state) | _given(round=round, tracks=tracks)
@@ -148,7 +185,7 @@ def edit(
     if to_plan is not None:
         keys.pop("viewer", None)
     if to_plan is not None and any(player.cards for player in state.players) and state.phase == "planning":
-        keys["to_move"] = state.to_move  # whose turn it is to lay cards does not depend on who asks
+        keys["to_move"] = state.to_move  # the seat that lays the next card does not follow to_plan
     market, cities = keys["market"], keys["cities"]
     if _given(round=round, prices=prices, face_up=face_up):
         del market["deck"]
@@ -177,7 +214,23 @@ def edit_player(
     hold: Counts | None = None,
     depots: Mapping[str, Counts] | None = None,
 ) -> State:
-    """A copy with these changes to one player. ``hold`` and ``depots`` replace all that was there."""
+    """Return a copy of a state with changes to one player.
+
+    Args:
+        state: A state, or a position as a path or a dict.
+        player: The player's seat or name.
+        name: A new name.
+        cash: Dollars.
+        tokens: The character's remaining tokens.
+        airship: The airship's level, 1 to 6.
+        train: The train's level, 1 to 6.
+        ship: The airship's hex, such as ``"C6"``.
+        hold: The airship's whole cargo, counted by good.
+        depots: All of the player's depots: by hex, the goods in each.
+
+    Raises:
+        BadInput: The result is not a valid position. Remove a depot before giving its hex to a rival.
+    """
     state = as_state(state)
     keys = _keys(state)
     keys["players"][state.seat(player)] |= _given(
@@ -194,10 +247,12 @@ def _given(**changes: Any) -> dict[str, Any]:
     return {key: value for key, value in changes.items() if value is not None}
 
 
-def _table(name: str, changes: object, spell: Callable[[Any], Any] = lambda key: key) -> Mapping[str, Any]:
+def _table(
+    name: str, changes: object, normalize_key: Callable[[Any], Any] = lambda key: key
+) -> Mapping[str, Any]:
     if changes is not None and not isinstance(changes, Mapping):
         raise fault(name, "", f"must be a table of keys, not {show(changes)}")
     faults = Faults(name)
-    table = normalize.rekeyed(changes or {}, spell, "", faults)
+    table = normalize.rekeyed(changes or {}, normalize_key, "", faults)
     faults.raise_any()
     return table

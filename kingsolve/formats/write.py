@@ -26,7 +26,7 @@ _WIDTH = 110
 
 
 def write_file(data: dict[str, Any], path: FilePath) -> None:
-    """Write JSON or TOML, by the suffix. If writing fails, a file that was there stays as it was."""
+    """Write JSON or TOML, by the suffix, atomically."""
     write_whole(text_for(data, path), path)
 
 
@@ -42,14 +42,14 @@ def text_for(data: dict[str, Any], path: FilePath) -> str:
 
 
 def write_whole(content: str | bytes, path: FilePath) -> None:
-    """If writing fails, a file that was there stays as it was."""
+    """Write atomically: if writing fails, an existing file is unchanged."""
     with drafted(content, path):
         pass
 
 
 @contextmanager
 def drafted(content: str | bytes, path: FilePath) -> Iterator[None]:
-    """The content is on the disk before the block runs, and takes the file's place if that ends well."""
+    """Write a temporary file before the block runs, and rename it to ``path`` if the block succeeds."""
     with reporting(path):
         target, mode = _target(path)
         draft = target.with_name(f".kingsolve-{os.urandom(6).hex()}.tmp")
@@ -69,7 +69,7 @@ def drafted(content: str | bytes, path: FilePath) -> Iterator[None]:
 
 
 def write_spare(data: dict[str, Any], name: str) -> str | None:
-    """For work that its own place refuses: its path in a new temporary folder, or None if that fails too."""
+    """Save to a new temporary folder, after a failed write. Return the path, or None if this fails too."""
     with suppress(OSError):
         folder = tempfile.mkdtemp(prefix="kingsolve-")
         try:
@@ -82,13 +82,13 @@ def write_spare(data: dict[str, Any], name: str) -> str | None:
 
 
 def check_writable(path: FilePath) -> None:
-    """Raise now what writing would raise after the work, as far as that can be known."""
+    """Raise now, before a long computation, the error that writing would raise after it."""
     with reporting(path):
         tempfile.TemporaryFile(dir=_target(path)[0].parent).close()
 
 
 def make_folder(folder: FilePath) -> None:
-    """A folder that takes new files."""
+    """Create the folder if needed, and check that it is writable."""
     with reporting(folder, "made a folder"):
         os.makedirs(folder, exist_ok=True)
     with reporting(folder):
@@ -97,7 +97,7 @@ def make_folder(folder: FilePath) -> None:
 
 @contextmanager
 def reporting(path: FilePath, verb: str = "written") -> Iterator[None]:
-    """What the system refuses becomes a fault of this file."""
+    """Turn an operating system's error into ``BadInput`` for this file."""
     try:
         yield
     except BadInput:
@@ -108,18 +108,18 @@ def reporting(path: FilePath, verb: str = "written") -> Iterator[None]:
 
 
 def dumps_json(data: Any) -> str:
-    """JSON in which whatever fits on a line takes one line. It has no final newline."""
+    """Return indented JSON in which any value that fits takes one line. It has no final newline."""
     return _lay_out(data, "", 0)
 
 
 def _target(path: FilePath) -> tuple[Path, int | None]:
-    """The file that is meant, through any symbolic link, and its permissions if it exists."""
+    """Return the path with symbolic links resolved, and the file's permissions if it exists."""
     target = Path(os.path.realpath(path))
     try:
         mode = os.stat(path).st_mode
     except FileNotFoundError:
         return target, None
-    # Renaming asks only the folder, and would do away with a pipe, a device or a protected file.
+    # A rename checks only the folder's permissions, so it would replace a pipe, a device or a read-only file.
     if stat.S_ISDIR(mode):
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
     if not stat.S_ISREG(mode):
@@ -146,11 +146,11 @@ def _lay_out(value: Any, indent: str, taken: int) -> str:
         brackets, items = "[]", [("", item) for item in value]
     parts = [key + _lay_out(item, inner, len(inner + key)) for key, item in items]
     if not any(isinstance(item, Mapping) for _, item in items) and not any("\n" in part for part in parts):
-        parts = _filled(parts, _WIDTH - len(inner))
+        parts = _wrap(parts, _WIDTH - len(inner))
     return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(parts) + f"\n{indent}{brackets[1]}"
 
 
-def _filled(parts: list[str], width: int) -> list[str]:
+def _wrap(parts: list[str], width: int) -> list[str]:
     lines = parts[:1]
     for part in parts[1:]:
         if len(lines[-1]) + len(part) + 2 < width:
@@ -162,7 +162,7 @@ def _filled(parts: list[str], width: int) -> list[str]:
 
 OutputKind = Literal["position", "picture", "plot", "match", "bench", "value"]
 
-_MOST_BYTES = 64 * 1024 * 1024
+_MAX_BYTES = 64 * 1024 * 1024
 _PICTURE = re.compile(rb'<svg [^>]*>\s*<title>[^<]*</title>\s*<rect [^>]*>\s*<defs><path id="kingsolve-')
 _MATCH_COLUMNS = (
     b"name,win_rate,low,high,mean_score,wins,elo,elo_low,elo_high,forfeits,"
@@ -172,8 +172,8 @@ _MATCH_COLUMNS = (
 
 def check_output(path: FilePath, kind: OutputKind, force: bool = False) -> None:
     """Raise unless the path is writable and holds nothing, or earlier output of this kind."""
-    if kind in _DERIVED:
-        description, recognise = _DERIVED[kind]
+    if kind in _REPLACEABLE:
+        description, recognise = _REPLACEABLE[kind]
         check_replaceable(path, recognise, f"exists and is not {description}", force)
     else:
         check_replaceable(path, lambda content: False, "exists already", force)
@@ -186,7 +186,7 @@ def check_replaceable(path: FilePath, recognise: Callable[[bytes], bool], cause:
         return
     try:
         with open(path, "rb") as file:
-            content = file.read(_MOST_BYTES)
+            content = file.read(_MAX_BYTES)
         if not content or recognise(content):
             return
     except (OSError, ValueError, RecursionError, csv.Error):
@@ -195,7 +195,7 @@ def check_replaceable(path: FilePath, recognise: Callable[[bytes], bool], cause:
 
 
 def stored_keys(content: bytes, kind: str) -> dict[str, Any]:
-    """The keys of a file in this format, or none. kingsolve writes no comments, so those were typed."""
+    """Return the keys of a file that kingsolve wrote in this format, or {}. A comment shows a user's edit."""
     text = content.decode()
     if re.search(r"^\s*#", text, re.MULTILINE):
         return {}
@@ -232,8 +232,8 @@ def _is_value(content: bytes) -> bool:
     return bool(keys) and ("fit" in keys or content.decode().splitlines() == dumps_json(keys).splitlines())
 
 
-# A position is never derived: it may hold a game in progress.
-_DERIVED = {
+# A position is never replaced without --force: it may hold a game in progress.
+_REPLACEABLE = {
     "picture": ("a picture that kingsolve drew", _is_picture),
     "plot": ("a plot of the benchmark", _is_plot),
     "match": ("the result of a match", _is_match),
@@ -242,18 +242,19 @@ _DERIVED = {
 }
 
 
+# A cell that a spreadsheet would run as a formula.
 # Where the decimal mark is a comma, a cell also starts after a semicolon. Full-width signs count too.
 _FORMULA = re.compile(r'(^|;)(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
 
 
 def dumps_csv(rows: Sequence[Mapping[str, object]]) -> str:
-    """A column for every key that any row has."""
+    """Return CSV with a column for every key that any row has."""
     text = io.StringIO()
     writer = csv.DictWriter(text, dict.fromkeys(key for row in rows for key in row), lineterminator="\n")
     writer.writeheader()
-    writer.writerows({key: _inert(value) for key, value in row.items()} for row in rows)
+    writer.writerows({key: _escape_formula(value) for key, value in row.items()} for row in rows)
     return text.getvalue()
 
 
-def _inert(value: object) -> object:
+def _escape_formula(value: object) -> object:
     return _FORMULA.sub(r"\1'", plain(value)) if isinstance(value, str) else value

@@ -17,10 +17,10 @@ from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.request import RoundRequest, puzzle_id, read_request
 from kingsolve.best_round.solve import solve_round
 from kingsolve.formats import normalize
-from kingsolve.formats.definitions import LesserEntry, PuzzleFile, StudyEntry
 from kingsolve.formats.errors import fault
 from kingsolve.formats.normalize import read_typed
 from kingsolve.formats.plans import read_plan
+from kingsolve.formats.positions import LesserEntry, PuzzleFile, StudyEntry
 from kingsolve.formats.read import Embedded, Source, check_path, open_source, read_file
 from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput, IllegalMove

@@ -8,8 +8,8 @@ from typing import Any
 from kingsolve.best_round.check import Verdict, check_plan
 from kingsolve.best_round.results import MeasuredPlan
 from kingsolve.draw.svg import board_svg
-from kingsolve.formats.definitions import LesserEntry
 from kingsolve.formats.errors import validate
+from kingsolve.formats.positions import LesserEntry
 from kingsolve.formats.read import Source
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State

@@ -14,9 +14,8 @@ import pytest
 import kingsolve
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.read import DATA
-from tests.formats.samples import CASES, EDITION, EXAMPLE, MAP, changed
+from tests.formats.samples import CASES, EDITION, EXAMPLE, MAP, PLAN, changed
 from tests.formats.test_docs import PAGE
-from tests.formats.test_typed import PLAN
 
 RECORD = {"format": "kingsolve-record/1", "start": EXAMPLE, "steps": [{"do": "plan", "card": "1a"}]}
 GAME = RECORD | {"format": "kingsolve-game/1", "player": 0, "opponents": ["greedy"], "seed": 1}

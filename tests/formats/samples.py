@@ -57,3 +57,17 @@ SET_UP = changed(
     | {"factories": {"A4": 1, "C2": 1}, "players": [{"cash": 12}, {"cash": 12}]}
     | {"map.links": [*MAP["links"], {"cities": ["Albany", "Boston"], "hexes": ["A2", "A3"]}]},
 )
+
+FUNDS = {"do": "funds"}
+PLAN = {
+    "player": 0,
+    "turns": [
+        {
+            "card": "1a",
+            "steps": [{"do": "fly", "to": "C2"}, {"do": "load", "good": "food", "count": 2}, FUNDS],
+        },
+        {"card": "2b", "steps": [{"do": "fly", "to": "C4"}, FUNDS]},
+        {"card": "2c", "steps": [{"do": "fly", "to": "C2"}, FUNDS]},
+        {"card": "1b", "steps": [{"do": "fly", "to": "B2"}, FUNDS]},
+    ],
+}

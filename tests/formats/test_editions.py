@@ -2,8 +2,7 @@ from dataclasses import fields, replace
 
 import pytest
 
-from kingsolve.formats.definitions import MoneyEntry
-from kingsolve.formats.editions import read_edition
+from kingsolve.formats.editions import MoneyEntry, read_edition
 from kingsolve.game.edition import Card, Money
 
 from .samples import EDITION, GONE, changed, refusal

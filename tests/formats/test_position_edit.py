@@ -46,11 +46,11 @@ def inline_tables(data):
 
 def scattered_dotted_keys(data):
     """The keys are shuffled, and [market] stands between the players."""
-    data, dice = dict(data), random.Random(0)
+    data, rng = dict(data), random.Random(0)
     first, *others = (("[[players]]", player) for player in data.pop("players"))
     market = ("[market]", data.pop("market"))
     parts = [
-        "\n".join([header, *sorted(dotted(table), key=lambda _: dice.random())])
+        "\n".join([header, *sorted(dotted(table), key=lambda _: rng.random())])
         for header, table in [("", data), first, market, *others]
     ]
     return "\n".join(parts)
@@ -86,26 +86,26 @@ STYLES = {
 
 def play(path, seed):
     """Play to the end, editing the file after every few steps."""
-    dice, state = random.Random(seed), kingsolve.load(path)
+    rng, state = random.Random(seed), kingsolve.load(path)
     encoding = json.detect_encoding(first := path.read_bytes())
     text = first.decode(encoding)
     comments = sorted(re.findall(r"(?:#|//)[^\r\n]*", text))
     seen = set()
     while not state.is_over:
         old = kingsolve.load(path)
-        for _ in range(dice.choice([1, 2, 3, 20])):
+        for _ in range(rng.choice([1, 2, 3, 20])):
             if state.is_over:
                 break
             rare = [m for m in state.legal_moves() if m.do == "track" or m.wager]
-            if rare and dice.random() < 0.5:
-                step = dice.choice(rare)
-            elif state.is_chance or dice.random() < 0.15:
-                step = choose(state, dice)
+            if rare and rng.random() < 0.5:
+                step = rng.choice(rare)
+            elif state.is_chance or rng.random() < 0.15:
+                step = choose(state, rng)
             else:
                 step = Greedy().choose(state.view(state.to_move), kingsolve.Limits())
             state.apply(step)
             seen.add(step.do)
-        new = state.view(dice.randrange(len(state.players))) if dice.random() < 0.3 else state
+        new = state.view(rng.randrange(len(state.players))) if rng.random() < 0.3 else state
         path.write_bytes(edited_file(open_source(path, "position"), old, new, str(path)))
         assert kingsolve.load(path).position == new.position
         edited = path.read_bytes().decode(encoding)
@@ -129,6 +129,18 @@ def test_a_whole_game_in_any_style(tmp_path, seed):
         del data["market"]["deck"], data["market"]["discard"]
     (path := tmp_path / name).write_bytes(STYLES[name](data))
     play(path, seed)
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_the_encoding_and_the_byte_order_mark_stay(tmp_path, encoding, mark):
+    text = mark + EXAMPLE.read_text()
+    (path := tmp_path / "game.toml").write_bytes(text.encode(encoding))
+    old = kingsolve.load(path)
+    edited = edited_file(
+        open_source(path, "position"), old, kingsolve.edit_player(old, 0, cash=777), str(path)
+    )
+    assert edited.decode(encoding).replace("777", str(old.players[0].cash)) == text != edited.decode(encoding)
 
 
 def test_a_whole_game_from_the_dealing_of_teams(tmp_path):

@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kingsolve.formats.definitions import PuzzleFile
 from kingsolve.formats.plans import PlanFile
-from kingsolve.formats.positions import check_position, read_position, read_puzzle
+from kingsolve.formats.positions import PuzzleFile, read_position, read_puzzle
 from kingsolve.game.names import GOODS
 from kingsolve.game.position import Demand
 
@@ -20,7 +19,7 @@ TRACK = {"cities": ["Albany", "Boston"], "hexes": ["A2", "A3"]}
 @pytest.mark.parametrize("path", sorted(CASES.glob("*/*.json")), ids=lambda path: path.stem)
 def test_a_known_case_loads_and_its_discard_pile_is_the_default(path):
     position = read_position(path)
-    check_position(position)
+    assert read_position(position) == position
     assert read_position(position.to_dict()) == read_position(position) == position
     assert read_position(changed(json.loads(path.read_text()), {"market.discard": GONE})) == position
 
@@ -155,22 +154,16 @@ def test_a_puzzle_is_a_position_with_an_objective():
     assert read_puzzle(EXAMPLE | {"objective": {"cash": 2}})[1] == {"cash": 2}
 
 
-def test_a_position_made_in_code_is_checked_as_it_stands():
+def test_a_position_made_in_code_is_checked_as_a_file_is():
     position = read_position(EXAMPLE)
     red, blue = position.players
     for message, wrong in {
         "players[0].cash: must be at least 0": {"players": (replace(red, cash=-1), blue)},
-        "players[0].tokens: is missing": {"players": (replace(red, tokens=None), blue)},
-        "players[0].team": {"players": (replace(red, character="eva"), blue)},
-        "players[1]: must be a Player": {"players": (red, "Blue")},
-        "factories.A4: is missing": {"factories": {"C2": 1}},
-        "cities.Albany: is missing": {"cities": {}},
-        "turn: belongs to the phase": {"turn": 2},
-        "edition: must be an Edition": {"edition": "reconstructed-1"},
+        "has a field of the wrong type": {"players": (red, "Blue")},
         "edition: market.tile_demand": {"edition": replace(position.edition, tile_demand=999)},
         "links[2].hexes: B2 is already rail": {"map": replace(position.map, links=position.map.links * 2)},
     }.items():
-        assert message in refusal(check_position, replace(position, **wrong))
+        assert message in refusal(read_position, replace(position, **wrong))
 
 
 def test_the_definitions_give_json_schemas():
@@ -180,6 +173,6 @@ def test_the_definitions_give_json_schemas():
 
 
 def test_reading_a_position_imports_nothing_heavy():
-    code = "import sys, kingsolve.formats as f; f.read_position(sys.argv[1]); print(*sys.modules)"
+    code = "import sys, kingsolve.formats.positions as f; f.read_position(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, CASES / "example.toml"], text=True).split()
     assert "pydantic" in loaded and not {"networkx", "ortools"} & set(loaded)

@@ -44,11 +44,11 @@ def altered(draw):
 
 
 def play(state, seed, steps):
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     for _ in range(steps):
         if state.is_over:
             break
-        state.apply(dice.choice(state.legal_moves()))
+        state.apply(rng.choice(state.legal_moves()))
     return state
 
 

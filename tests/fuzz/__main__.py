@@ -12,7 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from . import TARGETS
-from .dice import Dice
+from .provider import DataProvider
 
 _UNWATCHED = ["kingsolve.draw", "kingsolve.game.packing", "kingsolve.planner"]  # busy, and no readers
 _SLOW = 5  # seconds of processor time, with the instrumentation
@@ -25,11 +25,11 @@ class Campaign:
         self.tried, self.accepted, self.findings, self.slowest = Counter(), Counter(), set(), 0.0
 
     def try_one(self, data):
-        dice, started = Dice(data), time.process_time()
-        mode = "raw" if dice.is_raw else "structured"
+        fdp, started = DataProvider(data), time.process_time()
+        mode = "raw" if fdp.is_raw else "structured"
         self.tried[mode] += 1
         try:
-            self.accepted[mode] += self.target.run(dice)
+            self.accepted[mode] += self.target.run(fdp)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -74,10 +74,10 @@ def main():
     atheris = None if inputs else import_module("atheris")
     with atheris.instrument_imports(["kingsolve"], _UNWATCHED) if atheris else nullcontext():
         import_module("kingsolve.public")  # now, as the package would put it off
-        target, scratch = (import_module(f"{__package__}.{name}") for name in (asked.target, "scratch"))
+        target, sandbox = (import_module(f"{__package__}.{name}") for name in (asked.target, "sandbox"))
     campaign = Campaign(target, folder)
     with ExitStack() as stack:
-        stack.enter_context(scratch.confined())
+        stack.enter_context(sandbox.confined())
         if not atheris:
             for data in inputs:
                 campaign.try_one(data)

@@ -1,4 +1,4 @@
-"""Edits of valid data and of valid bytes, chosen by the dice."""
+"""Edits of valid data and of valid bytes, chosen by the fuzzer's bytes."""
 
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES, STAGES, TEAMS
 from kingsolve.game.step_keys import STEPS
@@ -50,11 +50,11 @@ def copied(data):
     return [copied(item) for item in data] if type(data) in (list, tuple) else data
 
 
-def edited(data, dice):
+def edited(data, fdp):
     """A copy with one edit, or now and then with several."""
     data = copied(data)
-    for _ in range(dice.pick([1, 1, 1, 2, 2, 3, 6])):
-        _edit(data, dice)
+    for _ in range(fdp.pick([1, 1, 1, 2, 2, 3, 6])):
+        _edit(data, fdp)
     return data
 
 
@@ -65,37 +65,37 @@ def _places(data):
             yield from _places(data[key])
 
 
-def _edit(data, dice):
+def _edit(data, fdp):
     # A part is picked first, or the map's many hexes would crowd out the players.
     part = data
-    while dice.below(3) != 2:
+    while fdp.below(3) != 2:
         values = part.values() if isinstance(part, dict) else part
         if not (inner := [value for value in values if value and isinstance(value, dict | list)]):
             break
-        part = dice.pick(inner)
+        part = fdp.pick(inner)
     if not (places := list(_places(part))):
         return
-    holder, key = dice.pick(places)
-    value, kind = holder[key], dice.below(16)
+    holder, key = fdp.pick(places)
+    value, kind = holder[key], fdp.below(16)
     if kind < 7:
-        holder[key] = nudged(value, dice)
+        holder[key] = nudged(value, fdp)
     elif kind < 9:
         alike = [other[at] for other, at in _places(data) if type(other[at]) is type(value)]
-        holder[key] = copied(dice.pick(alike))
+        holder[key] = copied(fdp.pick(alike))
     elif kind < 11:
         del holder[key]
     elif kind == 11:
-        holder[key] = _anything(dice)
+        holder[key] = _anything(fdp)
     elif kind == 12:
-        _rename(data, key if dice.one_in(2) else value, dice.text() if dice.one_in(3) else dice.pick(NAMES))
+        _rename(data, key if fdp.one_in(2) else value, fdp.text() if fdp.one_in(3) else fdp.pick(NAMES))
     elif isinstance(holder, list):
-        holder[key:key] = [copied(value) for _ in range(dice.pick([1, 1, 1, 2, 7, 70]))]
+        holder[key:key] = [copied(value) for _ in range(fdp.pick([1, 1, 1, 2, 7, 70]))]
     elif kind == 13:
-        holder[nudged(key, dice)] = holder.pop(key)
+        holder[nudged(key, fdp)] = holder.pop(key)
     elif kind == 14:
-        holder[nudged(key, dice)] = copied(value)
+        holder[nudged(key, fdp)] = copied(value)
     else:
-        holder[dice.pick(KEYS)] = _anything(dice)
+        holder[fdp.pick(KEYS)] = _anything(fdp)
 
 
 def _rename(data, old, new):
@@ -109,46 +109,46 @@ def _rename(data, old, new):
             holder[new] = holder.pop(key)
 
 
-def nudged(value, dice):
+def nudged(value, fdp):
     """Another value of the same type."""
     if isinstance(value, bool):
         return not value
     if isinstance(value, int):
-        return dice.pick(NUMBERS) if dice.one_in(3) else value + dice.pick([1, -1, 2, -2])
+        return fdp.pick(NUMBERS) if fdp.one_in(3) else value + fdp.pick([1, -1, 2, -2])
     if isinstance(value, float):
-        return dice.pick(FRACTIONS)
+        return fdp.pick(FRACTIONS)
     if isinstance(value, str):
-        return _other_text(value, dice)
+        return _other_text(value, fdp)
     if isinstance(value, list):
-        return dice.pick([value[::-1], value[1:], value[:-1], []])
+        return fdp.pick([value[::-1], value[1:], value[:-1], []])
     return dict(reversed(value.items())) if isinstance(value, dict) else value
 
 
-def _other_text(text, dice):
-    kind = dice.below(8)
+def _other_text(text, fdp):
+    kind = fdp.below(8)
     if kind < 4:
         if family := next((family for family in FAMILIES if text in family), None):
-            return dice.pick(family)
+            return fdp.pick(family)
         if len(words := text.split(" ")) > 3:
             filled = [index for index, word in enumerate(words) if word.strip()] or [0]
-            words[dice.pick(filled)] = words[dice.pick(filled)]
+            words[fdp.pick(filled)] = words[fdp.pick(filled)]
             return " ".join(words)
         if text[-1:].isascii() and text[-1:].isdigit():
-            return dice.pick([text[0], chr(ord(text[0]) ^ 1)]) + text[1:-1] + str(dice.below(10))
+            return fdp.pick([text[0], chr(ord(text[0]) ^ 1)]) + text[1:-1] + str(fdp.below(10))
     if kind < 5:
-        return dice.pick([text.upper(), text.lower(), f" {text} ", text[:3], text.replace("_", " ")])
-    return dice.text() if kind == 5 else dice.pick(dice.pick([NAMES, NAMES, PATHS]))
+        return fdp.pick([text.upper(), text.lower(), f" {text} ", text[:3], text.replace("_", " ")])
+    return fdp.text() if kind == 5 else fdp.pick(fdp.pick([NAMES, NAMES, PATHS]))
 
 
-def _anything(dice):
-    value = dice.pick(dice.pick([NUMBERS, NAMES, FRACTIONS, [None, True, False, [], {}], *FAMILIES]))
-    for _ in range(dice.pick([0, 0, 0, 0, 1, 1, 2, 40])):
-        value = {dice.pick([*GOODS, *KEYS]): copied(value)} if dice.one_in(2) else [copied(value)]
+def _anything(fdp):
+    value = fdp.pick(fdp.pick([NUMBERS, NAMES, FRACTIONS, [None, True, False, [], {}], *FAMILIES]))
+    for _ in range(fdp.pick([0, 0, 0, 0, 1, 1, 2, 40])):
+        value = {fdp.pick([*GOODS, *KEYS]): copied(value)} if fdp.one_in(2) else [copied(value)]
     return copied(value)
 
 
-def spliced(raw, dice):
+def spliced(raw, fdp):
     """The bytes with a few put in, taken out or both."""
-    at, mark = dice.below(len(raw) + 1), dice.pick([b"", *MARKS])
-    new = dice.take(dice.below(5)) if dice.one_in(3) else bytes([mark]) if isinstance(mark, int) else mark
-    return raw[:at] + new + raw[at + dice.pick([0, 1, 2, 20, len(raw)]) :]
+    at, mark = fdp.below(len(raw) + 1), fdp.pick([b"", *MARKS])
+    new = fdp.take(fdp.below(5)) if fdp.one_in(3) else bytes([mark]) if isinstance(mark, int) else mark
+    return raw[:at] + new + raw[at + fdp.pick([0, 1, 2, 20, len(raw)]) :]

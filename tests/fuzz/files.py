@@ -22,9 +22,9 @@ from kingsolve.session.game import GameSession
 from tests.formats.samples import EDITION, EXAMPLE
 
 from . import samples
-from .dice import RAW, Dice, rolls
 from .edits import edited, spliced
 from .oracles import REFUSED, attempt, check_legal, check_message, check_state, check_verdict, require
+from .provider import RAW, DataProvider, random_inputs
 
 _LAYOUTS = [
     tomllib.loads(map_template()),
@@ -33,25 +33,25 @@ _LAYOUTS = [
 ]
 
 
-def _position(dice):
-    state, _ = samples.moment(dice)
-    data = (state.view(0) if dice.one_in(3) else state).to_dict()
-    return dice.pick([data, data, data, data | {"edition": "edition.json"}, EXAMPLE])
+def _position(fdp):
+    state, _ = samples.moment(fdp)
+    data = (state.view(0) if fdp.one_in(3) else state).to_dict()
+    return fdp.pick([data, data, data, data | {"edition": "edition.json"}, EXAMPLE])
 
 
-def _steps(dice):
-    state, steps = samples.moment(dice, dice.pick([3, 10, 40]))
+def _steps(fdp):
+    state, steps = samples.moment(fdp, fdp.pick([3, 10, 40]))
     return {"start": state.to_dict(), "steps": [step.to_dict() for step in steps]}
 
 
-def _record(dice):
+def _record(fdp):
     extras = {"scores": [0, 0], "bots": ["a", "b"], "forfeits": [None, {"cause": "crash", "reason": ""}]}
-    return {"format": "kingsolve-record/1", **_steps(dice), **(extras if dice.one_in(4) else {})}
+    return {"format": "kingsolve-record/1", **_steps(fdp), **(extras if fdp.one_in(4) else {})}
 
 
-def _game(dice):
-    opponent = dice.pick(["greedy", "random", "mcts:work=9,depth=2", "best:level=2,value=value.json"])
-    return {"format": "kingsolve-game/1", "player": 0, "opponents": [opponent], "seed": 1, **_steps(dice)}
+def _game(fdp):
+    opponent = fdp.pick(["greedy", "random", "mcts:work=9,depth=2", "best:level=2,value=value.json"])
+    return {"format": "kingsolve-game/1", "player": 0, "opponents": [opponent], "seed": 1, **_steps(fdp)}
 
 
 def _load_puzzle(path):
@@ -63,22 +63,22 @@ def _load_puzzle(path):
         return kingsolve.load(path)
 
 
-def _check_puzzle(puzzle, dice):
+def _check_puzzle(puzzle, fdp):
     if isinstance(puzzle, kingsolve.State):
-        return check_state(puzzle, dice)
+        return check_state(puzzle, fdp)
     for text in (str(puzzle), puzzle.explanation, *puzzle.hints):
         check_message(text)
     check_legal(puzzle.state, puzzle.solution)
-    return check_state(puzzle.state, dice)
+    return check_state(puzzle.state, fdp)
 
 
 def _check_part(key, read):
-    def check(part, dice):
+    def check(part, fdp):
         write_file(part.to_dict(), "saved.json")
         require(read("saved.json") == part, f"a saved {key} loads as another")
-        options = {"map": "lakes-1", key: part, "standard": dice.one_in(2), "setup": dice.one_in(2)}
-        if (state := attempt(kingsolve.new_game, 2 + dice.below(3), 1, **options)) is not REFUSED:
-            check_state(state, dice)
+        options = {"map": "lakes-1", key: part, "standard": fdp.one_in(2), "setup": fdp.one_in(2)}
+        if (state := attempt(kingsolve.new_game, 2 + fdp.below(3), 1, **options)) is not REFUSED:
+            check_state(state, fdp)
 
     return check
 
@@ -86,10 +86,10 @@ def _check_part(key, read):
 _check_map = _check_part("map", read_map)
 
 
-def _check_board(path, dice):
-    layout = {"boards": [{"board": str(path), "at": "A9", "rotation": 60 * dice.below(6)}]}
+def _check_board(path, fdp):
+    layout = {"boards": [{"board": str(path), "at": "A9", "rotation": 60 * fdp.below(6)}]}
     if (map := attempt(read_map, layout)) is not REFUSED:
-        _check_map(map, dice)
+        _check_map(map, fdp)
 
 
 def _read_board(path):
@@ -97,39 +97,39 @@ def _read_board(path):
     return path
 
 
-def _check_plan(plan, dice):
+def _check_plan(plan, fdp):
     write_file(plan.to_dict(), "saved.json")
     require(read_plan("saved.json") == plan, "a saved plan loads as another")
-    _, state, _ = samples.puzzle(dice)
+    _, state, _ = samples.puzzle(fdp)
     if (verdict := attempt(kingsolve.check_plan, state, plan)) is not REFUSED:
         check_verdict(state, verdict)
 
 
-def _check_value(value, dice):
+def _check_value(value, fdp):
     require(read_value(value.to_dict()).to_dict() == value.to_dict(), "a saved value loads as another")
-    state = samples.game(dice.below(len(samples.POCKET)))[0]
+    state = samples.game(fdp.below(len(samples.POCKET)))[0]
     plan = kingsolve.suggest_plan(state, work=300, value=value)
     json.dumps(plan.to_dict(), allow_nan=False)
     check_legal(state, plan)
 
 
-def _check_game(sitting, dice):
+def _check_game(sitting, fdp):
     write_file(sitting.to_dict(), "saved.json")
     require(GameSession.resume("saved.json").state == sitting.state, "a saved game resumes as another")
-    check_state(sitting.state, dice)
+    check_state(sitting.state, fdp)
 
 
 # Each kind's sample, its reader, and the check of what that accepts.
 _KINDS = [
     *[(_position, kingsolve.load, check_state)] * 4,
-    (lambda dice: samples.puzzle(dice)[0], _load_puzzle, _check_puzzle),
-    (lambda dice: EDITION, read_edition, _check_part("edition", read_edition)),
-    (lambda dice: samples.moment(dice)[0].map.to_dict(), read_map, _check_map),
-    (lambda dice: dice.pick(_LAYOUTS), read_map, _check_map),
-    (lambda dice: tomllib.loads(samples.BOARD), _read_board, _check_board),
-    (lambda dice: samples.puzzle(dice)[2], read_plan, _check_plan),
-    (lambda dice: read_value(None).to_dict(), read_value, _check_value),
-    (_record, kingsolve.replay, lambda states, dice: check_state(states[-1], dice)),
+    (lambda fdp: samples.puzzle(fdp)[0], _load_puzzle, _check_puzzle),
+    (lambda fdp: EDITION, read_edition, _check_part("edition", read_edition)),
+    (lambda fdp: samples.moment(fdp)[0].map.to_dict(), read_map, _check_map),
+    (lambda fdp: fdp.pick(_LAYOUTS), read_map, _check_map),
+    (lambda fdp: tomllib.loads(samples.BOARD), _read_board, _check_board),
+    (lambda fdp: samples.puzzle(fdp)[2], read_plan, _check_plan),
+    (lambda fdp: read_value(None).to_dict(), read_value, _check_value),
+    (_record, kingsolve.replay, lambda states, fdp: check_state(states[-1], fdp)),
     (_game, GameSession.resume, _check_game),
 ]
 _SUFFIXES = [".json", ".toml", ".json", ".txt"]
@@ -144,25 +144,28 @@ def _written(data, suffix):
 
 def seeds():
     raw = [
-        RAW + bytes([kind, suffix]) + bytes(8) + _written(_KINDS[kind][0](Dice(b"")), _SUFFIXES[suffix])[0]
+        RAW
+        + bytes([kind, suffix])
+        + bytes(8)
+        + _written(_KINDS[kind][0](DataProvider(b"")), _SUFFIXES[suffix])[0]
         for kind in range(3, len(_KINDS))
         for suffix in (0, 1)
     ]
-    return [*raw, *rolls(200)]
+    return [*raw, *random_inputs(200)]
 
 
-def run(dice):
-    (sample, read, check), suffix = dice.pick(_KINDS), dice.pick(_SUFFIXES)
-    # The check's dice come first, so that a plan meets the puzzle that it was taken from.
-    rolled = dice.take(8)
-    if dice.is_raw:
-        content = dice.rest()
+def run(fdp):
+    (sample, read, check), suffix = fdp.pick(_KINDS), fdp.pick(_SUFFIXES)
+    # The check's fdp come first, so that a plan meets the puzzle that it was taken from.
+    rolled = fdp.take(8)
+    if fdp.is_raw:
+        content = fdp.rest()
     else:
-        data, is_spliced = sample(Dice(rolled)), dice.one_in(8)
-        content, suffix = _written(data if is_spliced else edited(data, dice), suffix)
-        content = spliced(content, dice) if is_spliced else content
+        data, is_spliced = sample(DataProvider(rolled)), fdp.one_in(8)
+        content, suffix = _written(data if is_spliced else edited(data, fdp), suffix)
+        content = spliced(content, fdp) if is_spliced else content
     (path := Path(f"input{suffix}")).write_bytes(content)
     if (found := attempt(read, path)) is REFUSED:
         return False
-    check(found, Dice(rolled if read is read_plan else rolled[::-1]))
+    check(found, DataProvider(rolled if read is read_plan else rolled[::-1]))
     return True

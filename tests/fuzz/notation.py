@@ -14,9 +14,9 @@ from kingsolve.session.follow import follow
 from kingsolve.session.script import script_of
 
 from . import samples
-from .dice import RAW, Dice, rolls
 from .edits import NAMES, NUMBERS, edited, nudged, spliced
 from .oracles import REFUSED, attempt, check_state, check_verdict, require
+from .provider import RAW, DataProvider, random_inputs
 
 _WORDS = ["all", "via", "to", "from", "at", "over", "into", "jettison", "disguise", "withhold", "demand"]
 _WORDS += [
@@ -39,20 +39,20 @@ _WORDS += [
 _written = {}  # writing a plan takes longer than most readings
 
 
-def _renamed(state, keys, dice):
+def _renamed(state, keys, fdp):
     """The state and the keys with an odd name for a city, a card or a player, if that is allowed."""
-    names = dice.pick(
+    names = fdp.pick(
         [board_of(state).cities, board_of(state).cards, [player.name for player in state.players]]
     )
-    old, new = dice.pick(names), dice.pick([*NAMES[:-1], *_WORDS, *VERBS, *GOODS, *names])
-    new += dice.pick(["", "", "", "", dice.text()[:2], " food", ", load"])
+    old, new = fdp.pick(names), fdp.pick([*NAMES[:-1], *_WORDS, *VERBS, *GOODS, *names])
+    new += fdp.pick(["", "", "", "", fdp.text()[:2], " food", ", load"])
     text = json.dumps([state.to_dict(), keys]).replace(json.dumps(old), json.dumps(new))
     position, changed = json.loads(text)
     renamed = attempt(kingsolve.load, position)
     return (state, keys) if renamed is REFUSED else (renamed, changed)
 
 
-def _reworded(text, state, dice):
+def _reworded(text, state, fdp):
     words = text.replace("\n", " \n ").split(" ")
     own = [
         state.map.hexes,
@@ -60,27 +60,27 @@ def _reworded(text, state, dice):
         board_of(state).cards,
         [f"{p.name}:" for p in state.players],
     ]
-    for _ in range(dice.pick([0, 1, 1, 1, 2, 3, 8])):
-        at, kind = dice.below(len(words)), dice.below(8)
-        new = str(dice.pick(dice.pick([_WORDS, VERBS, GOODS, NUMBERS, NAMES, words, *own])))
+    for _ in range(fdp.pick([0, 1, 1, 1, 2, 3, 8])):
+        at, kind = fdp.below(len(words)), fdp.below(8)
+        new = str(fdp.pick(fdp.pick([_WORDS, VERBS, GOODS, NUMBERS, NAMES, words, *own])))
         if kind < 3:
             words[at] = ""
         elif kind < 5:
-            words[at] = nudged(words[at], dice)
+            words[at] = nudged(words[at], fdp)
         else:
             words[at : at + (kind < 7)] = [new]
     text = " ".join(words)
-    if dice.one_in(16):
-        return spliced(text.encode(errors="replace"), dice).decode(errors="surrogateescape")
+    if fdp.one_in(16):
+        return spliced(text.encode(errors="replace"), fdp).decode(errors="surrogateescape")
     return text
 
 
-def _notation_of(state, plan, dice):
+def _notation_of(state, plan, fdp):
     if (key := (state.key, str(plan), board_of(state).cities, repr(state))) not in _written:
         verdict = attempt(kingsolve.check_plan, state, plan)
         _written[key] = (verdict is not REFUSED and verdict.notation) or samples.NOTATION
     lines = _written[key].split("\n")
-    return "\n".join(line.split(" ", dice.pick([0, 0, 1, 2]))[-1] for line in lines)  # no number, or no card
+    return "\n".join(line.split(" ", fdp.pick([0, 0, 1, 2]))[-1] for line in lines)  # no number, or no card
 
 
 @cache
@@ -90,44 +90,44 @@ def _rest_of_round(number, index):
     return {} if plan is REFUSED else plan.to_dict()
 
 
-def _plan(dice):
-    if dice.one_in(3):
-        number = dice.below(samples.GAMES)
-        index = dice.below(len(samples.game(number)))
+def _plan(fdp):
+    if fdp.one_in(3):
+        number = fdp.below(samples.GAMES)
+        index = fdp.below(len(samples.game(number)))
         state, plan = samples.game(number)[index], _rest_of_round(number, index)
     else:
-        _, state, plan = samples.puzzle(dice)
-    if dice.is_raw:
-        return state, dice.rest().decode(errors="surrogateescape")
-    if dice.one_in(3):
-        state, plan = _renamed(state, plan, dice)
-    return state, _reworded(_notation_of(state, plan, dice), state, dice)
+        _, state, plan = samples.puzzle(fdp)
+    if fdp.is_raw:
+        return state, fdp.rest().decode(errors="surrogateescape")
+    if fdp.one_in(3):
+        state, plan = _renamed(state, plan, fdp)
+    return state, _reworded(_notation_of(state, plan, fdp), state, fdp)
 
 
-def _check(dice):
-    state, text = _plan(dice)
+def _check(fdp):
+    state, text = _plan(fdp)
     verdict = attempt(kingsolve.check_plan, state, GivenPlan(text))
     return verdict is not REFUSED and check_verdict(state, verdict)
 
 
-def _follow_plan(dice):
-    state, text = _plan(dice)
+def _follow_plan(fdp):
+    state, text = _plan(fdp)
     seat = state.to_plan
     return _followed(attempt(lambda: follow(state, seat, [], script_of(state, GivenPlan(text), seat))))
 
 
-def _apply(dice):
-    state, steps = samples.moment(dice, dice.pick([1, 2, 4, 12]))
-    if dice.is_raw:
-        arguments = dice.rest().decode(errors="surrogateescape").split("\0")
+def _apply(fdp):
+    state, steps = samples.moment(fdp, fdp.pick([1, 2, 4, 12]))
+    if fdp.is_raw:
+        arguments = fdp.rest().decode(errors="surrogateescape").split("\0")
     else:
         keys = [step.to_dict() for step in steps]
-        if dice.one_in(3):
-            state, keys = _renamed(state, keys, dice)
-        if dice.one_in(8):
-            arguments = [json.dumps(step) for step in edited(keys, dice)]
+        if fdp.one_in(3):
+            state, keys = _renamed(state, keys, fdp)
+        if fdp.one_in(8):
+            arguments = [json.dumps(step) for step in edited(keys, fdp)]
         else:
-            arguments = [_reworded(_said(state, keys), state, dice)]
+            arguments = [_reworded(_said(state, keys), state, fdp)]
     return _followed(attempt(lambda: follow(state, state.to_plan, read_arguments(state, arguments))))
 
 
@@ -151,7 +151,7 @@ def _followed(found):
     state, lines = found
     # They are not yet escaped for printing, and a name may have a no-break space or the like.
     require(all(category(char) != "Cc" for char in "".join(lines)), "the story has a control character")
-    check_state(state, Dice(b""))
+    check_state(state, DataProvider(b""))
     return True
 
 
@@ -159,14 +159,14 @@ def seeds():
     raw = []
     for number in range(0, len(samples.PUZZLES), 30):
         chosen = number.to_bytes(2, "little")
-        _, state, plan = samples.puzzle(Dice(chosen))
-        raw.append(RAW + bytes(2) + chosen + _notation_of(state, plan, Dice(b"")).encode())
+        _, state, plan = samples.puzzle(DataProvider(chosen))
+        raw.append(RAW + bytes(2) + chosen + _notation_of(state, plan, DataProvider(b"")).encode())
     for index in range(0, 60, 6):
         chosen = bytes([1, 0, index, 0])
-        state, steps = samples.moment(Dice(chosen[1:]), 2)
+        state, steps = samples.moment(DataProvider(chosen[1:]), 2)
         raw.append(RAW + b"\1" + chosen + _said(state, [step.to_dict() for step in steps]).encode())
-    return [*raw, *rolls(200)]
+    return [*raw, *random_inputs(200)]
 
 
-def run(dice):
-    return dice.pick([_check, _apply, _check, _apply, _follow_plan])(dice)
+def run(fdp):
+    return fdp.pick([_check, _apply, _check, _apply, _follow_plan])(fdp)

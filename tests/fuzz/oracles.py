@@ -57,30 +57,30 @@ def _goods(player):
     return sum(sum(store.values()) for store in (player.get("hold", {}), *player.get("depots", {}).values()))
 
 
-def check_state(state, dice):
+def check_state(state, fdp):
     """It saves, loads, plays to the end and is drawn; now and then it is searched."""
-    path = "saved.toml" if dice.one_in(4) else "saved.json"
+    path = "saved.toml" if fdp.one_in(4) else "saved.json"
     if has_outgrown(state.to_dict()):
         require(attempt(kingsolve.save, state, path) is REFUSED, "a state that cannot load again is saved")
     else:
         kingsolve.save(state, path)
         require(kingsolve.load(path) == state, "a saved state loads as another")
     require(state.is_over or state.legal_moves(), "a game that is not over has no legal step")
-    playouts(kernel_of(state), 2, dice.below(64))
+    playouts(kernel_of(state), 2, fdp.below(64))
     check_message(repr(state))
-    if dice.one_in(2):
+    if fdp.one_in(2):
         ElementTree.fromstring(kingsolve.to_svg(state))
     else:
         require(board_text(state).replace("\n", "").isprintable(), "a picture has a control character")
-    if dice.one_in(8):
-        _search(state, dice)
+    if fdp.one_in(8):
+        _search(state, fdp)
 
 
-def _search(state, dice):
+def _search(state, fdp):
     seat = state.to_move
     if seat is None or "?" in state.players[seat].cards:
         return
-    if state.phase in ("planning", "turn") and dice.one_in(2):
+    if state.phase in ("planning", "turn") and fdp.one_in(2):
         check_legal(state, kingsolve.solve_round(state, engine="search", player=seat, work=300))
     else:
         state.copy().apply(kingsolve.suggest_move(state, work=300))

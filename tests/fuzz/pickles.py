@@ -17,28 +17,28 @@ from kingsolve.formats.plans import read_plan
 from tests.formats.samples import EXAMPLE
 
 from . import samples
-from .dice import RAW, rolls
 from .edits import edited, nudged
 from .oracles import REFUSED, attempt, check_legal, check_message, check_state, check_verdict, may_refuse
+from .provider import RAW, random_inputs
 
 _PROTOCOL = 3  # it has no frames, and names a global in the opcode itself, where no edit of a text reaches
 _LITERALS = ("BININT", "BININT1", "BININT2", "BINUNICODE")
 
 
 def _use_part(key, read):
-    def use(part, dice):
-        check_state(kingsolve.new_game(2, 1, **{"map": "lakes-1", key: read(part)}), dice)
+    def use(part, fdp):
+        check_state(kingsolve.new_game(2, 1, **{"map": "lakes-1", key: read(part)}), fdp)
 
     return use
 
 
-def _use_puzzle(puzzle, dice):
+def _use_puzzle(puzzle, fdp):
     for text in (str(puzzle), puzzle.explanation, *puzzle.hints):
         check_message(text)
     check_legal(puzzle.state, puzzle.solution)
 
 
-def _use_batch(batch, dice):
+def _use_batch(batch, fdp):
     for _ in range(3):
         batch.step(batch.observe().masks.argmax(axis=1))
 
@@ -56,29 +56,29 @@ def _objects():
         played = played.then(played.game.choices()[0])
     wishes = kingsolve.WhatIf(fix_cards={1: "2b"}, require_deliveries=[("Albany", "textiles")], keep_cash=2)
 
-    def search(searcher, dice):
+    def search(searcher, fdp):
         searcher.search(state, work=300)
 
-    def check(plan, dice):
+    def check(plan, fdp):
         check_verdict(state, kingsolve.check_plan(state, plan))
 
     return [
-        (samples.game(4)[20].position, lambda position, dice: check_state(kingsolve.load(position), dice)),
+        (samples.game(4)[20].position, lambda position, fdp: check_state(kingsolve.load(position), fdp)),
         (state.map, _use_part("map", read_map)),
         (state.edition, _use_part("edition", read_edition)),
         (plan, check),
         (
             kingsolve.solve_round(state, engine="search", work=300),
-            lambda plan, dice: check(read_plan(plan), dice),
+            lambda plan, fdp: check(read_plan(plan), fdp),
         ),
-        (plan.turns[0].steps[0], lambda step, dice: samples.game(0)[8].copy().apply(step)),
-        (plan.turns[1].steps[2], lambda step, dice: samples.game(0)[9].copy().apply(step)),
-        (wishes, lambda wishes, dice: read_what_if(wishes, puzzles.line.problem_of(state, "score"))),
+        (plan.turns[0].steps[0], lambda step, fdp: samples.game(0)[8].copy().apply(step)),
+        (plan.turns[1].steps[2], lambda step, fdp: samples.game(0)[9].copy().apply(step)),
+        (wishes, lambda wishes, fdp: read_what_if(wishes, puzzles.line.problem_of(state, "score"))),
         (kingsolve.Mcts(memory=1), search),
         (kingsolve.Expectimax(beam=2), search),
         (puzzle, _use_puzzle),
-        (tried, lambda tried, dice: (_use_puzzle(tried.puzzle, dice), tried.notation)),
-        (played, lambda played, dice: played.then(played.game.choices()[0])),
+        (tried, lambda tried, fdp: (_use_puzzle(tried.puzzle, fdp), tried.notation)),
+        (played, lambda played, fdp: played.then(played.game.choices()[0])),
         (batch, _use_batch),
     ]
 
@@ -99,9 +99,9 @@ class Restricted(pickle.Unpickler):
 class _Tamperer(pickle.Pickler):
     """It edits what one of kingsolve's objects hands to pickle, and counts them all."""
 
-    def __init__(self, file, chosen=None, dice=None):
+    def __init__(self, file, chosen=None, fdp=None):
         super().__init__(file, _PROTOCOL)
-        self.chosen, self.dice, self.count = chosen, dice, 0
+        self.chosen, self.fdp, self.count = chosen, fdp, 0
 
     def reducer_override(self, kept):
         if isinstance(kept, type) or not type(kept).__module__.startswith("kingsolve."):
@@ -111,68 +111,68 @@ class _Tamperer(pickle.Pickler):
             return NotImplemented
         if isinstance(kept, kingsolve.State):
             make, [keys] = copyreg.dispatch_table[kingsolve.State](kept)
-            return make, (edited(keys, self.dice),)
+            return make, (edited(keys, self.fdp),)
         parts = list(kept.__reduce_ex__(_PROTOCOL))
         index = 2 if len(parts) > 2 and parts[2] is not None else 1
-        parts[index] = _altered(parts[index], self.dice, is_whole=True)
+        parts[index] = _altered(parts[index], self.fdp, is_whole=True)
         return tuple(parts)
 
 
-def _altered(data, dice, is_whole=False):
+def _altered(data, fdp, is_whole=False):
     """One value changed, or one sequence's length. The object keeps its fields, and they their types."""
     if isinstance(data, dict) and data:
-        key = dice.pick(list(data))
-        return data | {key: _altered(data[key], dice)}
+        key = fdp.pick(list(data))
+        return data | {key: _altered(data[key], fdp)}
     if type(data) in (list, tuple) and data:
-        items, at = list(data), dice.below(len(data))
-        if is_whole or not dice.one_in(4):
-            items[at] = _altered(items[at], dice)
+        items, at = list(data), fdp.below(len(data))
+        if is_whole or not fdp.one_in(4):
+            items[at] = _altered(items[at], fdp)
         else:
-            items[at : at + 1] = [items[at]] * dice.pick([0, 2, 50])
+            items[at : at + 1] = [items[at]] * fdp.pick([0, 2, 50])
         return type(data)(items)
-    return nudged(data, dice) if isinstance(data, int | float | str) else data
+    return nudged(data, fdp) if isinstance(data, int | float | str) else data
 
 
-def _tampered(kept, dice):
+def _tampered(kept, fdp):
     counter = _Tamperer(io.BytesIO())
     counter.dump(kept)
-    chosen = dice.below(counter.count) if dice.one_in(2) else 0
-    _Tamperer(file := io.BytesIO(), chosen, dice).dump(kept)
+    chosen = fdp.below(counter.count) if fdp.one_in(2) else 0
+    _Tamperer(file := io.BytesIO(), chosen, fdp).dump(kept)
     return file.getvalue()
 
 
-def _overwritten(state, dice):
+def _overwritten(state, fdp):
     """A state's pickle, with the fuzzer's own bytes as some of its numbers and texts."""
     pickled = pickle.dumps(state, _PROTOCOL)
     codes = list(pickletools.genops(pickled))
     places = [index for index, (code, _, _) in enumerate(codes) if code.name in _LITERALS]
-    for index in sorted({dice.pick(places) for _ in range(1 + dice.below(2))}, reverse=True):
+    for index in sorted({fdp.pick(places) for _ in range(1 + fdp.below(2))}, reverse=True):
         code, _, start = codes[index]
         if code.name == "BINUNICODE":
-            text = dice.text().encode(errors="surrogatepass")
+            text = fdp.text().encode(errors="surrogatepass")
             new = pickle.BINUNICODE + len(text).to_bytes(4, "little") + text
         else:
-            new = pickle.BININT + dice.take(dice.pick([1, 1, 2, 4])).ljust(4, b"\0")
+            new = pickle.BININT + fdp.take(fdp.pick([1, 1, 2, 4])).ljust(4, b"\0")
         pickled = pickled[:start] + new + pickled[codes[index + 1][2] :]
     return pickled
 
 
 def seeds():
-    return [*(RAW + roll for roll in rolls(20, 1)), *rolls(200)]
+    return [*(RAW + roll for roll in random_inputs(20, 1)), *random_inputs(200)]
 
 
-def run(dice):
-    if dice.is_raw:
-        pickled, use = _overwritten(samples.moment(dice)[0], dice), check_state
+def run(fdp):
+    if fdp.is_raw:
+        pickled, use = _overwritten(samples.moment(fdp)[0], fdp), check_state
     else:
-        kept, use = (samples.moment(dice)[0], check_state) if dice.one_in(3) else dice.pick(_objects())
-        pickled = _tampered(kept, dice)
+        kept, use = (samples.moment(fdp)[0], check_state) if fdp.one_in(3) else fdp.pick(_objects())
+        pickled = _tampered(kept, fdp)
     if (loaded := attempt(Restricted(io.BytesIO(pickled)).load)) is REFUSED:
         return False
     if use is check_state:
-        use(loaded, dice)
+        use(loaded, fdp)
         return True
     with may_refuse():
-        use(loaded, dice)
+        use(loaded, fdp)
         return True
     return False

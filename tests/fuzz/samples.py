@@ -43,10 +43,10 @@ def _step(number, index):
     raise LookupError("no step leads to the next state")
 
 
-def moment(dice, steps=0):
+def moment(fdp, steps=0):
     """A state of any phase, and the steps that follow it."""
-    number = dice.below(GAMES)
-    index = dice.below(len(game(number)))
+    number = fdp.below(GAMES)
+    index = fdp.below(len(game(number)))
     return game(number)[index], steps_from(number, index, steps)
 
 
@@ -56,6 +56,6 @@ def _puzzle(path):
     return data, kingsolve.load(data), {"player": data.get("to_plan", 0), "turns": data["puzzle"]["solution"]}
 
 
-def puzzle(dice):
+def puzzle(fdp):
     """A puzzle's keys, its state, and its solution's keys."""
-    return _puzzle(dice.pick(PUZZLES))
+    return _puzzle(fdp.pick(PUZZLES))

@@ -10,25 +10,24 @@ import pytest
 import kingsolve
 from kingsolve.best_round import check
 from kingsolve.bots.entrant import read_entrant
-from kingsolve.formats import normalize as spelling
-from kingsolve.formats import read
+from kingsolve.formats import normalize, read
 from kingsolve.game import errors
 
 from . import TARGETS, oracles, pickles, samples
-from .dice import RAW, Dice, rolls
 from .oracles import Finding
-from .scratch import confined
+from .provider import RAW, DataProvider, random_inputs
+from .sandbox import confined
 
 
 @pytest.fixture(autouse=True)
-def scratch():
+def sandbox():
     with confined():
         yield
 
 
 def sample(name, count=20):
     target = import_module(f"{__package__}.{name}")
-    return [target.run(Dice(data)) for data in [*rolls(count), RAW + b"\x1b[2J{]" * 4]]
+    return [target.run(DataProvider(data)) for data in [*random_inputs(count), RAW + b"\x1b[2J{]" * 4]]
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -40,7 +39,7 @@ def test_a_sample_finds_nothing_and_gets_past_the_checks(name):
     ("name", "kind"), [("files", ZeroDivisionError), ("engine", Finding), ("pickles", ZeroDivisionError)]
 )
 def test_a_stray_exception_is_found(name, kind, monkeypatch):
-    monkeypatch.setattr(spelling, "whole", lambda value: 1 / 0)
+    monkeypatch.setattr(normalize, "whole", lambda value: 1 / 0)
     with pytest.raises(kind):
         sample(name, 100)
 
@@ -56,7 +55,7 @@ def test_a_lossy_save_is_found(monkeypatch):
     save = kingsolve.save
     monkeypatch.setattr(kingsolve, "save", lambda state, path: save(samples.game(0)[1], path))
     with pytest.raises(Finding, match="loads as another"):
-        oracles.check_state(samples.game(0)[0], Dice(b""))
+        oracles.check_state(samples.game(0)[0], DataProvider(b""))
 
 
 def test_notation_that_reads_back_otherwise_is_found(monkeypatch):
@@ -69,7 +68,7 @@ def test_notation_that_reads_back_otherwise_is_found(monkeypatch):
         oracles.check_legal(state, plan)
 
 
-def test_the_fence_hides_other_files_and_imports_no_bot():
+def test_the_sandbox_hides_other_files_and_imports_no_bot():
     with pytest.raises(kingsolve.BadInput, match="no such file"):
         read.open_source(__file__, "position")
     assert not os.path.exists(__file__)

@@ -6,7 +6,7 @@ import pytest
 import kingsolve
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.maps.map import read_map
-from kingsolve.formats.positions import check_position
+from kingsolve.formats.positions import read_position
 from kingsolve.puzzles import generate_puzzles, list_puzzles, load_puzzle, mining
 from kingsolve.puzzles.boards import TEACHING
 from kingsolve.puzzles.composing import compose
@@ -54,7 +54,7 @@ def test_composed_positions_are_valid(board):
     edition, map, dice = read_edition("reconstructed-1"), read_map(board), random.Random(1)
     for round in range(1, 6):
         for cast, seats in (((), 7), (("eva", "clint"), 2)):
-            check_position(compose(edition, map, cast, seats, round, dice))
+            read_position(compose(edition, map, cast, seats, round, dice))
 
 
 def test_a_played_game_gives_each_round_and_its_players_prosper():

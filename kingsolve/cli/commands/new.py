@@ -11,7 +11,7 @@ from kingsolve.cli import options
 from kingsolve.cli.output import answer, emit, saving
 from kingsolve.formats import templates
 from kingsolve.formats.editions import bundled_edition_names
-from kingsolve.formats.maps.bundled import DEFAULT_MAP, bundled_map
+from kingsolve.formats.maps.map import DEFAULT_MAP, bundled_map
 from kingsolve.formats.states import DEFAULT_EDITION
 from kingsolve.formats.write import write_whole
 

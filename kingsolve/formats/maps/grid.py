@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from kingsolve.formats import normalize
 from kingsolve.formats.errors import Faults, Strict, fault
-from kingsolve.formats.fields import Name
-from kingsolve.formats.normalize import read_typed, with_keys_of
+from kingsolve.formats.fields import Name, Room, table
+from kingsolve.formats.normalize import read_typed
 from kingsolve.formats.read import DATA, read_file
 from kingsolve.game import limits
 from kingsolve.game.map import DIRECTIONS, label_at
@@ -21,8 +22,8 @@ from kingsolve.game.text import nearest, show
 SIDES = ("e", "se", "sw", "w", "nw", "ne")  # in the order of DIRECTIONS
 
 _NO_HEX = "-"
-_MOST_ROWS = 100
-_MOST_COLUMNS = 100
+_MAX_ROWS = 100
+_MAX_COLUMNS = 100
 
 Point = tuple[int, int]  # axial coordinates
 
@@ -33,14 +34,14 @@ class Land:
 
 
 @dataclass(frozen=True)
-class Town:
+class CityCell:
     name: str
     wants: str
     demand: int
 
 
 @dataclass(frozen=True)
-class Works:
+class FactoryCell:
     good: str
 
 
@@ -49,16 +50,16 @@ class Rail:
     sides: tuple[int, int]  # where the track leaves the hex, as indices of DIRECTIONS
 
 
-Cell = Land | Town | Works | Rail
+Cell = Land | CityCell | FactoryCell | Rail
 
 _WORDS: dict[str, Cell] = {
     ".": Land(),
-    **{good[:length]: Works(good) for good in GOODS for length in range(3, len(good) + 1)},
+    **{good[:length]: FactoryCell(good) for good in GOODS for length in range(3, len(good) + 1)},
     **{f"{SIDES[a]}-{SIDES[b]}": Rail((a, b)) for a in range(6) for b in range(6) if a != b},
 }
 
 
-def beside(point: Point, side: int) -> Point:
+def neighbor(point: Point, side: int) -> Point:
     step = DIRECTIONS[side]
     return point[0] + step[0], point[1] + step[1]
 
@@ -81,8 +82,8 @@ class Board:
         """The leftmost hex of the top row."""
         return min(self.cells, key=reading_order)
 
-    def turned(self, sixths: int) -> "Board":
-        """The board turned clockwise about the point (0, 0)."""
+    def rotated(self, sixths: int) -> "Board":
+        """The board rotated clockwise about the point (0, 0)."""
         cells = {}
         for (q, r), cell in self.cells.items():
             for _ in range(sixths):
@@ -93,37 +94,39 @@ class Board:
         return Board(self.name, cells)
 
     def moved(self, source: Point, target: Point) -> "Board":
-        """The board slid so that what was at the source is at the target."""
+        """The board translated so that ``source`` lands on ``target``."""
         dq, dr = target[0] - source[0], target[1] - source[1]
         return Board(self.name, {(q + dq, r + dr): cell for (q, r), cell in self.cells.items()})
+
+
+def _check_text(grid: object) -> object:
+    """Report a wrong type once. Pydantic would report it for each side of the union."""
+    if not all(isinstance(line, str) for line in (grid if isinstance(grid, list) else [grid])):
+        raise ValueError(f"must be text or a list of lines of text, not {show(grid)}")
+    return grid
 
 
 class _City(Strict):
     name: Name
     wants: str
-    demand: int = Field(5, ge=1, le=limits.DEMAND)
+    demand: Room = 5
 
 
 class _Board(Strict):
     name: str = ""
-    grid: str | list[str]
-    cities: dict[str, _City] = Field({}, max_length=limits.CITIES)
+    grid: Annotated[str | list[str], BeforeValidator(_check_text)]
+    cities: Annotated[dict[str, _City], Field(max_length=limits.CITIES), table(null={})] = Field({})
 
 
 def read_board(data: object, origin: str, name: str) -> Board:
-    """The board that the data describes; it takes this name if it has none of its own."""
-    # Checked apart, because pydantic would report a wrong type once for each side of the union.
-    if isinstance(data, Mapping):
-        data = with_keys_of(_Board, data, origin)
-    if isinstance(data, Mapping) and not _is_text(grid := data.get("grid", "")):
-        raise fault(origin, "grid", f"must be text or a list of lines of text, not {show(grid)}")
+    """Return the board that the data describes. ``name`` is used if it has none."""
     model = read_typed(_Board, data, origin)
     faults = Faults(origin)
     words = _words(model.grid, origin)
-    towns = _towns(model.cities, Counter(words.values()), faults)
+    city_cells = _city_cells(model.cities, Counter(words.values()), faults)
     cells: dict[Point, Cell] = {}
     for point, word in words.items():
-        if cell := towns.get(word) or _cell(word):
+        if cell := city_cells.get(word) or _cell(word):
             cells[point] = cell
         else:
             choices = "'.', '-', a good, a key of cities, or rail such as 'w-ne'"
@@ -151,16 +154,12 @@ def _cell(word: str) -> Cell | None:
     return _WORDS.get(normalize.word(word, GOODS).lower())
 
 
-def _is_text(grid: object) -> bool:
-    return isinstance(grid, str) or (isinstance(grid, list | tuple) and all(isinstance(x, str) for x in grid))
-
-
 def _words(grid: str | list[str], origin: str) -> dict[Point, str]:
-    """What is typed for each hex. Spacing means nothing, so an untidy grid cannot shift a hex."""
+    """Return the word typed for each hex. Spacing is ignored, so an untidy grid cannot shift a hex."""
     lines = grid.splitlines() if isinstance(grid, str) else grid
-    rows = [line.split() for line in islice(filter(str.strip, lines), _MOST_ROWS + 1)]
-    if len(rows) > _MOST_ROWS or any(len(row) > _MOST_COLUMNS for row in rows):
-        raise fault(origin, "grid", f"may have at most {_MOST_ROWS} rows and {_MOST_COLUMNS} columns")
+    rows = [line.split() for line in islice(filter(str.strip, lines), _MAX_ROWS + 1)]
+    if len(rows) > _MAX_ROWS or any(len(row) > _MAX_COLUMNS for row in rows):
+        raise fault(origin, "grid", f"may have at most {_MAX_ROWS} rows and {_MAX_COLUMNS} columns")
     words = {
         (column - r // 2, r): word
         for r, row in enumerate(rows)
@@ -172,8 +171,8 @@ def _words(grid: str | list[str], origin: str) -> dict[Point, str]:
     return words
 
 
-def _towns(cities: dict[str, _City], uses: Counter[str], faults: Faults) -> dict[str, Town]:
-    towns: dict[str, Town] = {}
+def _city_cells(cities: dict[str, _City], uses: Counter[str], faults: Faults) -> dict[str, CityCell]:
+    city_cells: dict[str, CityCell] = {}
     for key, city in cities.items():
         wants = normalize.word(city.wants, GOODS)
         faults.among(f"cities.{key}.wants", wants, "a good", GOODS)
@@ -182,21 +181,21 @@ def _towns(cities: dict[str, _City], uses: Counter[str], faults: Faults) -> dict
             continue
         if uses[key] != 1:
             faults.add(f"cities.{key}", f"must be in the grid once, not {uses[key]} times")
-        if any(town.name == city.name for town in towns.values()):
+        if any(other.name == city.name for other in city_cells.values()):
             faults.add(f"cities.{key}.name", f"another city is also called {show(city.name)}")
-        towns[key] = Town(city.name, wants, city.demand)
-    return towns
+        city_cells[key] = CityCell(city.name, wants, city.demand)
+    return city_cells
 
 
 def _check_rail(cells: dict[Point, Cell], faults: Faults) -> None:
-    """Inside a board a track that stops short is a slip of the typist's, and would silently lose a link."""
+    """Report rail that ends inside the board: it is a typo that would silently lose a link."""
     for point, cell in cells.items():
         for side in cell.sides if isinstance(cell, Rail) else ():
-            ahead = beside(point, side)
+            ahead = neighbor(point, side)
             match cells.get(ahead):
                 case Land():
                     cause = "is open land"
-                case Works():
+                case FactoryCell():
                     cause = "is a factory"
                 case Rail(sides) if opposite(side) not in sides:
                     cause = f"has no rail on its {SIDES[opposite(side)]} side"

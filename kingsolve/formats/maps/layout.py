@@ -4,28 +4,15 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from kingsolve.formats import normalize
 from kingsolve.formats.errors import Faults, Strict, fault
-from kingsolve.formats.fields import LAST_COLUMN, LONGEST_NAME
-from kingsolve.formats.maps.grid import (
-    Board,
-    Cell,
-    Point,
-    Rail,
-    Town,
-    Works,
-    beside,
-    bundled_board,
-    bundled_board_names,
-    opposite,
-    read_board,
-    reading_order,
-)
-from kingsolve.formats.normalize import read_typed, with_keys_of
+from kingsolve.formats.fields import LAST_COLUMN, LONGEST_NAME, Whole, lenient
+from kingsolve.formats.maps import grid
+from kingsolve.formats.maps.grid import Board, Cell, CityCell, FactoryCell, Point, Rail, neighbor, opposite
 from kingsolve.formats.read import named_path, read_file, refuse_stream
 from kingsolve.game import limits
 from kingsolve.game.map import (
@@ -42,10 +29,8 @@ from kingsolve.game.map import (
 )
 from kingsolve.game.text import show, unknown
 
-# Places for large boards that were given none, with edge boards in the notches between them.
-#
-# Map names such as ``lakes-1+gulf-1`` never change their meaning, so neither may anything here.
-
+# Automatic placement: large boards go in fixed slots, and edge boards in the notches between them.
+# Do not change it: a map name such as ``lakes-1+gulf-1`` must always mean the same map.
 
 # A large board is a hexagon with sides of 4 and 5 hexes in turn. Here its first hex is at the first corner.
 _OUTLINE = frozenset((q, r) for q in range(-1, 7) for r in range(8) if 3 <= q + r <= 10)
@@ -55,10 +40,10 @@ _CORNERS = ((3, 0), (6, 0), (6, 4), (3, 7), (-1, 7), (-1, 4))
 _AROUND = ((-4, -4), (4, -8), (8, -4), (4, 4), (-4, 8), (-8, 4))
 
 _SLOTS = ((0, 0), *_AROUND)
-MOST_BOARDS = len(_SLOTS)
+_MAX_ARRANGED = len(_SLOTS)
 
-# Sixths of a turn for the board in each slot. They face its spur and its city on the rim to an edge board.
-_TURNS = (0, 2, 4, 4, 0, 0, 2)
+# In sixths of a turn. They point each board's rail spur and rim city at an edge board.
+_SLOT_ROTATIONS = (0, 2, 4, 4, 0, 0, 2)
 
 _EDGES = ("cape-1", "delta-1", "harbor-1", "marsh-1", "ridge-1", "shore-1")
 
@@ -71,16 +56,16 @@ def is_large(board: Board) -> bool:
 def arrange(large: Sequence[Board]) -> list[Board]:
     """One to seven large boards and their edge boards, laid from row A and column 1 on."""
     slots = _SLOTS[: len(large)]
-    large = [board.turned(sixths) for board, sixths in zip(large, _TURNS, strict=False)]
+    large = [board.rotated(sixths) for board, sixths in zip(large, _SLOT_ROTATIONS, strict=False)]
     boards = [
         board.moved(board.first, _add(slot, _CORNERS[0])) for board, slot in zip(large, slots, strict=True)
     ]
-    spare = [bundled_board(name) for name in _EDGES]
+    spare = [grid.bundled_board(name) for name in _EDGES]
     for tip, sixths in _notches(slots):
         made = Counter(good for board in boards for good in _goods(board))
         # The scarcest good first: a large board makes only four of the five.
         edge = min(spare, key=lambda board: min(made[good] for good in _goods(board)))
-        placed = edge.moved(edge.first, (0, 0)).turned(sixths).moved((0, 0), tip)
+        placed = edge.moved(edge.first, (0, 0)).rotated(sixths).moved((0, 0), tip)
         if all(board.cells.keys().isdisjoint(placed.cells) for board in boards):
             boards.append(placed)
             spare.remove(edge)
@@ -91,7 +76,7 @@ def arrange(large: Sequence[Board]) -> list[Board]:
 
 
 def _notches(slots: Sequence[Point]) -> Iterator[tuple[Point, int]]:
-    """Each corner of an empty slot that meets two boards: its hex, and how far an edge board turns to fit."""
+    """Yield each corner of an empty slot that meets two boards, with the rotation of an edge board there."""
     if len(slots) == 1:
         yield _add(_AROUND[4], _CORNERS[0]), 0  # no notch, but the fifth good is still needed
     empty = sorted({_add(slot, step) for slot in slots for step in _AROUND}.difference(slots))
@@ -103,7 +88,7 @@ def _notches(slots: Sequence[Point]) -> Iterator[tuple[Point, int]]:
 
 
 def _goods(board: Board) -> list[str]:
-    return [cell.good for cell in board.cells.values() if isinstance(cell, Works)]
+    return [cell.good for cell in board.cells.values() if isinstance(cell, FactoryCell)]
 
 
 def _add(one: Point, other: Point) -> Point:
@@ -113,7 +98,7 @@ def _add(one: Point, other: Point) -> Point:
 def join(name: str, boards: Sequence[Board]) -> Map:
     """The map of boards that do not overlap, and lie in row A, column 1 or beyond."""
     cells = {point: cell for board in boards for point, cell in board.cells.items()}
-    cells = {point: cells[point] for point in sorted(cells, key=reading_order)}
+    cells = {point: cells[point] for point in sorted(cells, key=grid.reading_order)}
     spans: dict[int, tuple[int, int]] = {}
     for q, r in cells:
         spans[r] = (spans[r][0] if r in spans else q, q)
@@ -129,40 +114,42 @@ def join(name: str, boards: Sequence[Board]) -> Map:
         cities=tuple(
             City(cell.name, label_at(*point), cell.wants, cell.demand)
             for point, cell in cells.items()
-            if isinstance(cell, Town)
+            if isinstance(cell, CityCell)
         ),
         factories=tuple(
-            Factory(label_at(*point), cell.good) for point, cell in cells.items() if isinstance(cell, Works)
+            Factory(label_at(*point), cell.good)
+            for point, cell in cells.items()
+            if isinstance(cell, FactoryCell)
         ),
         links=tuple(_links(cells)),
     )
 
 
 def _links(cells: Mapping[Point, Cell]) -> Iterator[Link]:
-    """Every track from one city to another. Any other rail is in no link, and so is open land."""
+    """Yield every track from one city to another. Any other rail counts as open land."""
     done: set[Point] = set()
-    for start, town in cells.items():
-        if not isinstance(town, Town):
+    for start, city in cells.items():
+        if not isinstance(city, CityCell):
             continue
         done.add(start)
         for side in range(6):
             track, end = _follow(cells, start, side)
-            if track and end not in done and isinstance(other := cells.get(end), Town):
-                yield Link((town.name, other.name), tuple(label_at(*point) for point in track))
+            if track and end not in done and isinstance(other := cells.get(end), CityCell):
+                yield Link((city.name, other.name), tuple(label_at(*point) for point in track))
 
 
 def _follow(cells: Mapping[Point, Cell], start: Point, side: int) -> tuple[list[Point], Point]:
-    """The rail hexes that run on from this side of a city, and the first hex that does not."""
+    """Follow the rail from one side of a city. Return its hexes, and the first hex past its end."""
     track = []
-    point = beside(start, side)
+    point = neighbor(start, side)
     while isinstance(rail := cells.get(point), Rail) and opposite(side) in rail.sides:
         track.append(point)
         side = rail.sides[1 - rail.sides.index(opposite(side))]
-        point = beside(point, side)
+        point = neighbor(point, side)
     return track, point
 
 
-_MOST_BOARDS = 64
+_MAX_BOARDS = 64
 _ROTATIONS = (0, 60, 120, 180, 240, 300)
 # The last hex that has a label is ZZ999.
 _LAST_ROW = row_number("ZZ")
@@ -171,12 +158,19 @@ _LAST_ROW = row_number("ZZ")
 class _Entry(Strict):
     board: Any
     at: str | None = None
-    rotation: int = 0
+    rotation: Whole = 0
+
+
+def _as_entries(boards: object) -> object:
+    """A name or a path alone is short for ``{"board": name}``."""
+    return (
+        [b if isinstance(b, dict) else {"board": b} for b in boards] if isinstance(boards, list) else boards
+    )
 
 
 class Layout(Strict):
     name: str = ""
-    boards: list[_Entry] = Field(min_length=1, max_length=_MOST_BOARDS)
+    boards: Annotated[list[_Entry], Field(min_length=1, max_length=_MAX_BOARDS), lenient(_as_entries)]
 
 
 def is_layout(data: Mapping[str, Any]) -> bool:
@@ -195,10 +189,7 @@ def read_layout(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
 
 def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """As ``read_layout``, without the check of the rail network and the goods."""
-    data = with_keys_of(Layout, data, origin)
-    if isinstance(listed := data.get("boards"), list | tuple):
-        data = {**data, "boards": [item if isinstance(item, Mapping) else {"board": item} for item in listed]}
-    layout = read_typed(Layout, data, origin)
+    layout = normalize.read_typed(Layout, data, origin)
     for entry in layout.boards:
         entry.at = normalize.label(entry.at)
     faults = Faults(origin)
@@ -210,7 +201,7 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     if (count := sum(len(board.cells) for board in boards)) > limits.HEXES:
         raise fault(origin, "boards", f"have {count:,} hexes, and a map may have at most {limits.HEXES:,}")
     _check_cities(boards, faults)
-    boards = [board.turned(entry.rotation // 60) for board, entry in zip(boards, layout.boards, strict=True)]
+    boards = [board.rotated(entry.rotation // 60) for board, entry in zip(boards, layout.boards, strict=True)]
     places = [axial(entry.at) for entry in layout.boards if entry.at is not None]
     if places:
         boards = [board.moved(board.first, place) for board, place in zip(boards, places, strict=True)]
@@ -225,18 +216,18 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
 def _board(source: object, index: int, folder: Path | None, origin: str, files: dict[Path, Board]) -> Board:
     field = f"boards[{index}].board"
     if isinstance(source, Mapping):
-        return read_board(source, f"{origin}: {field}", f"board {index + 1}")
+        return grid.read_board(source, f"{origin}: {field}", f"board {index + 1}")
     if not isinstance(source, str):
         raise fault(origin, field, f"must be a bundled name, a path or a board, not {show(source)}")
-    if source in bundled_board_names():
-        return bundled_board(source)
+    if source in grid.bundled_board_names():
+        return grid.bundled_board(source)
     if not source.lower().endswith((".toml", ".json")):
         what = "a bundled board or a .toml or .json file"
-        raise fault(origin, field, unknown(source, what, bundled_board_names()))
+        raise fault(origin, field, unknown(source, what, grid.bundled_board_names()))
     path = Path(folder or "", source)
     refuse_stream(os.fspath(path), f"{origin}: {field}")
     if path not in files:
-        files[path] = read_board(read_file(named_path(path, "board")), str(path), path.stem)
+        files[path] = grid.read_board(read_file(named_path(path, "board")), str(path), path.stem)
     return files[path]
 
 
@@ -254,11 +245,11 @@ def _check_entries(entries: list[_Entry], faults: Faults) -> None:
 
 
 def _check_cities(boards: list[Board], faults: Faults) -> None:
-    homes: dict[str, int] = {}
+    board_of: dict[str, int] = {}
     for index, board in enumerate(boards):
-        names = [cell.name for cell in board.cells.values() if isinstance(cell, Town)]
-        if repeated := [name for name in names if homes.setdefault(name, index) != index]:
-            other = _title(boards, homes[repeated[0]])
+        names = [cell.name for cell in board.cells.values() if isinstance(cell, CityCell)]
+        if repeated := [name for name in names if board_of.setdefault(name, index) != index]:
+            other = _title(boards, board_of[repeated[0]])
             faults.add(f"boards[{index}]", f"the city {show(repeated[0])} is already on {other}")
 
 
@@ -278,7 +269,7 @@ def _check_places(boards: list[Board], faults: Faults) -> None:
 
 
 def _check_gaps(boards: list[Board], faults: Faults) -> None:
-    """A map lists what lies between the boards as holes, so they are counted before it is made."""
+    """Count the holes between the boards before a map would list them all."""
     rows: dict[int, set[int]] = {}
     for board in boards:
         for q, r in board.cells:
@@ -290,8 +281,8 @@ def _check_gaps(boards: list[Board], faults: Faults) -> None:
 
 
 def _check_fit(boards: list[Board], faults: Faults) -> None:
-    if len(boards) > MOST_BOARDS:
-        faults.add("boards", f"at most {MOST_BOARDS} can go without a place, not {len(boards)}")
+    if len(boards) > _MAX_ARRANGED:
+        faults.add("boards", f"at most {_MAX_ARRANGED} can go without a place, not {len(boards)}")
     for index, board in enumerate(boards):
         if not is_large(board):
             cause = (

@@ -1,53 +1,177 @@
-"""Reads and checks a map."""
+"""The map format, the bundled maps, and the checks of a map's geometry."""
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from kingsolve.formats import normalize
-from kingsolve.formats.definitions import LinkEntry, MapFile
-from kingsolve.formats.errors import Faults, fault, validate
-from kingsolve.formats.maps.bundled import bundled_map, bundled_map_names
-from kingsolve.formats.maps.layout import is_layout, read_layout
-from kingsolve.formats.normalize import read_on
-from kingsolve.formats.read import Source, open_part
+from kingsolve.formats.errors import Faults, Strict, check_size, fault, validate
+from kingsolve.formats.fields import LAST_COLUMN, WHOLE, Good, Hex, Name, Room, Row, table
+from kingsolve.formats.maps.grid import bundled_board_names
+from kingsolve.formats.maps.layout import assemble, is_layout, read_layout
+from kingsolve.formats.read import DATA, Source, open_part, read_file
 from kingsolve.game import limits
-from kingsolve.game.errors import BadInput, Fault
-from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
+from kingsolve.game.arguments import check_players
 from kingsolve.game.map import City, Factory, Link, Map, axial, distance, is_label, row_number
 from kingsolve.game.names import HOLD
 from kingsolve.game.text import show, trimmed
 
+DEFAULT_MAP = "continent-1"  # stands for one of three maps, by the number of players
+_DEFAULT_BY_PLAYERS = {
+    2: "continent-small-1",
+    **dict.fromkeys((3, 4), "continent-medium-1"),
+    **dict.fromkeys((5, 6, 7), "continent-large-1"),
+}
+
+_Column = Annotated[int, Field(ge=1, le=LAST_COLUMN), WHOLE]
+_ColumnRange = Annotated[list[_Column], Field(min_length=2, max_length=2)]
+
+
+class CityEntry(Strict):
+    at: Hex
+    wants: Good
+    demand: Room
+
+
+class LinkEntry(Strict):
+    cities: Annotated[list[Name], Field(min_length=2, max_length=2)]
+    hexes: Annotated[list[Hex], Field(min_length=1, max_length=limits.HEXES)]
+
+
+class MapFile(Strict):
+    name: Name = "unnamed"
+    rows: Annotated[dict[Row, _ColumnRange], Field(min_length=1), table(normalize.row)]
+    holes: list[Hex] = Field(default_factory=list, max_length=limits.HOLES)
+    cities: Annotated[dict[Name, CityEntry], Field(max_length=limits.CITIES), table(normalize.name, {})]
+    factories: Annotated[dict[Hex, Good], Field(max_length=limits.FACTORIES), table(normalize.label)]
+    links: Annotated[list[LinkEntry], Field(max_length=limits.LINKS)]
+
+
+def read_map(source: Source | Map, players: int | None = None) -> Map:
+    """Return a checked map from a bundled name, a file's path, a dict or a ``Map``.
+
+    ``players`` picks the size of the default map.
+    """
+    return map_from(source, None if players is None else check_players(players), "map", None)
+
+
+def map_from(source: object, players: int | None, origin: str, folder: Path | None) -> Map:
+    map = bundled_map(source, players) if isinstance(source, str) else source
+    if not isinstance(map, Map):
+        data, origin, folder = open_part(source, origin, folder, "map", bundled_map_names())
+        if not is_layout(data):
+            occupancy_of(map := _build(normalize.read_typed(MapFile, data, origin)), origin)
+            return _in_reading_order(map)
+        map = read_layout(data, folder, origin)
+    try:
+        _check_object(map, origin)
+    except (TypeError, AttributeError) as error:
+        cause = f"a Map is made of tuples and of the types in kingsolve.game.map ({error})"
+        raise fault(origin, "", cause) from None
+    return _in_reading_order(map)
+
+
+@cache
+def bundled_map_names() -> tuple[str, ...]:
+    """Return the names of whole maps. Names of large boards, alone or joined by ``+``, are maps as well."""
+    return (DEFAULT_MAP, *sorted(path.stem for path in (DATA / "maps").glob("*.toml")))
+
+
+@lru_cache(maxsize=64)
+def bundled_map(name: str, players: int | None) -> Map | None:
+    """Return the bundled map with this name, or None if there is none."""
+    if name == DEFAULT_MAP:
+        if players is None or players not in _DEFAULT_BY_PLAYERS:
+            fixed = ", ".join(dict.fromkeys(_DEFAULT_BY_PLAYERS.values()))
+            raise fault(name, "", f"needs a number of players from 2 to 7; without one, choose from {fixed}")
+        return bundled_map(_DEFAULT_BY_PLAYERS[players], None)
+    if name in bundled_map_names():
+        # The tests check these rail networks, which saves importing NetworkX here.
+        return assemble(read_file(DATA / "maps" / f"{name}.toml"), None, name)
+    parts = name.split("+")
+    files = [part for part in parts if part.lower().endswith((".toml", ".json"))]
+    if parts[-1] in files or not any(part in bundled_board_names() for part in parts):
+        return None
+    check_size(parts, name)
+    if files:
+        raise fault(name, "", f"only bundled boards can be joined by +; place {files[0]} in a layout file")
+    return read_layout({"boards": parts}, None, name)
+
+
+def link_from(entry: LinkEntry, cities: Collection[str]) -> Link:
+    first, second = (normalize.city(name, cities) for name in entry.cities)
+    return Link((first, second), tuple(entry.hexes))
+
+
+@lru_cache(maxsize=64)
+def _check_object(map: Map, origin: str) -> None:
+    """Check a ``Map`` as a file is checked. It may come from a layout or a pickle."""
+    if any(len(row) != 3 for row in map.rows):
+        raise fault(origin, "rows", "each row is its letters, its first column and its last")
+    file = validate(MapFile, map.to_dict(), origin)
+    # to_dict keeps only one of two entries with the same key.
+    for field in ("rows", "cities", "factories"):
+        if len(getattr(file, field)) < len(getattr(map, field)):
+            raise fault(origin, field, "one of them is listed twice")
+    occupancy_of(map, origin)
+
+
+def _in_reading_order(map: Map) -> Map:
+    """Sort cities and factories by hex, so that the order of a file's keys cannot affect a search."""
+
+    def place(item: City | Factory) -> tuple[int, int]:
+        column, row = axial(item.at)
+        return row, column
+
+    cities, factories = tuple(sorted(map.cities, key=place)), tuple(sorted(map.factories, key=place))
+    is_in_order = (cities, factories) == (map.cities, map.factories)
+    return map if is_in_order else replace(map, cities=cities, factories=factories)
+
+
+def _build(file: MapFile) -> Map:
+    return Map(
+        name=file.name,
+        rows=tuple((row, file.rows[row][0], file.rows[row][1]) for row in sorted(file.rows, key=row_number)),
+        holes=tuple(file.holes),
+        cities=tuple(City(name, city.at, city.wants, city.demand) for name, city in file.cities.items()),
+        factories=tuple(Factory(at, good) for at, good in file.factories.items()),
+        links=tuple(link_from(link, file.cities) for link in file.links),
+    )
+
 
 @dataclass
-class Terrain:
+class Occupancy:
+    """What is on each hex of a map. Its methods record a fault for whatever does not fit."""
+
     board: frozenset[str]
     cities: Mapping[str, str]  # each city's hex
-    things: dict[str, str]  # what stands on a hex, in words
+    contents: dict[str, str]  # what is on each hex, worded for messages
     rail: dict[str, Link]
 
-    def copy(self) -> "Terrain":
-        return Terrain(self.board, self.cities, dict(self.things), dict(self.rail))
+    def copy(self) -> "Occupancy":
+        return Occupancy(self.board, self.cities, dict(self.contents), dict(self.rail))
 
     def on_board(self, at: str, field: str, faults: Faults) -> bool:
         if at not in self.board:
             faults.add(field, f"{at} is not on the board")
         return at in self.board
 
-    def put(self, at: str, thing: str, field: str, faults: Faults) -> None:
-        if at in self.things:
-            faults.add(field, f"{at} is already {self.things[at]}")
+    def place(self, at: str, item: str, field: str, faults: Faults) -> None:
+        if at in self.contents:
+            faults.add(field, f"{at} is already {self.contents[at]}")
         elif self.on_board(at, field, faults):
-            self.things[at] = thing
+            self.contents[at] = item
 
-    def lay(self, link: Link, field: str, faults: Faults) -> None:
+    def add_link(self, link: Link, field: str, faults: Faults) -> None:
         first, last = link.cities
-        thing = f"rail between {first} and {last}"
+        item = f"rail between {first} and {last}"
         for at in link.hexes:
-            self.put(at, thing, f"{field}.hexes", faults)
+            self.place(at, item, f"{field}.hexes", faults)
             self.rail.setdefault(at, link)
         for one, other in pairwise(link.hexes):
             if distance(one, other) > 1:
@@ -73,28 +197,13 @@ class Terrain:
             faults.add(field, f"{at} does not touch {city} at {self.cities[city]}")
 
 
-def survey(map: Map, origin: str) -> Terrain:
-    """The terrain of a map with well-formed values, or ``BadInput``. It is cached: copy it to lay rail."""
-    terrain, found = _survey(map)
-    if terrain is None:
-        faults = Faults(origin)
-        faults.found += (replace(fault, origin=origin) for fault in found)
-        raise faults.error()
-    return terrain
-
-
 @lru_cache(maxsize=64)
-def _survey(map: Map) -> tuple[Terrain | None, list[Fault]]:
-    faults = Faults("")
-    with suppress(BadInput):  # the caller knows the origin, and raises it again
-        return _terrain(map, faults), []
-    return None, faults.found
-
-
-def _terrain(map: Map, faults: Faults) -> Terrain:
-    _check_field(map, faults)
+def occupancy_of(map: Map, origin: str) -> Occupancy:
+    """Check a map's geometry and return what is on each hex. The result is cached: copy it to add rail."""
+    faults = Faults(origin)
+    _check_rows(map, faults)
     faults.raise_any()
-    terrain = Terrain(frozenset(map.hexes), {city.name: city.at for city in map.cities}, {}, {})
+    occupancy = Occupancy(frozenset(map.hexes), {city.name: city.at for city in map.cities}, {}, {})
     named: dict[str, str] = {}
     for city in map.cities:
         if (first := named.setdefault(trimmed(city.name), city.name)) != city.name:
@@ -102,16 +211,16 @@ def _terrain(map: Map, faults: Faults) -> Terrain:
         # A step's "to" or "at" must tell a city from a hex and from the hold.
         if is_label(city.name) or city.name == HOLD:
             faults.add(f"cities.{city.name}", f"a city's name may not be {HOLD!r} or look like a hex")
-        terrain.put(city.at, f"the city {city.name}", f"cities.{city.name}.at", faults)
+        occupancy.place(city.at, f"the city {city.name}", f"cities.{city.name}.at", faults)
     for factory in map.factories:
-        terrain.put(factory.at, f"a {factory.good} factory", f"factories.{factory.at}", faults)
+        occupancy.place(factory.at, f"a {factory.good} factory", f"factories.{factory.at}", faults)
     for index, link in enumerate(map.links):
-        terrain.lay(link, f"links[{index}]", faults)
+        occupancy.add_link(link, f"links[{index}]", faults)
     faults.raise_any()
-    return terrain
+    return occupancy
 
 
-def _check_field(map: Map, faults: Faults) -> None:
+def _check_rows(map: Map, faults: Faults) -> None:
     columns = {row: range(first, last + 1) for row, first, last in map.rows}
     if any(row_number(upper[0]) >= row_number(lower[0]) for upper, lower in pairwise(map.rows)):
         faults.add("rows", "must run from top to bottom, each row once")
@@ -131,81 +240,3 @@ def _check_field(map: Map, faults: Faults) -> None:
     size = sum(len(span) for span in columns.values()) - len(holes)
     if not faults.found and not 1 <= size <= limits.HEXES:
         faults.add("rows", f"a map has from 1 to {limits.HEXES:,} hexes, not {size:,}")
-
-
-_STAND_INS = {"name": "-", "wants": "food", "demand": 1, "factories": {}}
-
-
-def read_map(source: Source | Map, players: int | None = None) -> Map:
-    """A checked map from a bundled name, a file's path, a dict or a ``Map``.
-
-    ``players`` picks the size of a bundled map that is put together by their number.
-    """
-    if players is not None:
-        players, faults = normalize.whole(players), Faults("map")
-        faults.within("players", players, FEWEST_PLAYERS, MOST_PLAYERS)
-        faults.raise_any()
-    return map_from(source, players, "map", None)
-
-
-def map_from(source: object, players: int | None, origin: str, folder: Path | None) -> Map:
-    map = bundled_map(source, players) if isinstance(source, str) else source
-    if not isinstance(map, Map):
-        data, origin, folder = open_part(source, origin, folder, "map", bundled_map_names())
-        if not is_layout(data):
-            built = _build(read_on(MapFile, data, faults := Faults(origin), _STAND_INS))
-            faults.attempt(lambda: survey(built, origin))
-            faults.raise_any()
-            return _in_reading_order(built)
-        map = read_layout(data, folder, origin)
-    check_map(map, origin)
-    return _in_reading_order(map)
-
-
-def check_map(map: Map, origin: str) -> None:
-    """Raise ``BadInput`` unless a map made in code is one that a file could give."""
-    try:
-        _check(map, origin)
-    except (TypeError, AttributeError) as error:
-        cause = f"a Map is made of tuples and of the types in kingsolve.game.map ({error})"
-        raise fault(origin, "", cause) from None
-
-
-def link_from(entry: LinkEntry, cities: Collection[str]) -> Link:
-    first, second = (normalize.city(name, cities) for name in entry.cities)
-    return Link((first, second), tuple(entry.hexes))
-
-
-@lru_cache(maxsize=64)
-def _check(map: Map, origin: str) -> None:
-    if any(len(row) != 3 for row in map.rows):
-        raise fault(origin, "rows", "each row is its letters, its first column and its last")
-    file = validate(MapFile, map.to_dict(), origin)
-    # A table of keys hides repeats.
-    for field in ("rows", "cities", "factories"):
-        if len(getattr(file, field)) < len(getattr(map, field)):
-            raise fault(origin, field, "one of them is listed twice")
-    survey(map, origin)
-
-
-def _in_reading_order(map: Map) -> Map:
-    """A file's keys may come in any order, and the searches number cities and factories by theirs."""
-
-    def place(thing: City | Factory) -> tuple[int, int]:
-        column, row = axial(thing.at)
-        return row, column
-
-    cities, factories = tuple(sorted(map.cities, key=place)), tuple(sorted(map.factories, key=place))
-    is_in_order = (cities, factories) == (map.cities, map.factories)
-    return map if is_in_order else replace(map, cities=cities, factories=factories)
-
-
-def _build(file: MapFile) -> Map:
-    return Map(
-        name=file.name,
-        rows=tuple((row, file.rows[row][0], file.rows[row][1]) for row in sorted(file.rows, key=row_number)),
-        holes=tuple(file.holes),
-        cities=tuple(City(name, city.at, city.wants, city.demand) for name, city in file.cities.items()),
-        factories=tuple(Factory(at, good) for at, good in file.factories.items()),
-        links=tuple(link_from(link, file.cities) for link in file.links),
-    )

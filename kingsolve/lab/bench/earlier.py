@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field
 
 from kingsolve.formats.errors import Strict
+from kingsolve.formats.fields import Whole
 from kingsolve.formats.normalize import read_typed
 from kingsolve.formats.read import Source, open_source
 from kingsolve.lab.bench.suite import Row
@@ -37,7 +38,7 @@ class _Measure(_Part):
     seconds: Figure
     complete: bool
     points_lost: Figure
-    turns: int | None = None
+    turns: Whole | None = None
     budget: Figure | None = None
     simulations: Figure | None = None
 
@@ -50,7 +51,7 @@ class RunFile(_Part):
     positions: list[_Position]
     depth_vs_time: list[_Measure]
     bound_vs_time: list[_Measure]
-    players: int | None = None
+    players: Whole | None = None
     copy_ns: Figure | None = None
     hash_ns: Figure | None = None
     playout_moves_per_s: Figure | None = None

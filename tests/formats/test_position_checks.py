@@ -3,7 +3,7 @@ import random
 import pytest
 
 from kingsolve.formats.plans import read_step
-from kingsolve.formats.positions import check_position, read_position
+from kingsolve.formats.positions import read_position
 from kingsolve.game.names import CHARACTERS, PHASES, STAGES
 
 from .. import reference
@@ -57,7 +57,7 @@ def test_every_decision_of_whole_games_is_accepted_and_written_back():
                 position = read_position(state)
                 assert read_position(position.to_dict()) == position
                 seen |= {position.phase, position.stage}
-            check_position(position)
+            assert read_position(position).to_dict() == position.to_dict()
     assert seen == {*PHASES, *STAGES, None}
 
 

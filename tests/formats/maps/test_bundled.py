@@ -9,10 +9,9 @@ from itertools import combinations, pairwise, permutations
 
 import pytest
 
-from kingsolve.formats.maps.bundled import bundled_map, bundled_map_names
-from kingsolve.formats.maps.grid import Rail, Town, Works, bundled_board, bundled_board_names
+from kingsolve.formats.maps.grid import CityCell, FactoryCell, Rail, bundled_board, bundled_board_names
 from kingsolve.formats.maps.layout import is_large, join
-from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.maps.map import bundled_map, bundled_map_names, read_map
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import distance, network_faults, rail_graph
 from kingsolve.game.names import GOODS
@@ -62,15 +61,17 @@ def test_what_is_bundled():
 @pytest.mark.parametrize("name", LARGE)
 def test_a_large_board_has_five_connected_cities_and_four_factories(name):
     assert is_large(bundled_board(name))
-    assert sorted((town.wants, town.demand) for town in cells(name, Town)) == [(good, 5) for good in GOODS]
-    assert len(cells(name, Works)) == len(set(cells(name, Works))) == 4
+    assert sorted((city.wants, city.demand) for city in cells(name, CityCell)) == [
+        (good, 5) for good in GOODS
+    ]
+    assert len(cells(name, FactoryCell)) == len(set(cells(name, FactoryCell))) == 4
     [only_fault] = network_faults(join(name, [bundled_board(name)]))
     assert only_fault.startswith("no factory makes")
 
 
 @pytest.mark.parametrize("name", EDGES)
 def test_an_edge_board_has_a_factory_and_rail(name):
-    assert [len(cells(name, kind)) for kind in (Town, Works, Rail)] == [0, 1, 1]
+    assert [len(cells(name, kind)) for kind in (CityCell, FactoryCell, Rail)] == [0, 1, 1]
 
 
 @pytest.mark.parametrize(("players", "boards"), [(2, 3), (3, 5), (4, 5), (5, 7), (6, 7), (7, 7)])
@@ -108,7 +109,7 @@ def test_every_choice_of_boards_is_good_to_play(count):
 def test_any_two_boards_are_linked_directly_and_through_an_edge_board():
     for one, other in permutations(LARGE, 2):
         graph = rail_graph(bundled_map(f"{one}+{other}", None))
-        home = {town.name for town in cells(one, Town)}
+        home = {city.name for city in cells(one, CityCell)}
         assert sum((a in home) != (b in home) for a, b in graph.edges()) == 2
 
 

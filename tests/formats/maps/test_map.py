@@ -4,8 +4,7 @@ import pytest
 
 from kingsolve.formats.maps.map import read_map
 from kingsolve.game import limits
-
-from .samples import MAP, changed, refusal
+from tests.formats.samples import MAP, changed, refusal
 
 TOWN = {"at": "A1", "wants": "food", "demand": 5}
 
@@ -23,7 +22,7 @@ def test_two_links_may_join_the_same_cities():
 
 def test_a_bundled_map_goes_by_the_number_of_players():
     assert [len(read_map("continent-1", players).cities) for players in (2, 4, 7)] == [15, 25, 35]
-    assert "players: must be a whole number from 2 to 7" in refusal(read_map, "continent-1", 8)
+    assert "players: 8 is not a whole number from 2 to 7" in refusal(read_map, "continent-1", 8)
     assert "did you mean 'continent-1'?" in refusal(read_map, "continent1", 4)
 
 

@@ -110,7 +110,7 @@ def test_a_fault_in_a_board_names_the_boards_file(tmp_path):
 
 
 def test_the_examples_in_the_manual_work(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "maps.md").read_text()
+    page = (Path(__file__).parents[3] / "docs" / "maps.md").read_text()
     for name, text in re.findall(r"```toml\n# (\S+)\n(.*?)```", page, re.DOTALL):
         (tmp_path / name).write_text(text)
     valleys = read_layout(read_file(tmp_path / "two-valleys.toml"), tmp_path, "two-valleys.toml")

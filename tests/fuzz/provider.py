@@ -5,7 +5,7 @@ import random
 RAW = b"\xff"  # an input that opens with it is given to the reader as it is
 
 
-class Dice:
+class DataProvider:
     """Once the bytes run out every choice is the first, so the first is always the mildest."""
 
     def __init__(self, data):
@@ -32,6 +32,6 @@ class Dice:
         return self.take(self.below(12)).decode(errors="surrogateescape")
 
 
-def rolls(count, seed=0):
+def random_inputs(count, seed=0):
     rng = random.Random(seed)
     return [rng.randbytes(96) for _ in range(count)]

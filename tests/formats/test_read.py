@@ -1,4 +1,4 @@
-"""Errors quote a file that another file or a request named only if it is of the expected format."""
+"""Reading files. Errors quote a file that another file named only if it has the expected format."""
 
 import json
 
@@ -7,10 +7,62 @@ import pytest
 import kingsolve
 from kingsolve.formats.maps.map import read_map
 from kingsolve.formats.plans import read_plan
-from kingsolve.formats.read import named_path
+from kingsolve.formats.positions import read_position
+from kingsolve.formats.read import MOST_BYTES, named_path, read_file
 from kingsolve.formats.values import read_value
+from kingsolve.formats.write import dumps_json, write_file
 
-from .samples import EDITION, EXAMPLE, MAP, changed, refusal
+from .samples import CASES, EDITION, EXAMPLE, MAP, changed, refusal
+
+
+@pytest.mark.parametrize("name", ["p.json", "p.toml", "p"])
+def test_a_byte_order_mark_and_windows_line_ends_change_nothing(tmp_path, name):
+    text = (CASES / "example.toml").read_text() if name == "p.toml" else dumps_json(EXAMPLE)
+    (tmp_path / name).write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert read_position(tmp_path / name) == read_position(EXAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("p.json", b" \n", "the file is empty"),
+        ("p.json", b'{"round": 1,\n,}', "line 2, column 1: not valid JSON"),
+        ("p.json", b'{"round": 1,\n"turn" 2}', "line 2, column 8: not valid JSON"),
+        ("p.json", b'{"round": 1, "round": 2}', "'round' is repeated"),
+        ("p.json", b"[1]", "must hold a table of keys"),
+        ("p.json", b"[" * 100_000, "nested too deeply"),
+        ("p.json", b'{"round": ' + b"9" * 5000 + b"}", "more than 100 digits"),
+        ("p.json", '{"name": "Zoë"}'.encode("cp1252"), "save the file as UTF-8"),
+        ("p.json", b" " * (MOST_BYTES + 1), "larger than 4 MiB"),
+        ("p.toml", b"round = 1\nround = 2", "not valid TOML"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_broken_file_is_named_with_the_cause(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    message = refusal(read_file, tmp_path / name)
+    assert message.startswith(str(tmp_path / name)) and cause in message
+
+
+def test_what_is_no_file_is_refused(tmp_path):
+    assert "no such file" in refusal(read_position, tmp_path / "absent.json")
+    assert "cannot be read" in refusal(read_position, tmp_path)
+    assert "not a valid file name" in refusal(read_position, "a\0b")
+    assert "must be a table of keys or a file's path, not 3" in refusal(read_position, 3)
+
+
+def test_paths_start_from_the_folder_of_the_file_that_has_them(tmp_path):
+    (tmp_path / "parts").mkdir()
+    write_file(MAP, tmp_path / "parts" / "map.json")
+    write_file(EDITION, tmp_path / "parts" / "edition.toml")
+    write_file(
+        changed(EXAMPLE, {"map": "parts/map.json", "edition": "parts/edition.toml"}), tmp_path / "p.toml"
+    )
+    assert read_position(tmp_path / "p.toml") == read_position(EXAMPLE)
+
+    write_file(changed(MAP, {"factories.A4": "wool"}), tmp_path / "parts" / "map.json")
+    assert "map.json: factories.A4: 'wool'" in refusal(read_position, tmp_path / "p.toml")
+
 
 # "zq" is in every key and value that must not be shown.
 OTHER_FILES = [

@@ -1,4 +1,4 @@
-"""The folder in which the targets run, and the fence around it."""
+"""The folder in which the targets run, and the limits on what they can reach."""
 
 import json
 import os
@@ -23,7 +23,7 @@ from .samples import BOARD, NOTATION
 def confined():
     """Work in a new folder. To a reader no other file exists but kingsolve's own, and no bot is imported."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        _furnish()
+        _write_samples()
         own = [folder, Path(kingsolve.__file__).parent, BUNDLED, CASES]
         with (
             patch("kingsolve.formats.read.open", _only_in(own, open), create=True),
@@ -35,7 +35,7 @@ def confined():
             yield
 
 
-def _furnish():
+def _write_samples():
     for name, text in {
         "position.json": json.dumps(EXAMPLE),
         "edition.json": json.dumps(EDITION),
