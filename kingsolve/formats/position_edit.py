@@ -126,7 +126,7 @@ def _defaults(position: Position) -> dict[str, Any]:
 
 
 def _merge_table(path: KeyPath, typed: Keys, old: Keys, new: Keys, defaults: Keys) -> dict[str, Any]:
-    """Apply the changes from ``old`` to ``new`` to ``typed``. A new key follows its predecessor in ``new``."""
+    """Change ``typed`` as ``old`` changed to ``new``. A new key follows its predecessor in ``new``."""
     names = [*new, *old]
     typed_keys = {
         normalize.city(key, names)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, NoReturn
 
 from kingsolve.formats.errors import TOO_DEEP, TOO_LARGE, excess
-from kingsolve.formats.read import MOST_BYTES
+from kingsolve.formats.read import MOST_BYTES, unique_keys
 from kingsolve.game import limits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.text import readable, show
@@ -58,7 +58,7 @@ def parse(line: bytes) -> object:
         raise Refusal(PARSE_ERROR, f"the line is longer than {MOST_BYTES >> 20} MiB")
     try:
         text = line.decode("utf-8-sig")  # some languages' writers open with a byte order mark
-        return json.loads(text, object_pairs_hook=_table, parse_float=_number, parse_constant=_not_json)
+        return json.loads(text, object_pairs_hook=unique_keys, parse_float=_number, parse_constant=_not_json)
     except UnicodeDecodeError:
         raise Refusal(PARSE_ERROR, "the line is not UTF-8 text") from None
     except RecursionError:
@@ -121,12 +121,3 @@ def _number(text: str) -> int | float:
 
 def _not_json(text: str) -> NoReturn:
     raise ValueError(f"{show(text)} is not a finite number")
-
-
-def _table(pairs: list[tuple[str, Any]]) -> Message:
-    table: Message = {}
-    for key, value in pairs:
-        if key in table:
-            raise ValueError(f"the key {show(key)} is repeated in one object")
-        table[key] = value
-    return table

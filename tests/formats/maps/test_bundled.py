@@ -141,7 +141,7 @@ def test_a_bad_choice_of_boards_is_explained(name, message):
 
 def test_the_default_map_loads_without_networkx():
     code = (
-        "import sys; from kingsolve.formats.bundled_maps import bundled_map;"
+        "import sys; from kingsolve.formats.maps.map import bundled_map;"
         "print(bundled_map('continent-1', 4).name, 'networkx' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
