@@ -124,7 +124,7 @@ class PositionFile(Strict):
 
 
 def _objective_kind(value: object) -> str:
-    return "[table]" if isinstance(value, Mapping) else "[name]"
+    return "[table]" if isinstance(value, Mapping | list) else "[name]"
 
 
 ObjectiveEntry = Annotated[
