@@ -13,7 +13,7 @@ from kingsolve.cli import options
 from kingsolve.cli.output import answer, echo, examples
 from kingsolve.formats import templates
 from kingsolve.formats.editions import bundled_edition_names
-from kingsolve.formats.maps.bundled import DEFAULT_MAP, bundled_map
+from kingsolve.formats.maps.map import DEFAULT_MAP, bundled_map
 from kingsolve.formats.states import DEFAULT_EDITION, saved_text
 from kingsolve.formats.write import drafted, write_whole
 
