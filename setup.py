@@ -25,6 +25,9 @@ PORTABLE = ["-fno-strict-aliasing", "-ffp-contract=off"]
 
 def stage_headers() -> None:
     """Cython finds a header by its module's name, so lay the headers out as the package."""
+    for staged in HEADERS.glob("*/*/*/*.pxd"):
+        if not Path("kernels", *staged.parts[-2:]).exists():
+            staged.unlink()
     for header in Path("kernels").glob("*/*.pxd"):
         copy = HEADERS / "kingsolve" / "_kernels" / header.relative_to("kernels")
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -14,7 +14,7 @@ from kingsolve._kernels.best_round.sale_bounds cimport (
     ACTION_OPEN, ACTION_UPGRADE, Supply, add_lot, final_price, load_depot, load_factory, steal, tolls_from,
     unload,
 )
-from kingsolve._kernels.core.bits cimport bit, hash_words, scramble, u16, u8
+from kingsolve._kernels.core.bits cimport bit, hash_words, mix64, u8, u16
 from kingsolve._kernels.core.board cimport (
     BISHOP, COREY, FLORA, GOODS, MAX_CITIES, MAX_DEPOTS, NONE, NO_HEX, city_pair,
 )
@@ -471,7 +471,7 @@ cdef void finish_round(Node* n) noexcept nogil:
 
 cdef inline bint is_new(Search* s, const ExactState* state, int slot) noexcept nogil:
     cdef u64 key = hash_words(state, sizeof(ExactState) >> 3)
-    key = scramble(key + s.suffix_key[min(slot, s.timeline.slots)] + max(0, slot - s.timeline.slots))
+    key = mix64(key + s.suffix_key[min(slot, s.timeline.slots)] + max(0, slot - s.timeline.slots))
     if s.seen[key % SEEN_SLOTS] == key and not s.exhaustive:
         return False
     s.seen[key % SEEN_SLOTS] = key
@@ -532,7 +532,7 @@ cdef u64 itinerary_key(const Search* s) noexcept nogil:
     cdef u64 key = s.purchases.key
     cdef int i
     for i in range(s.timeline.slots):
-        key = scramble(key + pick_key(s, i))
+        key = mix64(key + pick_key(s, i))
     return key
 
 
@@ -542,10 +542,10 @@ cdef void set_suffix_keys(Search* s) noexcept nogil:
     cdef int i
     for i in range(s.ban_count):
         separate |= not s.bans[i].any_cards
-    cdef u64 key = s.purchases.key, salt = scramble(itinerary_key(s) + s.shortlists) if separate else 0
+    cdef u64 key = s.purchases.key, salt = mix64(itinerary_key(s) + s.shortlists) if separate else 0
     for i in range(s.timeline.slots, -1, -1):
         if i < s.timeline.slots and changes_state(s.picks[i].kind):
-            key = scramble(key + pick_key(s, i))
+            key = mix64(key + pick_key(s, i))
         s.suffix_key[i] = key + salt
 
 

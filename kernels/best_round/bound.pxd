@@ -3,7 +3,7 @@
 
 from kingsolve._kernels.best_round.problem cimport UnitValues
 from kingsolve._kernels.best_round.sale_bounds cimport RemainingRound
-from kingsolve._kernels.core.bits cimport i64, u64, u8
+from kingsolve._kernels.core.bits cimport i64, u8, u64
 
 cdef enum:
     CACHED_LISTS = 2048

@@ -5,7 +5,7 @@ from kingsolve._kernels.best_round.sale_bounds cimport (
     ACTION_OPEN, ACTION_TAKEN, ANY_DEPOT, BestCase, Lot, Market, Supply, TollTable, aboard, best_sales,
     find_best_case, init_market, leftover_value, made_good_value, open_transfers, stored, tolls_from,
 )
-from kingsolve._kernels.core.bits cimport bit, lowest, scramble, u16
+from kingsolve._kernels.core.bits cimport bit, lowest, mix64, u16
 from kingsolve._kernels.core.board cimport CLINT, FLORA, GOODS
 
 cdef enum:
@@ -476,13 +476,13 @@ cdef inline size_t used_bytes(const Options* options) noexcept nogil:
 
 cdef u64 knapsack_key(const RemainingRound* r) noexcept nogil:
     """A hash of everything that the bound reads from `r` and that options_key leaves out."""
-    cdef u64 key = scramble(r.assets), counts = r.transfers | r.stop_transfers << 8 | <u64>r.cash << 16
+    cdef u64 key = mix64(r.assets), counts = r.transfers | r.stop_transfers << 8 | <u64>r.cash << 16
     cdef int i
     for i in range(r.purchases):
         key = key * 0x9E3779B97F4A7C15ULL + r.spent[i + 1] + 1
     for i in range(r.now):
         counts |= <u64>r.action[i] << 48 + 2 * i
-    return scramble(scramble(key) + counts)
+    return mix64(mix64(key) + counts)
 
 
 cdef i64 case_bound(RemainingRound* r, const UnitValues* v, BoundCache* cache, i64 cutoff) noexcept nogil:
@@ -498,7 +498,7 @@ cdef i64 case_bound(RemainingRound* r, const UnitValues* v, BoundCache* cache, i
     if cache != NULL:
         key = knapsack_key(r)
         for good in range(GOODS):
-            keys[good] = scramble(options_key(r, good) + v.number)
+            keys[good] = mix64(options_key(r, good) + v.number)
             key += keys[good]
         cached = &cache.bounds[key % CACHED_BOUNDS]
         if cached.key == key and (cached.exact or cached.bound <= cutoff):

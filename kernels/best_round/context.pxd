@@ -6,7 +6,7 @@ from kingsolve._kernels.best_round.problem cimport (
     MAX_SLOTS, SITE_KINDS, Demand, Network, Problem, PurchasePlan, Purchases, Timeline,
 )
 from kingsolve._kernels.best_round.sale_bounds cimport TollTable
-from kingsolve._kernels.core.bits cimport i32, i64, u16, u32, u64, u8
+from kingsolve._kernels.core.bits cimport i32, i64, u8, u16, u32, u64
 from kingsolve._kernels.core.board cimport GOODS, MAX_DEPOTS, MAX_FACTORIES, MAX_STOPS, TURNS
 from kingsolve._kernels.core.state cimport Step
 from kingsolve._kernels.core.stop cimport Stop, must_stop
@@ -94,8 +94,8 @@ ctypedef struct Search:
     i64 cutoff              # a branch whose bound is not above this is pruned
     i64 best
     PlanSteps best_plan
-    u64 nodes, node_limit, shortlists
-    bint stopped
+    Stop stop               # its work is the number of nodes
+    u64 shortlists
     int horizon             # an exact state at this slot is a leaf, valued by its bound
     bint exhaustive         # for audits: no pruning and no transposition table
     u64 unsound             # bounds that were below a value found under them

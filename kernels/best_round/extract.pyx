@@ -8,7 +8,7 @@ from kingsolve._kernels.best_round.flights cimport (
 from kingsolve._kernels.best_round.problem cimport (
     NO_DEPOT, SITE_KINDS, TRACK, Edge, Network, Problem, depot_on_edge, place_depot,
 )
-from kingsolve._kernels.core.bits cimport u16, u64, u8
+from kingsolve._kernels.core.bits cimport u8, u16, u64
 from kingsolve._kernels.core.board cimport GOODS, MAX_DEPOTS, MAX_HEXES, MAX_STOPS, NONE, NO_HEX
 from kingsolve._kernels.core.state cimport (
     DO_ADJUST, DO_BUILD, DO_FLY, DO_PASS, DO_REFLY, DO_SHIP, DO_TRACK, DO_TRANSFORM, Step, link_hexes,

@@ -4,7 +4,7 @@
 # reachable so far: the cards left, the diamonds spent, and the set of hexes where the airship can then be.
 
 from kingsolve._kernels.best_round.problem cimport Problem
-from kingsolve._kernels.core.bits cimport u16, u32, u64, u8
+from kingsolve._kernels.core.bits cimport u8, u16, u32, u64
 from kingsolve._kernels.core.board cimport MAX_CARDS, TURNS
 
 cdef enum:

@@ -2,7 +2,7 @@ from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.best_round.problem cimport pop_lowest
-from kingsolve._kernels.core.bits cimport bit, lowest, scramble
+from kingsolve._kernels.core.bits cimport bit, lowest, mix64
 from kingsolve._kernels.core.board cimport Board, Course, can_land
 from kingsolve._kernels.core.state cimport unseen_cards
 
@@ -99,7 +99,7 @@ cdef Layer* new_layer(Flights* f, int kind, size_t branches) noexcept nogil:
 
 cdef inline void add_state(Flights* f, Layer* layer, u64 cards, const u64* hexes) noexcept nogil:
     # States with the same cards left are merged. A miss in the table only keeps a duplicate.
-    cdef size_t* known = &f.merge[scramble(cards) % MERGE_SLOTS]
+    cdef size_t* known = &f.merge[mix64(cards) % MERGE_SLOTS]
     cdef int i
     if known[0] >= layer.states or state_at(f, layer, known[0])[0] != cards:
         known[0] = layer.states

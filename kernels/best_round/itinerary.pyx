@@ -389,7 +389,9 @@ cdef void visit(
     else:
         add_children(&n)
         for i in range(min(n.count, how.width)):
-            if s.stop.stopped or s.stop.work > how.last_node or (n.children[i].bound <= s.cutoff and not s.exhaustive):
+            if s.stop.stopped or s.stop.work > how.last_node:
+                break
+            if n.children[i].bound <= s.cutoff and not s.exhaustive:
                 break
             visit_child(&n, &n.children[i])
         free(n.children)

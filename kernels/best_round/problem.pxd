@@ -1,7 +1,7 @@
 # The constant data of a best-round problem, and the top level of its search: timelines and purchases.
-# docs/search.md explains the search, and why its bounds are sound.
+# docs/best-round.md explains the search, and why its bounds are sound.
 
-from kingsolve._kernels.core.bits cimport i32, i64, lowest, scramble, u16, u32, u64, u8
+from kingsolve._kernels.core.bits cimport i32, i64, lowest, mix64, u8, u16, u32, u64
 from kingsolve._kernels.core.board cimport (
     GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES, MAX_HEXES, MAX_PLAYERS, TURNS, Board,
 )
@@ -180,7 +180,7 @@ cdef inline int depot_on_edge(const Network* net, int edge) noexcept nogil:
 cdef inline int place_depot(const Problem* p, Network* net, int edge, int at) noexcept nogil:
     # Gives an unplaced depot its edge, and returns its number.
     net.unplaced[p.edge[edge].kind] -= 1
-    net.key ^= scramble(edge + 1)
+    net.key ^= mix64(edge + 1)
     net.edge[net.depots], net.hex[net.depots] = edge, at
     net.depots += 1
     return net.depots - 1

@@ -1,6 +1,6 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport bit, members
+from kingsolve._kernels.core.bits cimport bit, popcount
 from kingsolve._kernels.core.board cimport (
     AURELIA, CLINT, EVA, EZEKIEL, GODFATHER, IMPERIAL, ISAAC, NONE, NO_HEX, ROSE_THRONE, ROUNDS, SPHINX,
     TOKENS, TOP_LEVEL, Pair, hex_distance,
@@ -204,7 +204,7 @@ cdef void init_timeline(const Problem* p, Timeline* t, int forfeits, int extras,
     cdef Slot* slot
     cdef int turn, i
     memset(t, 0, sizeof(Timeline))
-    t.forfeits, t.extras, t.special_turn = members(forfeits), members(extras), special
+    t.forfeits, t.extras, t.special_turn = popcount(forfeits), popcount(extras), special
     for turn in range(p.start.turn, TURNS):
         if forfeits >> turn & 1:
             add_slot(p, t, turn, FLIGHT, SLOT_FORFEIT, False)
@@ -263,10 +263,10 @@ cdef int list_timelines(const Problem* p, Timeline* timelines) noexcept nogil:
         if has_begun(p, p.start.turn) and p.start.stage == LAST_TRANSFER:
             open_turns &= open_turns - 1
         for extras in range(1 << TURNS):
-            if extras & ~open_turns or members(extras) > tokens:
+            if extras & ~open_turns or popcount(extras) > tokens:
                 continue
             # Dominance: a token that has no weight may as well be spent on funds.
-            if p.weights.tokens == 0 and members(extras) < min(tokens, members(open_turns)):
+            if p.weights.tokens == 0 and popcount(extras) < min(tokens, popcount(open_turns)):
                 continue
             for special_turn in range(NO_TURN, TURNS):
                 if special_fits(p, special_turn) and not (special_turn >= 0 and forfeits >> special_turn & 1):

@@ -1,7 +1,7 @@
 # The parts of the bound that concern one good: how many the player can have, and what they can earn by rail.
 
 from kingsolve._kernels.best_round.problem cimport MAX_ACTIONS, Demand, Network, Problem, UnitValues
-from kingsolve._kernels.core.bits cimport i32, i64, u16, u64, u8
+from kingsolve._kernels.core.bits cimport i32, i64, u8, u16, u64
 from kingsolve._kernels.core.board cimport GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES
 
 cdef enum:

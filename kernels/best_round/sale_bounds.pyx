@@ -3,7 +3,7 @@ from libc.string cimport memcpy, memset
 from kingsolve._kernels.best_round.problem cimport (
     NEG_INF, NO_DEPOT, SITE_KINDS, Edge, depot_on_edge, other_end, pop_lowest, toll_cost,
 )
-from kingsolve._kernels.core.bits cimport bit, scramble
+from kingsolve._kernels.core.bits cimport bit, mix64
 from kingsolve._kernels.core.board cimport BISHOP, FLORA, NONE, NO_HEX, city_pair
 
 # The labels of a Bellman-Ford search, by the number of unplaced depots used on the way.
@@ -71,7 +71,7 @@ cdef void set_digests(const Problem* p, TollTable* table) noexcept nogil:
         table.digest[good] = 0
         while cities:
             city = pop_lowest(&cities)
-            table.digest[good] += scramble(1 + city + (table.to_city[city] << 8))
+            table.digest[good] += mix64(1 + city + (table.to_city[city] << 8))
 
 
 cdef const TollTable* tolls_from(const RemainingRound* r, int depot, int relays) noexcept nogil:
@@ -83,7 +83,7 @@ cdef const TollTable* tolls_from(const RemainingRound* r, int depot, int relays)
         site_kinds |= (net.unplaced[i] > 0) << i
     unplaced = min(unplaced, stops)
     cdef u64 key = 0 if depot == ANY_DEPOT else net.edge[depot] + 1
-    key = scramble(net.key + (key << 32 | site_kinds << 24 | unplaced << 16 | relays << 8 | r.train))
+    key = mix64(net.key + (key << 32 | site_kinds << 24 | unplaced << 16 | relays << 8 | r.train))
     cdef TollTable* table = &r.toll_cache[key % TOLL_TABLES]
     if table.key != key:
         table.key, table.reached = key, 0

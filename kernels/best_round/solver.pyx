@@ -5,7 +5,9 @@ from libc.string cimport memset
 
 from kingsolve._kernels.best_round.amounts cimport NO_HORIZON, itinerary_key, search_amounts
 from kingsolve._kernels.best_round.bound cimport BoundCache
-from kingsolve._kernels.best_round.context cimport CLOCK_EVERY, POLLS_A_SECOND, PICK_LOAD, PICK_STEAL, SEEN_SLOTS, Ban, Search, count_node
+from kingsolve._kernels.best_round.context cimport (
+    CLOCK_EVERY, PICK_LOAD, PICK_STEAL, POLLS_A_SECOND, SEEN_SLOTS, Ban, Search, count_node,
+)
 from kingsolve._kernels.best_round.flights cimport (
     LAYER_FORFEIT, LAYER_VISIT, MAX_WORDS, FlightPath, Layer, PathQuery, add_hex, find_flight_path,
     free_flights, init_flights,
@@ -16,7 +18,7 @@ from kingsolve._kernels.best_round.problem cimport (
     list_timelines, next_purchases, same_counts,
 )
 from kingsolve._kernels.best_round.sale_bounds cimport TOLL_TABLES, TollTable
-from kingsolve._kernels.core.bits cimport bit, i64, scramble, u32, u64
+from kingsolve._kernels.core.bits cimport bit, i64, mix64, u32, u64
 from kingsolve._kernels.core.board cimport MAX_HEXES, TURNS
 from kingsolve._kernels.core.stop cimport Polled, never_stop, start_polling
 from kingsolve._kernels.rules.game cimport Game, step_to_dict
@@ -212,7 +214,7 @@ cdef class RoundSearch(Polled):
                     return
                 plan.bound = root_bound(s, &plan.no_cash_bound)
                 plan.number += 1
-                plan.key = scramble(<u64>i << 32 | plan.number)
+                plan.key = mix64(<u64>i << 32 | plan.number)
                 self.plans[self.plan_count] = plan
                 self.plan_count += plan.bound > s.cutoff or s.exhaustive
                 if not next_purchases(&s.problem, s.timeline, &plan.buys):

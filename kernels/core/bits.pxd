@@ -25,7 +25,7 @@ cdef inline u64 bit(int index) noexcept nogil:
     return (<u64>1) << index
 
 
-cdef inline int members(u64 bits) noexcept nogil:  # population count
+cdef inline int popcount(u64 bits) noexcept nogil:  # population count
     cdef int count = 0
     while bits:
         bits &= bits - 1
@@ -33,7 +33,7 @@ cdef inline int members(u64 bits) noexcept nogil:  # population count
     return count
 
 
-cdef inline u64 scramble(u64 x) noexcept nogil:  # the SplitMix64 finalizer
+cdef inline u64 mix64(u64 x) noexcept nogil:  # the SplitMix64 finalizer
     x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9ULL
     x = (x ^ (x >> 27)) * 0x94D049BB133111EBULL
     return x ^ (x >> 31)
@@ -48,10 +48,10 @@ cdef inline u64 hash_words(const void* data, size_t words) noexcept nogil:
         mixed = (word[i] + (i + 1) * 0x9E3779B97F4A7C15ULL) * 0xD6E8FEB86659FD93ULL
         mixed = (mixed ^ (mixed >> 32)) * 0xD6E8FEB86659FD93ULL
         total += mixed ^ (mixed >> 32)
-    return scramble(total)
+    return mix64(total)
 
 
 # A uniform integer in [0, limit). `stream` is the caller's SplitMix64 state.
 cdef inline u32 random_below(u64* stream, u32 limit) noexcept nogil:
     stream[0] += 0x9E3779B97F4A7C15ULL
-    return <u32>(((scramble(stream[0]) >> 32) * limit) >> 32)
+    return <u32>(((mix64(stream[0]) >> 32) * limit) >> 32)

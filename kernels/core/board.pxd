@@ -1,6 +1,6 @@
 # The constant part of a game: the map's tables and the edition's numbers. Built once and shared.
 
-from kingsolve._kernels.core.bits cimport i32, u16, u32, u64, u8
+from kingsolve._kernels.core.bits cimport i32, u8, u16, u32, u64
 
 cdef enum:
     GOODS = 5

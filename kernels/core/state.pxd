@@ -3,7 +3,7 @@
 
 from libc.string cimport memcpy
 
-from kingsolve._kernels.core.bits cimport hash_words, i32, i64, u16, u32, u64, u8
+from kingsolve._kernels.core.bits cimport hash_words, i32, i64, u8, u16, u32, u64
 from kingsolve._kernels.core.board cimport (
     ALL_LINKS, GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES, MAX_PLAYERS, MAX_STOPS, MAX_TRACKS,
     MAX_TRACK_HEXES, NONE, NO_TEAM, THADDEUS, TOP_LEVEL, TURNS, VICTOR, Board,

@@ -1,7 +1,7 @@
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport bit, lowest, members, u8, u32, u64
+from kingsolve._kernels.core.bits cimport bit, lowest, popcount, u8, u32, u64
 from kingsolve._kernels.core.board cimport (
     GOODS, MAX_CITIES, NONE, THADDEUS, Board, Course, city_pair, hex_distance,
 )
@@ -104,4 +104,4 @@ cdef void find_access(const MapTables* map, const State* s, int seat, MarketAcce
             access.all_room[wanted(s, b, city)] += s.room[city]
         else:
             access.next_room[wanted(s, b, city)] += s.room[city]
-    access.city_count, access.served_count = members(access.cities), members(access.served)
+    access.city_count, access.served_count = popcount(access.cities), popcount(access.served)

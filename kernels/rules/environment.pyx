@@ -3,7 +3,7 @@
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp
 
-from kingsolve._kernels.core.bits cimport i64, scramble, u16, u64, u8
+from kingsolve._kernels.core.bits cimport i64, mix64, u8, u16, u64
 from kingsolve._kernels.core.board cimport (
     GOODS, MAX_TRACKS, NONE, NO_CHARACTER, NO_TEAM, ROUNDS, TURNS, UNKNOWN, Board,
 )
@@ -15,7 +15,7 @@ from kingsolve._kernels.core.state cimport (
 from kingsolve._kernels.rules.apply cimport perform, seat_to_move
 from kingsolve._kernels.rules.game cimport Game, step_from_dict, step_to_dict
 from kingsolve._kernels.rules.movegen cimport legal_choices
-from kingsolve._kernels.rules.step cimport choose, hide_from, note, random_choice, spell
+from kingsolve._kernels.rules.step cimport choose, draft_step, hide_from, random_choice, record_choice
 
 cdef enum:  # the parts of an observation, as Observer lists them
     O_SEAT, O_TO_MOVE, O_START_PLAYER, O_ROUND, O_PHASE, O_TURN, O_STAGE, O_QUESTION
@@ -41,7 +41,7 @@ def after(Game game not None, i64 choice):
     if not is_legal(&game.state, game.board, choice):
         return None
     cdef Game child = game.copy()
-    cdef bint whole = note(&child.state, child.board, choice)
+    cdef bint whole = record_choice(&child.state, child.board, choice)
     if whole:
         perform(&child.state, child.board, &child.state.draft)
     return child, whole
@@ -50,7 +50,7 @@ def after(Game game not None, i64 choice):
 def step_ended_by(Game game not None, i64 choice):
     """The whole step that a choice would end, or None."""
     cdef State s = game.state
-    if is_legal(&s, game.board, choice) and note(&s, game.board, choice):
+    if is_legal(&s, game.board, choice) and record_choice(&s, game.board, choice):
         return step_to_dict(&s.draft)
     return None
 
@@ -63,10 +63,10 @@ def choice_toward(Game game not None, dict fields not None):
     cdef int i
     for i in range(legal_choices(&game.state, game.board, choices)):
         copy_state(&s, &game.state)
-        if note(&s, game.board, choices[i]):
+        if record_choice(&s, game.board, choices[i]):
             if memcmp(&s.draft, &step, sizeof(Step)) == 0:
                 return choices[i]
-        elif spell(&s, game.board, &step):
+        elif draft_step(&s, game.board, &step):
             return choices[i]
     return None
 
@@ -220,7 +220,7 @@ cdef class Games:
         if self.states == NULL or self.streams == NULL or self.seeds == NULL:
             raise MemoryError
         for i in range(count):
-            self.streams[i] = scramble(scramble(seed) + i)
+            self.streams[i] = mix64(mix64(seed) + i)
             self.begin(i)
 
     def __dealloc__(self):

@@ -20,7 +20,7 @@ from kingsolve._kernels.rules.geometry cimport Tables
 from kingsolve._kernels.rules.movegen cimport least_tolls, legal_choices
 from kingsolve._kernels.rules.scoring cimport Weights, objective_value, read_weights, settle
 from kingsolve._kernels.rules.step cimport (
-    chance_weight, choice_for, choose, hide_from, is_duplicate, note, resample, spell,
+    chance_weight, choice_for, choose, draft_step, hide_from, is_duplicate, record_choice, resample,
 )
 
 CODES = {"pass": C_PASS, "card": C_CARD, "count": C_COUNT, "city": C_CITY, "link": C_LINK, "hex": C_HEX}
@@ -226,7 +226,7 @@ cdef class Game:
         cdef Step step = step_from_dict(fields)
         cdef State draft
         copy_state(&draft, &self.state)
-        legal = spell(&draft, self.board, &step)
+        legal = draft_step(&draft, self.board, &step)
         if legal:
             perform(&self.state, self.board, &step)
         return legal
@@ -268,7 +268,7 @@ cdef int cheapest_route_choice(const State* s, const Board* b, const u16* choice
         if choices[i] == C_PASS:
             return C_PASS
         copy_state(&after, s)
-        note(&after, b, choices[i])
+        record_choice(&after, b, choices[i])
         tolls = least_tolls(&after, b)
         if i == 0 or tolls < least:
             best, least = choices[i], tolls
@@ -303,7 +303,7 @@ cdef void collect_steps(const State* s, const Board* b, const StepFilter* only, 
         if len(found) >= only.most:
             return
         copy_state(&after, s)
-        whole = note(&after, b, choices[i])
+        whole = record_choice(&after, b, choices[i])
         if not only.kinds >> after.draft.kind & 1:
             continue
         if not whole:
@@ -345,7 +345,7 @@ cdef i64 count_leaves(const State* s, const Board* b, int depth, u64* visits) ex
             PyErr_CheckSignals()
     for i in range(legal_choices(s, b, choices)):
         copy_state(&after, s)
-        if not note(&after, b, choices[i]):
+        if not record_choice(&after, b, choices[i]):
             total += count_leaves(&after, b, depth, visits)
         elif not is_duplicate(&after, b):
             perform(&after, b, &after.draft)

@@ -1,7 +1,7 @@
 from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_Realloc
 from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.core.bits cimport bit, members, u16, u32, u8
+from kingsolve._kernels.core.bits cimport bit, popcount, u8, u16, u32
 from kingsolve._kernels.core.board cimport (
     CLINT, EVA, MAX_COURSES, MAX_DEPOTS, MAX_HEXES, MAX_PLAYERS, MAX_SPEED, NONE, NO_CHARACTER, NO_HEX,
     NO_TEAM, TOKENS, TOP_LEVEL, Board, Course, Pair, can_land, city_pair, course_for, hex_distance,
@@ -165,7 +165,7 @@ cdef class Tables:
             b.link_first[i + 1] = rail
             b.link_room[i] = min(len(hexes), MAX_PLAYERS)
         for i in range(1 << MAX_PLAYERS):
-            b.seats_in[i] = members(i)
+            b.seats_in[i] = popcount(i)
 
     cdef void list_pairs(self) noexcept:
         cdef Board* b = &self.board

@@ -1,4 +1,4 @@
-from kingsolve._kernels.core.bits cimport bit, i64, lowest, members, u16, u64, u8
+from kingsolve._kernels.core.bits cimport bit, i64, lowest, popcount, u8, u16, u64
 from kingsolve._kernels.core.board cimport (
     AURELIA, BISHOP, COREY, ELI, FLORA, GOODS, MAX_DEPOTS, MAX_WAGER, NONE, NO_TEAM, SEBASTIAN, TURNS,
     UNKNOWN, Board, Course, Pair, can_land, city_pair, course_for,
@@ -22,7 +22,7 @@ from kingsolve._kernels.rules.apply cimport (
 )
 from kingsolve._kernels.rules.geometry cimport can_join, longest_track, track_steps
 from kingsolve._kernels.rules.rail cimport (
-    Routes, Run, cheapest, find_routes, links_at, route_cost, routes_from,
+    RouteQuery, Routes, cheapest, find_routes, links_at, route_cost, routes_from,
 )
 
 
@@ -89,7 +89,7 @@ cdef inline u64 goal_cities(const State* s, const Board* b) noexcept nogil:
 cdef int tolls_ahead(const State* s, const Board* b, u64 start, u64 passed, int stops_made) noexcept nogil:
     """The fewest tolls on the rest of the drafted shipment's route, or NONE if there is no route."""
     cdef Routes routes
-    cdef Run run
+    cdef RouteQuery run
     run.seat, run.stops = s.mover, s.players[s.mover].train - 1 - stops_made
     run.start, run.barred, run.fees = start, passed, NULL
     run.source = link_at(s, b, s.draft.at)
@@ -366,7 +366,7 @@ cdef u64 extra_cards(const Board* b, const Player* p) noexcept nogil:
     cdef int face_down = 0, i
     for i in range(TURNS):
         face_down += p.cards[i] == UNKNOWN
-    if face_down and members(unseen) <= face_down:
+    if face_down and popcount(unseen) <= face_down:
         return 0
     for i in range(b.cards + 1):
         cards |= <u64>(p.diamonds + b.diamonds[p.team][i] <= b.diamond_limit[p.team][p.airship]) << i

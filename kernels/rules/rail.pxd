@@ -1,6 +1,6 @@
 # Cheapest rail routes, and the final delivery.
 
-from kingsolve._kernels.core.bits cimport u64, u8
+from kingsolve._kernels.core.bits cimport u8, u64
 from kingsolve._kernels.core.board cimport MAX_CITIES, MAX_STOPS, Board
 from kingsolve._kernels.core.state cimport State
 
@@ -16,14 +16,14 @@ ctypedef struct Routes:
     Leg legs[MAX_CITIES * 6 * MAX_STOPS + 2]
 
 # The constraints of a route search.
-ctypedef struct Run:
+ctypedef struct RouteQuery:
     int seat, stops
     u64 start           # cities where the route may start
     u64 barred          # cities that it may not enter
     int source, target  # links that it may not cross, or NONE
     const u64* fees     # the cost of a stop by its owner; NULL counts the stops at rivals' depots
 
-cdef void find_routes(const State* s, const Board* b, const Run* run, Routes* routes) noexcept nogil
+cdef void find_routes(const State* s, const Board* b, const RouteQuery* run, Routes* routes) noexcept nogil
 
 # The routes of the player's own train from a depot on `link`.
 cdef void routes_from(const State* s, const Board* b, int seat, int link, Routes* routes) noexcept nogil

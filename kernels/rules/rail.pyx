@@ -1,4 +1,4 @@
-from kingsolve._kernels.core.bits cimport bit, lowest, u64, u8
+from kingsolve._kernels.core.bits cimport bit, lowest, u8, u64
 from kingsolve._kernels.core.board cimport GOODS, MAX_PLAYERS, NONE, Board, city_pair
 from kingsolve._kernels.core.state cimport Depot, Player, State, link_ends, route_toll, score, toll_rate
 
@@ -21,7 +21,7 @@ cdef int links_at(const State* s, const Board* b, int city, u8* links) noexcept 
     return count
 
 
-cdef inline u64 stop_cost(const Run* run, u64 owners) noexcept nogil:
+cdef inline u64 stop_cost(const RouteQuery* run, u64 owners) noexcept nogil:
     cdef u64 cost = ~(<u64>0)
     if owners >> run.seat & 1:
         return 0
@@ -40,7 +40,7 @@ cdef inline int add_leg(Routes* routes, int count, int city, int link, int previ
     return count + 1
 
 
-cdef void find_routes(const State* s, const Board* b, const Run* run, Routes* routes) noexcept nogil:
+cdef void find_routes(const State* s, const Board* b, const RouteQuery* run, Routes* routes) noexcept nogil:
     # Breadth first, so a later arrival has as many stops or more and is kept only if it is cheaper.
     # Such a route never passes a city twice.
     cdef u64 start = run.start, cost
@@ -69,8 +69,8 @@ cdef void find_routes(const State* s, const Board* b, const Run* run, Routes* ro
             done += 1
 
 
-cdef inline Run run_from(const State* s, const Board* b, int seat, int link) noexcept nogil:
-    cdef Run run
+cdef inline RouteQuery run_from(const State* s, const Board* b, int seat, int link) noexcept nogil:
+    cdef RouteQuery run
     run.seat, run.stops = seat, s.players[seat].train - 1
     run.start, run.barred = city_pair(link_ends(s, b, link)), 0
     run.source, run.target, run.fees = link, NONE, NULL
@@ -78,7 +78,7 @@ cdef inline Run run_from(const State* s, const Board* b, int seat, int link) noe
 
 
 cdef void routes_from(const State* s, const Board* b, int seat, int link, Routes* routes) noexcept nogil:
-    cdef Run run = run_from(s, b, seat, link)
+    cdef RouteQuery run = run_from(s, b, seat, link)
     find_routes(s, b, &run, routes)
 
 
@@ -123,7 +123,7 @@ cdef void deliver(State* s, const Board* b, int seat, Depot* depot, int good, u6
 cdef void final_delivery(State* s, const Board* b) noexcept nogil:
     cdef u64 fees[MAX_PLAYERS]
     cdef Routes routes
-    cdef Run run
+    cdef RouteQuery run
     cdef Depot* depot
     cdef int seat, i, good, city
     for seat in range(s.seats):

@@ -19,7 +19,7 @@ from kingsolve._kernels.core.state cimport (
 from kingsolve._kernels.rules.apply cimport may_act, may_fly, may_transfer
 from kingsolve._kernels.rules.game cimport Game, step_from_dict
 from kingsolve._kernels.rules.movegen cimport legal_choices
-from kingsolve._kernels.rules.step cimport kind_asked, spell
+from kingsolve._kernels.rules.step cimport draft_step, kind_asked
 
 _OUTSIDE_A_TURN = {
     ASK_START: "start", ASK_TEAM: "deal", ASK_MARKET: "market_tile", ASK_TILE: "city_tile",
@@ -43,7 +43,7 @@ def refusal(Game game not None, dict fields not None):
         return "game_over", 0
     if s.ask != ASK_STEP:
         return ("bad_" if step.kind == kind_asked(s) else "awaiting_") + _OUTSIDE_A_TURN[s.ask], 0
-    spell(&stuck, game.board, &step)
+    draft_step(&stuck, game.board, &step)
     reason = timing(s.stage, step.kind) or within_turn(&stuck, game.board, &s.players[s.mover], &step)
     return reason if isinstance(reason, tuple) else (reason, 0)
 

@@ -9,7 +9,7 @@ from kingsolve._kernels.core.state cimport DO_PICK, State, copy_state, hash_stat
 from kingsolve._kernels.rules.apply cimport perform
 from kingsolve._kernels.rules.game cimport Game
 from kingsolve._kernels.rules.movegen cimport legal_choices
-from kingsolve._kernels.rules.step cimport note, random_choice
+from kingsolve._kernels.rules.step cimport random_choice, record_choice
 
 cdef extern from *:
     """
@@ -77,7 +77,7 @@ def playouts(Game game not None, long games, u64 seed):
                 else:
                     choice = choices[random_below(&seed, count)]
                 decisions += 1
-                if note(&s, b, choice):
+                if record_choice(&s, b, choice):
                     steps += s.draft.kind >= DO_PICK
                     perform(&s, b, &s.draft)
                 count = legal_choices(&s, b, choices)

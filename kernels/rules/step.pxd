@@ -6,7 +6,7 @@ from kingsolve._kernels.core.state cimport State, Step
 from kingsolve._kernels.rules.apply cimport perform
 
 # Records a legal choice in the draft. Returns True when that completes the step.
-cdef bint note(State* s, const Board* b, int choice) noexcept nogil
+cdef bint record_choice(State* s, const Board* b, int choice) noexcept nogil
 
 # The kind of step that is due outside a turn, or else the kind of the draft.
 cdef int kind_asked(const State* s) noexcept nogil
@@ -16,7 +16,7 @@ cdef int choice_for(const State* s, const Board* b, const Step* step) noexcept n
 
 # Validates a whole step by drafting it choice by choice. If it is illegal, returns False and leaves `s.ask`
 # at the question that it fails; ASK_NOTHING means that it sets a field which was never asked for.
-cdef bint spell(State* s, const Board* b, const Step* step) noexcept nogil
+cdef bint draft_step(State* s, const Board* b, const Step* step) noexcept nogil
 
 # Writes the whole steps that the draft can become, from out[count]; with NULL it only counts.
 # Returns the new count, or room + 1 as soon as one does not fit.
@@ -39,5 +39,5 @@ cdef void resample(State* s, const Board* b, u64* stream) noexcept nogil
 
 
 cdef inline void choose(State* s, const Board* b, int choice) noexcept nogil:
-    if note(s, b, choice):
+    if record_choice(s, b, choice):
         perform(s, b, &s.draft)

@@ -1,6 +1,6 @@
 from libc.string cimport memcmp
 
-from kingsolve._kernels.core.bits cimport lowest, members, random_below, u16, u64, u8
+from kingsolve._kernels.core.bits cimport lowest, popcount, random_below, u8, u16, u64
 from kingsolve._kernels.core.board cimport GOODS, NONE, NO_HEX, UNKNOWN, Board, city_pair, hex_distance
 from kingsolve._kernels.core.codes cimport (
     COUNTS, C_CARD, C_CHARACTER, C_CITY, C_COUNT, C_GOOD, C_HEX, C_HOLD, C_LINK, C_LOAD, C_MORE, C_PASS,
@@ -67,7 +67,7 @@ cdef inline bint complete(State* s, int kind, int which) noexcept nogil:
     return True
 
 
-cdef bint note(State* s, const Board* b, int choice) noexcept nogil:
+cdef bint record_choice(State* s, const Board* b, int choice) noexcept nogil:
     cdef int ask = s.ask
     cdef Step* draft = &s.draft
     if ask == ASK_STEP:
@@ -240,7 +240,7 @@ cdef bint is_duplicate(const State* s, const Board* b) noexcept nogil:
     return city != exit_for(s, b, &s.draft)
 
 
-cdef bint spell(State* s, const Board* b, const Step* step) noexcept nogil:
+cdef bint draft_step(State* s, const Board* b, const Step* step) noexcept nogil:
     cdef u16 choices[MAX_CHOICES]
     cdef int choice, i
     while True:
@@ -250,7 +250,7 @@ cdef bint spell(State* s, const Board* b, const Step* step) noexcept nogil:
                 break
         else:
             return False
-        if note(s, b, choice):
+        if record_choice(s, b, choice):
             break
     if memcmp(&s.draft, step, sizeof(Step)) != 0:
         s.ask = ASK_NOTHING
@@ -274,7 +274,7 @@ cdef int whole_steps(const State* s, const Board* b, Step* out, int count, int r
     cdef int i
     for i in range(legal_choices(s, b, choices)):
         copy_state(&after, s)
-        if not note(&after, b, choices[i]):
+        if not record_choice(&after, b, choices[i]):
             count = whole_steps(&after, b, out, count, room)
         elif not is_duplicate(&after, b):
             if count < room and out != NULL:
@@ -302,7 +302,7 @@ cdef void resample(State* s, const Board* b, u64* stream) noexcept nogil:
         for i in range(p.laid):
             if p.cards[i] == UNKNOWN:
                 cards = unseen_cards(b, p)
-                for _ in range(random_below(stream, members(cards))):
+                for _ in range(random_below(stream, popcount(cards))):
                     cards &= cards - 1
                 p.cards[i] = lowest(cards)
     if s.phase == REVEAL:

@@ -1,6 +1,6 @@
 from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.core.bits cimport bit, lowest, members, u8, u16, u32, u64
+from kingsolve._kernels.core.bits cimport bit, lowest, popcount, u8, u16, u32, u64
 from kingsolve._kernels.core.board cimport (
     AURELIA, BISHOP, COREY, ELI, EVA, EZEKIEL, FLORA, GOODS, MAX_CITIES, MAX_DEPOTS, MAX_WAGER, NONE, NO_HEX,
     SEBASTIAN, TURNS, Board, can_land, city_pair,
@@ -17,8 +17,8 @@ from kingsolve._kernels.evaluation.access cimport MapTables, MarketAccess, fligh
 from kingsolve._kernels.evaluation.features cimport MomentInfo
 from kingsolve._kernels.rules.apply cimport most_to_load
 from kingsolve._kernels.rules.movegen cimport legal_choices
-from kingsolve._kernels.rules.rail cimport Routes, Run, cheapest, find_routes, route_cost, routes_from
-from kingsolve._kernels.rules.step cimport note, whole_steps
+from kingsolve._kernels.rules.rail cimport RouteQuery, Routes, cheapest, find_routes, route_cost, routes_from
+from kingsolve._kernels.rules.step cimport record_choice, whole_steps
 
 cdef enum:
     MAX_LISTED = 512    # legal uses of an ability that are examined
@@ -37,7 +37,7 @@ cdef inline Step* add_step(Step* out, int* count, int kind, int good, int amount
 cdef int steps_from(const State* s, const Board* b, int choice, Step* out, int room) noexcept nogil:
     cdef State draft
     copy_state(&draft, s)
-    note(&draft, b, choice)
+    record_choice(&draft, b, choice)
     return min(room, whole_steps(&draft, b, out, 0, room))
 
 
@@ -178,7 +178,7 @@ cdef int add_relay(
     cdef const Player* p = &s.players[s.mover]
     cdef u64 outlets = access.outlets[good]
     cdef Routes routes
-    cdef Run run
+    cdef RouteQuery run
     cdef const Depot* target
     cdef Step* step
     cdef int city
@@ -285,7 +285,7 @@ cdef int new_depots(
         at_most[i] *= info.price[good]
     add_step(&step, &count, DO_BUILD, 0, 0)
     copy_state(&draft, s)
-    note(&draft, b, C_BUILD)
+    record_choice(&draft, b, C_BUILD)
     for i in range(legal_choices(&draft, b, links)):
         draft.ask, link = ASK_SITE_LINK, links[i] - C_LINK
         memcpy(ends, link_ends(s, b, link), 2)
@@ -294,7 +294,7 @@ cdef int new_depots(
         ceiling += appeal[ends[0]] + appeal[ends[1]] - cost
         if picks.count == sites and ceiling < picks.scores[sites - 1]:
             continue
-        note(&draft, b, links[i])
+        record_choice(&draft, b, links[i])
         for k in range(legal_choices(&draft, b, hexes)):
             step.at = hexes[k] - C_HEX
             keep_if_top(&picks, &step, site_score(map, s, info, appeal, ends, step.at) - cost)
@@ -325,7 +325,7 @@ cdef int ability_actions(
     cdef const Step* step
     cdef u32 useful
     cdef int count = 0, i, good
-    if p.character == ELI and members(unseen_cards(b, p)) > TURNS - p.laid:
+    if p.character == ELI and popcount(unseen_cards(b, p)) > TURNS - p.laid:
         for i in range(steps_from(s, b, C_REFLY, steps, MAX_LISTED)):
             out[count] = steps[i]
             count += count < MAX_OF_A_KIND and is_useful_landing(s, b, p, steps[i].to)

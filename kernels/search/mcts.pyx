@@ -9,7 +9,7 @@ from libc.math cimport exp, hypot, log, sqrt
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport random_below, scramble, u16, u32, u64
+from kingsolve._kernels.core.bits cimport mix64, random_below, u16, u32, u64
 from kingsolve._kernels.core.board cimport MAX_PLAYERS, Board
 from kingsolve._kernels.core.codes cimport C_CARD, MAX_CHOICES
 from kingsolve._kernels.core.state cimport ASK_REVEAL, State, is_chance, tiles_in, unseen_cards
@@ -90,7 +90,7 @@ cdef inline const RoundPlan* sample_forecast(const Root* root, int seat, double 
 cdef inline int sample(const Outcomes* outcomes, const State* s, u64 seed) noexcept nogil:
     """Common random numbers: an outcome depends only on the seed and the event."""
     cdef u64 event = (((turns_played(s) * 64 + s.ask) * 256 + s.mover) * 16 + s.stage) * 16
-    cdef double left = uniform(scramble(seed + event + tiles_in(s.face_up) + 4 * s.drawn_count))
+    cdef double left = uniform(mix64(seed + event + tiles_in(s.face_up) + 4 * s.drawn_count))
     cdef int i
     for i in range(outcomes.count - 1):
         left -= outcomes.chances[i]
@@ -241,7 +241,7 @@ cdef class Tree(SearchWorker):
         cdef bint wide
         cdef int seat = self.root.seat, length = 0, steps, i
         for i in range(self.root.state.seats):
-            plans[i] = sample_forecast(self.root, i, 0 if likeliest else uniform(scramble(~seed + i)))
+            plans[i] = sample_forecast(self.root, i, 0 if likeliest else uniform(mix64(~seed + i)))
             cursors[i] = cursor_for(i, plans[i])
         steps = start_plan(&s, b, self.root, line, &cursors[seat], trace)
         spare.tally = EdgeStats(total=0, visits=0, prior=0)
@@ -264,7 +264,7 @@ cdef class Tree(SearchWorker):
             steps += play_move(&s, b, &edge.move, trace)
         if trace == NULL:
             if self.at_random:
-                self.ctx.stop.work += play_at_random(&s, b, scramble(seed))
+                self.ctx.stop.work += play_at_random(&s, b, mix64(seed))
             evaluate_game(&self.ctx, &s, seat, &result)
             self.ctx.stop.work += s.seats
             for i in range(length):
@@ -275,7 +275,7 @@ cdef class Tree(SearchWorker):
 
     cdef inline u64 simulation_seed(self, u64 number) noexcept nogil:
         """The nth simulation of every line has the same seed, so that luck cancels between lines."""
-        return scramble(self.seed + number)
+        return mix64(self.seed + number)
 
     cdef double calibrated_win(self, const Result* result) noexcept nogil:
         cdef const MapTables* map = self.ctx.map

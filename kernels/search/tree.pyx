@@ -1,7 +1,7 @@
 from libc.math cimport exp, log
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport hash_words, lowest, scramble, u16, u32, u64
+from kingsolve._kernels.core.bits cimport hash_words, lowest, mix64, u16, u32, u64
 from kingsolve._kernels.core.board cimport GOODS, MAX_COURSES, TURNS, UNKNOWN, Board
 from kingsolve._kernels.core.codes cimport C_CARD, MAX_CHOICES
 from kingsolve._kernels.core.state cimport (
@@ -11,7 +11,7 @@ from kingsolve._kernels.core.state cimport (
 from kingsolve._kernels.evaluation.access cimport MapTables, MarketAccess, find_access, flights_from
 from kingsolve._kernels.rules.apply cimport perform, seat_to_move
 from kingsolve._kernels.rules.movegen cimport legal_choices
-from kingsolve._kernels.rules.step cimport chance_weight, choose, note
+from kingsolve._kernels.rules.step cimport chance_weight, choose, record_choice
 from kingsolve._kernels.search.beam cimport RoundPlan
 from kingsolve._kernels.search.context cimport Params, SearchContext
 from kingsolve._kernels.search.turn_moves cimport (
@@ -39,7 +39,7 @@ cdef int play_move(State* s, const Board* b, const Move* move, Trace* trace) noe
 
 cdef int play_chance(State* s, const Board* b, int choice, Trace* trace) noexcept nogil:
     cdef int ask = s.ask
-    note(s, b, choice)
+    record_choice(s, b, choice)
     s.ask = ask
     play_step(s, b, &s.draft, trace)
     return 1
@@ -65,7 +65,7 @@ cdef int start_plan(
     if s.ask == ASK_CARD:
         while s.ask == ASK_CARD and p.laid < TURNS:
             if s.mover == root.seat:
-                note(s, b, C_CARD + chosen.cards[p.laid])
+                record_choice(s, b, C_CARD + chosen.cards[p.laid])
                 play_step(s, b, &s.draft, trace)
                 steps += 1
             else:
@@ -217,5 +217,5 @@ cdef u64 node_key(const State* s, const PlanCursor* cursor) noexcept nogil:
     cdef int turn
     for turn in range(cursor.turn, 0 if cursor.line == NULL else cursor.line.last):
         move = cursor.line.moves[turn]
-        key = scramble(key ^ hash_words(move.steps, move.count * sizeof(Step) >> 3))
+        key = mix64(key ^ hash_words(move.steps, move.count * sizeof(Step) >> 3))
     return key | 1

@@ -13,7 +13,7 @@ from kingsolve._kernels.rules.apply cimport (
     after_flight, can_transfer, may_act, may_fly, may_pass, may_transfer, perform, play_alone, seat_to_move,
     special_in_play,
 )
-from kingsolve._kernels.rules.step cimport spell, whole_steps
+from kingsolve._kernels.rules.step cimport draft_step, whole_steps
 from kingsolve._kernels.search.candidates cimport (
     MAX_ACTIONS, MAX_THEFTS, MAX_TRANSFERS, candidate_actions, candidate_thefts, candidate_transfers,
 )
@@ -202,7 +202,7 @@ cdef void try_move(SearchContext* ctx, State* into, const State* s, const Move* 
 cdef bint play_if_legal(State* s, const Board* b, const Step* step) noexcept nogil:
     cdef State draft
     copy_state(&draft, s)
-    if s.stage == DONE or not spell(&draft, b, step):
+    if s.stage == DONE or not draft_step(&draft, b, step):
         return False
     play_alone(s, b, step)
     return True

@@ -9,11 +9,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from kingsolve._kernels.evaluation.evaluator import Evaluator, objective_slopes
-from kingsolve.best_round.cpsat.loading import load_solver
-from kingsolve.best_round.idea import idea_of
-from kingsolve.best_round.incumbent import Incumbent, crude_bound
+from kingsolve.best_round.cpsat import load_solver
+from kingsolve.best_round.incumbent import Incumbent, trivial_bound
 from kingsolve.best_round.native import KernelSearch
-from kingsolve.best_round.shortlist import Shortlist, around
+from kingsolve.best_round.shortlist import Shortlist, idea_of, shortlist_of
 from kingsolve.game.names import GOODS, ROUNDS, TURNS
 from kingsolve.game.objective import MAX_WEIGHT, Objective, make_objective
 from kingsolve.game.plan import Plan
@@ -73,7 +72,7 @@ def cpsat_lines(
 def _shortlist(problem: RoundProblem, plan: Plan) -> Shortlist:
     """The plan's hexes and relays. The other purchases stay open: several upgrades that pay only together
     are what a beam misses most."""
-    hexes = around(problem, plan)
+    hexes = shortlist_of(problem, plan)
     return replace(hexes, purchases=tuple(count for count in hexes.purchases if count[0] == "relay"))
 
 
@@ -100,7 +99,7 @@ def _ideas(problem: RoundProblem, lines: Sequence[RoundPlan], budget: Budget) ->
 def _guess(problem: RoundProblem, budget: Budget, to_beat: Outcome) -> Outcome:
     """The round search's quick plan for the objective, which the beam may not have search of."""
     short = Budget(budget.left * _GUESS_SHARE, budget.work, budget.stop)
-    incumbent = Incumbent(short, crude_bound(problem))
+    incumbent = Incumbent(short, trivial_bound(problem))
     incumbent.offer(to_beat, "beam")
     with closing(KernelSearch(problem, short, incumbent)) as kernels:
         kernels.guess(*_GUESS)

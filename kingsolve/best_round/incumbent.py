@@ -69,7 +69,7 @@ def idle_plan(problem: RoundProblem) -> Outcome:
     return problem.replay([Turn(card, tuple(turn)) for card, turn in zip(cards, steps, strict=True)])
 
 
-def crude_bound(problem: RoundProblem) -> int:
+def trivial_bound(problem: RoundProblem) -> int:
     """An upper bound without search: every good sells at the top price, and every purchase is free."""
     player, weights, edition = problem.player, problem.objective, problem.position.edition
     ship = edition.ship(player.team)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from kingsolve._kernels.best_round.solver import RoundSearch
-from kingsolve.best_round.idea import Idea
 from kingsolve.best_round.incumbent import Incumbent
-from kingsolve.best_round.shortlist import Subproblem
+from kingsolve.best_round.shortlist import Idea, Subproblem
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Turn

@@ -17,7 +17,7 @@ from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.map import Map
 from kingsolve.game.round_problem import RoundProblem
-from kingsolve.game.state import State, Wanted
+from kingsolve.game.state import ObjectiveSpec, State
 from kingsolve.notation.inputs import GivenPlan, check_cards_known, named_seat
 
 _ID_LENGTH = 6
@@ -27,7 +27,7 @@ _ID_LENGTH = 6
 class RoundRequest:
     state: State
     seat: int
-    objective: Wanted
+    objective: ObjectiveSpec
     is_stated: bool = False  # the seat and the objective are those that a puzzle file states
     optimum: int | None = None  # that puzzle's optimum, unless the position was edited since mining
     is_proved: bool = False  # mining proved that optimum; otherwise it is only the author's claim
@@ -50,7 +50,9 @@ class RoundRequest:
 
 
 def read_request(
-    source: State | Source, player: int | str | GivenPlan | None = None, objective: Wanted | None = None
+    source: State | Source,
+    player: int | str | GivenPlan | None = None,
+    objective: ObjectiveSpec | None = None,
 ) -> RoundRequest:
     """Read a request. The seat defaults to the plan's, then ``to_plan``; the objective to a puzzle's."""
     if isinstance(source, State):

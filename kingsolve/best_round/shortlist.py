@@ -1,4 +1,4 @@
-"""Shortlists: the hexes and purchases that the kernels' bounds cannot rule out, for CP-SAT to search."""
+"""Sets of plans: a shortlist, which the kernels' bounds leave for CP-SAT, and an idea, which plans share."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kingsolve.game.names import FLIGHTS
 from kingsolve.game.plan import Plan
-from kingsolve.game.round_problem import RoundProblem, whereabouts
+from kingsolve.game.round_problem import RoundProblem, steps_with_hexes
 
 # The actions that are paid for. A relay is a shipment from depot to depot.
 PURCHASES = ("build", "track", "airship", "train", "transform", "relay")
@@ -27,12 +27,12 @@ class Shortlist:
     purchases: tuple[tuple[str, int], ...] = ()
 
 
-def around(problem: RoundProblem, plan: Plan) -> Shortlist:
+def shortlist_of(problem: RoundProblem, plan: Plan) -> Shortlist:
     """The smallest shortlist that allows this plan."""
     stops: list[set[str]] = [set() for _ in plan.turns]
     places: list[set[str]] = [set() for _ in plan.turns]
     counts: Counter[str] = Counter()
-    for turn, step, at in whereabouts(problem, plan):
+    for turn, step, at in steps_with_hexes(problem, plan):
         if step.do in ("load", "unload", "steal"):
             stops[turn].add(at)
         elif step.do in FLIGHTS:
@@ -73,3 +73,31 @@ class Subproblem:
             return tuple(frozenset(at for at, bound in turn.items() if bound > floor) for turn in turns)
 
         return Shortlist(keep(self.stops), keep(self.places), tuple(self.purchases.items()))
+
+
+# From the coarsest to the finest; each includes the one before.
+DIFFERENCES = ("deliveries", "goods", "cards")
+
+
+@dataclass(frozen=True)
+class Idea:
+    """The factories that a plan loads at, its deliveries, and its cards. A field that is None matches any.
+
+    Two ordinary cards with equal speed and diamonds count as the same.
+    """
+
+    factories: frozenset[str] | None
+    deliveries: frozenset[tuple[str, str]]  # city and good
+    cards: tuple[str, ...] | None = None
+
+
+def idea_of(problem: RoundProblem, plan: Plan, differ: str = "goods") -> Idea:
+    steps = list(steps_with_hexes(problem, plan))
+    position = problem.position
+    factories = frozenset(at for _, step, at in steps if step.do == "load" and at in position.factories)
+    sales = (step for _, step, _ in steps if step.do == "ship" and step.to in position.cities)
+    return Idea(
+        None if differ == "deliveries" else factories,
+        frozenset((step.to or "", step.good or "") for step in sales),
+        plan.cards if differ == "cards" else None,
+    )

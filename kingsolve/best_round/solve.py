@@ -6,11 +6,11 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from kingsolve.best_round.cpsat.assisted import CpSatEngine
-from kingsolve.best_round.idea import DIFFERENCES, Idea, idea_of
-from kingsolve.best_round.incumbent import Incumbent, crude_bound, idle_plan
+from kingsolve.best_round.incumbent import Incumbent, idle_plan, trivial_bound
 from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.request import read_request
 from kingsolve.best_round.results import Progress, Solution
+from kingsolve.best_round.shortlist import DIFFERENCES, Idea, idea_of
 from kingsolve.best_round.what_if import WhatIf, read_what_if
 from kingsolve.formats.read import Source
 from kingsolve.game.arguments import check_callback, check_count, check_flag, seed_bits
@@ -49,7 +49,7 @@ class Solver:
     ) -> Iterator[Incumbent]:
         """Yield the best plan, then the best with another idea, and so on, until plans or budget run out."""
         exclude: list[Idea] = []
-        incumbent = Incumbent(budget, crude_bound(problem), on_progress)
+        incumbent = Incumbent(budget, trivial_bound(problem), on_progress)
         if self.what_if is None:
             incumbent.offer(idle_plan(problem), "heuristic")
         while True:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from kingsolve.advice.planner import TOP_LEVEL, Planner
-from kingsolve.best_round.cpsat.loading import load_solver
+from kingsolve.best_round.cpsat import load_solver
 from kingsolve.best_round.solve import solve_round
 from kingsolve.bots.greedy import Greedy
 from kingsolve.bots.protocol import Follower, Limits

@@ -130,6 +130,6 @@ def print_map(state: "State") -> None:
 def save_svg(file: str | None, state: "State", plan: "Plan | None" = None) -> None:
     if file is not None:
         from kingsolve.draw.svg import board_svg
-        from kingsolve.formats.write import write_whole
+        from kingsolve.formats.write import write_atomic
 
-        write_whole(board_svg(state, plan), file)
+        write_atomic(board_svg(state, plan), file)

@@ -13,7 +13,7 @@ from kingsolve.game.names import GOODS, ROUNDS, SET_UP, TURNS
 from kingsolve.game.plan import Plan
 from kingsolve.game.position import Goods
 from kingsolve.game.state import State
-from kingsolve.game.step import told
+from kingsolve.game.step import describe_step
 from kingsolve.notation.describe import counted
 
 # Lengths are in pixels.
@@ -72,7 +72,7 @@ def _turn_panels(state: State, plan: Plan, width: float) -> list[Panel]:
         badge = partial(panel.badge, text=str(index), fill=FLIGHT, size=18)
         panel.write(f"Card {turn.card}", badge, bold=True)
         for step in turn.steps:
-            words = told(step, state.players)
+            words = describe_step(step, state.players)
             panel.write(words[:1].upper() + words[1:] + ".")
         if not turn.steps:
             panel.write("No steps.", fill=FAINT)

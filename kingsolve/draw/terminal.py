@@ -7,7 +7,7 @@ from kingsolve.game.map import axial, row_letters
 from kingsolve.game.names import GOODS
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
-from kingsolve.game.step import told
+from kingsolve.game.step import describe_step
 from kingsolve.game.text import plain
 from kingsolve.notation.describe import overview, row
 
@@ -26,7 +26,7 @@ def board_text(
     """Draw the map, the overview and the plan. A map wider than ``width`` characters is cut in strips."""
     lines = overview(state, None if plan is None else plan.player)
     for number, turn in enumerate(plan.turns if plan else (), 1):
-        steps = [told(step, state.players) for step in turn.steps] or ["no steps"]
+        steps = [describe_step(step, state.players) for step in turn.steps] or ["no steps"]
         lines += [""] * (number == 1) + [row(f"{number}: {turn.card}", steps)]
     words = [plain(line) for line in "\n".join(lines).split("\n")]
     return "\n".join([*map_lines(state, plan, colour=colour, width=width), "", *words])

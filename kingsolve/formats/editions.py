@@ -10,7 +10,7 @@ from pydantic import Field
 
 from kingsolve.formats.errors import Faults, Strict, fault, validate
 from kingsolve.formats.fields import BASIC, WHOLE, Amount, Diamonds, Name, Room, ShipName, Tiles, table
-from kingsolve.formats.normalize import card_key, read_typed
+from kingsolve.formats.normalize import card_key, validate_lenient
 from kingsolve.formats.read import DATA, Source, open_part, read_file
 from kingsolve.game import limits
 from kingsolve.game.edition import Airship, Card, Edition, Money, Points
@@ -99,7 +99,7 @@ def edition_from(source: object, origin: str, folder: Path | None) -> Edition:
         return _bundled(source)
     if not isinstance(source, Edition):
         data, origin, _ = open_part(source, origin, folder, "edition", bundled_edition_names())
-        return _build(read_typed(EditionFile, data, origin), origin)
+        return _build(validate_lenient(EditionFile, data, origin), origin)
     try:
         _check_object(source, origin)
     except (TypeError, AttributeError) as error:

@@ -38,7 +38,7 @@ _WANTED = {
 
 
 class Strict(BaseModel):
-    """The base of every input model: no unknown keys, and no coercion outside ``normalize.read_typed``."""
+    """The base of every input model: no unknown keys, and no coercion outside ``validate_lenient``."""
 
     # Building a validator takes milliseconds, so each is built on first use.
     model_config = ConfigDict(strict=True, extra="forbid", defer_build=True)
@@ -136,7 +136,7 @@ def validate(
 ) -> Model:
     """Return the data as an instance of the model, or raise ``BadInput`` with pydantic's errors.
 
-    ``normalize`` becomes pydantic's context, which turns on the lenient validators. See ``read_typed``.
+    ``normalize`` becomes pydantic's context, which turns on the lenient validators. See ``validate_lenient``.
     """
     with suppress(ValidationError):
         return model.model_validate(data)  # clean input needs no conversion

@@ -29,7 +29,7 @@ def in_order(goods: Mapping[str, int]) -> dict[str, int]:
 
 
 def lenient(convert: Callable[[Any], Any]) -> BeforeValidator:
-    """Convert a value only under ``read_typed``. Objects made in code must already be in normal form."""
+    """Convert a value only under ``validate_lenient``. Objects made in code must be in normal form."""
 
     def validator(value: Any, info: ValidationInfo) -> Any:
         return convert(value) if info.context else value

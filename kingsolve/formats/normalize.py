@@ -127,7 +127,7 @@ def lookup(table: object, key: str) -> Any:
     return next((value for typed, value in items if word(typed, [key]) == key), None)
 
 
-def read_typed(model: type[Model], data: object, origin: str) -> Model:
+def validate_lenient(model: type[Model], data: object, origin: str) -> Model:
     """Validate data that a person may have typed. The types in ``fields`` normalize its values."""
     return validate(model, data, origin, _model_keys)
 

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, GetPydanticSchema, With
 from kingsolve.formats import normalize
 from kingsolve.formats.errors import Faults, Strict, fault, subfield
 from kingsolve.formats.fields import Name, Notes, Round, Seat
-from kingsolve.formats.normalize import read_typed
+from kingsolve.formats.normalize import validate_lenient
 from kingsolve.formats.read import Opened, Source, open_source
 from kingsolve.game import limits
 from kingsolve.game.names import GOODS, HOLD, SPECIAL, TURNS
@@ -117,7 +117,7 @@ def read_turns(source: Source | Plan) -> tuple[int | None, tuple[Turn, ...], Mad
         Opened(_keys(source), "plan", None) if isinstance(source, Plan) else open_source(source, "plan")
     )
     own = {key: value for key, value in data.items() if normalize.word(key, ANSWER_KEYS) not in ANSWER_KEYS}
-    file = read_typed(PlanFile, own, origin)
+    file = validate_lenient(PlanFile, own, origin)
     turns, faults = [], Faults(origin)
     for index, turn in enumerate(file.turns):
         steps = [

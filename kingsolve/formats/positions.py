@@ -134,17 +134,17 @@ ObjectiveEntry = Annotated[
 ]
 
 
-class LesserEntry(Strict):
+class ComparisonEntry(Strict):
     value: Whole
     deliveries: list[Annotated[list[Name], Field(min_length=2, max_length=2)]]  # city and good
 
 
-class StudyEntry(Strict):
+class MinedEntry(Strict):
     id: Name
     difficulty: Annotated[int, Field(ge=1, le=5), WHOLE]
     themes: list[Name]
-    obvious: LesserEntry
-    runner_up: LesserEntry
+    obvious: ComparisonEntry
+    runner_up: ComparisonEntry
     solution: Annotated[list[dict[str, Any]], Field(min_length=TURNS, max_length=TURNS)]
 
 
@@ -152,7 +152,7 @@ class PuzzleFile(PositionFile):
     objective: ObjectiveEntry | None = None
     optimum: Annotated[int, Field(ge=0), WHOLE] | None = None
     about: Notes | None = None
-    puzzle: StudyEntry | None = None
+    puzzle: MinedEntry | None = None
 
 
 def read_position(source: Source | Position) -> Position:
@@ -167,7 +167,7 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
         raise fault(origin, "", f"is {_OTHER_FILES[kind]}, where a position was expected")
     # A seat that is given by name can be resolved only after the players have been read.
     seats = {key: value for key, value in data.items() if _is_named_seat(key, value)}
-    file = normalize.read_typed(PuzzleFile, data | dict.fromkeys(seats, 0), origin)
+    file = normalize.validate_lenient(PuzzleFile, data | dict.fromkeys(seats, 0), origin)
     _seat_by_name(file, seats, faults := Faults(origin))
     faults.raise_any()
     if file.optimum is not None and file.objective is None:

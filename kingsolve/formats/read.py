@@ -25,7 +25,7 @@ from kingsolve.game.text import LONGEST_VALUE, hint, show
 
 DATA = Path(__file__).parents[1] / "game" / "data"
 EXAMPLE = DATA / "examples" / "four-players.toml"
-MOST_BYTES = 4 * 1024 * 1024
+MAX_BYTES = 4 * 1024 * 1024
 STANDARD_INPUT = "standard input"
 
 Source = Mapping[str, Any] | str | os.PathLike[str]
@@ -244,9 +244,9 @@ def read_standard_input() -> str:
 
 
 def _decode(stream: BinaryIO, origin: str) -> str:
-    raw = stream.read(MOST_BYTES + 1)
-    if len(raw) > MOST_BYTES:
-        raise fault(origin, "", f"is larger than {MOST_BYTES >> 20} MiB")
+    raw = stream.read(MAX_BYTES + 1)
+    if len(raw) > MAX_BYTES:
+        raise fault(origin, "", f"is larger than {MAX_BYTES >> 20} MiB")
     try:
         return raw.decode(json.detect_encoding(raw)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:

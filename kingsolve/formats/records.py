@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from kingsolve.formats import normalize
 from kingsolve.formats.errors import Strict, fault
 from kingsolve.formats.fields import Whole, one_of
-from kingsolve.formats.normalize import read_typed
+from kingsolve.formats.normalize import validate_lenient
 from kingsolve.formats.plans import read_step, step_for
 from kingsolve.formats.read import Embedded, Source, open_source
 from kingsolve.formats.states import load
@@ -64,7 +64,7 @@ def replay(record: Source) -> list[State]:
         IllegalMove: A step breaks a rule.
     """
     data, origin, folder = open_source(record, "record")
-    file = read_typed(RecordFile, data, origin)
+    file = validate_lenient(RecordFile, data, origin)
     start = with_viewer(_start(file.start, origin, folder), None)  # no user chose the record's to_plan
     states = [start, *(state for _, state in _apply_steps(start, file.steps, origin))]
     if file.scores not in (None, states[-1].scores()):
@@ -76,7 +76,7 @@ def read_game(source: Source) -> SavedGame:
     data, origin, folder = open_source(source, "game")
     if normalize.word(normalize.lookup(data, "format"), [_GAME]) != _GAME:
         raise fault(origin, "format", f"must be {_GAME!r}, as in a game that was saved in play")
-    file = read_typed(GameFile, data, origin)
+    file = validate_lenient(GameFile, data, origin)
     start = _start(file.start, origin, folder)
     try:
         return SavedGame(file, origin, start, list(_apply_steps(start, file.steps, origin)))

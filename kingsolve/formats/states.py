@@ -12,7 +12,7 @@ from kingsolve.formats.errors import Faults, fault
 from kingsolve.formats.maps.map import DEFAULT_MAP, read_map
 from kingsolve.formats.positions import read_position, read_puzzle
 from kingsolve.formats.read import Embedded, Source, check_path, open_source
-from kingsolve.formats.write import text_for, write_whole
+from kingsolve.formats.write import text_for, write_atomic
 from kingsolve.game.arguments import check_flag, check_players, seed_bits
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
@@ -76,7 +76,7 @@ def save(state: State | Source, path: str | os.PathLike[str]) -> None:
         BadInput: The file cannot be written, or the state is past a limit and could not be read again.
     """
     check_path("path", path)
-    write_whole(saved_text(as_state(state), path), path)
+    write_atomic(saved_text(as_state(state), path), path)
 
 
 def saved_text(state: State, path: str | os.PathLike[str]) -> str:

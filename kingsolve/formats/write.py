@@ -27,7 +27,7 @@ _WIDTH = 110
 
 def write_file(data: dict[str, Any], path: FilePath) -> None:
     """Write JSON or TOML, by the suffix, atomically."""
-    write_whole(text_for(data, path), path)
+    write_atomic(text_for(data, path), path)
 
 
 def text_for(data: dict[str, Any], path: FilePath) -> str:
@@ -41,14 +41,14 @@ def text_for(data: dict[str, Any], path: FilePath) -> str:
         raise fault(origin, "", f"cannot be written: {error}") from None
 
 
-def write_whole(content: str | bytes, path: FilePath) -> None:
+def write_atomic(content: str | bytes, path: FilePath) -> None:
     """Write atomically: if writing fails, an existing file is unchanged."""
-    with drafted(content, path):
+    with staged_write(content, path):
         pass
 
 
 @contextmanager
-def drafted(content: str | bytes, path: FilePath) -> Iterator[None]:
+def staged_write(content: str | bytes, path: FilePath) -> Iterator[None]:
     """Write a temporary file before the block runs, and rename it to ``path`` if the block succeeds."""
     with reporting(path):
         target, mode = _target(path)
@@ -68,7 +68,7 @@ def drafted(content: str | bytes, path: FilePath) -> Iterator[None]:
             draft.unlink()
 
 
-def write_spare(data: dict[str, Any], name: str) -> str | None:
+def write_fallback(data: dict[str, Any], name: str) -> str | None:
     """Save to a new temporary folder, after a failed write. Return the path, or None if this fails too."""
     with suppress(OSError):
         folder = tempfile.mkdtemp(prefix="kingsolve-")

@@ -17,7 +17,7 @@ class Card:
     diamonds: int
 
 
-def likeness(card: Card) -> tuple[bool, int, int]:
+def card_class(card: Card) -> tuple[bool, int, int]:
     """A key that is equal for cards that are interchangeable in a best round, where order is irrelevant."""
     return card.id == SPECIAL, card.speed, card.diamonds
 

@@ -23,7 +23,7 @@ class Outcome:
     value: int
     score: int
     cash: int
-    ledger: tuple[tuple[int, ...], ...]  # the cash after each step of each turn
+    cash_by_step: tuple[tuple[int, ...], ...]  # the cash after each step of each turn
     end: Game = field(repr=False, compare=False)
 
 
@@ -97,7 +97,7 @@ class RoundProblem:
         if len(turns) != TURNS:
             raise IllegalMove(f"a plan has {TURNS} turns, not {len(turns)}")
         state = self.start()
-        played, ledger = list[Turn](), []
+        played, cash_by_step = list[Turn](), []
         for index, turn in enumerate(turns):
             self.lay(state, index, turn.card)
         for index, turn in enumerate(turns):
@@ -108,11 +108,11 @@ class RoundProblem:
                 stuck = state if self.turn_of(state) == index else None
                 raise IllegalTurn(index + 1, str(error), stuck, before) from None
             played.append(Turn(turn.card, tuple(step for step, _ in entries)))
-            ledger.append(tuple(cash for _, cash in entries))
+            cash_by_step.append(tuple(cash for _, cash in entries))
         game = kernel_of(state)
         value = game.settle(self.objective)
         score, cash = game.scores()[self.seat], game.player(self.seat)["cash"]
-        return Outcome(Plan(self.seat, tuple(played)), value, score, cash, tuple(ledger), game)
+        return Outcome(Plan(self.seat, tuple(played)), value, score, cash, tuple(cash_by_step), game)
 
     def lay(self, state: State, index: int, card: str) -> None:
         if index < len(self._laid):
@@ -154,7 +154,7 @@ class RoundProblem:
         return "the card's diamonds take the sum over the airship's limit, so the turn is forfeited"
 
 
-def whereabouts(problem: RoundProblem, plan: Plan) -> Iterator[tuple[int, Step, str]]:
+def steps_with_hexes(problem: RoundProblem, plan: Plan) -> Iterator[tuple[int, Step, str]]:
     """Each step, with its turn and the airship's hex after it."""
     at = problem.player.ship or ""
     for index, turn in enumerate(plan.turns):

@@ -19,7 +19,7 @@ from kingsolve.game.step import Step
 from kingsolve.game.step_packing import decode, encode, encode_part, kinds_of
 from kingsolve.game.text import plain, show, trimmed
 
-Wanted = str | Mapping[str, int]  # an objective's name, or weights
+ObjectiveSpec = str | Mapping[str, int]  # an objective's name, or weights
 
 _NO_SEAT = -1
 _CHANCE_STEPS = ("start", "deal", "draw", "reveal", "wager")
@@ -39,7 +39,7 @@ class State:
         self._game = game
         self._names = tuple(names)
         self._to_plan = self._viewer = to_plan
-        self._objective: Wanted | None = None
+        self._objective: ObjectiveSpec | None = None
         self._position: Position | None = None
 
     @property
@@ -108,7 +108,7 @@ class State:
         return self._viewer
 
     @property
-    def objective(self) -> Wanted | None:
+    def objective(self) -> ObjectiveSpec | None:
         """The objective of the puzzle that this state came from, or None. Copies and moves keep it."""
         return dict(self._objective) if isinstance(self._objective, Mapping) else self._objective
 
@@ -161,7 +161,7 @@ class State:
         Raises:
             BadInput: There are more than 100,000 legal steps.
         """
-        return some_moves(self)
+        return filtered_moves(self)
 
     def chances(self) -> list[tuple[Step, float]]:
         """Chance's outcomes with their probabilities; empty when a player decides."""
@@ -276,7 +276,7 @@ class State:
         return board_svg(self)
 
 
-def state_at(position: Position, objective: Wanted | None = None) -> State:
+def state_at(position: Position, objective: ObjectiveSpec | None = None) -> State:
     """The state of a position that has been checked, with its ``to_plan`` as the viewer."""
     board, names = board_for(position.edition, position.map), [player.name for player in position.players]
     state = State(board, pack(board, position), names, position.to_plan)
@@ -316,7 +316,7 @@ def too_many_steps() -> BadInput:
     )
 
 
-def some_moves(
+def filtered_moves(
     state: State,
     do: str | None = None,
     said: Mapping[str, Any] | None = None,

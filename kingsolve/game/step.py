@@ -139,7 +139,7 @@ def check_shape(step: Step) -> None:
     _checked(step.to_dict())
 
 
-def told(step: Step, players: Sequence[Player]) -> str:
+def describe_step(step: Step, players: Sequence[Player]) -> str:
     """The step in words, with a rival's name in place of the seat number."""
     if step.rival is None:
         return str(step)

@@ -71,7 +71,7 @@ def unknown(name: object, what: str, choices: Iterable[str]) -> str:
     return f"{show(name)} is not {what}{hint(name, choices)}"
 
 
-def lined_up(rows: Iterable[Sequence[str]], right: Container[int] = ()) -> list[str]:
+def align_columns(rows: Iterable[Sequence[str]], right: Container[int] = ()) -> list[str]:
     """The rows as lines with aligned columns. ``right`` has the indices of the right-aligned ones."""
     columns = [_padded(cells, index in right) for index, cells in enumerate(zip(*rows, strict=True))]
     return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]

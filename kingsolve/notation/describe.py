@@ -9,8 +9,8 @@ from kingsolve.game.names import ROUNDS, SPECIAL, SPECIALS
 from kingsolve.game.position import Goods, Player
 from kingsolve.game.round_problem import Outcome, RoundProblem
 from kingsolve.game.state import State
-from kingsolve.game.step import Step, told
-from kingsolve.game.text import lined_up, plain
+from kingsolve.game.step import Step, describe_step
+from kingsolve.game.text import align_columns, plain
 
 _WIDTH = 100
 _GLUE = "\0"  # stands in for a space at which textwrap must not break
@@ -90,9 +90,9 @@ def plan_sheet(problem: RoundProblem, outcome: Outcome) -> str:
     cards = {card.id: card for card in problem.board.hand(player.team)}
     who = player.name + (f" ({player.character.title()})" if player.character else "")
     rows: list[tuple[str, int | None]] = [(f"{who}, round {round}, from {player.ship}", player.cash)]
-    for index, (turn, ledger) in enumerate(zip(outcome.plan.turns, outcome.ledger, strict=True)):
+    for index, (turn, cash_by_step) in enumerate(zip(outcome.plan.turns, outcome.cash_by_step, strict=True)):
         rows.append((f"{index + 1}. {_card_heading(cards[turn.card], player.team)}", None))
-        for step, cash in zip(turn.steps, ledger, strict=True):
+        for step, cash in zip(turn.steps, cash_by_step, strict=True):
             rows.append((f"     {_step_row(problem, step)}", cash))
         if not turn.steps:
             begun = index < problem.turn or (index == problem.turn and problem.stage is not None)
@@ -101,7 +101,7 @@ def plan_sheet(problem: RoundProblem, outcome: Outcome) -> str:
     end = "upkeep and the final delivery" if round == ROUNDS else "upkeep"
     rows.append((f"After {end}: score {outcome.score}", outcome.cash))
     cells = ((plain(text), "" if cash is None else f"${cash}".rjust(4)) for text, cash in rows)
-    return "\n".join(lined_up(cells, right=[1]))
+    return "\n".join(align_columns(cells, right=[1]))
 
 
 def _card_heading(card: Card, team: str | None) -> str:
@@ -115,4 +115,4 @@ def _step_row(problem: RoundProblem, step: Step) -> str:
         return f"{step} over {' '.join(step.path[:-1])}"
     if step.do == "fly" and step.path == ():
         return f"stay on {step.to}"
-    return told(step, problem.position.players)
+    return describe_step(step, problem.position.players)

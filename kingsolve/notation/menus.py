@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from kingsolve.game.edition import Card, likeness
+from kingsolve.game.edition import Card, card_class
 from kingsolve.game.names import SPECIAL, UNKNOWN
 from kingsolve.game.plan import Turn
 from kingsolve.game.position import Player
 from kingsolve.game.round_problem import IllegalTurn, RoundProblem
-from kingsolve.game.state import State, board_of, kernel_of, some_moves
+from kingsolve.game.state import State, board_of, filtered_moves, kernel_of
 from kingsolve.game.step import Step
 from kingsolve.notation.describe import counted, goods_words, rail_links, row
 from kingsolve.notation.plans import free_cards, state_after
@@ -36,7 +36,7 @@ def acting_seat(state: State) -> int | None:
 def menu(state: State, solo: bool = False) -> list[str]:
     """List the legal steps by verb. ``solo`` is for a best round: no wagers, and later cards may be open."""
     kinds: dict[str, list[Step]] = {}
-    for step in some_moves(state, few_counts=True, one_way=True):
+    for step in filtered_moves(state, few_counts=True, one_way=True):
         if not (solo and step.wager):
             kinds.setdefault(step.do, []).append(step)
     if "wager" in kinds:  # its two outcomes have different verbs
@@ -141,7 +141,7 @@ def card_menu(problem: RoundProblem, turns: Sequence[Turn]) -> list[str]:
     cards = [card for card in hand if card.id in laid] or free_cards(problem, turns)
     kinds: dict[tuple[bool, int, int], list[Card]] = {}
     for card in cards:
-        kinds.setdefault(likeness(card), []).append(card)
+        kinds.setdefault(card_class(card), []).append(card)
     lines: list[str] = []
     above: list[str] = []
     others: list[str] = []  # Clint's transfer before the flight, or the rest of a turn that has begun
@@ -152,7 +152,7 @@ def card_menu(problem: RoundProblem, turns: Sequence[Turn]) -> list[str]:
         if problem.turn_of(state) != len(turns):
             items = ["done" if len(turns) < problem.turn else "forfeit: over the airship's diamond limit"]
         else:
-            items = _landings(state, state.players[problem.seat], some_moves(state, "fly"))
+            items = _landings(state, state.players[problem.seat], filtered_moves(state, "fly"))
             others = others or [line for line in menu(state, solo=True) if line.split()[0] != "fly"]
         items_shown = ["as above"] if items == above else items
         lines.append(row(" ".join(card.id for card in alike), [", ".join(notes)] * bool(notes) + items_shown))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from kingsolve.game import limits
-from kingsolve.game.edition import Card, likeness
+from kingsolve.game.edition import Card, card_class
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import SPECIAL, TURNS
 from kingsolve.game.plan import Plan, Turn
@@ -96,7 +96,7 @@ def _distinct(cards: Sequence[Card]) -> list[str]:
     """Return the first card of each group that plays alike."""
     kinds: dict[tuple[bool, int, int], str] = {}
     for card in cards:
-        kinds.setdefault(likeness(card), card.id)
+        kinds.setdefault(card_class(card), card.id)
     return list(kinds.values())
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import GOODS, UNKNOWN
-from kingsolve.game.state import State, some_moves
+from kingsolve.game.state import State, filtered_moves
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain
 from kingsolve.notation.syntax import ALL, StepText, write_step
@@ -31,7 +31,7 @@ def match_step(state: State, phrase: StepText, solo: bool = False) -> Step:
     takes_all = phrase.fields.get("count") == ALL
     few_counts = takes_all and not {"via", "wager"} & set(phrase.fields)  # these may need a lower count
     one_way = takes_all and phrase.do == "load" and "jettison" not in phrase.fields
-    steps = some_moves(state, phrase.do, phrase.fields, few_counts=few_counts, one_way=one_way)
+    steps = filtered_moves(state, phrase.do, phrase.fields, few_counts=few_counts, one_way=one_way)
     steps = [step for step in steps if _fits(step, phrase)]
     if takes_all:
         steps = _largest([step for step in steps if bool(step.jettison) <= ("jettison" in phrase.fields)])
@@ -135,7 +135,7 @@ def _refusal(state: State, phrase: StepText) -> str:
         fields["count"] = 1 if fields["count"] == ALL else fields["count"]
     if phrase.do == "ship" and "via" not in fields:
         # Supply an open route, so that the refusal is about the rest of the shipment.
-        ways = some_moves(state, "ship", few_counts=True, one_way=True)
+        ways = filtered_moves(state, "ship", few_counts=True, one_way=True)
         routes = [step for step in ways if (step.source, step.to) == (fields.get("source"), fields.get("to"))]
         fields["via"] = routes[0].via if routes else ()
     try:

@@ -11,16 +11,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kingsolve.best_round.idea import idea_of
 from kingsolve.best_round.incumbent import Incumbent
 from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.request import RoundRequest, puzzle_id, read_request
+from kingsolve.best_round.shortlist import idea_of
 from kingsolve.best_round.solve import solve_round
 from kingsolve.formats import normalize
 from kingsolve.formats.errors import fault
-from kingsolve.formats.normalize import read_typed
+from kingsolve.formats.normalize import validate_lenient
 from kingsolve.formats.plans import read_plan
-from kingsolve.formats.positions import LesserEntry, PuzzleFile, StudyEntry
+from kingsolve.formats.positions import ComparisonEntry, MinedEntry, PuzzleFile
 from kingsolve.formats.read import Embedded, Source, check_path, open_source, read_file
 from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput, IllegalMove
@@ -122,11 +122,11 @@ def puzzle_files(folder: Folder | None) -> list[Path]:
 def _listing(path: Path, character: str | None) -> Listing | None:
     """The file's listing, or None if it is for another character; that check comes before any proof."""
     data = read_file(path)
-    file = read_typed(PuzzleFile, data, str(path))
+    file = validate_lenient(PuzzleFile, data, str(path))
     player = file.players[min(file.to_plan, len(file.players) - 1)]
     if file.puzzle is None or character not in (None, player.character or "none"):
         return None
-    rated: StudyEntry | Puzzle = file.puzzle
+    rated: MinedEntry | Puzzle = file.puzzle
     if not _is_bundled(data):
         rated = _solve_again(file.puzzle, data, read_request(path))
     name = str(file.map.get("name", "unnamed") if isinstance(file.map, dict) else file.map)
@@ -179,7 +179,7 @@ def stated_puzzle(source: Source) -> Puzzle:
 
 def _read(
     source: State | Source, objective: str | Mapping[str, int] | None, player: int | str | None
-) -> tuple[RoundRequest, StudyEntry | None, dict[str, Any], str]:
+) -> tuple[RoundRequest, MinedEntry | None, dict[str, Any], str]:
     """Return the request, the mined data if it applies, the source's keys, and its name for messages."""
     data: dict[str, Any] = {}
     origin = "position"
@@ -194,7 +194,7 @@ def _read(
         cause = f"the solution would show the face-down cards of {plain(state.players[seat].name)}"
         raise BadInput(f"player: {cause}; say whose puzzle it is")
     is_mined = request.is_stated and data.get("puzzle") is not None
-    return request, read_typed(StudyEntry, data["puzzle"], origin) if is_mined else None, data, origin
+    return request, validate_lenient(MinedEntry, data["puzzle"], origin) if is_mined else None, data, origin
 
 
 def _is_bundled(data: Mapping[str, Any]) -> bool:
@@ -225,8 +225,8 @@ def _start(request: RoundRequest) -> State:
     return with_viewer(state, request.state.viewer) if position.players[seat].cards else state
 
 
-def _stored(mined: StudyEntry, request: RoundRequest, origin: str) -> Puzzle:
-    def comparison(entry: LesserEntry) -> ComparisonPlan:
+def _stored(mined: MinedEntry, request: RoundRequest, origin: str) -> Puzzle:
+    def comparison(entry: ComparisonEntry) -> ComparisonPlan:
         return ComparisonPlan(entry.value, tuple((city, good) for city, good in entry.deliveries))
 
     state = _start(request)
@@ -252,7 +252,7 @@ def _solve_position(request: RoundRequest, origin: str) -> Puzzle:
     return puzzle
 
 
-def _solve_again(mined: StudyEntry, data: Mapping[str, Any], request: RoundRequest) -> Puzzle:
+def _solve_again(mined: MinedEntry, data: Mapping[str, Any], request: RoundRequest) -> Puzzle:
     """A mined puzzle solved afresh. It keeps its solution if that is still a best plan."""
     summary = _best_plan(request)
     with suppress(BadInput):

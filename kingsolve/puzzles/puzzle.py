@@ -10,7 +10,7 @@ from kingsolve.best_round.check import Verdict, check_plan
 from kingsolve.best_round.results import MeasuredPlan
 from kingsolve.draw.svg import board_svg
 from kingsolve.formats.errors import validate
-from kingsolve.formats.positions import LesserEntry
+from kingsolve.formats.positions import ComparisonEntry
 from kingsolve.formats.read import Source
 from kingsolve.game.names import SPECIAL, SPECIALS
 from kingsolve.game.plan import Plan, Turn
@@ -206,7 +206,7 @@ def _unpickled(
 ) -> Puzzle:
     for key in ("obvious", "runner_up"):
         if keys[key] is not None:
-            validate(LesserEntry, keys[key]._asdict(), f"puzzle: {key}")
+            validate(ComparisonEntry, keys[key]._asdict(), f"puzzle: {key}")
     problem = problem_of(state, objective)
     return Puzzle(
         objective=objective, _start=state, _summary=PlanSummary(problem, problem.replay(turns)), **keys

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from kingsolve.best_round.idea import idea_of
+from kingsolve.best_round.shortlist import idea_of
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import SPECIAL
 from kingsolve.game.plan import Turn
-from kingsolve.game.round_problem import Outcome, RoundProblem, whereabouts
+from kingsolve.game.round_problem import Outcome, RoundProblem, steps_with_hexes
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
 
@@ -30,8 +30,8 @@ class PlanSummary:
 
     @cached_property
     def moves(self) -> list[PlayedStep]:
-        cash = [self.problem.player.cash, *(after for turn in self.outcome.ledger for after in turn)]
-        steps = whereabouts(self.problem, self.outcome.plan)
+        cash = [self.problem.player.cash, *(after for turn in self.outcome.cash_by_step for after in turn)]
+        steps = steps_with_hexes(self.problem, self.outcome.plan)
         return [
             PlayedStep(turn + 1, step, at, cash[i + 1] - cash[i]) for i, (turn, step, at) in enumerate(steps)
         ]

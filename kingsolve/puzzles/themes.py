@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from kingsolve.best_round.incumbent import Incumbent, crude_bound, idle_plan
+from kingsolve.best_round.incumbent import Incumbent, idle_plan, trivial_bound
 from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.shortlist import union
 from kingsolve.game.names import ROUNDS, SPECIAL
@@ -84,7 +84,7 @@ def _splits(summary: PlanSummary) -> Iterable[PlayedStep]:
 def _final_deliveries(summary: PlanSummary) -> list[PlayedStep]:
     """The last move, if the final delivery after it pays more than upkeep takes."""
     outcome = summary.outcome
-    before = next((turn[-1] for turn in reversed(outcome.ledger) if turn), outcome.cash)
+    before = next((turn[-1] for turn in reversed(outcome.cash_by_step) if turn), outcome.cash)
     pays = summary.problem.position.round == ROUNDS and outcome.cash > before
     return summary.moves[-1:] if pays and summary.problem.objective.cash else []
 
@@ -250,7 +250,7 @@ def necessary_themes(problem: RoundProblem, optimum: int, themes: Sequence[str])
 def guess(problem: RoundProblem, width: int, nodes: int = _GUESS_NODES) -> Outcome:
     """The best plan among the ``width`` most promising choices at each step."""
     budget = Budget()
-    incumbent = Incumbent(budget, crude_bound(problem))
+    incumbent = Incumbent(budget, trivial_bound(problem))
     with closing(KernelSearch(problem, budget, incumbent)) as kernels:
         kernels.guess(width, nodes)
     return incumbent.best or idle_plan(problem)

@@ -13,7 +13,7 @@ from kingsolve.game.arguments import check_count
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS, UNKNOWN
 from kingsolve.game.plan import Plan, Turn
-from kingsolve.game.round_problem import Outcome, RoundProblem, whereabouts
+from kingsolve.game.round_problem import Outcome, RoundProblem, steps_with_hexes
 from kingsolve.game.state import State, board_of, kernel_of
 from kingsolve.game.step import Step
 from kingsolve.game.step_packing import decode, encode
@@ -54,7 +54,7 @@ def outcome_of(problem: RoundProblem, line: RoundPlan) -> Outcome:
 def line_of(problem: RoundProblem, plan: Plan, first: int) -> RoundPlan:
     board = problem.board
     moves: Sequence[list[dict[str, Any]]] = [[] for _ in plan.turns]
-    for turn, step, at in whereabouts(problem, plan):
+    for turn, step, at in steps_with_hexes(problem, plan):
         moves[turn].append(encode(board, board.hex_number[at], step))
     return RoundPlan(0.0, [board.card_number[card] for card in plan.cards], first, list(moves[first:]))
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kingsolve.bots.entrant import read_entrant
 from kingsolve.bots.protocol import Bot, Limits, playable
+from kingsolve.bots.spec import parse_bot
 from kingsolve.formats.errors import fault
 from kingsolve.formats.read import Source
 from kingsolve.formats.records import GameFile, read_game
@@ -29,7 +29,7 @@ class GameSession:
             raise fault("opponents", "", cause)
         names = list(opponents) * (len(others) // len(opponents))
         self.seat, self.seed, self._start = seat, seed, start
-        self.opponents = dict(zip(others, map(read_entrant, names), strict=True))
+        self.opponents = dict(zip(others, map(parse_bot, names), strict=True))
         self._bots: dict[int, Bot] = {}
         # Each step with the state after it. One list, so that Ctrl-C cannot leave the two out of step.
         self._history: list[tuple[Step, State]] = []

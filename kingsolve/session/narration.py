@@ -2,8 +2,8 @@
 
 from kingsolve.game.names import ROUNDS, TILES_A_ROUND, TURNS, UNKNOWN
 from kingsolve.game.position import Position
-from kingsolve.game.state import State, kernel_of, some_moves
-from kingsolve.game.step import Step, told
+from kingsolve.game.state import State, filtered_moves, kernel_of
+from kingsolve.game.step import Step, describe_step
 from kingsolve.notation.describe import counted
 from kingsolve.notation.menus import acting_seat
 
@@ -59,7 +59,7 @@ def _awaited(state: State) -> str:
         return f"a tile to be drawn for {pending.city}"
     if pending:
         return f"{player.name} to keep a tile for {pending.city}"
-    optional = ", or a pass" if some_moves(state, "pass") else ""
+    optional = ", or a pass" if filtered_moves(state, "pass") else ""
     due = _DUE[position.stage or "flight"]
     return f"{player.name} (card {player.cards[index]}, on {player.ship}): {due}{optional}"
 
@@ -100,7 +100,7 @@ def _step_lines(before: State, step: Step, new: Position, with_cash: bool) -> li
         return [f"Market, round {old.round} of {ROUNDS}: {step.good}, now ${price}"]
     if step.do == "draw" and old.pending:
         return [f"{old.pending.city}: {step}"]
-    words = told(step, old.players)
+    words = describe_step(step, old.players)
     changed = [
         f"{p.name} ${p.cash}" for p, was in zip(new.players, old.players, strict=True) if p.cash != was.cash
     ]

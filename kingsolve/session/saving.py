@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from kingsolve.formats.write import dumps_json, write_file, write_spare
+from kingsolve.formats.write import dumps_json, write_fallback, write_file
 from kingsolve.game.errors import BadInput
 from kingsolve.session.game import GameSession
 
@@ -83,7 +83,7 @@ class GameSaver:
             try:
                 self._save(self._numbered_file())
             except BadInput:
-                if (spare := write_spare(self.session.to_dict(), "kingsolve-game-1.json")) is None:
+                if (spare := write_fallback(self.session.to_dict(), "kingsolve-game-1.json")) is None:
                     raise error from None
                 self._claim(spare)
                 self._note_saved(spare)

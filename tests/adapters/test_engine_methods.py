@@ -144,7 +144,9 @@ def test_whole_floats_are_integers():
     assert ask("new_game", players=2.5)["code"] == -32602
 
 
-@pytest.mark.parametrize("wishes", [dict.fromkeys(params.Wishes.model_fields), {"fix_cards": {"1": None}}])
+@pytest.mark.parametrize(
+    "wishes", [dict.fromkeys(params.WhatIfParams.model_fields), {"fix_cards": {"1": None}}]
+)
 def test_null_is_the_same_as_leaving_out(wishes):
     nulls = dict.fromkeys(params.Solve.model_fields)
     solved = ask("solve", **nulls | {"position": POSITION, "engine": "search", "what_if": wishes})

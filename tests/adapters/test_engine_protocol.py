@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from kingsolve.adapters.engine.server import Method, Server
-from kingsolve.formats.read import MOST_BYTES
+from kingsolve.formats.read import MAX_BYTES
 from tests.adapters.engine_client import exchange, line_of, request
 
 
@@ -48,8 +48,8 @@ def test_an_id_comes_back_as_it_was(id):
         (b'{"id": 1, "id": 2}', None, -32700, "repeated"),
         (b"9" * 5000, None, -32600, "digits"),
         (b"[" * 100_000, None, -32600, "nested"),
-        (b" " * MOST_BYTES + b"1", None, -32700, "4 MiB"),
-        (b"x" * (3 * MOST_BYTES), None, -32700, "4 MiB"),
+        (b" " * MAX_BYTES + b"1", None, -32700, "4 MiB"),
+        (b"x" * (3 * MAX_BYTES), None, -32700, "4 MiB"),
         ([], None, -32600, "batch"),
         ([1] * 1001, None, -32600, "at most 1,000 requests"),
         (request(4, "echo", a=json.loads("[" * 31 + "]" * 31)), 4, -32600, "may go 32 deep"),
@@ -82,7 +82,7 @@ def test_a_fault_in_a_search_is_answered(capsys):
 
 def test_the_forms_of_a_line():
     line, sink = b'{"jsonrpc":"2.0","id":1,"method":"echo"}', io.BytesIO()
-    text = b"\xef\xbb\xbf" + line + b"\r\n\n \r\n" + line.ljust(MOST_BYTES) + b"\n" + line
+    text = b"\xef\xbb\xbf" + line + b"\r\n\n \r\n" + line.ljust(MAX_BYTES) + b"\n" + line
     Server(STAND_INS, sink).serve(io.BytesIO(text))
     assert sink.getvalue() == b'{"jsonrpc":"2.0","id":1,"result":{}}\n' * 3
 

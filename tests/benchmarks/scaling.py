@@ -17,8 +17,8 @@ from pathlib import Path
 
 import kingsolve
 from kingsolve._kernels.rules.speed import playouts
-from kingsolve.best_round.cpsat.loading import load_solver
-from kingsolve.formats.read import MOST_BYTES
+from kingsolve.best_round.cpsat import load_solver
+from kingsolve.formats.read import MAX_BYTES
 from kingsolve.game import limits
 from kingsolve.game.state import kernel_of
 from tests.game.largest import CASTS, largest_map, largest_position
@@ -104,7 +104,7 @@ def refusals():
     rich = largest["players"][0] | {"cash": limits.CASH + 1}
     files = {
         "A valid small file, for comparison.json": kingsolve.new_game(seed=1).to_dict(),
-        "Over the size.json": " " * 20 * MOST_BYTES,
+        "Over the size.json": " " * 20 * MAX_BYTES,
         "Nested a million deep.json": "[" * 1_000_000,
         "300,000 keys.json": {f"{n}": 0 for n in range(300_000)} | {"round": 1},
         "49,000 unknown keys.json": {f"key{n}": 0 for n in range(49_000)} | {"round": 1},

@@ -3,7 +3,7 @@
 import pytest
 
 import kingsolve
-from kingsolve.best_round.idea import DIFFERENCES, idea_of
+from kingsolve.best_round.shortlist import DIFFERENCES, idea_of
 
 from .positions import Question, known, question
 from .referee import ENGINES, checked, disagreements, round_of
@@ -17,11 +17,11 @@ def ranking(asked, engine, best, differ, assist=True):
     plans, problem = (first, *first.alternatives), round_of(asked)
     hand = {card.id: card for card in problem.board.hand(problem.player.team)}
 
-    def likeness(name):
+    def card_class(name):
         return name if name == "special" else (hand[name].speed, hand[name].diamonds)
 
     ideas = [idea_of(problem, plan, differ) for plan in plans]
-    assert len({(i.factories, i.deliveries, tuple(map(likeness, i.cards or ()))) for i in ideas}) == len(
+    assert len({(i.factories, i.deliveries, tuple(map(card_class, i.cards or ()))) for i in ideas}) == len(
         plans
     )
     assert {plan.status for plan in plans} == {"optimal"}

@@ -7,9 +7,9 @@ import kingsolve
 from kingsolve import Limits, Step, arena
 from kingsolve.bots import builtin as cpsat
 from kingsolve.bots.catalogue import KINDS
-from kingsolve.bots.entrant import read_entrant
 from kingsolve.bots.greedy import Greedy
 from kingsolve.bots.protocol import Follower
+from kingsolve.bots.spec import parse_bot
 from kingsolve.game.names import CHARACTERS
 from kingsolve.lab.arena.seat import Seat
 from kingsolve.search.mcts import Mcts
@@ -47,7 +47,7 @@ def test_greedy_is_frozen(characters, games, frozen, tmp_path):
     ],
 )
 def test_default_limits(written, limits):
-    entrant = read_entrant(written)
+    entrant = parse_bot(written)
     assert (entrant.time, entrant.turn, entrant.work) == limits
 
 
@@ -72,7 +72,7 @@ def test_a_rivals_face_down_cards_change_no_answer(kind):
                 )
 
         state, steps = kingsolve.new_game(2, seed=3), []
-        seats = [Seat(read_entrant(bot), "seed", 60) for bot in (Rival, f"{kind}:work={LIMITS.work}")]
+        seats = [Seat(parse_bot(bot), "seed", 60) for bot in (Rival, f"{kind}:work={LIMITS.work}")]
         while state.position.turn != 2:
             steps.append(seats[state.to_move].move(state, state.to_move))
         assert seats[1].forfeit is None
@@ -131,7 +131,7 @@ def test_a_search_bot_gets_its_options_and_searches_once_for_four_cards(monkeypa
     monkeypatch.setattr(
         Mcts, "search", lambda *args, **limits: calls.append(limits) or search(*args, **limits)
     )
-    state, bot = kingsolve.new_game(2, seed=1), read_entrant("mcts:depth=2,threads=2").make()
+    state, bot = kingsolve.new_game(2, seed=1), parse_bot("mcts:depth=2,threads=2").make()
     while state.to_move == 0:
         state.apply(bot.choose(state.view(0), LIMITS))
     assert calls == [{"time_limit": None, "work": LIMITS.work, "depth": 2, "seed": LIMITS.seed}]

@@ -215,9 +215,9 @@ def test_a_class_without_a_file_counts_by_the_modules_that_its_methods_import(st
 
 def test_a_class_that_is_sent_by_value_keeps_its_code():
     cloudpickle = pytest.importorskip("cloudpickle")
-    from kingsolve.bots.entrant import read_entrant
+    from kingsolve.bots.spec import parse_bot
 
-    entrant = read_entrant(from_cell(NOTEBOOK.replace("@functools.cache", ""))[0])
+    entrant = parse_bot(from_cell(NOTEBOOK.replace("@functools.cache", ""))[0])
     script = "import pickle, sys; entrant, code = pickle.load(sys.stdin.buffer); entrant.check_code(code)"
     subprocess.run(
         [sys.executable, "-c", script], input=cloudpickle.dumps((entrant, entrant.code())), check=True

@@ -15,8 +15,7 @@ import kingsolve
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.read import DATA
 from tests.docs.pages import page
-from tests.formats.samples import CASES, EDITION, EXAMPLE, MAP, changed
-from tests.formats.samples import PLAN
+from tests.formats.samples import CASES, EDITION, EXAMPLE, MAP, PLAN, changed
 
 RECORD = {"format": "kingsolve-record/1", "start": EXAMPLE, "steps": [{"do": "plan", "card": "1a"}]}
 GAME = RECORD | {"format": "kingsolve-game/1", "player": 0, "opponents": ["greedy"], "seed": 1}

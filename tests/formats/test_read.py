@@ -8,7 +8,7 @@ import kingsolve
 from kingsolve.formats.maps.map import read_map
 from kingsolve.formats.plans import read_plan
 from kingsolve.formats.positions import read_position
-from kingsolve.formats.read import MOST_BYTES, named_path, read_file
+from kingsolve.formats.read import MAX_BYTES, named_path, read_file
 from kingsolve.formats.values import read_value
 from kingsolve.formats.write import dumps_json, write_file
 
@@ -33,7 +33,7 @@ def test_a_byte_order_mark_and_windows_line_ends_change_nothing(tmp_path, name):
         ("p.json", b"[" * 100_000, "nested too deeply"),
         ("p.json", b'{"round": ' + b"9" * 5000 + b"}", "more than 100 digits"),
         ("p.json", '{"name": "Zoë"}'.encode("cp1252"), "save the file as UTF-8"),
-        ("p.json", b" " * (MOST_BYTES + 1), "larger than 4 MiB"),
+        ("p.json", b" " * (MAX_BYTES + 1), "larger than 4 MiB"),
         ("p.toml", b"round = 1\nround = 2", "not valid TOML"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

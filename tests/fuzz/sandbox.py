@@ -28,7 +28,7 @@ def confined():
         with (
             patch("kingsolve.formats.read.open", _only_in(own, open), create=True),
             patch("os.stat", _only_in([*own, sys.prefix, sys.base_prefix], os.stat)),
-            patch("kingsolve.bots.entrant.import_module", _forbidden("an import")),
+            patch("kingsolve.bots.spec.import_module", _forbidden("an import")),
             patch.object(socket.socket, "__init__", _forbidden("a socket")),
             patch("os.fsync", lambda descriptor: None),  # only for speed
         ):

@@ -9,7 +9,7 @@ import pytest
 
 import kingsolve
 from kingsolve.best_round import check
-from kingsolve.bots.entrant import read_entrant
+from kingsolve.bots.spec import parse_bot
 from kingsolve.formats import normalize, read
 from kingsolve.game import errors
 
@@ -73,7 +73,7 @@ def test_the_sandbox_hides_other_files_and_imports_no_bot():
         read.open_source(__file__, "position")
     assert not os.path.exists(__file__)
     with pytest.raises(Finding, match="an import"):
-        read_entrant("py=absent.Bot")
+        parse_bot("py=absent.Bot")
 
 
 def test_only_the_names_in_our_own_pickles_are_loaded():

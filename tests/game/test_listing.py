@@ -8,7 +8,7 @@ import pytest
 
 import kingsolve
 from kingsolve.game import limits
-from kingsolve.game.state import some_moves
+from kingsolve.game.state import filtered_moves
 from kingsolve.notation.menus import menu
 from kingsolve.notation.step_match import match_step, rival_stops
 from kingsolve.notation.syntax import parse_steps
@@ -38,12 +38,12 @@ def shipping():
 def test_a_narrowed_list_has_exactly_the_steps_that_fit(shipping):
     for state, steps in shipping:
         for do in {step.do for step in steps}:
-            assert some_moves(state, do) == [step for step in steps if step.do == do]
+            assert filtered_moves(state, do) == [step for step in steps if step.do == do]
         for one in [step for step in steps if step.do == "ship"][::97]:
             for keys in (["source"], ["good", "to"], ["count"], ["source", "good", "to", "count"]):
                 said = {key: getattr(one, key) for key in keys}
                 fitting = [s for s in steps if s.do == "ship" and all(getattr(s, k) == said[k] for k in said)]
-                assert some_moves(state, "ship", said) == fitting
+                assert filtered_moves(state, "ship", said) == fitting
 
 
 def test_a_brief_list_has_each_shipments_range_and_least_toll(shipping):
@@ -58,7 +58,7 @@ def test_a_brief_list_has_each_shipments_range_and_least_toll(shipping):
 
     tolls = 0
     for state, steps in shipping:
-        brief = some_moves(state, "ship", few_counts=True, one_way=True)
+        brief = filtered_moves(state, "ship", few_counts=True, one_way=True)
         assert set(brief) <= set(steps)
         assert lots(state, brief) == lots(state, [step for step in steps if step.do == "ship"])
         tolls += sum(rival_stops(state, step) > 0 for step in brief)
@@ -69,7 +69,7 @@ def test_a_brief_list_has_each_shipments_range_and_least_toll(shipping):
 def richest():
     state = kingsolve.load(largest_position(CASTS["basic"]))
     while (state.to_move, state.position.stage) != (0, "transfer"):
-        state.apply((some_moves(state, "funds") or state.legal_moves())[0])
+        state.apply((filtered_moves(state, "funds") or state.legal_moves())[0])
     return state
 
 

@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from kingsolve import BadInput, IllegalMove
-from kingsolve.best_round.incumbent import crude_bound
+from kingsolve.best_round.incumbent import trivial_bound
 from kingsolve.best_round.solve import Solver
 from kingsolve.game.plan import Turn
 from kingsolve.game.round_problem import RoundProblem
@@ -60,7 +60,7 @@ def test_the_best_rest_is_that_of_the_best_later_cards(character):
     problem = round_of(*planning_position(rng, "pocket", character))
     known = problem.replay(random_plan(problem, rng).turns)
     for played in (2, 3):
-        best, bound = best_rest(problem, known, played, crude_bound(problem), Budget())
+        best, bound = best_rest(problem, known, played, trivial_bound(problem), Budget())
         assert best.plan.turns[:played] == known.plan.turns[:played]
         assert best.value == bound == by_every_hand(problem, known.plan.turns[:played])
 

@@ -5,7 +5,7 @@ import pytest
 
 import kingsolve
 from kingsolve import Expectimax, Mcts, SearchParams
-from kingsolve.bots.entrant import read_entrant
+from kingsolve.bots.spec import parse_bot
 from kingsolve.formats.read import EXAMPLE
 
 
@@ -27,14 +27,14 @@ def test_the_searches_run_with_every_parameter_at_an_end_of_its_range(end):
     options = ",".join(f"{name}={value}" for name, value in ends.items())
     state = kingsolve.load(EXAMPLE)
     for bot in ("mcts", "expectimax", "best"):
-        step = read_entrant(f"{bot}:{options}").make().choose(state, kingsolve.Limits(work=5000))
+        step = parse_bot(f"{bot}:{options}").make().choose(state, kingsolve.Limits(work=5000))
         assert step in state.legal_moves()
 
 
 @pytest.mark.parametrize("option", ["tree_width=17", "tree_width=1.5", "explore=nan", "explore=much"])
 def test_a_bot_with_a_bad_parameter_is_refused(option):
     with pytest.raises(kingsolve.BadInput, match=option.split("=")[0]):
-        read_entrant(f"mcts:{option}")
+        parse_bot(f"mcts:{option}")
 
 
 def test_a_pickle_keeps_the_parameters_and_checks_them():

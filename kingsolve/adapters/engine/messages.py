@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, NoReturn
 
 from kingsolve.formats.errors import TOO_DEEP, TOO_LARGE, excess
-from kingsolve.formats.read import MOST_BYTES, unique_keys
+from kingsolve.formats.read import MAX_BYTES, unique_keys
 from kingsolve.game import limits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.text import readable, show
@@ -44,18 +44,18 @@ class Request:
 
 def lines(stream: BinaryIO) -> Iterator[bytes]:
     """The lines that are not blank. Of one that is too long only enough is kept for ``parse`` to tell."""
-    while line := stream.readline(MOST_BYTES + 1):
+    while line := stream.readline(MAX_BYTES + 1):
         line = line.removesuffix(b"\n")
-        too_long = len(line) > MOST_BYTES
-        while too_long and (rest := stream.readline(MOST_BYTES)) and not rest.endswith(b"\n"):
+        too_long = len(line) > MAX_BYTES
+        while too_long and (rest := stream.readline(MAX_BYTES)) and not rest.endswith(b"\n"):
             pass
         if too_long or line.strip():
             yield line
 
 
 def parse(line: bytes) -> object:
-    if len(line) > MOST_BYTES:
-        raise RpcError(PARSE_ERROR, f"the line is longer than {MOST_BYTES >> 20} MiB")
+    if len(line) > MAX_BYTES:
+        raise RpcError(PARSE_ERROR, f"the line is longer than {MAX_BYTES >> 20} MiB")
     try:
         text = line.decode("utf-8-sig")  # some languages' writers open with a byte order mark
         return json.loads(text, object_pairs_hook=unique_keys, parse_float=_number, parse_constant=_not_json)

@@ -69,7 +69,7 @@ def _new_game(args: params.NewGame, call: Call) -> Message:
     return _position_result(new_game(**args.given()))
 
 
-def _legal_moves(args: params.At, call: Call) -> Message:
+def _legal_moves(args: params.WithPosition, call: Call) -> Message:
     state = _read_position(args.position).state
     odds = {"chances": [chance for _, chance in state.chances()]} if state.is_chance else {}
     return _status(state) | {"steps": [step.to_dict() for step in state.legal_moves()]} | odds
@@ -88,7 +88,7 @@ def _apply(args: params.Apply, call: Call) -> Message:
     return _position_result(state)
 
 
-def _view(args: params.Seen, call: Call) -> Message:
+def _view(args: params.WithPlayer, call: Call) -> Message:
     return _position_result(_read_position(args.position).state.view(args.player))
 
 
@@ -146,7 +146,7 @@ def _plan(args: params.Check | params.Draw) -> GivenPlan:
     return plan
 
 
-def _what_if(given: params.Wishes | None) -> WhatIf | None:
+def _what_if(given: params.WhatIfParams | None) -> WhatIf | None:
     if given is None:
         return None
     cards = {int(turn): card for turn, card in (given.fix_cards or {}).items() if card is not None}
@@ -190,9 +190,9 @@ def _method(model: type[Args], answer: Callable[[Args, Call], Message]) -> Metho
 METHODS = {
     "version": _method(params.Params, _version),
     "new_game": _method(params.NewGame, _new_game),
-    "legal_moves": _method(params.At, _legal_moves),
+    "legal_moves": _method(params.WithPosition, _legal_moves),
     "apply": _method(params.Apply, _apply),
-    "view": _method(params.Seen, _view),
+    "view": _method(params.WithPlayer, _view),
     "check": _method(params.Check, _check),
     "draw": _method(params.Draw, _draw),
     "solve": _method(params.Solve, _solve),

@@ -21,36 +21,36 @@ class NewGame(Params):
     setup: bool | None = None
 
 
-class At(Params):
+class WithPosition(Params):
     position: Any
 
 
-class Apply(At):
+class Apply(WithPosition):
     steps: list[dict[str, Any]]
 
 
-class Seen(At):
+class WithPlayer(WithPosition):
     player: Any = None
 
 
-class Check(Seen):
+class Check(WithPlayer):
     plan: Any
     objective: Any = None
 
 
-class Draw(Seen):
+class Draw(WithPlayer):
     plan: Any = None
     format: Literal["svg", "text"] | None = None
 
 
-class Search(Seen):
+class Search(WithPlayer):
     time_limit: float | None = None
     work: int | None = None
     seed: int | None = None
     threads: int | None = None
 
 
-class Wishes(Params):
+class WhatIfParams(Params):
     fix_cards: dict[Literal["1", "2", "3", "4"], Any] | None = None
     require_cards: list[Any] | None = None
     forbid_cards: list[Any] | None = None
@@ -67,7 +67,7 @@ class Solve(Search):
     engine: str | None = None
     best: int | None = None
     differ: str | None = None
-    what_if: Wishes | None = None
+    what_if: WhatIfParams | None = None
     assist: bool | None = None
     progress: bool | None = None
     notation: bool | None = None

@@ -6,9 +6,9 @@ import pyspiel
 
 from kingsolve.adapters.openspiel.game import history_of
 from kingsolve.bots.catalogue import MAX_SECONDS
-from kingsolve.bots.entrant import Entrant, read_entrant
 from kingsolve.bots.fingerprint import package_digest
 from kingsolve.bots.protocol import Bot
+from kingsolve.bots.spec import BotSpec, parse_bot
 from kingsolve.game.arguments import seed_bits
 from kingsolve.game.errors import IllegalMove, KingsolveError
 from kingsolve.game.step import Step
@@ -25,13 +25,13 @@ class KingsolveBot(pyspiel.Bot):  # type: ignore[misc]
 
     def __init__(self, bot: str | type[Bot] = "best", seed: int | None = None) -> None:
         pyspiel.Bot.__init__(self)
-        self._entrant, self._seed = read_entrant(bot), seed_bits(seed)
+        self._entrant, self._seed = parse_bot(bot), seed_bits(seed)
         self.restart()
 
     def __reduce__(self) -> tuple[object, ...]:
         return KingsolveBot, ("random", self._seed), (self._entrant, self._entrant.code()[1])
 
-    def __setstate__(self, state: tuple[Entrant, str | None]) -> None:
+    def __setstate__(self, state: tuple[BotSpec, str | None]) -> None:
         """The entrant holds its value's weights, so no file is read again."""
         self._entrant, code = state
         self._entrant.check_code((package_digest(), code))

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from kingsolve.best_round.cpsat.loading import load_solver
-from kingsolve.best_round.idea import Idea
+from kingsolve.best_round.cpsat import load_solver
 from kingsolve.best_round.incumbent import Incumbent
 from kingsolve.best_round.native import KernelSearch
-from kingsolve.best_round.shortlist import Shortlist, Subproblem, around, union
+from kingsolve.best_round.shortlist import Idea, Shortlist, Subproblem, shortlist_of, union
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.game.plan import Plan
 from kingsolve.game.round_problem import RoundProblem
@@ -82,12 +81,12 @@ class CpSatEngine:
         """Let CP-SAT find the best plan with the stops and purchases of the heuristic's plan."""
         incumbent = self.incumbent
         if incumbent.best and incumbent.found_by != "cpsat":
-            shortlist = around(self.problem, incumbent.best.plan)
+            shortlist = shortlist_of(self.problem, incumbent.best.plan)
             self._solve(shortlist, incumbent.value, incumbent.bound, others=incumbent.bound)
 
     def _repair(self, guess: Plan) -> None:
         """Look for a first plan that meets the what-if, among the stops of the heuristic's plan."""
-        shortlist = Shortlist(around(self.problem, guess).stops, None, (("relay", 0),))
+        shortlist = Shortlist(shortlist_of(self.problem, guess).stops, None, (("relay", 0),))
         self._solve(shortlist, None, self.incumbent.bound, others=self.incumbent.bound)
 
     def _search_by_floors(self, kernels: KernelSearch) -> None:

@@ -8,10 +8,9 @@ from kingsolve.best_round.cpsat.goods import Goods, Pile, Place
 from kingsolve.best_round.cpsat.rail import Depot, Depots, Network
 from kingsolve.best_round.cpsat.shipping import Cities, FinalDelivery, Shipment
 from kingsolve.best_round.cpsat.timeline import Action, Flights, Move, SlotHexes, Theft, Timeline, Transfer
-from kingsolve.best_round.idea import Idea
-from kingsolve.best_round.shortlist import Shortlist
+from kingsolve.best_round.shortlist import Idea, Shortlist
 from kingsolve.best_round.what_if import Delivery, WhatIf
-from kingsolve.game.edition import likeness
+from kingsolve.game.edition import card_class
 from kingsolve.game.names import GOODS, ROUNDS, SPECIAL, TURNS
 from kingsolve.game.plan import Plan
 from kingsolve.game.round_problem import RoundProblem
@@ -350,7 +349,7 @@ def exclude_ideas(model: RoundModel, ideas: Sequence[Idea]) -> None:
     build, problem = model.build, model.problem
     loaded = {at: build.any_of(lot.chosen for lot in lots) for at, lots in model.goods.fetched.items()}
     delivered = {delivery: build.any_of(lits) for delivery, lits in model.cities.deliveries.items()}
-    hand = {card.id: likeness(card) for card in problem.board.hand(problem.player.team)}
+    hand = {card.id: card_class(card) for card in problem.board.hand(problem.player.team)}
     for idea in ideas:
         if not ((idea.factories or set()) <= loaded.keys() and idea.deliveries <= delivered.keys()):
             continue
@@ -358,7 +357,7 @@ def exclude_ideas(model: RoundModel, ideas: Sequence[Idea]) -> None:
         if idea.factories is not None:
             differences += [neg(lit) if at in idea.factories else lit for at, lit in loaded.items()]
         for card, laid in zip(idea.cards or (), model.timeline.cards.laid, strict=False):
-            differences += [lit for kind, lit in laid.items() if likeness(kind[0]) != hand[card]]
+            differences += [lit for kind, lit in laid.items() if card_class(kind[0]) != hand[card]]
         build.clause(differences)
 
 

@@ -14,8 +14,7 @@ from kingsolve.best_round.cpsat.goods import Lot
 from kingsolve.best_round.cpsat.model import RoundModel, add_hint, exclude_ideas
 from kingsolve.best_round.cpsat.rail import Depot, RailLink
 from kingsolve.best_round.cpsat.timeline import Action, CardKind, Move, Theft, Transfer
-from kingsolve.best_round.idea import Idea
-from kingsolve.best_round.shortlist import Shortlist
+from kingsolve.best_round.shortlist import Idea, Shortlist
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import HOLD

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from kingsolve.best_round.cpsat.builder import Bounded, Builder, Expr, Lit, neg, total
 from kingsolve.best_round.shortlist import Shortlist
 from kingsolve.best_round.what_if import WhatIf
-from kingsolve.game.edition import Card, likeness
+from kingsolve.game.edition import Card, card_class
 from kingsolve.game.names import LEVELS, SPECIAL, STAGES, TEAM_OF, TURNS
 from kingsolve.game.round_problem import RoundProblem
 
@@ -28,7 +28,7 @@ class Cards:
         groups = defaultdict(list)
         for card in problem.board.hand(player.team):
             if card.id in player.cards or card.id not in (*player.extra_cards, *what_if.forbid_cards):
-                groups[likeness(card), card.id if card.id in named else None].append(card)
+                groups[card_class(card), card.id if card.id in named else None].append(card)
         kinds = [tuple(cards) for cards in groups.values()]
         self._free = [kind for kind in kinds if kind[0].id not in player.cards]
         self.laid: list[dict[CardKind, Lit]] = [

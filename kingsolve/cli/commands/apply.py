@@ -13,7 +13,7 @@ from kingsolve.formats.errors import fault
 from kingsolve.formats.position_edit import edited_file, stale_keys
 from kingsolve.formats.read import Embedded, Opened, open_source, release
 from kingsolve.formats.states import saved_text
-from kingsolve.formats.write import drafted
+from kingsolve.formats.write import staged_write
 from kingsolve.game.state import State, with_viewer
 
 
@@ -131,4 +131,4 @@ def _saving(file: Opened, old: State, new: State, target: str) -> AbstractContex
     """A file in the input's own format is an edit of its text. Any other is written out in full."""
     is_file = file.folder is not None and os.path.isfile(file.origin)
     is_edit = is_file and Path(target).suffix.lower() == Path(file.origin).suffix.lower()
-    return drafted(edited_file(file, old, new, target) if is_edit else saved_text(new, target), target)
+    return staged_write(edited_file(file, old, new, target) if is_edit else saved_text(new, target), target)

@@ -9,7 +9,7 @@ import click
 import kingsolve
 from kingsolve.cli import options, workers
 from kingsolve.cli.output import BAD_INPUT, DONE, INTERRUPTED, answer, examples, progress_bar, warn
-from kingsolve.formats.write import write_file, write_whole
+from kingsolve.formats.write import write_atomic, write_file
 from kingsolve.lab.arena.run import GRACE
 
 
@@ -94,7 +94,7 @@ def arena(jobs: int, scheduler: str | None, output: str | None, as_json: bool, *
     assert match is not None
     try:
         if output is not None and output.lower().endswith(".csv"):
-            write_whole(match.to_csv(), output)
+            write_atomic(match.to_csv(), output)
         elif output is not None:
             write_file(match.to_dict(), output)
     finally:

@@ -7,7 +7,7 @@ import click
 
 from kingsolve.cli import options
 from kingsolve.cli.output import answer, examples, progress_bar
-from kingsolve.formats.write import check_output, write_file, write_whole
+from kingsolve.formats.write import check_output, write_atomic, write_file
 from kingsolve.game.errors import needs_extra
 from kingsolve.lab import benchmark
 from kingsolve.lab.bench.run import PARTS, SECONDS
@@ -68,7 +68,7 @@ def bench(
         for file in output:
             check_output(file, "bench", force)  # a file may have appeared during the run
             if file.lower().endswith(".csv"):
-                write_whole(to_csv(run), file)
+                write_atomic(to_csv(run), file)
             else:
                 write_file(run, file)
         if plots is not None:

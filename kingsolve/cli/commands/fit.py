@@ -10,7 +10,7 @@ from kingsolve.cli import options, workers
 from kingsolve.cli.interrupts import stop_on_interrupt
 from kingsolve.cli.output import answer, examples, progress_bar
 from kingsolve.formats.read import release
-from kingsolve.formats.write import check_output, write_file, write_spare
+from kingsolve.formats.write import check_output, write_fallback, write_file
 from kingsolve.game.errors import BadInput
 
 
@@ -80,7 +80,7 @@ def _save(value: dict[str, Any], output: str) -> None:
         check_output(output, "value", options.is_forced())  # a file may have appeared during the fit
         write_file(value, output)
     except BadInput as error:
-        if spare := write_spare(value, Path(output).name):
+        if spare := write_fallback(value, Path(output).name):
             raise BadInput(f"{error}\nThe fitted value is in {spare} instead.") from None
         with suppress(OSError):
             answer(True, value)

@@ -15,7 +15,7 @@ from kingsolve.formats import templates
 from kingsolve.formats.editions import bundled_edition_names
 from kingsolve.formats.maps.map import DEFAULT_MAP, bundled_map
 from kingsolve.formats.states import DEFAULT_EDITION, saved_text
-from kingsolve.formats.write import drafted, write_whole
+from kingsolve.formats.write import staged_write, write_atomic
 
 
 @click.command(
@@ -69,7 +69,7 @@ def new(no_setup: bool, template: str | None, output: str | None, as_json: bool,
         _write(templates.position_template(state, edition, map), output)
         return
     # The file appears only once the answer is printed, so a call that failed can be repeated.
-    with nullcontext() if output is None else drafted(saved_text(state, output), output):
+    with nullcontext() if output is None else staged_write(saved_text(state, output), output):
         if output is None or as_json:
             answer(True, state.to_dict())
 
@@ -80,7 +80,7 @@ def _write(template: str, output: str | None) -> None:
     elif not output.lower().endswith(".toml"):
         raise click.UsageError(f"A template is TOML, so {output!r} must end in .toml.")
     else:
-        write_whole(template, output)
+        write_atomic(template, output)
 
 
 def _relative_to(output: str | None, name: str, bundled: Collection[str] = ()) -> str:

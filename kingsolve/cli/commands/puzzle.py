@@ -22,7 +22,7 @@ from kingsolve.cli.output import (
 from kingsolve.game.errors import BadInput
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
-from kingsolve.game.text import lined_up
+from kingsolve.game.text import align_columns
 
 if TYPE_CHECKING:  # the package loads on first use, so that the other commands start quickly
     from kingsolve.puzzles import Puzzle
@@ -69,7 +69,7 @@ def list_(as_json: bool, **filters: Any) -> None:
         goal = one.objective if isinstance(one.objective, str) else "weights"
         figures = str(one.difficulty), str(one.round), str(one.players)
         rows.append((one.id, *figures, goal, one.character or "none", ", ".join(one.themes)))
-    table = "\n".join(lined_up(rows))
+    table = "\n".join(align_columns(rows))
     answer(as_json, {"puzzles": [one.to_dict() for one in found]}, table if found else "No puzzle matches.")
 
 

@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 import kingsolve
-from kingsolve.best_round.idea import DIFFERENCES
 from kingsolve.best_round.request import RoundRequest
 from kingsolve.best_round.results import Progress, Solution
+from kingsolve.best_round.shortlist import DIFFERENCES
 from kingsolve.best_round.what_if import Delivery, WhatIf
 from kingsolve.cli import options
 from kingsolve.cli.interrupts import stop_on_interrupt

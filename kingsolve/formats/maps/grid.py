@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field
 from kingsolve.formats import normalize
 from kingsolve.formats.errors import Faults, Strict, fault
 from kingsolve.formats.fields import Name, Room, table
-from kingsolve.formats.normalize import read_typed
+from kingsolve.formats.normalize import validate_lenient
 from kingsolve.formats.read import DATA, read_file
 from kingsolve.game import limits
 from kingsolve.game.map import DIRECTIONS, label_at
@@ -120,7 +120,7 @@ class _Board(Strict):
 
 def read_board(data: object, origin: str, name: str) -> Board:
     """Return the board that the data describes. ``name`` is used if it has none."""
-    model = read_typed(_Board, data, origin)
+    model = validate_lenient(_Board, data, origin)
     faults = Faults(origin)
     words = _words(model.grid, origin)
     city_cells = _city_cells(model.cities, Counter(words.values()), faults)

@@ -189,7 +189,7 @@ def read_layout(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
 
 def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """As ``read_layout``, without the check of the rail network and the goods."""
-    layout = normalize.read_typed(Layout, data, origin)
+    layout = normalize.validate_lenient(Layout, data, origin)
     for entry in layout.boards:
         entry.at = normalize.label(entry.at)
     faults = Faults(origin)

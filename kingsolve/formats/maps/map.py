@@ -65,7 +65,7 @@ def map_from(source: object, players: int | None, origin: str, folder: Path | No
     if not isinstance(map, Map):
         data, origin, folder = open_part(source, origin, folder, "map", bundled_map_names())
         if not is_layout(data):
-            occupancy_of(map := _build(normalize.read_typed(MapFile, data, origin)), origin)
+            occupancy_of(map := _build(normalize.validate_lenient(MapFile, data, origin)), origin)
             return _in_reading_order(map)
         map = read_layout(data, folder, origin)
     try:

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass
 from typing import Any
 
-from kingsolve.bots.entrant import Entrant
+from kingsolve.bots.spec import BotSpec
 from kingsolve.formats.errors import Strict
 from kingsolve.game.edition import Edition
 from kingsolve.game.map import Map
@@ -29,7 +29,7 @@ class GameResult(Strict):
 
 @dataclass(frozen=True)
 class MatchConfig:
-    entrants: tuple[Entrant, ...]
+    entrants: tuple[BotSpec, ...]
     seed: int
     edition: Edition
     map: Map

@@ -7,7 +7,7 @@ from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from kingsolve.formats.write import dumps_csv
-from kingsolve.game.text import lined_up, plain
+from kingsolve.game.text import align_columns, plain
 from kingsolve.lab.arena.game import GameResult
 from kingsolve.lab.arena.seat import SeatResult, TimeUsed
 
@@ -177,7 +177,7 @@ class Match:
 
     def __str__(self) -> str:
         lines = [f"{self.games} game{'s' * (self.games != 1)}, seed {self.seed}"]
-        lines += lined_up([_HEADINGS, *map(_row, self.bots)])
+        lines += align_columns([_HEADINGS, *map(_row, self.bots)])
         if self._sprt:
             low, high = f"{self._sprt.low:.1%}", f"{self._sprt.high:.1%}"
             # Accepting one rate rules out the other. It is no estimate of the true rate.

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from kingsolve.bots.catalogue import MAX_SECONDS
-from kingsolve.bots.entrant import read_entrant
 from kingsolve.bots.protocol import Bot
+from kingsolve.bots.spec import parse_bot
 from kingsolve.formats.read import Source, check_path
 from kingsolve.formats.states import new_game
 from kingsolve.game.arguments import check_callback, check_count, check_executor, check_flag, seed_bits
@@ -96,7 +96,7 @@ def arena(
         edition=edition,
         setup=False,
     )
-    entrants = tuple(read_entrant(bot) for bot in bots)
+    entrants = tuple(parse_bot(bot) for bot in bots)
     log = None if journal is None else Journal(journal)
     if seed is None:
         seed = log.seed if log and log.seed is not None else secrets.randbits(32)

@@ -13,8 +13,8 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import Field
 
 from kingsolve.bots.builtin import RandomBot
-from kingsolve.bots.entrant import TURN_PHASES, Entrant
 from kingsolve.bots.protocol import Bot, Limits, playable
+from kingsolve.bots.spec import TURN_PHASES, BotSpec
 from kingsolve.formats.errors import Strict
 from kingsolve.formats.records import Forfeit
 from kingsolve.game.errors import BadInput, IllegalMove
@@ -54,7 +54,7 @@ class _Overrun(Exception):
 
 
 class Seat:
-    def __init__(self, entrant: Entrant, seed: str, grace: float) -> None:
+    def __init__(self, entrant: BotSpec, seed: str, grace: float) -> None:
         self._entrant, self._grace = entrant, grace
         self._seeds = random.Random(seed)
         self._spent: dict[tuple[object, ...], float] = {}  # seconds on the clock of each planning and turn

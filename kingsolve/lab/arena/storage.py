@@ -10,7 +10,7 @@ from typing import Any
 
 from kingsolve.bots.fingerprint import build_digest
 from kingsolve.formats.errors import fault, validate
-from kingsolve.formats.read import MOST_BYTES, check_not_reserved
+from kingsolve.formats.read import MAX_BYTES, check_not_reserved
 from kingsolve.formats.records import RecordFile
 from kingsolve.formats.write import (
     FilePath,
@@ -19,8 +19,8 @@ from kingsolve.formats.write import (
     make_folder,
     reporting,
     stored_keys,
+    write_atomic,
     write_file,
-    write_whole,
 )
 from kingsolve.game.text import show
 from kingsolve.lab.arena.game import GameResult, MatchConfig
@@ -75,7 +75,9 @@ class Journal:
         """After ``check``, write the header, or cut off a half-written last line."""
         if self._header is None:
             code = {"kingsolve": build_digest(), "fingerprints": config.fingerprints}
-            write_whole(json.dumps({"format": JOURNAL_FORMAT, **config.to_dict(), **code}) + "\n", self._path)
+            write_atomic(
+                json.dumps({"format": JOURNAL_FORMAT, **config.to_dict(), **code}) + "\n", self._path
+            )
             return
         with reporting(self._path, "resumed"), open(self._path, "r+b") as file:
             file.truncate(self._end)
@@ -133,7 +135,7 @@ class Journal:
         if not os.path.isfile(self._path):
             raise fault(self._path, "", "a journal must be a plain file")
         with reporting(self._path, "read"), open(self._path, "rb") as file:
-            line = file.readline(MOST_BYTES)
+            line = file.readline(MAX_BYTES)
         if not line:
             return None
         header = _parse_json(line)

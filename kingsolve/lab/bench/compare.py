@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 
 from kingsolve.formats.errors import Strict
 from kingsolve.formats.fields import Whole
-from kingsolve.formats.normalize import read_typed
+from kingsolve.formats.normalize import validate_lenient
 from kingsolve.formats.read import Source, open_source
 from kingsolve.lab.bench.suite import Row
 
@@ -65,7 +65,7 @@ class RunFile(_Part):
 
 def read_run(source: Source) -> RunFile:
     data, origin, _ = open_source(source, "compare")
-    return read_typed(RunFile, data, origin)
+    return validate_lenient(RunFile, data, origin)
 
 
 def compare_runs(before: RunFile, figures: Row) -> Row:

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from kingsolve.formats.write import check_output, make_folder, write_whole
+from kingsolve.formats.write import check_output, make_folder, write_atomic
 from kingsolve.game.text import plain
 from kingsolve.lab.bench.suite import Row
 from kingsolve.lab.bench.tables import setting
@@ -45,7 +45,7 @@ def write_plots(run: Row, folder: str | os.PathLike[str], force: bool = False) -
             picture, path = io.BytesIO(), Path(folder, f"{name}.png")
             figure.savefig(picture, format="png", dpi=110)
             check_output(path, "plot", force)
-            write_whole(picture.getvalue(), path)
+            write_atomic(picture.getvalue(), path)
 
 
 def draw(run: Row) -> dict[str, Figure]:

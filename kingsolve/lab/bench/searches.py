@@ -6,8 +6,8 @@ from contextlib import closing
 from statistics import fmean, median_low
 
 from kingsolve.advice.plan import suggest_plan
-from kingsolve.best_round.cpsat.loading import load_solver
-from kingsolve.best_round.incumbent import Incumbent, crude_bound
+from kingsolve.best_round.cpsat import load_solver
+from kingsolve.best_round.incumbent import Incumbent, trivial_bound
 from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.results import Progress, Solution
 from kingsolve.best_round.solve import solve_round
@@ -168,7 +168,7 @@ def _game_search_nodes(case: Case) -> int:
 
 def _round_search_nodes(case: Case) -> int:
     problem, budget = RoundProblem(case.state, case.seat), Budget(work=_ROUND_SIGNATURE_WORK)
-    with closing(KernelSearch(problem, budget, Incumbent(budget, crude_bound(problem)))) as search:
+    with closing(KernelSearch(problem, budget, Incumbent(budget, trivial_bound(problem)))) as search:
         search.prove()
         return search.nodes
 

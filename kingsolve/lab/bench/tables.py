@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from kingsolve.formats.write import dumps_csv
-from kingsolve.game.text import lined_up, plain
+from kingsolve.game.text import align_columns, plain
 from kingsolve.lab.bench.suite import SUITE, Row
 
 # The figure, what it is called, how it is written, and the key of its ratio to a baseline.
@@ -120,7 +120,7 @@ def _table(title: str, columns: Sequence[Column], rows: Sequence[Row]) -> list[s
         same = above.get("position") == row["position"]
         repeated = {"position", "reference"} if same else set()
         cells.append(["" if key in repeated else _cell(row[key], form) for _, key, form in columns])
-    return [title, *lined_up(cells, right=[index for index, (_, _, form) in enumerate(columns) if form])]
+    return [title, *align_columns(cells, right=[index for index, (_, _, form) in enumerate(columns) if form])]
 
 
 def _cell(value: object, form: str) -> str:

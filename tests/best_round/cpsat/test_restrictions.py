@@ -2,7 +2,7 @@
 
 import pytest
 
-from kingsolve.best_round.idea import idea_of
+from kingsolve.best_round.shortlist import idea_of
 from kingsolve.best_round.what_if import WhatIf, read_what_if
 from kingsolve.game.errors import BadInput
 

@@ -26,7 +26,7 @@ _CUSTOM = "py="
 
 
 @dataclass(frozen=True)
-class Entrant:
+class BotSpec:
     """A bot with its limits and options. Its pickle has the value's weights, so a worker reads no file."""
 
     name: str
@@ -82,11 +82,11 @@ class Entrant:
         return _import_class(self.source) if self.is_custom else None
 
 
-def read_entrant(bot: str | type[Bot]) -> Entrant:
+def parse_bot(bot: str | type[Bot]) -> BotSpec:
     """Parse a bot's name and options, or take its class, and check all that can be checked before a game."""
     if isinstance(bot, type):
         name = f"{_CUSTOM}{bot.__module__}.{bot.__qualname__}"
-        return Entrant(name, _checked(bot, name))
+        return BotSpec(name, _checked(bot, name))
     if not isinstance(bot, str):
         raise fault("bots", "", f"a bot is a name or a class, not {show(bot)}")
     source, _, written = bot.partition(":")
@@ -100,7 +100,7 @@ def read_entrant(bot: str | type[Bot]) -> Entrant:
     turn = options.pop("turn", time)
     if "value" in options:  # read once, so that every game has the same weights on any machine
         options["value"] = read_value(options["value"])
-    entrant = Entrant(str(bot), source, time, turn, work, options)
+    entrant = BotSpec(str(bot), source, time, turn, work, options)
     if not entrant.is_custom:
         entrant.make()  # so that a refused option is an error now, not a forfeit in every game
     return entrant
