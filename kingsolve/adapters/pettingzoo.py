@@ -129,7 +129,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         return {"observation": observe(self.spaces, game, seat), "action_mask": mask}
 
     def view(self, agent: str) -> State:
-        """The ``State`` that ``agent`` saw after the last whole step, for the rest of kingsolve."""
+        """The ``State`` that ``agent`` saw after the last whole step, for the rest of kingsolve.
+
+        Args:
+            agent: One of ``possible_agents``.
+        """
         return self._history.state().view(self._seat(agent))
 
     def _seat(self, agent: str) -> int:

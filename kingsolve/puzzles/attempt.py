@@ -66,6 +66,7 @@ class Review:
 
     @property
     def solved(self) -> bool:
+        """Whether the attempt reached the optimum."""
         return self.value >= self.optimum
 
     def __str__(self) -> str:

@@ -68,6 +68,7 @@ class Listing:
     path: Path
 
     def to_dict(self) -> dict[str, Any]:
+        """The same as JSON's types."""
         return vars(self) | {"themes": list(self.themes), "path": str(self.path)}
 
 

@@ -344,6 +344,7 @@ class Proof:
     faults: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
+        """The same as JSON's types."""
         return vars(self) | {"faults": list(self.faults)}
 
 

@@ -30,6 +30,7 @@ class Option:
     _line: Any = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
+        """The same as JSON's types."""
         figures = {
             key: getattr(self, key) for key in ("value", "expected_score", "lead", "win_chance", "visits")
         }
@@ -62,6 +63,7 @@ class Iteration:
     best: Option
 
     def to_dict(self) -> dict[str, Any]:
+        """The same as JSON's types."""
         return vars(self) | {"best": self.best.to_dict()}
 
 
@@ -101,17 +103,21 @@ class Analysis:
 
     @property
     def best(self) -> Option:
+        """The first of the options."""
         return self.options[0]
 
     @property
     def steps(self) -> tuple[Step, ...]:
+        """The best option's steps."""
         return self.best.steps
 
     @property
     def value(self) -> float:
+        """The best option's utility."""
         return self.best.value
 
     def to_dict(self) -> dict[str, Any]:
+        """The same as JSON's types."""
         return vars(self) | {
             "value": self.value,
             "selective": list(self.selective),
