@@ -1,7 +1,7 @@
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.core.bits cimport bit, hash_words, lowest, scramble, u32, u64
+from kingsolve._kernels.core.bits cimport bit, hash_words, lowest, mix64, u32, u64
 from kingsolve._kernels.core.board cimport GOODS, IMPERIAL, MAX_COURSES, SPHINX, TURNS, UNKNOWN, Board
 from kingsolve._kernels.core.state cimport (
     ACTION, ASK_STEP, DONE, DO_PASS, PLANNING, TURN, Player, State, Step, copy_state, unseen_cards,
@@ -357,9 +357,9 @@ cdef u64 hash_plan(const RoundPlan* line, int first) noexcept nogil:
     cdef Step step
     cdef int turn, i
     for turn in range(TURNS):
-        key = scramble(key + line.cards[turn] + 1)
+        key = mix64(key + line.cards[turn] + 1)
         for i in range(line.moves[turn].count if first <= turn < line.last else 0):
             step = line.moves[turn].steps[i]
             if step.kind != DO_PASS:
-                key = scramble(key ^ hash_words(&step, sizeof(Step) >> 3))
+                key = mix64(key ^ hash_words(&step, sizeof(Step) >> 3))
     return key

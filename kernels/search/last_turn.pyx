@@ -21,7 +21,7 @@ from kingsolve._kernels.core.stop cimport must_stop
 from kingsolve._kernels.evaluation.features cimport GAME_TURNS
 from kingsolve._kernels.rules.apply cimport after_action, may_act, perform, seat_to_move, special_in_play
 from kingsolve._kernels.rules.movegen cimport legal_choices
-from kingsolve._kernels.rules.step cimport note, spell
+from kingsolve._kernels.rules.step cimport draft_step, record_choice
 from kingsolve._kernels.search.beam cimport RoundPlan
 from kingsolve._kernels.search.root cimport Line, SearchRoot, SearchWorker, new_line
 from kingsolve._kernels.search.tree cimport UNIFORM, Outcomes, Root, at_horizon, list_outcomes, play_chance
@@ -124,7 +124,7 @@ cdef class LastTurn(SearchWorker):
         cdef bint tried_link = False
         cdef int i
         copy_state(&after, s)
-        if note(&after, b, choice):
+        if record_choice(&after, b, choice):
             step = after.draft
             perform(&after, b, &step)
             self.search(&after, NULL, 0, &result)
@@ -193,7 +193,7 @@ cdef class LastTurn(SearchWorker):
         if move != NULL and seat_to_move(s) == self.seat:
             best.step = move.steps[played] if played < move.count else pass_step()
             copy_state(&after, s)
-            if spell(&after, b, &best.step):
+            if draft_step(&after, b, &best.step):
                 perform(&after, b, &best.step)
                 self.search(&after, move, played + 1, result)
                 return

@@ -9,7 +9,7 @@ from libc.math cimport log, sqrt
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport scramble, u16, u32, u64
+from kingsolve._kernels.core.bits cimport mix64, u16, u32, u64
 from kingsolve._kernels.core.board cimport MAX_PLAYERS, Board
 from kingsolve._kernels.core.codes cimport MAX_CHOICES
 from kingsolve._kernels.core.state cimport State, is_chance
@@ -225,7 +225,7 @@ cdef class Tree(SearchWorker):
             steps += play_move(&s, b, &edge.move, trace)
         if trace == NULL:
             if self.at_random:
-                self.ctx.stop.work += play_at_random(&s, b, scramble(seed))
+                self.ctx.stop.work += play_at_random(&s, b, mix64(seed))
             evaluate_game(&self.ctx, &s, seat, &result)
             self.ctx.stop.work += s.seats
             for i in range(length):
@@ -235,7 +235,7 @@ cdef class Tree(SearchWorker):
 
     cdef inline u64 simulation_seed(self, u64 number) noexcept nogil:
         """The nth simulation of every line has the same seed, so that luck cancels between lines."""
-        return scramble(self.seed + number)
+        return mix64(self.seed + number)
 
     cdef void count(self, int line, const Result* result) noexcept nogil:
         cdef Sums* sums = &self.sums[line]

@@ -8,7 +8,7 @@ from libc.math cimport fmod, sqrt
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy
 
-from kingsolve._kernels.core.bits cimport scramble, u32, u64
+from kingsolve._kernels.core.bits cimport mix64, u32, u64
 from kingsolve._kernels.core.board cimport MAX_PLAYERS, Board
 from kingsolve._kernels.core.codes cimport C_CARD
 from kingsolve._kernels.core.state cimport (
@@ -72,7 +72,7 @@ cdef class Scenarios:
                 self.chances[seat][i], self.plans[seat][i] = chance, &line.plan
 
     cdef const RoundPlan* forecast(self, int seat, int number) noexcept nogil:
-        cdef double left = fmod(uniform(scramble(~self.seed + seat)) + number * STRIDES[seat], 1)
+        cdef double left = fmod(uniform(mix64(~self.seed + seat)) + number * STRIDES[seat], 1)
         cdef int i
         for i in range(self.counts[seat]):
             left -= self.chances[seat][i]
@@ -197,7 +197,7 @@ cdef class Simulator(SearchWorker):
         cdef u64 key
         copy_state(&view, s)
         hide_from(&view, seat)
-        key = scramble(hash_state(&view) + seat + (hash_plan(&player.plan, s.turn) if repairs else 0)) | 1
+        key = mix64(hash_state(&view) + seat + (hash_plan(&player.plan, s.turn) if repairs else 0)) | 1
         cdef CachedPlan* cached = &self.cache[key % CACHE_SLOTS]
         if cached.key != key:
             if seat == self.root.seat and self.conditions.count:
@@ -257,7 +257,7 @@ cdef class Simulator(SearchWorker):
             if s.ask not in (ASK_CARD, ASK_REVEAL, ASK_STEP):
                 if is_chance(&s):
                     list_outcomes(&ctx, &s, UNIFORM, &outcomes)
-                    play_chance(&s, b, sample(&outcomes, &s, scramble(scenarios.seed + number)), trace)
+                    play_chance(&s, b, sample(&outcomes, &s, mix64(scenarios.seed + number)), trace)
                 else:
                     best_moves(&ctx, &s, 1, &move)
                     play_move(&s, b, &move, trace)

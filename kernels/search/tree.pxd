@@ -1,6 +1,6 @@
 # Walking the game's tree from a player's view: what both game searches do between two decisions.
 
-from kingsolve._kernels.core.bits cimport random_below, scramble, u8, u16, u64
+from kingsolve._kernels.core.bits cimport mix64, random_below, u8, u16, u64
 from kingsolve._kernels.core.board cimport MAX_CARDS, Board
 from kingsolve._kernels.core.state cimport OVER, UPKEEP, State, Step, tiles_in
 from kingsolve._kernels.evaluation.features cimport turns_played
@@ -91,7 +91,7 @@ cdef inline double uniform(u64 seed) noexcept nogil:
 cdef inline int sample(const Outcomes* outcomes, const State* s, u64 seed) noexcept nogil:
     # Common random numbers: an outcome depends only on the seed and the event.
     cdef u64 event = (((turns_played(s) * 64 + s.ask) * 256 + s.mover) * 16 + s.stage) * 16
-    cdef double left = uniform(scramble(seed + event + tiles_in(s.face_up) + 4 * s.drawn_count))
+    cdef double left = uniform(mix64(seed + event + tiles_in(s.face_up) + 4 * s.drawn_count))
     cdef int i
     for i in range(outcomes.count - 1):
         left -= outcomes.chances[i]

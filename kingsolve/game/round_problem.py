@@ -23,12 +23,12 @@ class Outcome:
     value: int
     score: int
     cash: int
-    ledger: tuple[tuple[int, ...], ...]  # the cash after each step of each turn
+    cash_by_step: tuple[tuple[int, ...], ...]  # the cash after each step of each turn
     end: Game = field(repr=False, compare=False)
 
 
 class IllegalTurn(IllegalMove):
-    """A plan breaks a rule in this turn, from 1.
+    """A plan breaks a rule in ``turn``, counted from 1.
 
     ``state`` is the decision at which it does. If the card is at fault, ``before`` has the earlier turns.
     """
@@ -83,7 +83,7 @@ class RoundProblem:
         return kernel_of(state).turn
 
     def idle_step(self, state: State) -> Step:
-        """A step that is always there: a flight, the end of the turn, or else funds."""
+        """A legal step that does as little as possible: a flight, the end of the turn, or funds."""
         choices = kernel_of(state).choices()
         if choices[0] >= CODES["hex"]:
             return Step("fly", to=self.board.hexes[choices[0] - CODES["hex"]])
@@ -97,7 +97,7 @@ class RoundProblem:
         if len(turns) != TURNS:
             raise IllegalMove(f"a plan has {TURNS} turns, not {len(turns)}")
         state = self.start()
-        played, ledger = list[Turn](), []
+        played, cash_by_step = list[Turn](), []
         for index, turn in enumerate(turns):
             self.lay(state, index, turn.card)
         for index, turn in enumerate(turns):
@@ -108,11 +108,11 @@ class RoundProblem:
                 stuck = state if self.turn_of(state) == index else None
                 raise IllegalTurn(index + 1, str(error), stuck, before) from None
             played.append(Turn(turn.card, tuple(step for step, _ in entries)))
-            ledger.append(tuple(cash for _, cash in entries))
+            cash_by_step.append(tuple(cash for _, cash in entries))
         game = kernel_of(state)
         value = game.settle(self.objective)
         score, cash = game.scores()[self.seat], game.player(self.seat)["cash"]
-        return Outcome(Plan(self.seat, tuple(played)), value, score, cash, tuple(ledger), game)
+        return Outcome(Plan(self.seat, tuple(played)), value, score, cash, tuple(cash_by_step), game)
 
     def lay(self, state: State, index: int, card: str) -> None:
         if index < len(self._laid):
@@ -127,7 +127,7 @@ class RoundProblem:
                 raise IllegalTurn(index + 1, str(error), state) from None
 
     def play_turn(self, state: State, index: int, turn: Turn) -> Iterator[tuple[Step, int]]:
-        """Each step as it is written in a plan, with the cash after it."""
+        """Play a turn. Yield each step, with a flight's path filled in, and the cash after it."""
         for number, step in enumerate(turn.steps):
             if self.turn_of(state) != index:
                 raise IllegalMove(f"cannot {step}: {self.why_over(index, number)}")
@@ -154,7 +154,7 @@ class RoundProblem:
         return "the card's diamonds take the sum over the airship's limit, so the turn is forfeited"
 
 
-def whereabouts(problem: RoundProblem, plan: Plan) -> Iterator[tuple[int, Step, str]]:
+def steps_with_hexes(problem: RoundProblem, plan: Plan) -> Iterator[tuple[int, Step, str]]:
     """Each step, with its turn and the airship's hex after it."""
     at = problem.player.ship or ""
     for index, turn in enumerate(plan.turns):

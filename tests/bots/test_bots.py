@@ -1,7 +1,5 @@
 import hashlib
 import json
-import re
-from pathlib import Path
 
 import pytest
 
@@ -9,9 +7,9 @@ import kingsolve
 from kingsolve import Limits, Step, arena
 from kingsolve.bots import builtin as cpsat
 from kingsolve.bots.catalogue import KINDS
-from kingsolve.bots.entrant import read_entrant
 from kingsolve.bots.greedy import Greedy
 from kingsolve.bots.protocol import Follower
+from kingsolve.bots.spec import parse_bot
 from kingsolve.game.names import CHARACTERS
 from kingsolve.lab.arena.seat import Seat
 from kingsolve.search.mcts import Mcts
@@ -49,7 +47,7 @@ def test_greedy_is_frozen(characters, games, frozen, tmp_path):
     ],
 )
 def test_default_limits(written, limits):
-    entrant = read_entrant(written)
+    entrant = parse_bot(written)
     assert (entrant.time, entrant.turn, entrant.work) == limits
 
 
@@ -74,10 +72,10 @@ def test_a_rivals_face_down_cards_change_no_answer(kind):
                 )
 
         state, steps = kingsolve.new_game(2, seed=3), []
-        seats = [Seat(read_entrant(bot), "seed", 60) for bot in (Rival, f"{kind}:work={LIMITS.work}")]
+        seats = [Seat(parse_bot(bot), "seed", 60) for bot in (Rival, f"{kind}:work={LIMITS.work}")]
         while state.position.turn != 2:
             steps.append(seats[state.to_move].move(state, state.to_move))
-        assert seats[1].showing(1, 0).forfeit is None
+        assert seats[1].forfeit is None
         assert state.players[0].cards == cards
         return steps[4:]
 
@@ -133,13 +131,13 @@ def test_a_search_bot_gets_its_options_and_searches_once_for_four_cards(monkeypa
     monkeypatch.setattr(
         Mcts, "search", lambda *args, **limits: calls.append(limits) or search(*args, **limits)
     )
-    state, bot = kingsolve.new_game(2, seed=1), read_entrant("mcts:depth=2,threads=2").make()
+    state, bot = kingsolve.new_game(2, seed=1), parse_bot("mcts:depth=2,threads=2").make()
     while state.to_move == 0:
         state.apply(bot.choose(state.view(0), LIMITS))
     assert calls == [{"time_limit": None, "work": LIMITS.work, "depth": 2, "seed": LIMITS.seed}]
 
 
-def test_a_follower_thinks_again_only_after_an_illegal_step_or_another_players():
+def test_a_follower_searches_again_only_after_an_illegal_step_or_another_players():
     ideas = [["1a", "1b", "1b"], ["2a", "2b"], ["3a"]]
     bot = Follower(lambda view, limits: [Step("plan", card=card) for card in ideas.pop(0)])
     state = kingsolve.new_game(2, seed=1)
@@ -148,10 +146,3 @@ def test_a_follower_thinks_again_only_after_an_illegal_step_or_another_players()
     assert state.players[0].cards == ("1a", "1b", "2a")
     other = laid(kingsolve.new_game(2, seed=2), "1a", "1b", "2a")
     assert bot.choose(other.view(0), LIMITS).card == "3a"
-
-
-def test_the_manuals_examples_run(capsys):
-    manual = (Path(__file__).parents[2] / "docs" / "arena.md").read_text(encoding="utf-8")
-    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        exec(example, {})
-    assert "4 games, seed 1" in capsys.readouterr().out

@@ -4,15 +4,14 @@ from itertools import permutations
 import pytest
 
 from kingsolve import BadInput, IllegalMove
-from kingsolve.best_round.incumbent import crude_bound
+from kingsolve.best_round.incumbent import trivial_bound
 from kingsolve.best_round.solve import Solver
 from kingsolve.game.plan import Turn
 from kingsolve.game.round_problem import RoundProblem
-from kingsolve.notation.plans import write_notation
-from kingsolve.notation.turns import free_cards
+from kingsolve.notation.plans import free_cards, write_notation
 from kingsolve.puzzles import Attempt, load_puzzle
-from kingsolve.puzzles.puzzle import line_of
-from kingsolve.puzzles.review import best_rest
+from kingsolve.puzzles.attempt import best_rest
+from kingsolve.puzzles.puzzle import summary_of
 from kingsolve.search.budget import Budget
 from tests.best_round.positions import CHARACTERS, planning_position, play_into_round
 from tests.game.games import EXAMPLE
@@ -50,7 +49,7 @@ def by_every_hand(problem, turns):
             values.append(
                 next(
                     Solver("search").ranking(RoundProblem(state, problem.seat, problem.objective), Budget())
-                ).floor
+                ).value
             )
     return max(values)
 
@@ -61,7 +60,7 @@ def test_the_best_rest_is_that_of_the_best_later_cards(character):
     problem = round_of(*planning_position(rng, "pocket", character))
     known = problem.replay(random_plan(problem, rng).turns)
     for played in (2, 3):
-        best, bound = best_rest(problem, known, played, crude_bound(problem), Budget())
+        best, bound = best_rest(problem, known, played, trivial_bound(problem), Budget())
         assert best.plan.turns[:played] == known.plan.turns[:played]
         assert best.value == bound == by_every_hand(problem, known.plan.turns[:played])
 
@@ -71,7 +70,7 @@ def test_any_plan_can_be_played_and_its_losses_add_up(seed):
     rng = random.Random(seed)
     position, seat = planning_position(rng, "tiny", CHARACTERS[seed])
     puzzle = load_puzzle(play_into_round(rng, position, seat) if seed % 3 == 0 else position, player=seat)
-    problem = line_of(puzzle).problem
+    problem = summary_of(puzzle).problem
     plan, attempt = random_plan(problem, rng), Attempt(puzzle)
     while not attempt.is_over:
         assert attempt.choices()
