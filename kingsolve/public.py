@@ -1,8 +1,8 @@
 """The public API. ``kingsolve/__init__.py`` imports it on first use and re-exports these names."""
 
-from kingsolve.advice.move import suggest_move
-from kingsolve.advice.plan import suggest_plan
-from kingsolve.advice.suggestion import Suggestion
+from kingsolve.advice.move import rank_moves, suggest_move
+from kingsolve.advice.plan import evaluate_plan, suggest_plan, warm_up
+from kingsolve.advice.suggestion import Evaluation, Suggestion
 from kingsolve.best_round.check import Verdict, check_plan
 from kingsolve.best_round.results import Progress, Solution
 from kingsolve.best_round.solve import solve_round
@@ -25,6 +25,7 @@ from kingsolve.search.results import Analysis
 __all__ = [
     "Analysis",
     "BadInput",
+    "Evaluation",
     "Expectimax",
     "IllegalMove",
     "KingsolveError",
@@ -46,12 +47,15 @@ __all__ = [
     "check_plan",
     "edit",
     "edit_player",
+    "evaluate_plan",
     "load",
     "new_game",
+    "rank_moves",
     "replay",
     "save",
     "solve_round",
     "suggest_move",
     "suggest_plan",
     "to_svg",
+    "warm_up",
 ]

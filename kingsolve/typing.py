@@ -1,6 +1,6 @@
 """The types of the parts of states and answers, for annotations. Only kingsolve makes their instances."""
 
-from kingsolve.advice.suggestion import Risk
+from kingsolve.advice.suggestion import Forecast, RankedMove, Risk
 from kingsolve.best_round.results import MeasuredPlan
 from kingsolve.bots.protocol import Bot
 from kingsolve.game.edition import Edition
@@ -17,6 +17,7 @@ __all__ = [
     "Demand",
     "Edition",
     "Fault",
+    "Forecast",
     "Iteration",
     "Loss",
     "Map",
@@ -26,6 +27,7 @@ __all__ = [
     "Player",
     "Position",
     "Proof",
+    "RankedMove",
     "Rating",
     "Risk",
 ]

@@ -326,7 +326,7 @@ cdef int first_illegal(
     cdef MomentInfo info
     cdef const Move* move
     cdef bint under_way
-    cdef int first = next_turn(start, seat, &under_way), turn, i
+    cdef int first = next_turn(start, seat, &under_way), turn, count, i
     copy_state(&s, start)
     memset(&s.draft, 0, sizeof(Step))
     memcpy(p.cards, line.cards, TURNS)
@@ -336,14 +336,15 @@ cdef int first_illegal(
             s.turn, played = turn, 0
             begin_alone(&s, b, seat)
         move = &line.moves[turn]
-        for i in range(played, move.count):
+        count = move.count if turn < line.last else 0
+        for i in range(played, count):
             ctx.stop.work += 1
             s.wager = s.winnings = 0
             forget_draw(&s)
             if not play_if_legal(&s, b, &move.steps[i]):
                 return turn * MOVE_STEPS + i
         if s.stage != DONE and not may_pass(s.stage, special_in_play(&s, b, p)):
-            return turn * MOVE_STEPS + min(<int>move.count, MOVE_STEPS - 1)
+            return turn * MOVE_STEPS + min(count, MOVE_STEPS - 1)
     if value != NULL:
         s.wager = s.winnings = 0
         find_access(ctx.map, &s, seat, &access)

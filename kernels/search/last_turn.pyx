@@ -80,6 +80,7 @@ cdef class LastTurn(SearchWorker):
     cdef Best* table
     cdef int seat
     cdef bint few_wagers
+    cdef bint is_whole      # the line being valued ends with its last step
     cdef readonly bint exact
     cdef readonly u64 nodes
 
@@ -152,7 +153,7 @@ cdef class LastTurn(SearchWorker):
             copy_state(&anywhere, s)
             anywhere.players[s.mover].ship = NO_HEX
             anywhere.stage = ACTION if s.stage <= ACTION else SECOND_ACTION
-        key = hash_state(&anywhere if staying else s) | 1
+        key = (hash_state(&anywhere) if staying else hash_state(s)) | 1
         if self.table[key % TABLE_SLOTS].key == key:
             best[0] = self.table[key % TABLE_SLOTS]
             return
@@ -190,7 +191,7 @@ cdef class LastTurn(SearchWorker):
                 self.search(&after, move, played, &part)
                 add_share(result, &part, outcomes.chances[i])
             return
-        if move != NULL and seat_to_move(s) == self.seat:
+        if move != NULL and seat_to_move(s) == self.seat and (self.is_whole or played < move.count):
             best.step = move.steps[played] if played < move.count else pass_step()
             copy_state(&after, s)
             if draft_step(&after, b, &best.step):
@@ -201,14 +202,16 @@ cdef class LastTurn(SearchWorker):
         self.decide(s, False, &best)
         result[0] = best.result
 
-    def expectation(self, Line line):
+    def expectation(self, Line line, bint is_whole=True):
         """The figures of a line, or of the best play for None. None if the search was stopped.
 
-        What was solved stays in the table, so a later call goes on from there.
+        Unless the line `is_whole`, the best play follows its steps. What was solved stays in the table, so
+        a later call goes on from there.
         """
         cdef Root* root = &self.search_root.root
         cdef Move* move = NULL if line is None else &line.plan.moves[line.plan.first]
         cdef Expectation result
+        self.is_whole = is_whole
         with nogil:
             self.search(&root.state, move, 0, &result)
         self.raise_any_error()

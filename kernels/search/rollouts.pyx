@@ -177,7 +177,7 @@ cdef class Simulator(SearchWorker):
     cdef int horizon
     cdef bint out_of_memory
 
-    def __init__(self, SearchRoot search_root not None, int horizon, tuple conditions):
+    def __init__(self, SearchRoot search_root not None, int horizon, conditions):
         SearchWorker.__init__(self, search_root.evaluator, search_root.ctx.params)
         self.search_root, self.root, self.horizon = search_root, &search_root.root, horizon
         self.conditions = read_conditions(conditions)

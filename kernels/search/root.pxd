@@ -27,5 +27,5 @@ cdef class SearchRoot(SearchWorker):
 
 
 cdef Line new_line(int seat, const RoundPlan* plan)
-cdef Conditions read_conditions(tuple given) except *
+cdef Conditions read_conditions(given) except *
 cdef list trace_to_list(const Trace* trace)

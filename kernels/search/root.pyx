@@ -92,7 +92,7 @@ cdef Line new_line(int seat, const RoundPlan* plan):
     return line
 
 
-cdef Conditions read_conditions(tuple given) except *:
+cdef Conditions read_conditions(given) except *:
     """From None, or the fixed cards, the cash to keep, and a list of (kind, which, good, required)."""
     cdef Conditions conditions
     cards, conditions.keep_cash, items = given or ([UNKNOWN] * TURNS, 0, [])
@@ -201,7 +201,7 @@ cdef class SearchRoot(SearchWorker):
     def turns_played(self):
         return turns_played(&self.root.state)
 
-    def find_lines(self, int seat, int width, int most, list rivals=None, tuple conditions=None):
+    def find_lines(self, int seat, int width, int most, list rivals=None, conditions=None):
         """A seat's best lines by a beam of this width, the best first; none if the search was stopped.
 
         The beam expects the loads and sales of the lines in `rivals`. Outside a turn, the best single steps.

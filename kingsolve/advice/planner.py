@@ -1,172 +1,431 @@
-"""How a decision is made: forecast the rivals, gather lines, and weigh them in simulations."""
+"""The anytime search behind the advice.
 
-from collections.abc import Sequence
+It works in cycles of doubling size: forecast the rivals, propose lines, and compare them in rollouts. No job
+depends on the limit, so a search that is stopped has what a shorter search would have. Each thread takes the
+next job, and then runs the comparison unless another thread is in it.
+"""
+
+import math
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
-from kingsolve._kernels.search.mcts import Tree
-from kingsolve.advice.proposals import cpsat_lines, prefer_earlier_cards
+from kingsolve._kernels.search.last_turn import LastTurn
+from kingsolve._kernels.search.rollouts import Rollouts, Scenarios, Simulator
+from kingsolve._kernels.search.root import Line, SearchRoot, SearchWorker
+from kingsolve.advice.conditions import Conditions, avoiding, conditions_for, meets
+from kingsolve.advice.forecasts import Forecasts, Mixture
+from kingsolve.advice.proposals import Solvers
+from kingsolve.advice.ranking import Candidate, Estimate, Ranker, Ranking, exact_estimate
+from kingsolve.best_round.cpsat import load_solver
+from kingsolve.best_round.what_if import WhatIf
 from kingsolve.formats.values import read_value
-from kingsolve.game.arguments import check_count, seed_bits
-from kingsolve.game.names import TURNS
-from kingsolve.game.state import State
+from kingsolve.game.arguments import check_count
+from kingsolve.game.round_problem import RoundProblem
+from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
 from kingsolve.game.value import Value
 from kingsolve.search.budget import MAX_THREADS, Budget
-from kingsolve.search.decision import Decision, RoundPlan
-from kingsolve.search.mcts import Tally, new_trees, simulate
-from kingsolve.search.params import DEFAULT_PARAMS, SearchParams
+from kingsolve.search.decision import Decision, outcome_of
+from kingsolve.search.params import DEFAULT_PARAMS, MAX_BEAM, MAX_WIDTH, SearchParams
 
-# For each level below the top: the error added to every value, in goods' prices, and the beam's width.
+# For each level below the top: the largest error added to a value, in units, and the beam's width.
 HANDICAPS = {1: (4.0, 1), 2: (2.0, 2), 3: (0.8, 6)}
 TOP_LEVEL = len(HANDICAPS) + 1
+MAX_BEST = MAX_WIDTH
 
-_WORK_AT_LOWER_LEVELS = 5000  # for the estimates
+_WIDTHS = [2**power for power in range(2, 16)]  # past MAX_BEAM, only the rollouts grow
+_WHAT_IF_WIDTHS = (1, 8, 64)  # that are tried before CP-SAT has to find a first plan
+_LAST_TURN_WORK = 2000  # for each unit of width
+_EXACT_BEAM = 32  # finds the alternatives to an exact last turn
+
+_Kernel = TypeVar("_Kernel", bound=SearchWorker)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is asked. ``whole_round`` is a plan for the rest of the round, whoever is to move."""
+
+    state: State
+    seat: int
+    whole_round: bool = False
+    best: int = 1
+    what_if: WhatIf | None = None
+    only: Sequence[Line] = ()  # if there are any, no other line is proposed
+    earlier: Line | None = None  # that the seat has followed so far
+    subject: Line | None = None  # to measure against the best; with no moves, the best line with its cards
 
 
 @dataclass(frozen=True)
 class Planner:
-    """``cpsat`` and ``search`` can be switched off, to measure what each is worth."""
+    """How to search. ``cpsat`` and ``rollouts`` can be switched off, to measure what each is worth."""
 
     level: int = TOP_LEVEL
     threads: int = 1
     value: Value = field(default_factory=lambda: read_value(None))
     params: SearchParams = DEFAULT_PARAMS
     cpsat: bool = True
-    search: bool = True
+    rollouts: bool = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "level", check_count("level", self.level, TOP_LEVEL))
         object.__setattr__(self, "threads", check_count("threads", self.threads, MAX_THREADS))
 
-    def run(self, state: State, seat: int, budget: Budget, seed: int | None, **how: Any) -> "PlanSearch":
-        return PlanSearch(state, seat, self, budget, seed, **how)
+    def run(
+        self,
+        request: Request,
+        budget: Budget,
+        seed: int,
+        on_ranking: Callable[["PlanSearch"], None] | None = None,
+    ) -> "PlanSearch":
+        """``on_ranking`` is called in this thread, whenever there is a new ranking."""
+        search = PlanSearch(self, request, budget, seed)
+        search.run(on_ranking)
+        return search
+
+
+class _Worker:
+    """One thread's kernels."""
+
+    def __init__(self, decision: Decision, conditions: Conditions) -> None:
+        self.kernel = decision.new_kernel()
+        self.simulator = Simulator(self.kernel, decision.round_end, conditions)
+
+
+_Job = Callable[[_Worker], None]
 
 
 class PlanSearch:
-    """Making one does all the thinking. ``tallies`` then has the best line first."""
+    """One search. After ``run``, and during ``on_ranking``, ``ranking`` has the answer."""
 
-    def __init__(
-        self,
-        state: State,
-        seat: int,
-        planner: Planner,
-        budget: Budget,
-        seed: int | None,
-        whole_round: bool = False,
-        starts: Sequence[RoundPlan] = (),
-        earlier: RoundPlan | None = None,
-    ) -> None:
-        """With ``starts``, those are the only lines. ``earlier`` is the line that the seat has followed."""
-        self.decision = Decision(state, seat, planner.value, budget, whole_round, planner.params)
-        self.lines: list[RoundPlan] = []
+    ranking: Ranking
+    mixtures: list[Mixture]  # the forecasts behind it
+
+    def __init__(self, planner: Planner, request: Request, budget: Budget, seed: int) -> None:
+        self.request, self.budget, self._planner, self._seed = request, budget, planner, seed
+        self.decision = Decision(
+            request.state, request.seat, planner.value, budget, request.whole_round, planner.params
+        )
         self.engines = ["beam"]
-        self._proposers: list[tuple[RoundPlan, str]] = []
-        self._planner, self._seed, self._whole_round = planner, seed_bits(seed), whole_round
-        if starts:
-            self._forecast()
-            self._add(starts, "beam")
-        elif planner.level < TOP_LEVEL:
-            self._propose_with_noise()
-        else:
-            self._propose(earlier)
-        self.trees: list[Tree] = new_trees(self.decision, planner.threads)
-        self.optimism = planner.params.optimism * self._exposure
-        for tree in self.trees:
-            tree.optimism, tree.surprise = self.optimism, planner.params.surprise * self._exposure
-        self.tallies = self._simulate()
+        self._conditions = conditions_for(request.what_if or WhatIf(), board_of(request.state))
+        self._steering = self._conditions if request.what_if else None
+        self._later: list[Line] = []
+        self._workers = [_Worker(self.decision, self._conditions) for _ in range(planner.threads)]
+        self._forecasts = Forecasts(self.decision)
+        self._ranker = Ranker(self.decision, request.best, self._is_subject)
+        self._last_turn = self.decision.last_turn(request.whole_round) if not request.only else None
+        self._proposed: deque[tuple[Line, tuple[Any, ...], str]] = deque()
+        self._scenarios: tuple[Scenarios, list[Mixture], int] | None = None  # with the rollouts to play
+        self._compared: object = None
+        self._job_lock, self._ranker_lock = threading.Lock(), threading.Lock()
+        self._other_work = 0
+        self._over = False
+        self._is_unlimited = True
+
+    @cached_property
+    def problem(self) -> RoundProblem:
+        return RoundProblem(self.request.state, self.request.seat)
+
+    @cached_property
+    def _solvers(self) -> Solvers:
+        return Solvers(self.decision, self.request.what_if, self._seed)
 
     @property
-    def _exposure(self) -> float:
-        """How much of the round rivals still have for surprises: 1 at planning, 0 in the last turn."""
-        return 1 - self.decision.kernel.turns_played % TURNS / (TURNS - 1)
-
-    @property
-    def best(self) -> RoundPlan:
-        return self.lines[self.tallies[0].line]
+    def work(self) -> int:
+        kernels = sum(worker.kernel.work + worker.simulator.work for worker in self._workers)
+        return kernels + self._other_work
 
     @property
     def steps(self) -> tuple[Step, ...]:
         """Those to play in a row now: the cards, the rest of the turn, or one step."""
-        return self.decision.steps(self.tallies[0].line)
+        return self.decision.steps(self.ranking.estimates[0].line)
 
-    def proposers(self, line: RoundPlan) -> tuple[str, ...]:
-        """The engines that came to this very line, in the order in which they ran."""
-        return tuple(dict.fromkeys(by for other, by in self._proposers if other.plays_as(line)))
+    def trace(self, rollouts: Rollouts, number: int) -> list[tuple[int | None, int, dict[str, Any]]]:
+        """The steps of one rollout. It has its own simulator, so that asking does not change the search."""
+        return _Worker(self.decision, self._conditions).simulator.trace(rollouts, number)
 
-    def decided(self, line: RoundPlan) -> object:
-        """The part of a line that binds now: its cards, or its first move."""
-        state = self.decision.state
-        planning = state.phase == "planning" and len(state.players[self.decision.seat].cards) < TURNS
-        return line.cards if planning else line.moves[:1]
-
-    def _propose_with_noise(self) -> None:
-        noise, width = HANDICAPS[self._planner.level]
-        kernel = self.decision.kernel
-        kernel.set_noise(noise, self._seed)
-        kernel.propose(width, 1)
-        kernel.set_noise(0, 0)
-        self._add(self.decision.lines, "beam")
-
-    def _propose(self, earlier: RoundPlan | None) -> None:
-        decision, planner, params = self.decision, self._planner, self._planner.params
-        decision.propose(
-            params.solo_lines * (1 + decision.single),
-            params.solo_share if planner.search else 1 - params.cpsat_share,
-        )
-        decision.resume(earlier)
-        if not self._whole_round:  # a plan cannot hold a wager
-            decision.vary()
-        alone = self._with_earlier_cards(decision.lines)
-        self._add(alone, "beam")
-        if decision.single:
+    def run(self, on_ranking: Callable[["PlanSearch"], None] | None) -> None:
+        first, *others = self._workers
+        self._first_ranking(first)
+        self._is_unlimited = False
+        if self._planner.level < TOP_LEVEL:
             return
-        if planner.search and self._forecast():
-            decision.propose(params.response_lines, params.response_share, against_rivals=True)
-            self._add(self._with_earlier_cards(decision.lines), "beam")
-        if planner.cpsat and (
-            proposed := cpsat_lines(decision, self.lines, params.cpsat_share, planner.threads, self._seed)
-        ):
+        jobs = self._jobs()
+        with ThreadPoolExecutor(max(1, len(others)), "kingsolve-advice") as pool:
+            futures = [pool.submit(self._work, worker, jobs, None) for worker in others]
+            self._work(first, jobs, on_ranking)
+        for future in futures:
+            future.result()
+        self._compare(first)  # what the last jobs found, if they all ran
+
+    def _work(
+        self, worker: _Worker, jobs: Iterator[_Job], on_ranking: Callable[["PlanSearch"], None] | None
+    ) -> None:
+        reported = None
+        try:
+            while not self._must_stop():
+                if on_ranking and reported is not self.ranking:
+                    reported = self.ranking
+                    on_ranking(self)
+                with self._job_lock:
+                    job = next(jobs, None)
+                if job is None:
+                    return
+                job(worker)
+                self._compare(worker)
+        except BaseException:
+            self._over = True
+            raise
+
+    def _must_stop(self) -> bool:
+        return self._over or self.budget.spent or self._work_left() == 0
+
+    def _work_left(self) -> int | None:
+        return None if self.budget.work is None else max(0, self.budget.work - self.work)
+
+    def _bound(self, kernel: _Kernel, most: int | None = None) -> _Kernel:
+        """The kernel, limited to the rest of the budget."""
+        if self._is_unlimited:
+            kernel.limit(math.inf, None, bool)
+            return kernel
+        left = self._work_left()
+        limits = [work for work in (most, left and -(-left // len(self._workers))) if work is not None]
+        kernel.limit(self.budget.left, min(limits, default=None), lambda: self._over or self.budget.spent)
+        return kernel
+
+    def _first_ranking(self, worker: _Worker) -> None:
+        """Runs whatever the limit, so that there is always an answer."""
+        request, decision, kernel = self.request, self.decision, worker.kernel
+        noise, width = HANDICAPS.get(self._planner.level, (0, 1))
+        for line in request.only:
+            self._add(kernel, line, "beam", keep_cards=True)
+        for seat in () if decision.single else self._forecasts.rivals:
+            self._forecast(seat, width, False, worker)
+        for wider in () if request.only else _WHAT_IF_WIDTHS:
+            kernel.set_noise(noise, self._seed)
+            most = 1 if noise else MAX_BEST if decision.single else request.best
+            lines = kernel.find_lines(request.seat, width * wider, most, None, self._steering)
+            kernel.set_noise(0, 0)
+            # The rest of the single steps wait for the first cycle, since their rollouts are long.
+            self._later = lines[request.best :]
+            for line in lines[: request.best]:
+                self._add(kernel, line, "beam")
+            if self._proposed:
+                break
+        if not self._proposed:
+            self._add(kernel, self._solvers.any_line(self.budget), "cpsat", keep_cards=True)
             self.engines.append("cpsat")
-            self._add(self._with_earlier_cards(proposed), "cpsat", alone[0].value)
+        if rest := decision.rest_of(request.earlier):
+            self._add(kernel, rest, "beam")
+        if request.subject and request.subject.moves:
+            self._add(kernel, request.subject, "given", keep_cards=True)
+        elif request.subject:
+            self._propose_subject(1, worker)
+        self._resample(1 if decision.single or not noise else decision.params.first_rollouts, worker)
+        self._compare(worker)
 
-    def _with_earlier_cards(self, lines: Sequence[RoundPlan]) -> list[RoundPlan]:
-        return [
-            line if self.decision.budget.spent else prefer_earlier_cards(self.decision, line)
-            for line in lines
-        ]
+    def _jobs(self) -> Iterator[_Job]:
+        request, decision, params = self.request, self.decision, self.decision.params
+        planning = request.state.phase == "planning"
+        rivals = self._forecasts.rivals if self._planner.rollouts else []
+        for cycle, width in enumerate(_WIDTHS):
+            if self._last_turn:
+                yield partial(self._solve_last_turn, width * _LAST_TURN_WORK)
+            searches = width <= MAX_BEAM and not decision.single
+            proposes = searches and not request.only
+            if proposes:
+                yield partial(self._propose_alone, width)
+            if searches:
+                # Rivals respond to the player's best line alone, whatever the what-if.
+                own = [request.seat] if planning and (request.what_if or request.only) else []
+                yield from (partial(self._forecast, seat, width, False) for seat in own + rivals)
+                yield from (partial(self._forecast, seat, width, True) for seat in rivals if planning)
+            size = width if decision.single else width * params.rollouts_per_width
+            yield partial(self._resample, size if self._planner.rollouts else 1)
+            if not proposes:
+                continue
+            for responds in (False, True)[: bool(rivals) + bool(rivals and planning)]:
+                yield partial(self._propose_response, width, responds)
+            if request.subject and not request.subject.moves:
+                yield partial(self._propose_subject, width)
+            others = max(1, request.best - 1)
+            for count in range(1, others + 1):
+                yield partial(self._propose_different, max(1, width // others), count, cycle)
+            if decision.turns_left > 1 and width >= params.round_search_width:
+                yield partial(self._solve_round, width * params.round_search_nodes)
+            if decision.turns_left > 1 and width >= params.cpsat_width and self._planner.cpsat:
+                yield from [self._solve_cpsat] * (width // params.cpsat_width)
 
-    def _forecast(self) -> bool:
-        decision, params = self.decision, self._planner.params
-        if decision.single or decision.budget.spent:
-            return False
-        rivals = [seat for seat in range(len(decision.state.players)) if seat != decision.seat]
+    def _add(self, kernel: SearchRoot, line: Line, proposer: str, keep_cards: bool = False) -> None:
+        """Queue a line for the next comparison, if it meets the what-if. A plan has no wagers."""
+        request, what_if = self.request, self.request.what_if
+        if what_if and (what_if.fix_cards or what_if.require_cards or what_if.forbid_cards):
+            keep_cards = True
+        wagers = not request.whole_round or proposer == "given"
+        line = kernel.prepare(line, self.decision.params.repair_beam, not keep_cards, wagers)
+        if not what_if or meets(outcome_of(self.problem, line), what_if):
+            self._proposed.append((line, kernel.idea(line), proposer))
 
-        def run(width: int) -> bool:
-            return all(
-                decision.kernel.forecast(seat, width, params.forecast_miss, params.forecast_temperature)
-                for seat in rivals
+    def _beam(
+        self,
+        worker: _Worker,
+        width: int,
+        rivals: list[Line] | None,
+        conditions: Conditions | None = None,
+        keep_cards: bool = False,
+    ) -> list[Line]:
+        kernel, most = self._bound(worker.kernel), self.decision.params.proposed_lines
+        lines = kernel.find_lines(self.request.seat, width, most, rivals, conditions or self._steering)
+        for line in lines:
+            self._add(kernel, line, "beam", keep_cards)
+        return lines
+
+    def _forecast(self, seat: int, width: int, responds: bool, worker: _Worker) -> None:
+        self._forecasts.search(self._bound(worker.kernel), seat, width, responds)
+
+    def _propose_alone(self, width: int, worker: _Worker) -> None:
+        lines = self._beam(worker, width, None)
+        if not self.request.what_if:
+            self._forecasts.add(worker.kernel, lines[:1], False)
+
+    def _propose_response(self, width: int, responds: bool, worker: _Worker) -> None:
+        self._beam(worker, width, self._forecasts.best_lines(self.request.seat, responds))
+
+    def _propose_subject(self, width: int, worker: _Worker) -> None:
+        assert self.request.subject is not None
+        fixed = self._conditions._replace(cards=self.request.subject.cards)
+        for rivals in (None, self._forecasts.best_lines(self.request.seat, True)):
+            self._beam(worker, width, rivals, fixed, keep_cards=True)
+
+    def _propose_different(self, width: int, count: int, cycle: int, worker: _Worker) -> None:
+        """A beam that is kept from one factory or sale of each of the best plans; another in each cycle."""
+        ideas = (each.candidate.idea for each in self.ranking.estimates[:count])
+        avoided = [avoiding(idea[0], idea[1], cycle + count) for idea in ideas]
+        conditions = self._conditions._replace(items=self._conditions.items + avoided)
+        self._beam(worker, width, self._forecasts.best_lines(self.request.seat, cycle % 2 == 1), conditions)
+
+    def _solver_budget(self, work: int) -> Budget:
+        return Budget(self.budget.left, work, self.budget.stop)
+
+    def _solve_round(self, nodes: int, worker: _Worker) -> None:
+        cost = self.decision.params.node_work
+        left = self._work_left()
+        budget = self._solver_budget(nodes if left is None else max(1, min(nodes, left // cost)))
+        line, used = self._solvers.round_search(worker.kernel, self.ranking, budget)
+        self._other_work += used * cost
+        self._add_solved(worker, line, "search")
+
+    def _solve_cpsat(self, worker: _Worker) -> None:
+        work, left = self.decision.params.cpsat_work, self._work_left()
+        if left is not None and left < work:
+            self._other_work += left
+        elif plan := self._solvers.next_idea(self.ranking):
+            load_solver(self.budget)
+            self._other_work += work
+            self._add_solved(
+                worker, self._solvers.cpsat(worker.kernel, plan, self._solver_budget(work)), "cpsat"
             )
 
-        decision.widen(run, params.forecast_share)
-        return True
-
-    def _add(self, lines: Sequence[RoundPlan], engine: str, par: float | None = None) -> None:
-        """Values from different beams do not compare, so a line keeps its distance from its beam's best."""
-        par = max(line.value for line in lines) if par is None else par
+    def _add_solved(self, worker: _Worker, lines: Sequence[Line], proposer: str) -> None:
         for line in lines:
-            self._proposers.append((line, engine))
-            if not any(line.plays_as(other) for other in self.lines):
-                self.lines.append(line._replace(value=line.value - par))
+            self._add(worker.kernel, line, proposer)
+        if lines and proposer not in self.engines:
+            self.engines.append(proposer)
 
-    def _simulate(self) -> list[Tally]:
-        decision, planner = self.decision, self._planner
-        self.lines.sort(key=lambda line: -line.value)
-        if not planner.search:
-            del self.lines[1:]
-        decision.kernel.set_lines([(*line,) for line in self.lines])
-        if planner.level < TOP_LEVEL or not planner.search:
-            decision.budget = Budget(decision.budget.left, decision.kernel.work + _WORK_AT_LOWER_LEVELS)
-            decision.spent_elsewhere = 0
-        self.engines.append("mcts")
-        return simulate(decision, self.trees, None, self._seed)
+    def _solve_last_turn(self, work: int, worker: _Worker) -> None:
+        solver, self._last_turn = self._last_turn, None  # so that no other thread takes it
+        if solver is None:
+            return
+        before = solver.work
+        line = self._bound(solver, work).best_line()
+        self._other_work += solver.work - before
+        if line is None:
+            self._last_turn = solver
+            return
+        kernel, what_if = worker.kernel, self.request.what_if
+        line = kernel.prepare(line, self.decision.params.repair_beam, False, True)
+        if solver.exact and (not what_if or meets(outcome_of(self.problem, line), what_if)):
+            self._finish_exactly(solver, line, worker)
+        else:
+            self._add_solved(worker, [line], "search")
+
+    def _finish_exactly(self, solver: LastTurn, best: Line, worker: _Worker) -> None:
+        """Rank the proved line first, and the other candidates by their own exact figures."""
+        with self._ranker_lock:
+            self._over = self._is_unlimited = True
+            kernel, ranker = self._bound(worker.kernel), self._ranker
+            wanted = MAX_BEST if self.request.best > 1 else 0
+            for line in (
+                kernel.find_lines(self.request.seat, _EXACT_BEAM, wanted, None, self._steering)
+                if wanted
+                else ()
+            ):
+                self._add(kernel, line, "beam")
+            self._proposed.append((best, kernel.idea(best), "search"))
+            self._take_proposals()
+            self._bound(solver)
+            proved = ranker.candidates[best.key]
+
+            def estimate(candidate: Candidate) -> Estimate:
+                figures = solver.expectation(None if candidate is proved else candidate.line)
+                assert figures is not None
+                return exact_estimate(candidate, figures)
+
+            first = estimate(proved)
+            others = [estimate(each) for each in ranker.candidates.values() if each is not proved]
+            others.sort(key=lambda each: (-round(each.win, 9), -each.lead))
+            others = [each._replace(win=min(each.win, first.win)) for each in others]  # for rounding
+            self.ranking = ranker.ranking([first, *others])._replace(exact=True)
+            self.engines = ["beam", "search"]
+
+    def _resample(self, size: int, worker: _Worker) -> None:
+        """Use the newest forecasts, and more rollouts. If the forecasts are the same, the rollouts stay."""
+        while self._later and not self._is_unlimited:
+            self._add(worker.kernel, self._later.pop(0), "beam")
+        mixtures, before = self._forecasts.mixtures(), self._scenarios
+        is_same = before is not None and _keys(before[1]) == _keys(mixtures)
+        self._scenarios = before[0] if before and is_same else Scenarios(mixtures, self._seed), mixtures, size
+
+    def _take_proposals(self) -> bool:
+        known = len(self._ranker.candidates)
+        while self._proposed:
+            self._ranker.add(*self._proposed.popleft())
+        return len(self._ranker.candidates) > known
+
+    def _compare(self, worker: _Worker) -> None:
+        if not self._ranker_lock.acquire(blocking=False):
+            return
+        try:
+            scenarios = self._scenarios
+            if self._over or scenarios is None:
+                return
+            if not self._take_proposals() and scenarios is self._compared:
+                return
+            if not self._planner.rollouts:
+                key, best = max(self._ranker.candidates.items(), key=lambda item: item[1].line.value)
+                self._ranker = Ranker(self.decision, 1, self._is_subject)
+                self._ranker.candidates = {key: best}
+            ranking = self._ranker.compare(self._bound(worker.simulator), scenarios[0], scenarios[2])
+            self._compared = ranking and scenarios
+            if ranking:
+                self.ranking, self.mixtures = ranking, scenarios[1]
+        finally:
+            self._ranker_lock.release()
+
+    def _is_subject(self, line: Line) -> bool:
+        subject = self.request.subject
+        return subject is not None and (
+            line.key == subject.key or (self._only_cards and line.cards == subject.cards)
+        )
+
+    @cached_property
+    def _only_cards(self) -> bool:
+        return self.request.subject is not None and not self.request.subject.moves
+
+
+def _keys(mixtures: list[Mixture]) -> list[list[tuple[float, int]]]:
+    return [[(round(chance, 6), line.key) for chance, line in mixture] for mixture in mixtures]

@@ -1,149 +1,135 @@
-"""CP-SAT's proposals: the best plans with different ideas, for the long-run value's linear form.
+"""Lines from the exact solvers, which find what a beam prunes early, such as upgrades that pay only together.
 
-The kernels shortlist the stops of each idea, and CP-SAT chooses the cards, amounts, actions and routes.
+Their objective is the evaluation, linearised at the best line. In the last round it is the score itself.
 """
 
-from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import pairwise
 
-from kingsolve._kernels.evaluation.evaluator import Evaluator, objective_slopes
+from kingsolve._kernels.evaluation.evaluator import objective_slopes
+from kingsolve._kernels.search.root import Line, SearchRoot
+from kingsolve.advice.ranking import Ranking
 from kingsolve.best_round.cpsat import load_solver
-from kingsolve.best_round.incumbent import Incumbent, trivial_bound
+from kingsolve.best_round.incumbent import Incumbent, idle_plan, trivial_bound
 from kingsolve.best_round.native import KernelSearch
-from kingsolve.best_round.shortlist import Shortlist, idea_of, shortlist_of
-from kingsolve.game.names import GOODS, ROUNDS, TURNS
-from kingsolve.game.objective import MAX_WEIGHT, Objective, make_objective
-from kingsolve.game.plan import Plan
+from kingsolve.best_round.shortlist import Idea, idea_of, shortlist_of
+from kingsolve.best_round.solve import solve_round
+from kingsolve.best_round.what_if import WhatIf
+from kingsolve.game.names import GOODS, ROUNDS
+from kingsolve.game.objective import MAX_WEIGHT, make_objective
 from kingsolve.game.round_problem import Outcome, RoundProblem
-from kingsolve.game.state import board_of
-from kingsolve.game.step_packing import decode
 from kingsolve.search.budget import Budget
-from kingsolve.search.decision import Decision, RoundPlan, line_of, outcome_of
-
-# With less than this, a model is hardly built.
-_LEAST_SECONDS = 0.04
-_LEAST_WORK = 20_000
+from kingsolve.search.decision import Decision, line_of, outcome_of
 
 _STEPS_IN_A_UNIT = 24  # finer weights only make the proofs longer
-_GUESS = (4, 40_000)  # width and nodes
-_GUESS_SHARE = 0.3
-_PATIENCE = 1.7  # times the share, for a first plan
-_POLISHING_BEAM = 24
+_GUESS_WIDTH = 4
 
 
-def cpsat_lines(
-    decision: Decision, lines: Sequence[RoundPlan], share: float, threads: int, seed: int
-) -> list[RoundPlan]:
-    """Lines from CP-SAT's plans, within a share of the budget. ``lines`` has the beam's best first."""
-    whole, state, ideas = decision.budget, decision.state, decision.params.cpsat_ideas
-    seconds = min(whole.left, (whole.deadline - whole.started) * share)
-    work = None if whole.work is None else int(whole.work * share)
-    too_little = seconds < _LEAST_SECONDS or (work is not None and work < _LEAST_WORK)
-    if whole.spent or too_little or not lines[0].moves:
-        return []
-    load_solver(whole)
-    from kingsolve.best_round.cpsat.solver import solve_model
+class Solvers:
+    """The round search and CP-SAT for one decision. They remember what they have tried."""
 
-    decision.spent_elsewhere += work or 0
-    budget = Budget(seconds, work and work // ideas, whole.stop)
-    patient = Budget(min(0.8 * whole.left, _PATIENCE * seconds), work, whole.stop)
-    problem = RoundProblem(state, decision.seat)
-    problem.objective = linear_objective(problem, decision.evaluator, outcome_of(problem, lines[0]))
-    found: list[RoundPlan] = []
-    for _, idea in zip(range(ideas), _ideas(problem, lines, budget), strict=False):
+    def __init__(self, decision: Decision, what_if: WhatIf | None, seed: int) -> None:
+        self._decision, self._what_if, self._seed = decision, what_if, seed
+        self._is_last_round = decision.state.round == ROUNDS
+        self._linear: RoundProblem | None = None
+        self._guessed: list[Outcome] = []
+        self._tried: set[Idea] = set()
+        self._is_done = False  # more nodes would give the round search nothing new
+
+    def _problem(self, best: Line) -> RoundProblem:
+        if self._linear is None:
+            problem = RoundProblem(self._decision.state, self._decision.seat)
+            weights = self._weights(outcome_of(problem, best))
+            problem.objective = make_objective(weights, problem.position.edition, problem.position.round)
+            self._linear = problem
+        return self._linear
+
+    def _weights(self, around: Outcome) -> str | dict[str, int]:
+        if self._is_last_round:
+            return "score"
+        evaluator = self._decision.evaluator
+        found = objective_slopes(evaluator, around.end, self._decision.seat)
+        points = {feature: found[feature] for feature in ("cash", "depots", "tokens")}
+        for what in ("airship", "train"):
+            for level, (below, here) in enumerate(pairwise(found[what]), 2):
+                points[f"{what}_{level}"] = here - below
+        for place in ("hold", "depot"):
+            points |= {f"{place}_{good}": slope for good, slope in zip(GOODS, found[place], strict=True)}
+        scale = _STEPS_IN_A_UNIT / evaluator.unit
+        return {feature: min(MAX_WEIGHT, max(0, int(scale * each + 0.5))) for feature, each in points.items()}
+
+    def any_line(self, budget: Budget) -> Line:
+        """A line that meets the what-if, where no beam found one. Raises ``NoPlan``."""
+        state, seat = self._decision.state, self._decision.seat
+        problem = RoundProblem(state, seat)
+        load_solver(budget)
+        plan = solve_round(
+            state.view(seat),
+            self._weights(idle_plan(problem)),
+            player=seat,
+            what_if=self._what_if,
+            time_limit=budget.left,
+            work=budget.work,
+            seed=self._seed,
+            stop=budget.stop,
+        )
+        return line_of(problem, plan)
+
+    def round_search(self, kernel: SearchRoot, ranking: Ranking, budget: Budget) -> tuple[list[Line], int]:
+        """Lines from a search of ``budget.work`` nodes, and the nodes used. In the last round it is exact."""
+        if self._is_done or budget.work is None:
+            return [], 0
+        best = ranking.estimates[0].line
+        problem = self._problem(best)
+        to_beat = outcome_of(problem, best)
+        incumbent = Incumbent(budget, trivial_bound(problem))
+        incumbent.offer(max([to_beat, *self._guessed], key=lambda outcome: outcome.value), "beam")
+        with closing(KernelSearch(problem, budget, incumbent, what_if=self._what_if)) as search:
+            if self._is_last_round:
+                search.prove()
+            else:
+                search.guess(_GUESS_WIDTH, budget.work)
+            nodes = search.nodes
+        self._is_done = incumbent.proved or (nodes < budget.work and not budget.spent)
+        if incumbent.best is None or incumbent.found_by == "beam":
+            return [], nodes
+        self._guessed = [incumbent.best]
+        return self._polished(kernel, line_of(problem, incumbent.best.plan)), nodes
+
+    def next_idea(self, ranking: Ranking) -> Outcome | None:
+        """A plan whose factories and deliveries CP-SAT has not had yet."""
+        best, *others = (each.line for each in ranking.estimates)
+        problem = self._problem(best)
+        for line in (best, *self._guessed, *others):
+            outcome = outcome_of(problem, line) if isinstance(line, Line) else line
+            if (idea := idea_of(problem, outcome.plan)) not in self._tried:
+                self._tried.add(idea)
+                return outcome
+        return None
+
+    def cpsat(self, kernel: SearchRoot, start: Outcome, budget: Budget) -> list[Line]:
+        """Lines from the best plan with these stops. Cards, amounts, actions and routes are CP-SAT's."""
+        from kingsolve.best_round.cpsat.solver import solve_model
+
+        problem = self._linear
+        assert problem is not None
+        shortlist = shortlist_of(problem, start.plan)
+        relays = tuple(count for count in shortlist.purchases if count[0] == "relay")
         answer = solve_model(
             problem,
-            budget if found else patient,
-            shortlist=_shortlist(problem, idea.plan),
-            at_least=idea.value,
-            hint=idea.plan,
-            threads=threads,
-            seed=seed,
+            budget,
+            shortlist=replace(shortlist, purchases=relays),
+            at_least=start.value,
+            hint=start.plan,
+            what_if=self._what_if,
+            seed=self._seed,
         )
-        if answer.outcome:
-            found.append(_polished(decision, line_of(problem, answer.outcome.plan, lines[0].first)))
-        if budget.spent:
-            break
-    return found
+        return self._polished(kernel, line_of(problem, answer.outcome.plan)) if answer.outcome else []
 
-
-def _shortlist(problem: RoundProblem, plan: Plan) -> Shortlist:
-    """The plan's hexes and relays. The other purchases stay open: several upgrades that pay only together
-    are what a beam misses most."""
-    hexes = shortlist_of(problem, plan)
-    return replace(hexes, purchases=tuple(count for count in hexes.purchases if count[0] == "relay"))
-
-
-def _ideas(problem: RoundProblem, lines: Sequence[RoundPlan], budget: Budget) -> Iterator[Outcome]:
-    """Plans that differ in their factories or deliveries."""
-
-    def plans() -> Iterator[Outcome]:
-        best = outcome_of(problem, lines[0])
-        # In the last round the objective is exact, so a better guess is a better plan.
-        if problem.position.round == ROUNDS:
-            best = _guess(problem, budget, best)
-        yield best
-        if problem.position.round < ROUNDS:
-            yield _guess(problem, budget, best)
-        yield from (outcome_of(problem, line) for line in lines if line.first + len(line.moves) == TURNS)
-
-    seen = set()
-    for outcome in plans():
-        if (idea := idea_of(problem, outcome.plan)) not in seen:
-            seen.add(idea)
-            yield outcome
-
-
-def _guess(problem: RoundProblem, budget: Budget, to_beat: Outcome) -> Outcome:
-    """The round search's quick plan for the objective, which the beam may not have search of."""
-    short = Budget(budget.left * _GUESS_SHARE, budget.work, budget.stop)
-    incumbent = Incumbent(short, trivial_bound(problem))
-    incumbent.offer(to_beat, "beam")
-    with closing(KernelSearch(problem, short, incumbent)) as kernels:
-        kernels.guess(*_GUESS)
-    return incumbent.best or to_beat
-
-
-def _polished(decision: Decision, line: RoundPlan) -> RoundPlan:
-    """A linear form cannot see where the airship and new depots end up, so the beam redoes the last turns."""
-    kept = sorted({len(line.moves), max(0, len(line.moves) - 2)}, reverse=True)
-    tried = (decision.kernel.complete((*line._replace(moves=line.moves[:n]),), _POLISHING_BEAM) for n in kept)
-    return RoundPlan(*max(tried, key=lambda polished: polished[0]))
-
-
-def linear_objective(problem: RoundProblem, evaluator: Evaluator, around: Outcome) -> Objective:
-    """The value's slopes at the end of a good plan. In the last round the score itself is exact."""
-    edition, round = problem.position.edition, problem.position.round
-    if round == ROUNDS:
-        return make_objective("score", edition, round)
-    found = objective_slopes(evaluator, around.end, problem.seat)
-    points = {feature: found[feature] for feature in ("cash", "depots", "tokens")}
-    for what in ("airship", "train"):
-        for level, (below, here) in enumerate(pairwise(found[what]), 2):
-            points[f"{what}_{level}"] = here - below
-    for place in ("hold", "depot"):
-        points |= {f"{place}_{good}": slope for good, slope in zip(GOODS, found[place], strict=True)}
-    scale = _STEPS_IN_A_UNIT / evaluator.unit
-    weights = {feature: min(MAX_WEIGHT, max(0, int(scale * each + 0.5))) for feature, each in points.items()}
-    return make_objective(weights, edition, round)
-
-
-def prefer_earlier_cards(decision: Decision, line: RoundPlan) -> RoundPlan:
-    """The same steps with the earliest cards that allow them, first for the turns that load or sell."""
-    board, player = board_of(decision.state), decision.state.players[decision.seat]
-    if len(player.cards) == TURNS or decision.single:
-        return line
-    hand = {board.card_number[card.id]: card for card in board.edition.cards}
-    races = [any(decode(board, step).do in ("load", "ship") for step in move) for move in line.moves]
-    for turn in sorted(range(len(player.cards), TURNS), key=lambda turn: not races[turn]):
-        if (laid := hand.get(line.cards[turn])) is None:
-            continue
-        for number, card in sorted(hand.items(), key=lambda entry: entry[1].order):
-            if card.speed == laid.speed and card.order < laid.order and number not in line.cards:
-                tried = line._replace(cards=[*line.cards[:turn], number, *line.cards[turn + 1 :]])
-                if tried.plays_as(RoundPlan(*decision.kernel.complete((*tried,), 1))):
-                    line = tried
-                    break
-    return line
+    def _polished(self, kernel: SearchRoot, line: Line) -> list[Line]:
+        """A linear objective cannot see where the airship and new depots end up, so the beam redoes the end."""
+        if self._is_last_round:
+            return [line]
+        start = Line(line.seat, line.cards, line.first, line.moves[:-2])
+        return [line, kernel.complete(start, self._decision.params.polish_beam)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from kingsolve.advice.planner import TOP_LEVEL, Planner
+from kingsolve.advice.planner import TOP_LEVEL, Planner, Request
 from kingsolve.best_round.cpsat import load_solver
 from kingsolve.best_round.solve import solve_round
 from kingsolve.bots.greedy import Greedy
@@ -102,7 +102,12 @@ def best(
     if without == "value":
         weights = replace(weights, weights=tuple((0.0,) * len(row) for row in weights.weights))
     planner = Planner(
-        level, threads, weights, SearchParams(**params), cpsat=without != "cpsat", search=without != "search"
+        level,
+        threads,
+        weights,
+        SearchParams(**params),
+        cpsat=without != "cpsat",
+        rollouts=without != "search",
     )
     if planner.cpsat and level == TOP_LEVEL:
         load_solver()  # before the clock runs
@@ -112,8 +117,8 @@ def best(
     def think(view: State, limits: Limits) -> Sequence[Step]:
         nonlocal earlier
         budget = Budget(limits.seconds, limits.work)
-        search = planner.run(view, view.to_plan, budget, limits.seed, earlier=earlier)
-        earlier = earlier if search.decision.single else search.best
+        search = planner.run(Request(view, view.to_plan, earlier=earlier), budget, limits.seed)
+        earlier = earlier if search.decision.single else search.ranking.estimates[0].line
         return search.steps
 
     return Follower(think)

@@ -79,6 +79,8 @@ ANSWER_KEYS = (
     *("seconds", "alternatives"),
     *("found_by", "proposed_by", "engines", "expected_score", "score_deviation", "win_chance", "win_error"),
     *("simulations", "risk", "legal", "solved", "id", "notation", "explanation"),
+    *("lead", "win_chances", "reasons", "exact", "rivals", "work", "sheet"),
+    *("points_lost", "points_lost_error", "best"),
 )
 
 # The game defines a step's keys, and _step checks them.

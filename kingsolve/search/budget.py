@@ -3,6 +3,8 @@
 import math
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from kingsolve.game.arguments import check_count, check_seconds
 from kingsolve.game.errors import BadInput
@@ -25,6 +27,7 @@ class Budget:
         if stop is not None and not hasattr(stop, "is_set"):
             raise BadInput(f"stop: {show(stop)} is not a threading.Event")
         self.stop = stop or threading.Event()
+        self._pausing = threading.Lock()
 
     @property
     def elapsed(self) -> float:
@@ -38,6 +41,12 @@ class Budget:
     def spent(self) -> bool:
         return self.stop.is_set() or time.monotonic() >= self.deadline
 
-    def excuse(self, seconds: float) -> None:
-        """Leave time that was no part of the solve, such as a first import, out of the limit."""
-        self.deadline += seconds
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leave time that is no part of the solve, such as a first import, out of the limit."""
+        with self._pausing:
+            left, self.deadline = self.deadline - time.monotonic(), math.inf
+            try:
+                yield
+            finally:
+                self.deadline = time.monotonic() + left

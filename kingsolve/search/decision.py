@@ -1,15 +1,16 @@
-"""What both game searches start from: a player's view, the limits, and the lines to choose among."""
+"""What every game search starts from: a player's view, the limits, and the lines to choose among."""
 
 import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from kingsolve._kernels.rules.game import list_steps
-from kingsolve._kernels.search.root import SearchRoot, SearchWorker
+from kingsolve._kernels.search.last_turn import LastTurn
+from kingsolve._kernels.search.root import Line, SearchRoot, SearchWorker
 from kingsolve.game.arguments import check_count
+from kingsolve.game.board import Board
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS, UNKNOWN
 from kingsolve.game.plan import Plan, Turn
@@ -20,43 +21,44 @@ from kingsolve.game.step_packing import decode, encode
 from kingsolve.game.value import GAME_TURNS, Value, evaluator_for
 from kingsolve.search.budget import Budget
 from kingsolve.search.params import DEFAULT_PARAMS, MAX_BEAM, SearchParams
-from kingsolve.search.results import Option, Variation
+from kingsolve.search.results import Analysis, Iteration, Option, Variation
 
 DEFAULT_SECONDS = 1.0
 
 _BEAM_WITHOUT_LIMITS = 64
-_SECONDS_TO_VARY, _WORK_TO_VARY = 0.1, 20_000
-_MOST_VARIED = 150  # steps at one point of a line
+_LAST_TURN_SHARE = 0.7
 _GROWTH = 16  # of a beam over the one before, at the most
 _WRAP_UP = 0.001  # seconds kept back for writing the answer
 
 
-class RoundPlan(NamedTuple):
-    value: float
-    cards: list[int]
-    first: int  # the turn of the first move
-    moves: list[list[dict[str, Any]]]
-
-    def plays_as(self, other: "RoundPlan") -> bool:
-        return (self.cards, self.moves) == (other.cards, other.moves)
+def turns_of(board: Board, line: Line) -> list[Turn]:
+    steps = dict(enumerate(line.moves, line.first))
+    return [
+        Turn(board.cards[card], tuple(decode(board, fields) for fields in steps.get(turn, ())))
+        for turn, card in enumerate(line.cards)
+    ]
 
 
-def outcome_of(problem: RoundProblem, line: RoundPlan) -> Outcome:
-    """A plan counts only on what is certain, so it has no wagers."""
+def outcome_of(problem: RoundProblem, line: Line) -> Outcome:
+    return replay_without_wagers(problem, turns_of(problem.board, line))
+
+
+def replay_without_wagers(problem: RoundProblem, turns: Sequence[Turn]) -> Outcome:
+    """A best round counts only on what is certain."""
+
+    def certain(step: Step) -> Step:
+        return replace(step, wager=None) if step.wager else step
+
+    return problem.replay([Turn(turn.card, tuple(map(certain, turn.steps))) for turn in turns])
+
+
+def line_of(problem: RoundProblem, plan: Plan) -> Line:
     board = problem.board
-    turns = [Turn(board.cards[card]) for card in line.cards]
-    for index, move in enumerate(line.moves, line.first):
-        steps = tuple(replace(decode(board, fields), wager=None) for fields in move)
-        turns[index] = Turn(turns[index].card, steps)
-    return problem.replay(turns)
-
-
-def line_of(problem: RoundProblem, plan: Plan, first: int) -> RoundPlan:
-    board = problem.board
-    moves: Sequence[list[dict[str, Any]]] = [[] for _ in plan.turns]
+    moves: list[list[dict[str, Any]]] = [[] for _ in plan.turns]
     for turn, step, at in steps_with_hexes(problem, plan):
         moves[turn].append(encode(board, board.hex_number[at], step))
-    return RoundPlan(0.0, [board.card_number[card] for card in plan.cards], first, list(moves[first:]))
+    first = min(problem.turn, TURNS)
+    return Line(problem.seat, [board.card_number[card] for card in plan.cards], first, moves[first:])
 
 
 def check_depth(depth: object) -> int | None:
@@ -102,10 +104,18 @@ class Decision:
         if UNKNOWN in state.players[seat].cards:
             raise BadInput(f"players[{seat}].cards: the player's own cards must be known to search for it")
         self.state, self.seat, self.budget, self.params = state, seat, budget, params
-        self.evaluator = evaluator_for(board_of(state), value)
-        self.kernel = SearchRoot(self.evaluator, vars(params), kernel_of(state), seat, self.single)
+        self.value, self.evaluator = value, evaluator_for(board_of(state), value)
+        self.kernel = self.new_kernel()
         self.beam = 0
-        self.spent_elsewhere = 0  # work outside this kernel
+        self.last_turn_work = 0
+
+    def new_kernel(self) -> SearchRoot:
+        return SearchRoot(self.evaluator, vars(self.params), kernel_of(self.state), self.seat, self.single)
+
+    @property
+    def round_end(self) -> int:
+        """The game's turns at the end of this round; between rounds, of the next."""
+        return self.horizon(TURNS - self.kernel.turns_played % TURNS)
 
     @property
     def turns_left(self) -> int:
@@ -114,7 +124,7 @@ class Decision:
     @property
     def work_left(self) -> int | None:
         work = self.budget.work
-        return None if work is None else max(0, work - self.kernel.work - self.spent_elsewhere)
+        return None if work is None else max(0, work - self.kernel.work - self.last_turn_work)
 
     def horizon(self, turns: int) -> int:
         return self.kernel.turns_played + min(turns, self.turns_left)
@@ -124,11 +134,15 @@ class Decision:
         budget = self.budget
         worker.limit(0 if budget.spent else budget.left - _WRAP_UP, work, budget.stop.is_set)
 
-    def propose(
-        self, most: int, share: float, width: int | None = None, against_rivals: bool = False
-    ) -> None:
+    def propose(self, most: int, share: float, width: int | None = None) -> None:
         """Find lines with a beam of this width, or else with ever wider ones in a share of the budget."""
-        self.beam = self.widen(lambda beam: self.kernel.propose(beam, most, against_rivals), share, width)
+
+        def run(beam: int) -> bool:
+            if lines := self.kernel.find_lines(self.seat, beam, most):
+                self.kernel.set_lines(lines)
+            return bool(lines)
+
+        self.beam = self.widen(run, share, width)
 
     def widen(self, run: Callable[[int], bool], share: float, width: int | None = None) -> int:
         """Run a beam of width 1 whatever the budget, then wider ones. Returns the last that finished."""
@@ -157,53 +171,71 @@ class Decision:
                 break
         return beam
 
-    @property
-    def lines(self) -> list[RoundPlan]:
-        return [RoundPlan(*line) for line in self.kernel.lines]
-
-    def resume(self, earlier: RoundPlan | None) -> None:
-        """Add what is left of the line that the seat has followed, which a narrower beam might miss."""
+    def rest_of(self, earlier: Line | None) -> Line | None:
+        """What is left of the line that the seat has followed, which a narrower beam might miss."""
         if earlier is None or self.single or self.state.phase != "turn":
-            return
-        lines = self.lines
-        if earlier.cards != lines[0].cards:
-            return
-        first = lines[0].first
-        rest = earlier._replace(first=first, moves=earlier.moves[max(0, first - earlier.first) :])
-        rest = RoundPlan(*self.kernel.complete((*rest,), self.params.repair_beam))
-        if all(line.moves[:1] != rest.moves[:1] or line.value < rest.value for line in lines):
-            lines = [rest, *(line for line in lines if line.moves[:1] != rest.moves[:1])]
-            self.kernel.set_lines([(*line,) for line in sorted(lines, key=lambda line: -line.value)])
+            return None
+        if earlier.cards != kernel_of(self.state).player(self.seat)["cards"]:
+            return None
+        return self.kernel.complete(earlier, self.params.repair_beam)
 
-    def vary(self) -> None:
-        """In the game's last turn, add the lines that leave the best one by any one legal step.
+    def include(self, line: Line | None) -> None:
+        """Add a line to those at the root, unless a better one has the same first move."""
+        if line is None:
+            return
+        lines, first = self.kernel.lines, line.moves[:1]
+        if all(other.moves[:1] != first or other.value < line.value for other in lines):
+            lines = [line, *(other for other in lines if other.moves[:1] != first)]
+            self.kernel.set_lines(sorted(lines, key=lambda each: -each.value))
 
-        A step that is worse on average, such as a long wager, may be the only one that wins.
-        """
+    def last_turn(self, few_wagers: bool = False) -> LastTurn | None:
+        """The exact search, if the seat is to move in the game's last turn or its last upkeep."""
+        state = self.state
+        is_due = state.to_move == self.seat and (self.single or kernel_of(state).asks_for_cards_or_turn)
+        return LastTurn(self.kernel, few_wagers) if is_due and self.turns_left <= 1 else None
+
+    def bind_share(self, solver: LastTurn) -> None:
         work = self.work_left
-        ample = self.budget.left >= _SECONDS_TO_VARY and (work is None or work >= _WORK_TO_VARY)
-        if self.turns_left > 1 or self.single or self.state.to_move != self.seat or not ample:
-            return
-        lines, game = self.lines, kernel_of(self.state).copy()
-        deadline = time.monotonic() + self.budget.left / 2
-        best, others = lines[0], {}
-        for index, played in enumerate(best.moves[0]):
-            for step in list_steps(game, _MOST_VARIED) if time.monotonic() < deadline else ():
-                start = best._replace(moves=[[*best.moves[0][:index], step]])
-                line = RoundPlan(*self.kernel.complete((*start,), 1))
-                others[repr(line.moves)] = line
-            game.play(played)
-            if game.to_move != self.seat or not game.asks_for_cards_or_turn:
-                break
-        new = (line for line in others.values() if not any(line.plays_as(other) for other in lines))
-        self.kernel.set_lines([(*line,) for line in (*lines, *sorted(new, key=lambda line: -line.value))])
+        solver.limit(
+            self.budget.left * _LAST_TURN_SHARE,
+            work and int(work * _LAST_TURN_SHARE),
+            self.budget.stop.is_set,
+        )
 
-    def steps(self, line: int) -> tuple[Step, ...]:
+    def solve_last_turn(self, engine: str) -> Analysis | Line | None:
+        """The exact answer. Where a rival still moves afterwards, only a line that is worth searching."""
+        if (solver := self.last_turn()) is None:
+            return None
+        self.bind_share(solver)
+        line = solver.best_line()
+        self.last_turn_work = solver.work
+        if line is None or not solver.exact:
+            return line and self.kernel.prepare(line, self.params.repair_beam, False, True)
+        solver.limit(math.inf, None, bool)
+        figures = solver.expectation(None)
+        assert figures is not None
+        best, seconds = self.option(line, figures), self.budget.elapsed
+        depth = len(best.steps)
+        return Analysis(
+            engine=engine,
+            player=self.seat,
+            options=(best,),
+            line=tuple((self.seat, step) for step in best.steps),
+            turns=self.turns_left,
+            depth=depth,
+            nodes=solver.nodes,
+            work=solver.work,
+            selective=(),
+            seconds=seconds,
+            iterations=(Iteration(self.turns_left, depth, solver.nodes, seconds, True, best),),
+        )
+
+    def steps(self, line: Line) -> tuple[Step, ...]:
         return tuple(decode(board_of(self.state), fields) for fields in self.kernel.steps_now(line))
 
-    def option(self, line: int, figures: Mapping[str, float], kernel_line: object, visits: int = 0) -> Option:
+    def option(self, line: Line, figures: Mapping[str, float], visits: int = 0) -> Option:
         value, score, lead, win = (figures[key] for key in ("utility", "score", "lead", "win"))
-        return Option(self.steps(line), value, score, lead, win, visits, kernel_line)
+        return Option(self.steps(line), value, score, lead, win, visits, line)
 
     def named(self, line: Iterable[tuple[int | None, dict[str, Any]]]) -> Variation:
         return tuple((seat, decode(board_of(self.state), fields)) for seat, fields in line)

@@ -113,12 +113,15 @@ class Expectimax:
         decision = Decision(
             state, deciding_seat(state, player), read_value(self.value), budget, params=self.params
         )
+        if isinstance(solved := decision.solve_last_turn("expectimax"), Analysis):
+            return solved
         every_step = self.lines is None and state.phase != "planning"
         try:
             if every_step:
                 decision.kernel.list_every_step()
             else:
                 decision.propose(self.lines or MAX_LINES, self.params.expectimax_beam_share, self.beam)
+                decision.include(solved)
             kernel = self._kernel(decision)
             iterations, line = self._deepen(decision, kernel, depth or decision.turns_left)
         except OverflowError:
@@ -132,7 +135,7 @@ class Expectimax:
             turns=last.turns,
             depth=last.depth,
             nodes=kernel.nodes,
-            work=decision.kernel.work + kernel.work,
+            work=decision.kernel.work + decision.last_turn_work + kernel.work,
             selective=self._selective(decision, every_step, iterations[-1].turns),
             iterations=tuple(iterations),
             seconds=budget.elapsed,
@@ -156,7 +159,7 @@ class Expectimax:
             if (found := kernel.deepen(decision.horizon(turns), order)) is None:
                 break
             best, figures, complete = found
-            option = decision.option(best, figures, lines[best])
+            option = decision.option(lines[best], figures)
             iterations.append(
                 Iteration(turns, kernel.depth, kernel.nodes, decision.budget.elapsed, complete, option)
             )
@@ -165,7 +168,7 @@ class Expectimax:
             if not complete:
                 break
         if not iterations:
-            option = decision.option(0, kernel.static_result(0), lines[0])
+            option = decision.option(lines[0], kernel.static_result(0))
             iterations.append(
                 Iteration(0, len(option.steps), kernel.nodes, decision.budget.elapsed, False, option)
             )

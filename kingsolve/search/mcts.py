@@ -1,6 +1,5 @@
 """Monte Carlo tree search: ``Mcts``."""
 
-import math
 import threading
 from collections import Counter
 from collections.abc import Sequence
@@ -9,16 +8,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from kingsolve._kernels.search.mcts import Tree
+from kingsolve._kernels.search.root import Line
 from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state
 from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.errors import BadInput
-from kingsolve.game.names import TURNS
 from kingsolve.game.state import State
 from kingsolve.game.value import Value
 from kingsolve.search.budget import MAX_THREADS, Budget
-from kingsolve.search.decision import Decision, RoundPlan, budget_for, check_depth, deciding_seat
+from kingsolve.search.decision import Decision, budget_for, check_depth, deciding_seat
 from kingsolve.search.params import SearchParams, check_params
 from kingsolve.search.results import Analysis, Option, kernel_line
 
@@ -40,9 +39,6 @@ class Tally:
 
     def mean(self, key: str) -> float:
         return self.sums[key] / self.visits
-
-    def deviation(self, key: str) -> float:
-        return math.sqrt(max(0.0, self.mean(f"{key}_squared") - self.mean(key) ** 2))
 
 
 class Mcts:
@@ -75,7 +71,7 @@ class Mcts:
         self._params = check_params(params)
         self._trees: list[Tree] = []
         self._grown_for: tuple[object, ...] = ()
-        self._earlier: RoundPlan | None = None
+        self._earlier: Line | None = None
         self._lock = threading.Lock()
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -118,6 +114,8 @@ class Mcts:
         budget = budget_for(time_limit, work, stop, ends=False)
         state, params = as_state(state), self._params
         decision = Decision(state, deciding_seat(state, player), self._value, budget, params=params)
+        if isinstance(solved := decision.solve_last_turn("mcts"), Analysis):
+            return solved
         decision.propose(
             params.mcts_lines, _BASELINE_BEAM_SHARE if self._playouts == "random" else params.mcts_beam_share
         )
@@ -125,10 +123,10 @@ class Mcts:
             trees = self._trees_for(decision, depth)
             reused = sum(tree.node_count for tree in trees)
             before = sum(tree.work for tree in trees)
-            decision.resume(self._earlier)
-            decision.vary()
+            decision.include(decision.rest_of(self._earlier))
+            decision.include(solved)
             tallies = simulate(decision, trees, depth, seed)
-            self._earlier = self._earlier if decision.single else decision.lines[tallies[0].line]
+            self._earlier = self._earlier if decision.single else decision.kernel.lines[tallies[0].line]
             return Analysis(
                 engine="mcts",
                 player=decision.seat,
@@ -137,7 +135,10 @@ class Mcts:
                 turns=max(tree.turns for tree in trees),
                 depth=max(tree.depth for tree in trees),
                 nodes=sum(tree.node_count for tree in trees),
-                work=decision.kernel.work + sum(tree.work for tree in trees) - before,
+                work=decision.kernel.work
+                + decision.last_turn_work
+                + sum(tree.work for tree in trees)
+                - before,
                 selective=(
                     "lines from a beam",
                     f"the {params.tree_width} best turns at a decision",
@@ -170,7 +171,7 @@ def new_trees(decision: Decision, threads: int, memory: int = 128, at_random: bo
 
 
 def _horizon(decision: Decision, depth: int | None) -> int:
-    return decision.horizon(depth or TURNS - decision.kernel.turns_played % TURNS)
+    return decision.horizon(depth) if depth else decision.round_end
 
 
 def simulate(
@@ -211,8 +212,7 @@ def _run_together(trees: Sequence[Tree], evenly: bool) -> None:
 def _options(decision: Decision, tallies: Sequence[Tally]) -> tuple[Option, ...]:
     lines = decision.kernel.lines
     return tuple(
-        decision.option(t.line, {key: t.mean(key) for key in t.sums}, lines[t.line], t.visits)
-        for t in tallies
+        decision.option(lines[t.line], {key: t.mean(key) for key in t.sums}, t.visits) for t in tallies
     )
 
 

@@ -21,7 +21,8 @@ class SearchParams:
     """Numbers for tuning the searches. Their names and defaults may change with any release.
 
     An arena bot takes each as an option, as in ``mcts:explore=0.5``. A *unit* is the points that one good
-    earns at the mean price. A *share* is a fraction of the time or work.
+    earns at the mean price. A *share* is a fraction of the time or work. *Exposure*, from 0 to 1, is how
+    far the players get in each other's way in the rollouts.
 
     Attributes:
         win_weight: The weight of the chance of winning in the utility. The rest rewards the lead.
@@ -44,17 +45,28 @@ class SearchParams:
         mcts_lines: Lines at the root of MCTS.
         mcts_beam_share: The share of MCTS's budget for the beam that finds those lines.
         expectimax_beam_share: The same share for expectimax.
-        solo_share: The advice's share for a beam that assumes idle rivals.
-        solo_lines: Lines that this beam proposes.
-        forecast_share: The advice's share for forecasting the rivals' lines.
-        forecast_miss: The probability that a rival plays none of its forecast lines.
-        forecast_temperature: The softmax temperature, in units, over a rival's forecast lines.
-        response_share: The advice's share for a beam that plans around the forecasts.
-        response_lines: Lines that this beam proposes.
-        cpsat_share: The advice's share for CP-SAT.
-        cpsat_ideas: Plans with different factories or deliveries that CP-SAT is asked for.
-        optimism: Units by which a simulated lead is too high at planning.
-        surprise: The deviation, in units, of a real lead from a simulated one at planning.
+        proposed_lines: Lines that each of the advice's beams proposes.
+        kept_lines: Candidates that stay from one comparison to the next.
+        forecast_lines: Lines of each beam that a rival may play.
+        forecast_temperature: The softmax temperature, in units, over those lines.
+        response_weight: The probability that a rival plans around the others' best lines.
+        older_weight: The probability that a rival's line is from the cycle before.
+        replan_beam: The width of the beam with which a player plans again in a rollout.
+        rollouts_per_width: The finalists' rollouts in a cycle, for each unit of the beams' width.
+        first_rollouts: Rollouts that a candidate gets before it can be dropped.
+        prior_rollouts: The number of rollouts that a line's value against idle rivals counts for.
+        step_prior_rollouts: The same for a single step, such as the opening depot.
+        round_search_width: The beams' width from which the round search proposes lines.
+        round_search_nodes: Its nodes in a cycle, for each unit of width.
+        node_work: The work that one of those nodes counts as.
+        cpsat_width: The beams' width from which CP-SAT proposes lines.
+        cpsat_work: The work limit of one CP-SAT solve, which also counts as that much.
+        polish_beam: The width of the beam that redoes the last two turns of a solver's plan.
+        optimism: Units by which the rollouts' lead is too high at planning, at full exposure.
+        own_optimism: The part of that which is in the player's own score.
+        surprise: The deviation, in units, of a real lead from the rollouts', at full exposure.
+        win_error: The forecasts' part of the error of a chance, in log odds, at full exposure.
+        lead_error: Their part of the error of a difference in lead, in units.
     """
 
     win_weight: float = _param(0.75, 0, 1)
@@ -77,17 +89,28 @@ class SearchParams:
     mcts_lines: int = _param(12, 1, MAX_LINES)
     mcts_beam_share: float = _param(0.5, 0, 1)
     expectimax_beam_share: float = _param(0.4, 0, 1)
-    solo_share: float = _param(0.12, 0, 1)
-    solo_lines: int = _param(6, 1, 16)
-    forecast_share: float = _param(0.12, 0, 1)
-    forecast_miss: float = _param(0.15, 0, 1)
+    proposed_lines: int = _param(4, 1, MAX_LINES)
+    kept_lines: int = _param(8, 1, 100)
+    forecast_lines: int = _param(6, 1, 8)
     forecast_temperature: float = _param(0.4, 0.01, 100)
-    response_share: float = _param(0.18, 0, 1)
-    response_lines: int = _param(8, 1, 16)
-    cpsat_share: float = _param(0.3, 0, 1)
-    cpsat_ideas: int = _param(4, 1, 8)
-    optimism: float = _param(1.3, 0, 100)
-    surprise: float = _param(1.0, 0, 100)
+    response_weight: float = _param(0.5, 0, 1)
+    older_weight: float = _param(0.3, 0, 1)
+    replan_beam: int = _param(2, 1, 64)
+    rollouts_per_width: int = _param(2, 1, 16)
+    first_rollouts: int = _param(8, 1, 100)
+    prior_rollouts: float = _param(3.0, 0, 1000)
+    step_prior_rollouts: float = _param(16.0, 0, 1000)
+    round_search_width: int = _param(32, 1, 10**6)
+    round_search_nodes: int = _param(30, 1, 10**4)
+    node_work: int = _param(12, 1, 1000)
+    cpsat_width: int = _param(128, 1, 10**6)
+    cpsat_work: int = _param(100_000, 1000, 10**7)
+    polish_beam: int = _param(24, 1, 256)
+    optimism: float = _param(0.0, -100, 100)
+    own_optimism: float = _param(0.5, 0, 1)
+    surprise: float = _param(0.0, 0, 100)
+    win_error: float = _param(0.2, 0, 10)
+    lead_error: float = _param(0.2, 0, 10)
 
     def __post_init__(self) -> None:
         for param in fields(self):

@@ -58,7 +58,7 @@ def _by_longer_search(case: Case, options: Sequence[Option], seconds: float) -> 
     choices = {option.steps: option for option in (longer.best, *options)}
     # A choice commits only to its steps, so it is worth the best line that any search found after them.
     follow_ups = [option for option in (*longer.options, *options) if option.steps in choices]
-    lines = {repr(kernel_line(option)[1:]): option for option in (*choices.values(), *follow_ups)}
+    lines = {kernel_line(option).key: option for option in (*choices.values(), *follow_ups)}
     work = max(1, round(seconds * _WORK_PER_SECOND))
     asked = list(lines.values())[:MAX_LINES]
     leads: dict[Choice, float] = {}

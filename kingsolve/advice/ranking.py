@@ -1,0 +1,183 @@
+"""Ranking candidate lines: sequential halving on common random numbers, and calibrated figures."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from kingsolve._kernels.search.rollouts import Rollouts, Scenarios, Simulator
+from kingsolve._kernels.search.root import Line
+from kingsolve.game.names import TURNS
+from kingsolve.game.value import GAME_TURNS
+from kingsolve.search.decision import Decision
+
+_HALVINGS = 3
+_FEWEST_KEPT = 3  # by a halving
+_CHANCE_DIGITS = (
+    3  # chances that agree this far are ranked by the lead, so a decided game is played for points
+)
+
+
+@dataclass(eq=False)
+class Candidate:
+    """``line.value`` is the prior: the line's value against idle rivals."""
+
+    line: Line
+    idea: tuple[Any, ...]  # factories, sales and other actions, as SearchRoot.idea gives them
+    proposers: list[str] = field(default_factory=list)
+    rollouts: Rollouts | None = None
+
+
+class Estimate(NamedTuple):
+    """A candidate's figures, from its first ``count`` rollouts; from none if they are exact."""
+
+    candidate: Candidate
+    rollouts: Rollouts | None
+    count: int
+    wins: list[float]  # by seat
+    win: float
+    win_error: float
+    lead: float
+    score: float
+    score_deviation: float
+
+    @property
+    def line(self) -> Line:
+        return self.candidate.line
+
+
+class Ranking(NamedTuple):
+    """Different plans, the best first, and the best of those that were asked about, if any was."""
+
+    estimates: list[Estimate]
+    subject: Estimate | None
+    lead_error: float = 0  # in points: of a difference in lead, beyond sampling
+    exact: bool = False
+
+    def difference(self, one: Estimate, other: Estimate) -> tuple[float, float]:
+        """The points by which one plan leads more than another, with a standard error."""
+        if one.candidate is other.candidate or one.rollouts is None or other.rollouts is None:
+            return one.lead - other.lead, 0.0
+        sampling = one.rollouts.paired_error(other.rollouts, one.count)
+        return one.lead - other.lead, math.hypot(sampling, self.lead_error)
+
+
+class Ranker:
+    """Keeps the candidates and their rollouts from one comparison to the next. For one thread at a time."""
+
+    def __init__(self, decision: Decision, best: int, is_subject: Callable[[Line], bool]) -> None:
+        self.candidates: dict[int, Candidate] = {}
+        self._decision, self._best, self._is_subject = decision, best, is_subject
+        self._finalists: list[Candidate] = []
+
+    def add(self, line: Line, idea: tuple[Any, ...], proposer: str) -> None:
+        candidate = self.candidates.setdefault(line.key, Candidate(line, idea))
+        if proposer not in candidate.proposers:
+            candidate.proposers.append(proposer)
+
+    def compare(self, simulator: Simulator, scenarios: Scenarios, size: int) -> Ranking | None:
+        """Give every candidate a few rollouts, and the better half twice as many, up to ``size``.
+
+        None if the simulator was stopped. The last finalists stay to the end, so that a few unlucky
+        rollouts cannot undo what many have shown.
+        """
+        params, alive = self._decision.params, list(self.candidates.values())
+        count = min(size, max(params.first_rollouts, size >> _HALVINGS))
+        exposure, dropped = None, list[Candidate]()
+        while True:
+            played = []
+            for candidate in alive:
+                if candidate.rollouts is None or candidate.rollouts.scenarios is not scenarios:
+                    candidate.rollouts = Rollouts(candidate.line, scenarios)
+                if not simulator.extend(candidate.rollouts, count):
+                    return None
+                played.append(candidate.rollouts)
+            exposure = self._exposure(played, count) if exposure is None else exposure
+            estimates = _in_order(self._estimates(alive, played, count, exposure))
+            ranking = self.ranking(estimates)
+            finalists = [each.candidate for each in (*ranking.estimates, ranking.subject) if each]
+            if count == size:
+                break
+            ranked = [each.candidate for each in estimates]
+            better = ranked[: max(_FEWEST_KEPT, len(ranked) // 2)]
+            alive = list(dict.fromkeys([*better, *finalists, *self._finalists]))
+            dropped = [candidate for candidate in ranked if candidate not in alive] + dropped
+            count = min(size, 2 * count)
+        kept = [*(each.candidate for each in estimates), *dropped][: params.kept_lines]
+        self.candidates = {candidate.line.key: candidate for candidate in (*finalists, *kept)}
+        self._finalists = finalists
+        return ranking._replace(lead_error=params.lead_error * exposure * self._decision.evaluator.unit)
+
+    def ranking(self, estimates: Sequence[Estimate]) -> Ranking:
+        """From estimates in order: plans that differ in factories or sales, or failing that in any action."""
+        decision, chosen = self._decision, list[Estimate]()
+        planning = len(decision.state.players[decision.seat].cards) < TURNS
+
+        def differ(one: Estimate, other: Estimate, parts: int) -> bool:
+            if planning and one.line.cards == other.line.cards:
+                return False
+            return one.candidate.idea[:parts] != other.candidate.idea[:parts]
+
+        for parts in (2, 3):
+            for each in estimates:
+                if len(chosen) < self._best and all(
+                    each is not other and (decision.single or differ(each, other, parts)) for other in chosen
+                ):
+                    chosen.append(each)
+        subject = next((each for each in estimates if self._is_subject(each.line)), None)
+        return Ranking([each for each in estimates if any(each is other for other in chosen)], subject)
+
+    def _exposure(self, played: Sequence[Rollouts], count: int) -> float:
+        """From 0 to 1: how far the players can get in each other's way. It scales the calibration."""
+        return math.sqrt(sum(rollouts.disturbed(count) for rollouts in played) / len(played))
+
+    def _estimates(
+        self, candidates: Sequence[Candidate], played: Sequence[Rollouts], count: int, exposure: float
+    ) -> Iterable[Estimate]:
+        decision = self._decision
+        params, unit, horizon = decision.params, decision.evaluator.unit, decision.round_end
+        spread, error = 0.0, 0.0
+        if horizon < GAME_TURNS:
+            spread, error = decision.value.spread[horizon], decision.value.error[horizon]
+        # The forecasts matter less with each turn whose cards are revealed.
+        ahead = exposure * (horizon - decision.kernel.turns_played) / TURNS
+        spread = unit * math.hypot(spread, params.surprise * exposure)
+        optimism = unit * params.optimism * ahead
+        # Shrink each lead toward the prior. Only differences between priors mean anything.
+        leads = [rollouts.lead(count) for rollouts in played]
+        gaps = [candidate.line.value - lead for candidate, lead in zip(candidates, leads, strict=True)]
+        weight = params.step_prior_rollouts if decision.single else params.prior_rollouts
+        trust, mean_gap = weight / (weight + count) if spread else 0, sum(gaps) / len(gaps)
+        for candidate, rollouts, lead, gap in zip(candidates, played, leads, gaps, strict=True):
+            shift = trust * (gap - mean_gap) - optimism
+            wins, variance, score, score_variance = rollouts.summary(count, shift, spread)
+            win = round(wins[decision.seat], _CHANCE_DIGITS)
+            # The second term allows for an outcome that no rollout has met yet.
+            sampling = math.hypot(math.sqrt(variance / count), 0.5 / (count + 1))
+            yield Estimate(
+                candidate,
+                rollouts,
+                count,
+                _with_chance(wins, decision.seat, win),
+                win,
+                math.hypot(sampling, params.win_error * exposure * win * (1 - win)),
+                lead + shift,
+                score - params.own_optimism * optimism,
+                math.hypot(math.sqrt(score_variance), error * unit),
+            )
+
+
+def _in_order(estimates: Iterable[Estimate]) -> list[Estimate]:
+    return sorted(estimates, key=lambda each: (-each.win, -each.lead))
+
+
+def _with_chance(wins: list[float], seat: int, win: float) -> list[float]:
+    """The chances with the seat's replaced, and the others scaled so that they still sum to 1."""
+    others = sum(chance for other, chance in enumerate(wins) if other != seat)
+    scale = (1 - win) / others if others else 0
+    return [win if other == seat else chance * scale for other, chance in enumerate(wins)]
+
+
+def exact_estimate(candidate: Candidate, figures: dict[str, Any]) -> Estimate:
+    win, deviation = figures["win"], math.sqrt(figures["score_variance"])
+    return Estimate(candidate, None, 0, figures["wins"], win, 0, figures["lead"], figures["score"], deviation)
