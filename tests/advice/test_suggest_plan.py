@@ -17,6 +17,8 @@ from tests.game.largest import largest_position
 from tests.rules.known_cases import CASES
 from tests.search.playing import VALUE
 
+from .positions import race
+
 TABLE = sorted(f"table/{path.name}" for path in (CASES / "table").iterdir())
 WORK = 5000
 
@@ -94,34 +96,6 @@ def test_within_a_round_the_laid_cards_stay_and_the_rest_is_legal(game):
             assert kingsolve.check_plan(view, plan).score == plan.score
             asked += 1
     assert asked > 20
-
-
-def race(blue_at):
-    """Round 5. Red sells food only by loading it first at B3, which Blue wants too if it is near."""
-    links = [
-        {"cities": ["West", "Mid"], "hexes": ["A2", "A3"]},
-        {"cities": ["Mid", "East"], "hexes": ["A5", "A6"]},
-    ]
-    cities = {"West": ("A1", "food"), "Mid": ("A4", "textiles"), "East": ("A7", "food")}
-    return {
-        "edition": "reconstructed-1",
-        "map": {
-            "rows": {row: [1, 40] for row in "ABC"},
-            "cities": {name: {"at": at, "wants": good, "demand": 5} for name, (at, good) in cities.items()},
-            "factories": {"B3": "food"},
-            "links": links,
-        },
-        "round": 5,
-        "market": {
-            "prices": dict.fromkeys(["chemicals", "food", "luxuries", "machinery", "textiles"], 8),
-            "face_up": {"food": 3},
-        },
-        "factories": {"B3": 3},
-        "players": [
-            {"name": "Red", "cash": 0, "ship": "B5", "depots": {"A2": {}}},
-            {"name": "Blue", "cash": 0, "ship": blue_at, "depots": {"A6": {}}},
-        ],
-    }
 
 
 def test_it_races_for_contested_goods_with_the_quicker_card():
