@@ -28,7 +28,7 @@ cdef enum:  # kinds of site for a new depot, each with one price; Eva's link of 
 ctypedef struct Edge:
     u8 ends[2]
     u8 kind                 # of site
-    u16 rival_depot         # a hex to stop at for a toll, or NO_HEX
+    u16 rival_depot         # a hex to stop at for a toll, or NO_HEX; of several rivals', the last seat's
 
 # The player's depots. A new depot gets its edge when it is first used, and its hex when the airship visits.
 ctypedef struct Network:

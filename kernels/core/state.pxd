@@ -83,6 +83,7 @@ ctypedef struct State:
     u16 stock[MAX_FACTORIES]
     u8 tile[MAX_CITIES]
     u8 room[MAX_CITIES]
+    # The links in play are the first board.links + tracks.
     u8 owners[ALL_LINKS]        # by link, the bit set of seats with a depot on it
 
     # Eva's links, numbered after the map's.
@@ -192,6 +193,7 @@ cdef inline int price(const State* s, const Board* b, int good) noexcept nogil:
 
 cdef inline int route_toll(const Board* b, const Player* p, int rival_stops) noexcept nogil:
     # Dollars that the player pays for each good on a route with this many stops at rivals' depots.
+    # Only the price: movegen and rail count the stops, and apply.ship and rail.deliver pay the owners.
     return 0 if p.character == THADDEUS else rival_stops * b.money.toll
 
 

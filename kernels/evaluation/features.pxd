@@ -1,4 +1,5 @@
 # The evaluation's features. Each is measured in points, so that its weight carries over to other editions.
+# A plain count is multiplied by map.unit.
 
 from kingsolve._kernels.core.bits cimport u32
 from kingsolve._kernels.core.board cimport GOODS, MAX_FACTORIES, TURNS
@@ -6,7 +7,7 @@ from kingsolve._kernels.core.state cimport OPENING, UPKEEP, State
 from kingsolve._kernels.evaluation.access cimport MapTables, MarketAccess
 
 # A value file names each feature as here, in lower case and without IS_. A feature that a file lacks has
-# weight 0. To add one, name it here and set it in features.pyx.
+# weight 0. To add one, follow the checklist in docs/contributing.md.
 cpdef enum:
     # Set by describe_holdings: these do not depend on where the airship is.
     BASE, RIVALS, CASH_FOR_DEPOT, CASH_FOR_TWO, CASH_FOR_FIVE

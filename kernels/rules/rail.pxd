@@ -15,7 +15,7 @@ ctypedef struct Routes:
     short best[MAX_CITIES]      # for each city reached, the last leg of its cheapest route
     Leg legs[MAX_CITIES * 6 * MAX_STOPS + 2]
 
-# The constraints of a route search.
+# The constraints of a route search. It has no defaults: each caller sets every field.
 ctypedef struct RouteQuery:
     int seat, stops
     u64 start           # cities where the route may start
@@ -23,6 +23,8 @@ ctypedef struct RouteQuery:
     int source, target  # links that it may not cross, or NONE
     const u64* fees     # the cost of a stop by its owner; NULL counts the stops at rivals' depots
 
+# Keeps an arrival at a city only if it is the cheapest so far. That is exact only while a stop's cost does
+# not depend on the route's other stops.
 cdef void find_routes(const State* s, const Board* b, const RouteQuery* run, Routes* routes) noexcept nogil
 
 # The routes of the player's own train from a depot on `link`.

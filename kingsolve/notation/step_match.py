@@ -51,13 +51,13 @@ def match_step(state: State, phrase: StepText, solo: bool = False) -> Step:
 
 
 def rival_stops(state: State, step: Step) -> int:
-    """Count the stops of a shipment at which it owes a toll: those that are not the mover's depots."""
+    """Count the stops of a shipment at rivals' depots, even for Thaddeus, who pays no toll there."""
     own = state.players[state.to_move or 0].depots
     return sum(at not in own for at in step.via or ())
 
 
 def _cheapest_routes(state: State, steps: Iterable[Step]) -> list[Step]:
-    """Keep each shipment's _cheapest_routes route, or several if they pay different rivals."""
+    """Keep each shipment's cheapest route, or several if they pay different rivals."""
     routes: dict[Step, list[Step]] = {}
     for step in steps:
         routes.setdefault(replace(step, via=None), []).append(step)
