@@ -22,7 +22,7 @@ FLOORS = (
     ("bots", "puzzles"),
     ("lab", "session"),
     ("adapters", "typing"),
-    ("public", "validation"),
+    ("public",),
     ("",),
     ("cli",),
     ("__main__",),

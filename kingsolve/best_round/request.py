@@ -18,7 +18,7 @@ from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.map import Map
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import ObjectiveSpec, State
-from kingsolve.notation.inputs import GivenPlan, check_cards_known, named_seat
+from kingsolve.notation.inputs import GivenPlan, check_cards_known
 
 _ID_LENGTH = 6
 
@@ -62,7 +62,7 @@ def read_request(
         state, stated = read_state(keys)
         optimum, is_proved = _optimum(keys, state, stated)
     if isinstance(plan := player, GivenPlan):
-        player = named_seat(state, plan)
+        player = plan.named_seat(state)
         if player is None:
             check_cards_known(state, plan)
     assert not isinstance(player, GivenPlan)

@@ -54,7 +54,7 @@ def read_what_if(what_if: WhatIf, problem: RoundProblem) -> WhatIf:
     hand = [card.id for card in problem.board.hand(problem.player.team)]
 
     def card(key: str, name: object) -> str:
-        return _normalized(key, card_id(name), hand, normalize.card, "one of the player's cards")
+        return _normalized(key, card_id(name), hand, normalize.any_case, "one of the player's cards")
 
     def stop(key: str, name: object) -> str:
         return _normalized(

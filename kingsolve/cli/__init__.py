@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -32,8 +32,13 @@ def _exit_on_closed_pipe() -> Iterator[None]:
         raise click.exceptions.Exit(output.PIPE_CLOSED) from None
 
 
+def _import_command(name: str) -> click.Command:
+    with stop_on_interrupt():  # an interrupted import can leave a native library half loaded
+        return cast(click.Command, getattr(import_module(f"{__name__}.commands.{name}"), name))
+
+
 class _Main(click.Group):
-    """A group that imports its commands on first use. Calling it returns the exit status."""
+    """A group that imports only the command that runs. Calling it returns the exit status."""
 
     make_context = _exit_on_closed_pipe()(click.Group.make_context)
     invoke = _exit_on_closed_pipe()(click.Group.invoke)
@@ -44,8 +49,10 @@ class _Main(click.Group):
 
     @cached_property
     def commands(self) -> dict[str, click.Command]:  # type: ignore[override]
-        with stop_on_interrupt():  # an interrupted import can leave a native library half loaded
-            return {name: getattr(import_module(f"{__name__}.commands.{name}"), name) for name in COMMANDS}
+        return {name: _import_command(name) for name in COMMANDS}
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _import_command(cmd_name) if cmd_name in COMMANDS else None
 
     def __call__(self, arguments: Sequence[str] | None = None) -> int:
         with stop_on_interrupt(abort=True, then_ignore=arguments is None) as stop, output.standard_streams():

@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 from kingsolve.best_round.request import RoundRequest, read_request
-from kingsolve.formats.read import STANDARD_INPUT, Piped, Source, read_standard_input, reserve, table_from
+from kingsolve.formats.read import STANDARD_INPUT, Embedded, Source, read_standard_input, reserve, table_from
 from kingsolve.formats.write import OutputKind, check_output
-from kingsolve.notation.inputs import GivenPlan, open_piped_plan, open_plan
+from kingsolve.notation.inputs import GivenPlan, open_plan, plan_from_text
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -22,22 +22,19 @@ def read_position(argument: str) -> Source:
     """A file's name as it is or, for ``-``, the data on standard input."""
     if argument != "-":
         return argument
-    _claim_standard_input()
-    return Piped(table_from(read_standard_input(), STANDARD_INPUT))
+    return Embedded(table_from(_standard_input(), STANDARD_INPUT), STANDARD_INPUT, None)
 
 
 def read_plan(argument: str) -> GivenPlan:
-    if argument != "-":
-        return open_plan(argument)
-    _claim_standard_input()
-    return open_piped_plan()
+    return plan_from_text(_standard_input(), STANDARD_INPUT) if argument == "-" else open_plan(argument)
 
 
-def _claim_standard_input() -> None:
+def _standard_input() -> str:
     meta = click.get_current_context().meta
     if meta.get(STANDARD_INPUT):
         raise click.UsageError("Only one file can be -, which is standard input.")
     meta[STANDARD_INPUT] = True
+    return read_standard_input()
 
 
 def read_round_request(

@@ -4,20 +4,19 @@ from collections import Counter
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, create_model
 
-from kingsolve.formats.errors import Faults, Strict, fault, validate
+from kingsolve.formats.errors import Faults, Strict, checking_types, validate
 from kingsolve.formats.fields import BASIC, WHOLE, Amount, Diamonds, Name, Room, ShipName, Tiles, table
 from kingsolve.formats.normalize import card_key, validate_lenient
-from kingsolve.formats.read import DATA, Source, open_part, read_file
+from kingsolve.formats.read import DATA, bundled_names, open_part, read_file
 from kingsolve.game import limits
 from kingsolve.game.edition import Airship, Card, Edition, Money, Points
 from kingsolve.game.names import LEVELS, SPECIAL, TEAMS, TILES_A_ROUND, TURNS, UNKNOWN
 from kingsolve.game.text import show
 
-_BUNDLED = DATA / "editions"
 _BY_LEVEL = Field(min_length=LEVELS, max_length=LEVELS)
 _BY_UPGRADE = Field(min_length=LEVELS - 1, max_length=LEVELS - 1)
 
@@ -55,20 +54,8 @@ class ShipEntry(Strict):
     special: SpecialEntry | None = None
 
 
-class MoneyEntry(Strict):
-    start: Amount = Money.start
-    reginald_start: Amount = Money.reginald_start
-    depot: Amount = Money.depot
-    shared_depot: Amount = Money.shared_depot
-    victor_discount: Amount = Money.victor_discount
-    funds: Amount = Money.funds
-    toll: Amount = Money.toll
-    upkeep: Amount = Money.upkeep
-    final_delivery: Amount = Money.final_delivery
-    track_hex: Amount = Money.track_hex
-    wager: Amount = Money.wager
-    wager_bonus: Amount = Money.wager_bonus
-    ezekiel: Amount = Money.ezekiel
+_SUMS: dict[str, Any] = {name: (Amount, default) for name, default in vars(Money()).items()}
+MoneyEntry: Any = create_model("MoneyEntry", __base__=Strict, **_SUMS)
 
 
 class PointsEntry(Strict):
@@ -89,43 +76,26 @@ class EditionFile(Strict):
     points: PointsEntry = Field(default_factory=PointsEntry)
 
 
-def read_edition(source: Source | Edition) -> Edition:
+def read_edition(source: object, origin: str = "edition", folder: Path | None = None) -> Edition:
     """Return a checked edition from a bundled name, a file's path, a dict or an ``Edition``."""
-    return edition_from(source, "edition", None)
-
-
-def edition_from(source: object, origin: str, folder: Path | None) -> Edition:
-    if isinstance(source, str) and source in bundled_edition_names():
+    if isinstance(source, str) and source in bundled_names("edition"):
         return _bundled(source)
-    if not isinstance(source, Edition):
-        data, origin, _ = open_part(source, origin, folder, "edition", bundled_edition_names())
-        return _build(validate_lenient(EditionFile, data, origin), origin)
-    try:
-        _check_object(source, origin)
-    except (TypeError, AttributeError) as error:
-        cause = f"an Edition is made of tuples and of the types in kingsolve.game.edition ({error})"
-        raise fault(origin, "", cause) from None
-    return source
+    if isinstance(source, Edition):
+        with checking_types(origin):
+            return _rebuilt(source, origin)
+    data, origin, _ = open_part(source, origin, folder, "edition")
+    return _build(validate_lenient(EditionFile, data, origin), origin)
 
 
 @lru_cache(maxsize=64)
-def _check_object(edition: Edition, origin: str) -> None:
-    """Check an ``Edition`` as a file is checked. It may come from a pickle."""
-    if len({ship.team for ship in edition.ships}) < len(edition.ships):
-        raise fault(origin, "ships", "a team has two airships")
-    built = _build(validate(EditionFile, edition.to_dict(), origin), origin)
-    if set(built.ships) != set(edition.ships):  # to_dict omits that card, but the kernels would read it
-        raise fault(origin, f"ships.{BASIC}", "the basic airship has no special card")
-
-
-@cache
-def bundled_edition_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in _BUNDLED.glob("*.toml")))
+def _rebuilt(edition: Edition, origin: str) -> Edition:
+    """Read an ``Edition`` as its own file, so that the kernels get nothing that a file could not hold."""
+    return _build(validate(EditionFile, edition.to_dict(), origin), origin)
 
 
 @cache
 def _bundled(name: str) -> Edition:
-    return _build(validate(EditionFile, read_file(_BUNDLED / f"{name}.toml"), name), name)
+    return _build(validate(EditionFile, read_file(DATA / "editions" / f"{name}.toml"), name), name)
 
 
 def _build(file: EditionFile, origin: str) -> Edition:

@@ -1,8 +1,9 @@
 """Turns invalid input into ``BadInput``, with the file, field and cause of each fault."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import reduce
 from numbers import Integral
 from typing import Any, TypeVar, get_args, get_origin
@@ -103,8 +104,27 @@ def subfield(field: str, key: object) -> str:
     )
 
 
-def reason_for(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+@contextmanager
+def reporting(path: str | os.PathLike[str], verb: str = "written") -> Iterator[None]:
+    """Turn an operating system's error into ``BadInput`` for this file."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except (OSError, ValueError) as error:
+        reason = (error.strerror or str(error)).lower() if isinstance(error, OSError) else error
+        raise fault(os.fspath(path), "", f"cannot be {verb}: {reason}") from None
+
+
+@contextmanager
+def checking_types(origin: str) -> Iterator[None]:
+    """Wrap the ``to_dict`` of an object that a caller may have built with fields of the wrong types."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except (TypeError, AttributeError, LookupError, ValueError) as error:
+        raise fault(origin, "", f"has a field of the wrong type ({error})") from None
 
 
 def excess(data: object) -> tuple[str, str] | None:

@@ -84,13 +84,9 @@ def city(name: str, cities: Collection[str]) -> str:
     return _unique_match(name, cities, trimmed)
 
 
-def card(name: str, cards: Collection[str]) -> str:
-    """Match a card's id as ``city`` does, and in any case."""
+def any_case(name: str, cards: Collection[str]) -> str:
+    """Match a card's id or a player's name as ``city`` does, and in any case."""
     return _unique_match(name, cards, card_key)
-
-
-def player(name: str, players: Collection[str]) -> str:
-    return _unique_match(name, players, card_key)
 
 
 def card_key(name: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, ConfigDict, Field, GetPydanticSchema, WithJsonSchema
 
 from kingsolve.formats import normalize
-from kingsolve.formats.errors import Faults, Strict, fault, subfield
+from kingsolve.formats.errors import Faults, Strict, checking_types, subfield
 from kingsolve.formats.fields import Name, Notes, Round, Seat
 from kingsolve.formats.normalize import validate_lenient
 from kingsolve.formats.read import Opened, Source, open_source
@@ -66,7 +66,7 @@ def plan_for(state: State, plan: Plan) -> Plan:
 
 
 def _card(state: State, name: str) -> str:
-    return normalize.card(name, [SPECIAL, *(card.id for card in state.edition.cards)])
+    return normalize.any_case(name, [SPECIAL, *(card.id for card in state.edition.cards)])
 
 
 def _place(value: object) -> object:
@@ -139,10 +139,8 @@ def read_step(source: Mapping[str, Any] | Step) -> Step:
 
 
 def _keys(source: Plan | Step) -> dict[str, Any]:
-    try:
+    with checking_types(type(source).__name__.lower()):
         return Plan.to_dict(source) if isinstance(source, Plan) else source.to_dict()
-    except (TypeError, AttributeError, ValueError) as error:
-        raise fault(type(source).__name__.lower(), "", f"has a field of the wrong type ({error})") from None
 
 
 def _step(data: object, allowed: Mapping[str, Any], field: str, faults: Faults) -> Step | None:

@@ -10,15 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from kingsolve.formats import normalize
-from kingsolve.formats.editions import bundled_edition_names
-from kingsolve.formats.errors import fault
+from kingsolve.formats.errors import fault, reporting
 from kingsolve.formats.maps.map import bundled_map
 from kingsolve.formats.normalize import lookup
 from kingsolve.formats.position_checks import default_deck, default_discard, draws_made
-from kingsolve.formats.read import Embedded, Opened, is_json, table_from
+from kingsolve.formats.read import Embedded, Opened, bundled_names, is_json, table_from
 from kingsolve.formats.states import load
 from kingsolve.formats.text_edit import KeyPath, edit_text
-from kingsolve.formats.write import reporting
 from kingsolve.game.errors import BadInput
 from kingsolve.game.position import Position
 from kingsolve.game.setup import starting_tokens
@@ -197,7 +195,7 @@ def _rebase_paths(keys: Keys, players: int, source: Path, folder: Path) -> dict[
 
     if source.resolve() == folder.resolve():
         return dict(keys)
-    keys = _map_key(keys, "edition", lambda name: path(name, bundled_edition_names().__contains__))
+    keys = _map_key(keys, "edition", lambda name: path(name, bundled_names("edition").__contains__))
     return _map_key(keys, "map", map)
 
 

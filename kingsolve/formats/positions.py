@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, Field, SkipValidation, Tag
+from pydantic import Discriminator, Field, SkipValidation, Tag, create_model
 
 from kingsolve.formats import normalize
-from kingsolve.formats.editions import EditionFile, edition_from
-from kingsolve.formats.errors import Faults, Strict, fault
+from kingsolve.formats.editions import EditionFile, read_edition
+from kingsolve.formats.errors import Faults, Strict, checking_types, fault
 from kingsolve.formats.fields import (
     WHOLE,
     Amount,
@@ -29,7 +29,7 @@ from kingsolve.formats.fields import (
     one_of,
     table,
 )
-from kingsolve.formats.maps.map import LinkEntry, MapFile, link_from, map_from
+from kingsolve.formats.maps.map import LinkEntry, MapFile, link_from, read_map
 from kingsolve.formats.position_checks import check_rules, default_deck, default_discard, draws_made
 from kingsolve.formats.read import Source, kind_of, open_source, refuse_stream
 from kingsolve.game import limits
@@ -55,12 +55,8 @@ _DiscardPile = Annotated[dict[Good, Annotated[int, Field(ge=0, le=limits.ALL_TIL
 _Depots = Annotated[dict[Hex, _Goods], Field(max_length=DEPOTS), table(normalize.label, [])]
 
 
-class PricesEntry(Strict):
-    chemicals: Amount
-    food: Amount
-    luxuries: Amount
-    machinery: Amount
-    textiles: Amount
+_PRICES: dict[str, Any] = dict.fromkeys(GOODS, Amount)
+PricesEntry: Any = create_model("PricesEntry", __base__=Strict, **_PRICES)
 
 
 class MarketEntry(Strict):
@@ -162,7 +158,10 @@ def read_position(source: Source | Position) -> Position:
 
 def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, int] | None, int | None]:
     """Return a checked position, with its objective and its optimum if it states them."""
-    data, origin, folder = open_source(_keys(source) if isinstance(source, Position) else source, "position")
+    if isinstance(source, Position):
+        with checking_types("position"):
+            source = source.to_dict() | {"edition": source.edition, "map": source.map}
+    data, origin, folder = open_source(source, "position")
     if "players" not in data and (kind := kind_of(data)) in _OTHER_FILES:
         raise fault(origin, "", f"is {_OTHER_FILES[kind]}, where a position was expected")
     # A seat that is given by name can be resolved only after the players have been read.
@@ -174,18 +173,11 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
         faults.add("objective", "is missing, and an optimum means nothing without it")
     refuse_stream(file.edition, f"{origin}: edition", folder)
     refuse_stream(file.map, f"{origin}: map", folder)
-    edition = edition_from(file.edition, f"{origin}: edition", folder)
-    map = map_from(file.map, len(file.players), f"{origin}: map", folder)
+    edition = read_edition(file.edition, f"{origin}: edition", folder)
+    map = read_map(file.map, len(file.players), f"{origin}: map", folder)
     position = _build(file, edition, map, faults)
     check_rules(position, faults)
     return position, file.objective, file.optimum
-
-
-def _keys(position: Position) -> dict[str, Any]:
-    try:
-        return position.to_dict() | {"edition": position.edition, "map": position.map}
-    except (TypeError, AttributeError, LookupError, ValueError) as error:
-        raise fault("position", "", f"has a field of the wrong type ({error})") from None
 
 
 def _is_named_seat(key: object, value: object) -> bool:
@@ -196,7 +188,7 @@ def _is_named_seat(key: object, value: object) -> bool:
 def _seat_by_name(file: PuzzleFile, seats: Mapping[str, str], faults: Faults) -> None:
     names = _names(file)
     for typed, given in seats.items():
-        key, name = normalize.word(typed, _SEAT_KEYS), normalize.player(given, names)
+        key, name = normalize.word(typed, _SEAT_KEYS), normalize.any_case(given, names)
         if faults.among(key, name, "a seat or a player's name", names):
             setattr(file, key, names.index(name))
 
@@ -253,7 +245,7 @@ def _pending(entry: PendingEntry | None) -> Pending | None:
 
 
 def _market(file: PuzzleFile, edition: Edition, cities: dict[str, Demand], pending: Pending | None) -> Market:
-    prices = {good: getattr(file.market.prices, good) for good in GOODS}
+    prices = dict(file.market.prices)
     face_up, deck, discard = in_order(file.market.face_up), file.market.deck, file.market.discard
     if deck is None:
         deck = default_deck(edition, prices, face_up, draws_made(file.phase, file.round, face_up))
@@ -277,7 +269,7 @@ def _names(file: PuzzleFile) -> list[str]:
 def _player(entry: PlayerEntry, name: str, edition: Edition) -> Player:
     places = {card.id: place for place, card in enumerate(edition.cards)} | {SPECIAL: len(edition.cards)}
     cards, extra_cards = (
-        [normalize.card(card, [*places, UNKNOWN]) for card in typed]
+        [normalize.any_case(card, [*places, UNKNOWN]) for card in typed]
         for typed in (entry.cards, entry.extra_cards)
     )
     return Player(

@@ -8,16 +8,17 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import tomli
 
 from kingsolve.formats import normalize
-from kingsolve.formats.errors import TOO_DEEP, TOO_LARGE, check_size, fault, reason_for
+from kingsolve.formats.errors import TOO_DEEP, TOO_LARGE, check_size, fault, reporting
 from kingsolve.formats.normalize import lookup
 from kingsolve.game import limits
 from kingsolve.game.errors import BadInput
@@ -223,24 +224,15 @@ def read_file(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 def read_text(origin: str) -> str:
     check_not_reserved(origin)
-    try:
-        with open(origin, "rb") as file:
-            return _decode(file, origin)
-    except OSError as error:
-        raise fault(origin, "", f"cannot be read: {reason_for(error)}") from None
-    except BadInput:
-        raise
-    except ValueError:
-        raise fault(origin, "", "is not a valid file name") from None
+    with reporting(origin, "read"), open(origin, "rb") as file:
+        return _decode(file, origin)
 
 
 def read_standard_input() -> str:
     if sys.stdin is None:
         raise fault(STANDARD_INPUT, "", "is closed")
-    try:
+    with reporting(STANDARD_INPUT, "read"):
         return _decode(sys.stdin.buffer, STANDARD_INPUT)
-    except OSError as error:
-        raise fault(STANDARD_INPUT, "", f"cannot be read: {reason_for(error)}") from None
 
 
 def _decode(stream: BinaryIO, origin: str) -> str:
@@ -260,12 +252,8 @@ class Opened(NamedTuple):
     folder: Path | None  # the base of its relative paths; None is the working folder
 
 
-class Piped(dict[str, Any]):
-    """The keys that came on standard input, which can be read only once."""
-
-
 class Embedded(dict[str, Any]):
-    """A table inside a file. Its paths start from that file's folder."""
+    """A table that has been read already. Its paths start from the folder of the file that it came from."""
 
     def __init__(self, data: Mapping[str, Any], origin: str, folder: Path | None) -> None:
         super().__init__(data)
@@ -277,7 +265,6 @@ def open_source(source: object, origin: str, folder: Path | None = None) -> Open
     if isinstance(source, Embedded):
         return Opened(dict(source), source.origin, source.folder)
     if isinstance(source, Mapping):
-        origin = STANDARD_INPUT if isinstance(source, Piped) else origin
         check_size(source, origin)
         return Opened(dict(source), origin, folder)
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
@@ -312,15 +299,20 @@ def check_path(name: str, path: object) -> None:
         raise fault("", name, f"must be a path, not {show(path)}")
 
 
-def open_part(source: object, origin: str, folder: Path | None, what: str, bundled: Iterable[str]) -> Opened:
+@cache
+def bundled_names(kind: str) -> tuple[str, ...]:
+    """The names of the bundled files of one kind: edition, map, board or value."""
+    return tuple(sorted(path.stem for path in (DATA / f"{kind}s").iterdir()))
+
+
+def open_part(source: object, origin: str, folder: Path | None, kind: str, *more_names: str) -> Opened:
     """Open an edition, a map or a value that is not bundled. Its path always counts as a ``NamedPath``."""
     if isinstance(source, str) and not os.path.exists(path := os.path.join(folder or "", source)):
         _refuse_text(source, origin)
         where = f" (looked for {path})" if path != source else ""
-        raise fault(
-            origin, "", f"{show(source)} is neither a bundled {what} nor a file{where}{hint(source, bundled)}"
-        )
-    return open_source(named_path(source, what), origin, folder)
+        advice = hint(source, (*more_names, *bundled_names(kind)))
+        raise fault(origin, "", f"{show(source)} is neither a bundled {kind} nor a file{where}{advice}")
+    return open_source(named_path(source, kind), origin, folder)
 
 
 # The keys that suggest each kind of file, for a file that states no format.

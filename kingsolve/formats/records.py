@@ -1,7 +1,6 @@
 """A game as its first position and every step: the record of an arena, or a game saved in play."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from kingsolve.formats import normalize
@@ -65,7 +64,8 @@ def replay(record: Source) -> list[State]:
     """
     data, origin, folder = open_source(record, "record")
     file = validate_lenient(RecordFile, data, origin)
-    start = with_viewer(_start(file.start, origin, folder), None)  # no user chose the record's to_plan
+    # No user chose the record's to_plan, so it has no viewer.
+    start = with_viewer(load(Embedded(file.start, f"{origin}: start", folder)), None)
     states = [start, *(state for _, state in _apply_steps(start, file.steps, origin))]
     if file.scores not in (None, states[-1].scores()):
         raise fault(origin, "scores", f"the steps lead to {states[-1].scores()}, not {file.scores}")
@@ -77,15 +77,11 @@ def read_game(source: Source) -> SavedGame:
     if normalize.word(normalize.lookup(data, "format"), [_GAME]) != _GAME:
         raise fault(origin, "format", f"must be {_GAME!r}, as in a game that was saved in play")
     file = validate_lenient(GameFile, data, origin)
-    start = _start(file.start, origin, folder)
+    start = load(Embedded(file.start, f"{origin}: start", folder))
     try:
         return SavedGame(file, origin, start, list(_apply_steps(start, file.steps, origin)))
     except IllegalMove as error:
         raise BadInput(str(error)) from None
-
-
-def _start(position: Mapping[str, Any], origin: str, folder: Path | None) -> State:
-    return load(Embedded(position, f"{origin}: start", folder))
 
 
 def _apply_steps(

@@ -7,13 +7,12 @@ from pydantic import Field
 
 from kingsolve.formats.errors import Faults, Strict, validate
 from kingsolve.formats.fields import Name
-from kingsolve.formats.read import DATA, Source, open_part, open_source, refuse_stream
+from kingsolve.formats.read import DATA, Source, bundled_names, open_part, open_source, refuse_stream
 from kingsolve.game.value import FEATURES, GAME_TURNS, MOMENTS, Value
 
 DEFAULT_VALUE = "fitted-1"
 LARGEST_WEIGHT = 1000
 
-_BUNDLED = DATA / "values"
 
 _Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT, allow_inf_nan=False)]
 _Spread = Annotated[float, Field(ge=0.01, le=LARGEST_WEIGHT, allow_inf_nan=False)]
@@ -33,21 +32,16 @@ def read_value(source: Source | Value | None) -> Value:
     if isinstance(source, Value):
         return source
     source = DEFAULT_VALUE if source is None else source
-    if isinstance(source, str) and source in _bundled_names():
+    if isinstance(source, str) and source in bundled_names("value"):
         return _bundled(source)
     refuse_stream(source, "value")  # a saved game's bots may name it
-    data, origin, _ = open_part(source, "value", None, "value", _bundled_names())
+    data, origin, _ = open_part(source, "value", None, "value")
     return _build(data, origin)
 
 
 @cache
-def _bundled_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in _BUNDLED.glob("*.json")))
-
-
-@cache
 def _bundled(name: str) -> Value:
-    return _build(open_source(_BUNDLED / f"{name}.json", name).data, name)
+    return _build(open_source(DATA / "values" / f"{name}.json", name).data, name)
 
 
 def _build(data: dict[str, Any], origin: str) -> Value:

@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 import tomli
+import tomli_w
 
-from kingsolve.formats.errors import fault, reason_for
+from kingsolve.formats.errors import fault, reporting
 from kingsolve.game.errors import BadInput
 from kingsolve.game.text import plain
 
@@ -36,7 +37,7 @@ def text_for(data: dict[str, Any], path: FilePath) -> str:
     if suffix not in (".json", ".toml"):
         raise fault(origin, "", "the file's name must end in .json or .toml")
     try:
-        return dumps_json(data) + "\n" if suffix == ".json" else _dumps_toml(data)
+        return dumps_json(data) + "\n" if suffix == ".json" else tomli_w.dumps(data)
     except (TypeError, ValueError) as error:
         raise fault(origin, "", f"cannot be written: {error}") from None
 
@@ -95,18 +96,6 @@ def make_folder(folder: FilePath) -> None:
         tempfile.TemporaryFile(dir=folder).close()
 
 
-@contextmanager
-def reporting(path: FilePath, verb: str = "written") -> Iterator[None]:
-    """Turn an operating system's error into ``BadInput`` for this file."""
-    try:
-        yield
-    except BadInput:
-        raise
-    except (OSError, ValueError) as error:
-        reason = reason_for(error) if isinstance(error, OSError) else error
-        raise fault(os.fspath(path), "", f"cannot be {verb}: {reason}") from None
-
-
 def dumps_json(data: Any) -> str:
     """Return indented JSON in which any value that fits takes one line. It has no final newline."""
     return _lay_out(data, "", 0)
@@ -127,12 +116,6 @@ def _target(path: FilePath) -> tuple[Path, int | None]:
     if not os.access(path, os.W_OK):
         raise OSError("the file is read-only")
     return target, stat.S_IMODE(mode)
-
-
-def _dumps_toml(data: dict[str, Any]) -> str:
-    import tomli_w
-
-    return tomli_w.dumps(data)
 
 
 def _lay_out(value: Any, indent: str, taken: int) -> str:
@@ -179,7 +162,7 @@ def check_output(path: FilePath, kind: OutputKind, force: bool = False) -> None:
         check_replaceable(path, lambda content: False, "exists already", force)
 
 
-def check_replaceable(path: FilePath, recognise: Callable[[bytes], bool], cause: str, force: bool) -> None:
+def check_replaceable(path: FilePath, recognise: Callable[[bytes], object], cause: str, force: bool) -> None:
     """``recognise`` tells whether the file's content may be replaced. It may raise ValueError for no."""
     check_writable(path)
     if force or not os.path.exists(path):
@@ -201,10 +184,6 @@ def stored_keys(content: bytes, kind: str) -> dict[str, Any]:
         return {}
     keys: dict[str, Any] = json.loads(text) if text.lstrip().startswith("{") else tomli.loads(text)
     return keys if keys.get("format") == f"kingsolve-{kind}/1" else {}
-
-
-def _is_picture(content: bytes) -> bool:
-    return bool(_PICTURE.match(content))
 
 
 def _is_plot(content: bytes) -> bool:
@@ -233,8 +212,8 @@ def _is_value(content: bytes) -> bool:
 
 
 # A position is never replaced without --force: it may hold a game in progress.
-_REPLACEABLE = {
-    "picture": ("a picture that kingsolve drew", _is_picture),
+_REPLACEABLE: dict[OutputKind, tuple[str, Callable[[bytes], object]]] = {
+    "picture": ("a picture that kingsolve drew", _PICTURE.match),
     "plot": ("a plot of the benchmark", _is_plot),
     "match": ("the result of a match", _is_match),
     "bench": ("the result of a benchmark", _is_bench),

@@ -59,24 +59,28 @@ class Board:
     def hand(self, team: str | None) -> tuple[Card, ...]:
         return hand(self.edition, team)
 
-    def _course(self, character: str | None, card: str, *hexes: str) -> tuple[int, ...]:
+    def _flight_indices(self, character: str | None, card: str, *hexes: str) -> tuple[int, ...]:
         return number(CHARACTERS, character), self.card_number[card], *(self.hex_number[at] for at in hexes)
 
     def flights(self, character: str | None, card: str, start: str) -> tuple[str, ...]:
         """Every hex on which one flight by this card can end."""
         key = (character, card, start)
         if key not in self._flights:
-            self._flights[key] = tuple(self.hexes[i] for i in self.tables.flights(*self._course(*key)))
+            self._flights[key] = tuple(
+                self.hexes[i] for i in self.tables.flights(*self._flight_indices(*key))
+            )
         return self._flights[key]
 
     def path(self, character: str | None, card: str, start: str, end: str) -> tuple[str, ...]:
         """The hexes entered by one flight to a legal end."""
-        return tuple(self.hexes[i] for i in self.tables.path(*self._course(character, card, start, end)))
+        return tuple(
+            self.hexes[i] for i in self.tables.path(*self._flight_indices(character, card, start, end))
+        )
 
     def is_path(self, character: str | None, card: str, start: str, end: str, path: tuple[str, ...]) -> bool:
         if not all(at in self.hex_number for at in path):
             return False
-        who, flown, first, last = self._course(character, card, start, end)
+        who, flown, first, last = self._flight_indices(character, card, start, end)
         return self.tables.is_path(who, flown, first, last, [self.hex_number[at] for at in path])
 
 

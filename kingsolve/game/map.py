@@ -3,12 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
-
-from kingsolve.game.names import GOODS
-
-if TYPE_CHECKING:
-    import networkx
+from typing import Any
 
 _LABEL = re.compile(r"([A-Z]{1,2})([1-9][0-9]{0,2})")
 
@@ -119,28 +114,3 @@ class Map:
             "factories": {factory.at: factory.good for factory in self.factories},
             "links": [link.to_dict() for link in self.links],
         }
-
-
-def rail_graph(map_: Map) -> "networkx.MultiGraph[str]":
-    """The rail network: a node for each city's name, and an edge for each link, with its ``hexes``."""
-    # Importing NetworkX takes longer than loading a map, and most runs never need it.
-    import networkx
-
-    graph: networkx.MultiGraph[str] = networkx.MultiGraph()
-    graph.add_nodes_from(city.name for city in map_.cities)
-    for link in map_.links:
-        graph.add_edge(*link.cities, hexes=link.hexes)
-    return graph
-
-
-def network_faults(map_: Map) -> list[str]:
-    """A message for each disconnected part of the rail network, and for each good not made or not wanted."""
-    import networkx
-
-    parts = sorted(networkx.connected_components(rail_graph(map_)), key=len, reverse=True)
-    faults = [f"no rail leads from {min(parts[0])} to {', '.join(sorted(part))}" for part in parts[1:]]
-    made = {factory.good for factory in map_.factories}
-    wanted = {city.wants for city in map_.cities}
-    faults += [f"no factory makes {good}" for good in GOODS if good not in made]
-    faults += [f"no city wants {good}" for good in GOODS if good not in wanted]
-    return faults

@@ -10,11 +10,9 @@ from pathlib import Path
 from kingsolve.formats.errors import fault
 from kingsolve.formats.plans import plan_for, read_step, read_turns, step_for
 from kingsolve.formats.read import (
-    STANDARD_INPUT,
     Embedded,
     Source,
     opens_as_json,
-    read_standard_input,
     read_text,
     table_from,
 )
@@ -42,11 +40,12 @@ class GivenPlan:
     has_seat: bool = True  # False: the plan is for the state's to_plan
     made_for: MadeFor | None = None
 
-    def player(self, state: State) -> int:
+    def named_seat(self, state: State) -> int | None:
+        """Return the seat that the plan names, or None if it names no player."""
         if isinstance(self.content, Plan):
-            return self.content.player if self.has_seat else state.to_plan
+            return self.content.player if self.has_seat else None
         try:
-            return state.seat(parse_turns(state, self.content)[0])
+            return parse_turns(state, self.content)[0]
         except BadInput as error:
             raise BadInput(f"{self.origin}: {error}") from None
 
@@ -72,15 +71,11 @@ def open_plan(source: Source | Plan | GivenPlan) -> GivenPlan:
     if isinstance(source, GivenPlan):
         return source
     if isinstance(source, str) and _is_text(source):
-        return _from_text(source, "plan")
+        return plan_from_text(source, "plan")
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     if isinstance(name, str) and name and Path(name).suffix.lower() not in (".json", ".toml"):
-        return _from_text(read_text(name), name)
+        return plan_from_text(read_text(name), name)
     return _from_keys(source)
-
-
-def open_piped_plan() -> GivenPlan:
-    return _from_text(read_standard_input(), STANDARD_INPUT)
 
 
 def _is_text(source: str) -> bool:
@@ -90,7 +85,7 @@ def _is_text(source: str) -> bool:
     return "\n" in source or source.startswith("{") or (len(source.split()) > 1 and not has_suffix)
 
 
-def _from_text(text: str, origin: str) -> GivenPlan:
+def plan_from_text(text: str, origin: str) -> GivenPlan:
     if not text.strip():
         raise fault(origin, "", "is empty, where a plan was expected")
     if not opens_as_json(text) and not _TOML.search(text):
@@ -102,13 +97,6 @@ def _from_text(text: str, origin: str) -> GivenPlan:
 def _from_keys(source: Source | Plan) -> GivenPlan:
     player, turns, made_for = read_turns(source)
     return GivenPlan(Plan(player or 0, turns), has_seat=player is not None, made_for=made_for)
-
-
-def named_seat(state: State, plan: GivenPlan) -> int | None:
-    """Return the seat that the plan names, or None if it names no player."""
-    seat, content = plan.player(state), plan.content
-    is_named = plan.has_seat if isinstance(content, Plan) else parse_turns(state, content)[0] is not None
-    return seat if is_named else None
 
 
 def check_cards_known(state: State, plan: GivenPlan) -> None:
@@ -130,7 +118,7 @@ def check_cards_known(state: State, plan: GivenPlan) -> None:
 def complete_plan(state: State, plan: Plan | Source | GivenPlan, player: int | str | None = None) -> Plan:
     """Replay a plan to fill in its cards, routes and flight paths. Raise IllegalMove if it is illegal."""
     given = open_plan(plan)
-    named = named_seat(state, given)
+    named = given.named_seat(state)
     seat = state.seat(named if player is None else player)
     if named is None and player is None:
         check_cards_known(state, given)

@@ -6,7 +6,7 @@ from typing import Any
 
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import GOODS, UNKNOWN
-from kingsolve.game.state import State, filtered_moves
+from kingsolve.game.state import State, after, filtered_moves
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain
 from kingsolve.notation.syntax import ALL, StepText, write_step
@@ -57,7 +57,7 @@ def rival_stops(state: State, step: Step) -> int:
 
 
 def _cheapest_routes(state: State, steps: Iterable[Step]) -> list[Step]:
-    """Keep each shipment's _cheapest_routes route, or several if they pay different rivals."""
+    """Keep each shipment's cheapest route, or several if they pay different rivals."""
     routes: dict[Step, list[Step]] = {}
     for step in steps:
         routes.setdefault(replace(step, via=None), []).append(step)
@@ -67,15 +67,10 @@ def _cheapest_routes(state: State, steps: Iterable[Step]) -> list[Step]:
         tied = sorted((s for s in group if rival_stops(state, s) == least), key=lambda s: len(s.via or ()))
         results: dict[int, Step] = {}
         for step in tied:
-            results.setdefault(_key_after(state, step) if len(tied) > 1 else 0, step)
+            played = after(state, step) if len(tied) > 1 else None
+            results.setdefault(played.key if played else 0, step)
         kept += results.values()
     return kept
-
-
-def _key_after(state: State, step: Step) -> int:
-    after = state.copy()
-    after.apply(step)
-    return after.key
 
 
 def _fits(step: Step, phrase: StepText) -> bool:

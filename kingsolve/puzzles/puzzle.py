@@ -15,6 +15,7 @@ from kingsolve.formats.read import Source
 from kingsolve.game.names import SPECIAL, SPECIALS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
+from kingsolve.game.step import describe_step
 from kingsolve.game.text import plain
 from kingsolve.notation.describe import plan_sheet, row
 from kingsolve.notation.inputs import GivenPlan
@@ -146,7 +147,8 @@ class Puzzle:
         ending = shown.pop("final-delivery", None)
         for move in summary.moves:
             if reasons := [theme.reason for shown_by, theme in shown.values() if shown_by is move]:
-                lines.append(f"Turn {move.turn}, {_named(summary, move)}: {'; '.join(reasons)}.")
+                words = describe_step(move.step, summary.problem.position.players)
+                lines.append(f"Turn {move.turn}, {words}: {'; '.join(reasons)}.")
         if ending:
             lines.append(f"After upkeep, {ending[1].reason}.")
         if obvious.value < value:
@@ -239,13 +241,6 @@ def briefing(puzzle: Puzzle) -> str:
 
 def _diamonds(diamonds: int) -> str:
     return f", {diamonds} diamond{'s' * (diamonds > 1)}" if diamonds else ""
-
-
-def _named(summary: PlanSummary, move: PlayedStep) -> str:
-    step = move.step
-    if step.rival is None:
-        return str(step)
-    return f"steal 1 {step.good} from {summary.problem.position.players[step.rival].name}"
 
 
 def _sells(deliveries: Sequence[Delivery]) -> str:

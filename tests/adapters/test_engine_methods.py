@@ -178,7 +178,7 @@ def test_a_file_of_another_kind_is_not_quoted(name, text, tmp_path):
 
 def test_a_written_out_board_is_read_once(monkeypatch):
     board = board_of(methods._read_position(POSITION).state)
-    for reader in ("map_from", "edition_from"):
+    for reader in ("read_map", "read_edition"):
         monkeypatch.setattr(methods, reader, None)
     assert board_of(methods._read_position(json.loads(json.dumps(POSITION))).state) is board
 

@@ -11,7 +11,7 @@ from kingsolve.bots.greedy import Greedy
 from kingsolve.bots.protocol import Follower
 from kingsolve.bots.spec import parse_bot
 from kingsolve.game.names import CHARACTERS
-from kingsolve.lab.arena.seat import Seat
+from kingsolve.lab.arena.game import Seat
 from kingsolve.search.mcts import Mcts
 
 LIMITS = Limits(work=5000, seed=1)

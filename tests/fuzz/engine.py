@@ -7,9 +7,8 @@ from contextlib import redirect_stderr
 from dataclasses import replace
 
 import kingsolve
-from kingsolve.adapters.engine.messages import INTERNAL_ERROR
 from kingsolve.adapters.engine.methods import METHODS
-from kingsolve.adapters.engine.server import Server
+from kingsolve.adapters.engine.server import INTERNAL_ERROR, Server
 from kingsolve.search.budget import MAX_THREADS
 
 from . import samples

@@ -9,9 +9,8 @@ import pytest
 import kingsolve
 from kingsolve import BadInput, IllegalMove, arena, replay
 from kingsolve.formats.records import Forfeit
-from kingsolve.lab.arena.game import GameResult, MatchConfig
+from kingsolve.lab.arena.game import GameResult, MatchConfig, SeatResult, TimeUsed
 from kingsolve.lab.arena.match import Sprt, elo, wilson
-from kingsolve.lab.arena.seat import SeatResult, TimeUsed
 from tests.bots import own_bots
 
 OWN = "py=tests.bots.own_bots."

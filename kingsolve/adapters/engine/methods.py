@@ -7,8 +7,7 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from kingsolve.adapters.engine import params
-from kingsolve.adapters.engine.messages import Message, RpcError, invalid_params
-from kingsolve.adapters.engine.server import Call, Method
+from kingsolve.adapters.engine.server import Call, Message, Method, RpcError, invalid_params
 from kingsolve.advice.move import suggest_move
 from kingsolve.advice.plan import suggest_plan
 from kingsolve.best_round.check import check_plan
@@ -19,9 +18,9 @@ from kingsolve.best_round.what_if import WhatIf
 from kingsolve.draw.scene import view_and_plan
 from kingsolve.draw.svg import board_svg
 from kingsolve.draw.terminal import board_text
-from kingsolve.formats.editions import edition_from
+from kingsolve.formats.editions import read_edition
 from kingsolve.formats.errors import validate
-from kingsolve.formats.maps.map import map_from
+from kingsolve.formats.maps.map import read_map
 from kingsolve.formats.read import named_path, refuse_stream, unquoted
 from kingsolve.formats.states import new_game
 from kingsolve.game.edition import Edition
@@ -53,12 +52,12 @@ def _read_position(source: Any, player: Any = None, objective: Any = None) -> Ro
 
 @lru_cache(maxsize=_CACHED_BOARDS)
 def _edition(text: str) -> Edition:
-    return edition_from(json.loads(text), "position: edition", None)
+    return read_edition(json.loads(text), "position: edition")
 
 
 @lru_cache(maxsize=_CACHED_BOARDS)
 def _map(text: str) -> Map:
-    return map_from(json.loads(text), None, "position: map", None)
+    return read_map(json.loads(text), None, "position: map")
 
 
 def _version(args: params.Params, call: Call) -> Message:
@@ -140,7 +139,7 @@ def _plan(args: params.Check | params.Draw) -> GivenPlan:
     if isinstance(plan.content, str) and plan.origin == args.plan:
         state = _read_position(args.position).state
         try:
-            plan.player(state)
+            plan.named_seat(state)
         except BadInput:
             raise unquoted(args.plan, "", "is not a plan in notation") from None
     return plan

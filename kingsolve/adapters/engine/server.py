@@ -1,24 +1,125 @@
-"""The JSON-RPC server: it reads requests, runs them and answers. It does not depend on the game."""
+"""The JSON-RPC 2.0 server: it reads a message a line, runs it and answers. It does not depend on the game."""
 
 import errno
 import io
+import json
+import math
 import os
 import select
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
-from kingsolve.adapters.engine import messages
-from kingsolve.adapters.engine.messages import Id, Message, Request, RpcError
+from kingsolve.formats.errors import TOO_DEEP, TOO_LARGE, excess
+from kingsolve.formats.read import MAX_BYTES, unique_keys
 from kingsolve.game import limits
 from kingsolve.game.errors import BadInput
-from kingsolve.game.text import unknown
+from kingsolve.game.text import readable, show, unknown
+
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
+
+Id = str | int | float | None
+Message = dict[str, Any]
+
+
+class RpcError(Exception):
+    """An error response."""
+
+    def __init__(self, code: int, message: str, data: Message | None = None) -> None:
+        super().__init__(message)
+        self.error = {"code": code, "message": readable(message)} | ({"data": data} if data else {})
+
+
+def invalid_params(error: BadInput, **data: object) -> RpcError:
+    return RpcError(INVALID_PARAMS, str(error), {"faults": [f.to_dict() for f in error.faults], **data})
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    params: Message | list[Any]
+    id: Id
+    is_notification: bool  # it has no id, which is not the same as the id null
+
+
+def lines(stream: BinaryIO) -> Iterator[bytes]:
+    """The lines that are not blank. Of one that is too long only enough is kept for ``parse`` to tell."""
+    while line := stream.readline(MAX_BYTES + 1):
+        line = line.removesuffix(b"\n")
+        too_long = len(line) > MAX_BYTES
+        while too_long and (rest := stream.readline(MAX_BYTES)) and not rest.endswith(b"\n"):
+            pass
+        if too_long or line.strip():
+            yield line
+
+
+def parse(line: bytes) -> object:
+    if len(line) > MAX_BYTES:
+        raise RpcError(PARSE_ERROR, f"the line is longer than {MAX_BYTES >> 20} MiB")
+    try:
+        text = line.decode("utf-8-sig")  # some languages' writers open with a byte order mark
+        return json.loads(text, object_pairs_hook=unique_keys, parse_float=_number, parse_constant=_not_json)
+    except UnicodeDecodeError:
+        raise RpcError(PARSE_ERROR, "the line is not UTF-8 text") from None
+    except RecursionError:
+        raise RpcError(INVALID_REQUEST, f"the line {TOO_DEEP}") from None
+    except ValueError as error:
+        if "; use sys." in str(error):  # Python's own limit on the digits of an int
+            raise RpcError(INVALID_REQUEST, f"the line {TOO_LARGE}") from None
+        raise RpcError(PARSE_ERROR, f"not valid JSON: {error}") from None
+
+
+def is_id(value: object) -> bool:
+    return value is None or type(value) in (str, int, float)
+
+
+def id_of(data: object) -> Id:
+    """The id to answer to, even if the request is otherwise invalid."""
+    return data.get("id") if isinstance(data, dict) and is_id(data.get("id")) else None
+
+
+def read_request(data: object) -> Request:
+    if not isinstance(data, dict):
+        raise RpcError(INVALID_REQUEST, f"a request must be an object, not {show(data)}")
+    for key, fits, wanted in (
+        ("jsonrpc", data.get("jsonrpc") == "2.0", '"2.0"'),
+        ("method", isinstance(data.get("method"), str), "text"),
+        ("params", isinstance(data.get("params", {}), dict | list), "an object or a list"),
+        ("id", is_id(data.get("id")), "text, a number or null"),
+    ):
+        if not fits:
+            found = f"not {show(data[key])}" if key in data else "and is missing"
+            raise RpcError(INVALID_REQUEST, f"{key}: must be {wanted}, {found}")
+    if fault := excess(data):
+        raise RpcError(INVALID_REQUEST, f"{fault[0] or 'the request'}: {fault[1]}")
+    return Request(data["method"], data.get("params", {}), data.get("id"), "id" not in data)
+
+
+def _text(**members: object) -> str:
+    """Only ASCII, so that the client's encoding and line-break rules do not matter."""
+    return json.dumps({"jsonrpc": "2.0", **members}, separators=(",", ":"), allow_nan=False)
+
+
+def _number(text: str) -> int | float:
+    """JSON has one type of number, so 2.0 and 1e6 are integers."""
+    if not math.isfinite(number := float(text)):
+        raise RpcError(INVALID_REQUEST, f"the line {TOO_LARGE}")
+    return int(number) if number.is_integer() and abs(number) < 10**limits.DIGITS else number
+
+
+def _not_json(text: str) -> NoReturn:
+    raise ValueError(f"{show(text)} is not a finite number")
+
 
 CHECK_SECONDS = 0.5  # between two checks that the client is still there
 
@@ -68,7 +169,7 @@ class Server:
         ``check_client`` is called now and then after the input has ended, and may raise that error.
         """
         try:
-            for line in messages.lines(source):
+            for line in lines(source):
                 self._handle_line(line)
                 if self._write_error:
                     break
@@ -86,15 +187,13 @@ class Server:
 
     def _handle_line(self, line: bytes) -> None:
         try:
-            data = messages.parse(line)
+            data = parse(line)
             if data == []:
-                raise RpcError(messages.INVALID_REQUEST, "a batch must have at least one request")
+                raise RpcError(INVALID_REQUEST, "a batch must have at least one request")
             if isinstance(data, list) and len(data) > limits.BATCH:
-                raise RpcError(
-                    messages.INVALID_REQUEST, f"a batch may have at most {limits.BATCH:,} requests"
-                )
+                raise RpcError(INVALID_REQUEST, f"a batch may have at most {limits.BATCH:,} requests")
         except RpcError as rpc_error:
-            self._send(messages.failure(None, rpc_error))
+            self._send(_text(id=None, error=rpc_error.error))
             return
         if isinstance(data, list):
             batch = _Batch(len(data), self._send)
@@ -105,11 +204,11 @@ class Server:
 
     def _handle(self, data: object, reply: Reply) -> None:
         try:
-            request = messages.read_request(data)
+            request = read_request(data)
         except RpcError as rpc_error:
-            reply(messages.failure(messages.id_of(data), rpc_error))
+            reply(_text(id=id_of(data), error=rpc_error.error))
             return
-        call = Call(lambda keys: self._send(messages.notification("progress", {"id": request.id, **keys})))
+        call = Call(lambda keys: self._send(_text(method="progress", params={"id": request.id, **keys})))
         if request.method not in self._methods or not self._methods[request.method].is_search:
             response = self._respond(request, call)
             reply(None if request.is_notification else response)
@@ -135,23 +234,23 @@ class Server:
     def _respond(self, request: Request, call: Call) -> str:
         try:
             if request.method not in self._methods:
-                raise RpcError(messages.METHOD_NOT_FOUND, unknown(request.method, "a method", self._methods))
+                raise RpcError(METHOD_NOT_FOUND, unknown(request.method, "a method", self._methods))
             if request.params and isinstance(request.params, list):
                 raise BadInput("params: give them by name, in an object")
             result = self._methods[request.method].run(dict(request.params), call)
-            return messages.success(request.id, result)
+            return _text(id=request.id, result=result)
         except RpcError as rpc_error:
-            return messages.failure(request.id, rpc_error)
+            return _text(id=request.id, error=rpc_error.error)
         except BadInput as error:
-            return messages.failure(request.id, messages.invalid_params(error))
+            return _text(id=request.id, error=invalid_params(error).error)
         except Exception as error:
             with suppress(OSError):
                 traceback.print_exc()
             cause = f"a fault in kingsolve: {type(error).__name__}: {error}"
-            return messages.failure(request.id, RpcError(messages.INTERNAL_ERROR, cause))
+            return _text(id=request.id, error=RpcError(INTERNAL_ERROR, cause).error)
 
     def _cancel(self, params: Message, call: Call) -> Message:
-        if list(params) != ["id"] or not messages.is_id(params["id"]):
+        if list(params) != ["id"] or not is_id(params["id"]):
             raise BadInput("params: must have only id, the id of a request")
         with self._changed:
             found = [search for search in self._searches if search.id == params["id"]]

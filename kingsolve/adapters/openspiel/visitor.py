@@ -12,7 +12,7 @@ from kingsolve.bots.spec import BotSpec, parse_bot
 from kingsolve.game.arguments import seed_bits
 from kingsolve.game.errors import IllegalMove, KingsolveError
 from kingsolve.game.step import Step
-from kingsolve.lab.arena.seat import Seat
+from kingsolve.lab.arena.game import Seat
 
 
 class KingsolveBot(pyspiel.Bot):  # type: ignore[misc]

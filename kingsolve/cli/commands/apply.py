@@ -15,6 +15,11 @@ from kingsolve.formats.read import Embedded, Opened, open_source, release
 from kingsolve.formats.states import saved_text
 from kingsolve.formats.write import staged_write
 from kingsolve.game.state import State, with_viewer
+from kingsolve.notation.describe import overview
+from kingsolve.notation.inputs import read_arguments
+from kingsolve.notation.menus import menu
+from kingsolve.session.follow import follow, plan_to_follow
+from kingsolve.session.narration import status_line
 
 
 def _is_same_file(position: str, output: str | None) -> bool:
@@ -82,12 +87,6 @@ def apply(
     does the same, and adjusts relative paths. In the other format, or from standard input, it writes the
     whole position, with the edition and the map and without comments.
     """
-    from kingsolve.notation.describe import overview
-    from kingsolve.notation.inputs import read_arguments
-    from kingsolve.notation.menus import menu
-    from kingsolve.session.follow import follow, plan_to_follow
-    from kingsolve.session.narration import status_line
-
     if in_place and output is not None:
         raise click.UsageError("Give --output or --in-place, not both.")
     if in_place and position == "-":

@@ -4,6 +4,8 @@ import sys
 
 import click
 
+from kingsolve.adapters.engine.methods import METHODS
+from kingsolve.adapters.engine.server import serve_standard_streams
 from kingsolve.cli import options
 from kingsolve.cli.output import examples
 
@@ -18,9 +20,6 @@ def engine(jobs: int) -> None:
     \b
     {"jsonrpc": "2.0", "id": 1, "method": "new_game", "params": {"players": 2}}
     """
-    from kingsolve.adapters.engine.methods import METHODS
-    from kingsolve.adapters.engine.server import serve_standard_streams
-
     if sys.stdin is None:
         raise click.ClickException("standard input is closed, and the requests are read there")
     try:

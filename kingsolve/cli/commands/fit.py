@@ -12,6 +12,7 @@ from kingsolve.cli.output import answer, examples, progress_bar
 from kingsolve.formats.read import release
 from kingsolve.formats.write import check_output, write_fallback, write_file
 from kingsolve.game.errors import BadInput
+from kingsolve.lab.training import EXTRA_ROUNDS, TABLES, fit_value
 
 
 @click.command(
@@ -55,8 +56,6 @@ def fit(
     fit. An interrupted fit writes nothing. If a finished one cannot be written, it goes to a temporary folder
     that the message names, or else to standard output, with exit status 2.
     """
-    from kingsolve.lab.training import EXTRA_ROUNDS, TABLES, fit_value
-
     if settings["start"] is not None:
         release(settings["start"])
     total = settings["games"] * (settings["generations"] + EXTRA_ROUNDS)

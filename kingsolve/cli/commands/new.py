@@ -12,8 +12,8 @@ import kingsolve
 from kingsolve.cli import options
 from kingsolve.cli.output import answer, echo, examples
 from kingsolve.formats import templates
-from kingsolve.formats.editions import bundled_edition_names
 from kingsolve.formats.maps.map import DEFAULT_MAP, bundled_map
+from kingsolve.formats.read import bundled_names
 from kingsolve.formats.states import DEFAULT_EDITION, saved_text
 from kingsolve.formats.write import staged_write, write_atomic
 
@@ -63,7 +63,7 @@ def new(no_setup: bool, template: str | None, output: str | None, as_json: bool,
         raise click.UsageError("A template stands at planning, so --no-setup does not go with it.")
     state = kingsolve.new_game(setup=not no_setup, **game)
     if template:
-        edition = _relative_to(output, game["edition"] or DEFAULT_EDITION, bundled_edition_names())
+        edition = _relative_to(output, game["edition"] or DEFAULT_EDITION, bundled_names("edition"))
         if bundled_map(map := game["map"] or DEFAULT_MAP, game["players"]) is None:
             map = _relative_to(output, map)
         _write(templates.position_template(state, edition, map), output)

@@ -14,6 +14,8 @@ import kingsolve
 from kingsolve.cli import options
 from kingsolve.cli.interrupts import stop_on_interrupt
 from kingsolve.cli.output import examples, print_map, say
+from kingsolve.session.console import Console
+from kingsolve.session.game import GameSession
 
 
 @click.command(
@@ -48,9 +50,6 @@ def play(saved: str | None, opponent: tuple[str, ...], level: int | None, **game
     A saved game takes only --level or --opponent, which replace its opponents. A py= bot must be named again,
     so that a file never chooses code to run.
     """
-    from kingsolve.session.console import Console
-    from kingsolve.session.game import GameSession
-
     if level is not None and opponent:
         raise click.UsageError("Give --level or --opponent, not both.")
     bots = opponent if level is None else (f"best:level={level}",)

@@ -1,6 +1,6 @@
 """``kingsolve puzzle`` and its subcommands."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -19,13 +19,15 @@ from kingsolve.cli.output import (
     terminal_style,
     warn,
 )
+from kingsolve.draw.terminal import board_text
 from kingsolve.game.errors import BadInput
 from kingsolve.game.plan import Plan
 from kingsolve.game.state import State
 from kingsolve.game.text import align_columns
-
-if TYPE_CHECKING:  # the package loads on first use, so that the other commands start quickly
-    from kingsolve.puzzles import Puzzle
+from kingsolve.puzzles import Attempt, Puzzle, generate_puzzles, list_puzzles, load_puzzle, prove_puzzles
+from kingsolve.puzzles.collection import puzzle_files
+from kingsolve.puzzles.puzzle import briefing
+from kingsolve.session.puzzle_console import PuzzleConsole
 
 _puzzle_options = options.combine(
     click.argument("source", metavar="ID|FILE", help="A puzzle's id, or the file of any position."),
@@ -34,9 +36,7 @@ _puzzle_options = options.combine(
 )
 
 
-def _load(source: str, player: str | None, objective: str | None) -> "Puzzle":
-    from kingsolve.puzzles import load_puzzle
-
+def _load(source: str, player: str | None, objective: str | None) -> Puzzle:
     return load_puzzle(options.read_position(source), objective=objective, player=player)
 
 
@@ -61,8 +61,6 @@ def list_(as_json: bool, **filters: Any) -> None:
 
     The JSON has puzzles, each with id, difficulty, themes, objective, round, players, character, map, path.
     """
-    from kingsolve.puzzles import list_puzzles
-
     found = list_puzzles(**filters)
     rows = [("Id", "Difficulty", "Round", "Players", "Goal", "Character", "Themes")]
     for one in found:
@@ -83,9 +81,6 @@ def show(color: bool | None, svg: str | None, as_json: bool, **which: Any) -> No
 
     The JSON has id, difficulty, themes, objective, optimum, and the position, ready for solve.
     """
-    from kingsolve.draw.terminal import board_text
-    from kingsolve.puzzles.puzzle import briefing
-
     loaded = _load(**which)
     save_svg(svg, loaded.state)
     if not as_json:
@@ -156,9 +151,6 @@ def play(time_limit: float, svg: str | None, **which: Any) -> int:
     Type help at the prompt. At the end it says how many points were left, and at which turns. The exit status
     is 1 if you leave the puzzle unsolved.
     """
-    from kingsolve.draw.terminal import board_text
-    from kingsolve.puzzles import Attempt
-    from kingsolve.session.puzzle_console import PuzzleConsole
 
     def draw(state: State, plan: Plan | None, printed: bool) -> None:
         save_svg(svg, state, plan)
@@ -188,11 +180,9 @@ def generate(count: int, jobs: int, scheduler: str | None, as_json: bool, **sett
     Each is written as it is found, so Ctrl-C loses none, and never replaces another file. The exit status is
     1 if fewer than --count are found. The JSON has puzzles, each with id, difficulty and themes.
     """
-    from kingsolve.puzzles import generate_puzzles
-
     found: list[dict[str, Any]] = []
 
-    def on_progress(trials: int, mined: "Puzzle | None") -> None:
+    def on_progress(trials: int, mined: Puzzle | None) -> None:
         bar.set_postfix_str(f"{trials} trials")
         if mined:
             found.append({"id": mined.id, "difficulty": mined.difficulty, "themes": list(mined.themes)})
@@ -225,9 +215,6 @@ def prove(sources: tuple[str, ...], folder: str | None, jobs: int, as_json: bool
     It also checks the margins, the themes and the difficulty, and that none is a near copy. The exit status
     is 1 on any fault. The JSON has proved, and puzzles, each with id, seconds and faults.
     """
-    from kingsolve.puzzles import prove_puzzles
-    from kingsolve.puzzles.collection import puzzle_files
-
     listed = puzzle_files(folder) if folder is not None or not sources else []
     chosen = [*map(options.read_position, sources), *map(str, listed)]
     if not chosen:

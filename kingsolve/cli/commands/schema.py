@@ -2,6 +2,7 @@
 
 import click
 
+from kingsolve.adapters import schemas
 from kingsolve.cli import options
 from kingsolve.cli.output import answer, examples
 
@@ -15,6 +16,4 @@ NAMES = ("edition", "map", "position", "plan", "step", "result")
 @options.flag("--json", expose_value=False, help="Changes nothing: a schema is always JSON.")
 def schema(name: str) -> None:
     """Print the JSON Schema of a file format, or of the results."""
-    from kingsolve.adapters import schemas
-
     answer(True, schemas.schema(name))

@@ -6,6 +6,7 @@ import kingsolve
 from kingsolve.cli import options
 from kingsolve.cli.output import DONE, FALLS_SHORT, echo, examples, save_svg, terminal_style, warn
 from kingsolve.draw.scene import view_and_plan
+from kingsolve.draw.terminal import board_text
 
 
 @click.command(epilog=examples("show game.json", "show game.json --plan plan.json --svg board.svg"))
@@ -21,8 +22,6 @@ def show(position: str, plan: str | None, player: str | None, svg: str | None, c
 
     An illegal plan gives exit status 1, and no picture.
     """
-    from kingsolve.draw.terminal import board_text
-
     state = kingsolve.load(options.read_position(position))
     try:
         view, drawn = view_and_plan(state, None if plan is None else options.read_plan(plan), player)

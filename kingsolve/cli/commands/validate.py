@@ -1,14 +1,39 @@
 """``kingsolve validate``"""
 
 import os
+from collections.abc import Callable
 
 import click
 
 from kingsolve.cli import options
 from kingsolve.cli.output import answer, examples
-from kingsolve.formats.read import open_source
+from kingsolve.formats.editions import read_edition
+from kingsolve.formats.errors import fault
+from kingsolve.formats.maps.grid import read_board
+from kingsolve.formats.maps.map import read_map
+from kingsolve.formats.plans import read_plan
+from kingsolve.formats.read import Embedded, kind_of, open_source
+from kingsolve.formats.records import replay
+from kingsolve.formats.states import load
+from kingsolve.formats.values import read_value
 from kingsolve.game.errors import BadInput
-from kingsolve.validation import READERS, check_file
+from kingsolve.lab.bench.compare import read_run
+from kingsolve.puzzles import load_puzzle
+from kingsolve.session.game import GameSession
+
+READERS: dict[str, Callable[[Embedded], object]] = {
+    "position": load,
+    "puzzle": load_puzzle,
+    "edition": read_edition,
+    "map": read_map,
+    "board": lambda file: read_board(file, file.origin, "board"),
+    "plan": read_plan,
+    "record": replay,
+    "game": GameSession.resume,
+    "value": read_value,
+    "bench": read_run,
+}
+
 
 _OTHER_KINDS = "For a plan in notation, run kingsolve check; for a journal, kingsolve arena --journal."
 
@@ -35,5 +60,10 @@ def validate(file: str, kind: str | None, as_json: bool) -> None:
         if file != "-" and (not os.path.isfile(file) or file.lower().endswith((".json", ".toml"))):
             raise
         raise BadInput(f"{error}\n{_OTHER_KINDS}", error.faults) from None
-    kind = check_file(opened, kind)
+    if (kind := kind or kind_of(opened.data)) is None:
+        cause = f"its keys do not tell its kind; give --as with one of {', '.join(READERS)}"
+        raise fault(opened.origin, "", cause)
+    if kind == "match":
+        raise fault(opened.origin, "format", "this is the result of a match, which no command reads")
+    READERS[kind](Embedded(*opened))  # a record's illegal step is an error with status 2 as well
     answer(as_json, {"valid": True, "kind": kind}, f"{opened.origin}: a valid {kind}.")

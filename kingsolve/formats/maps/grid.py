@@ -140,13 +140,8 @@ def read_board(data: object, origin: str, name: str) -> Board:
 
 
 @cache
-def bundled_board_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in (DATA / "boards").glob("*.toml")))
-
-
-@cache
 def bundled_board(name: str) -> Board:
-    """The board with this name, which is one of ``bundled_board_names()``."""
+    """The board with this name, which is one of ``bundled_names("board")``."""
     return read_board(read_file(DATA / "boards" / f"{name}.toml"), name, name)
 
 

@@ -13,20 +13,10 @@ from kingsolve.formats.errors import Faults, Strict, fault
 from kingsolve.formats.fields import LAST_COLUMN, LONGEST_NAME, Whole, lenient
 from kingsolve.formats.maps import grid
 from kingsolve.formats.maps.grid import Board, Cell, CityCell, FactoryCell, Point, Rail, neighbor, opposite
-from kingsolve.formats.read import named_path, read_file, refuse_stream
+from kingsolve.formats.read import bundled_names, named_path, read_file, refuse_stream
 from kingsolve.game import limits
-from kingsolve.game.map import (
-    City,
-    Factory,
-    Link,
-    Map,
-    axial,
-    is_label,
-    label_at,
-    network_faults,
-    row_letters,
-    row_number,
-)
+from kingsolve.game.map import City, Factory, Link, Map, axial, is_label, label_at, row_letters, row_number
+from kingsolve.game.names import GOODS
 from kingsolve.game.text import show, unknown
 
 # Automatic placement: large boards go in fixed slots, and edge boards in the notches between them.
@@ -179,10 +169,18 @@ def is_layout(data: Mapping[str, Any]) -> bool:
 
 def read_layout(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """The map that a layout describes, if a game can be played on it. Paths start from the folder."""
-    map_ = assemble(data, folder, origin)
-    faults = Faults(origin)
-    for cause in network_faults(map_):
-        faults.add("boards", cause)
+    import networkx  # it takes longer than loading a map, and most runs never need it
+
+    map_, faults = assemble(data, folder, origin), Faults(origin)
+    rail = networkx.Graph([link.cities for link in map_.links])
+    rail.add_nodes_from(city.name for city in map_.cities)
+    parts = sorted(networkx.connected_components(rail), key=len, reverse=True)
+    for part in parts[1:]:
+        faults.add("boards", f"no rail leads from {min(parts[0])} to {', '.join(sorted(part))}")
+    made, wanted = {factory.good for factory in map_.factories}, {city.wants for city in map_.cities}
+    for present, cause in ((made, "no factory makes"), (wanted, "no city wants")):
+        for good in (good for good in GOODS if good not in present):
+            faults.add("boards", f"{cause} {good}")
     faults.raise_any()
     return map_
 
@@ -219,11 +217,11 @@ def _board(source: object, index: int, folder: Path | None, origin: str, files: 
         return grid.read_board(source, f"{origin}: {field}", f"board {index + 1}")
     if not isinstance(source, str):
         raise fault(origin, field, f"must be a bundled name, a path or a board, not {show(source)}")
-    if source in grid.bundled_board_names():
+    if source in bundled_names("board"):
         return grid.bundled_board(source)
     if not source.lower().endswith((".toml", ".json")):
         what = "a bundled board or a .toml or .json file"
-        raise fault(origin, field, unknown(source, what, grid.bundled_board_names()))
+        raise fault(origin, field, unknown(source, what, bundled_names("board")))
     path = Path(folder or "", source)
     refuse_stream(os.fspath(path), f"{origin}: {field}")
     if path not in files:

@@ -1,8 +1,8 @@
 """The map format, the bundled maps, and the checks of a map's geometry."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -10,13 +10,12 @@ from typing import Annotated
 from pydantic import Field
 
 from kingsolve.formats import normalize
-from kingsolve.formats.errors import Faults, Strict, check_size, fault, validate
+from kingsolve.formats.errors import Faults, Strict, check_size, checking_types, fault, validate
 from kingsolve.formats.fields import LAST_COLUMN, WHOLE, Good, Hex, Name, Room, Row, table
-from kingsolve.formats.maps.grid import bundled_board_names
+from kingsolve.formats.maps.grid import reading_order
 from kingsolve.formats.maps.layout import assemble, is_layout, read_layout
-from kingsolve.formats.read import DATA, Source, open_part, read_file
+from kingsolve.formats.read import DATA, bundled_names, open_part, read_file
 from kingsolve.game import limits
-from kingsolve.game.arguments import check_players
 from kingsolve.game.map import City, Factory, Link, Map, axial, distance, is_label, row_number
 from kingsolve.game.names import HOLD
 from kingsolve.game.text import show, trimmed
@@ -52,50 +51,43 @@ class MapFile(Strict):
     links: Annotated[list[LinkEntry], Field(max_length=limits.LINKS)]
 
 
-def read_map(source: Source | Map, players: int | None = None) -> Map:
+def read_map(
+    source: object, players: int | None = None, origin: str = "map", folder: Path | None = None
+) -> Map:
     """Return a checked map from a bundled name, a file's path, a dict or a ``Map``.
 
     ``players`` picks the size of the default map.
     """
-    return map_from(source, None if players is None else check_players(players), "map", None)
-
-
-def map_from(source: object, players: int | None, origin: str, folder: Path | None) -> Map:
     map = bundled_map(source, players) if isinstance(source, str) else source
     if not isinstance(map, Map):
-        data, origin, folder = open_part(source, origin, folder, "map", bundled_map_names())
+        data, origin, folder = open_part(source, origin, folder, "map", DEFAULT_MAP)
         if not is_layout(data):
-            occupancy_of(map := _build(normalize.validate_lenient(MapFile, data, origin)), origin)
-            return _in_reading_order(map)
+            return _build(normalize.validate_lenient(MapFile, data, origin), origin)
         map = read_layout(data, folder, origin)
-    try:
-        _check_object(map, origin)
-    except (TypeError, AttributeError) as error:
-        cause = f"a Map is made of tuples and of the types in kingsolve.game.map ({error})"
-        raise fault(origin, "", cause) from None
-    return _in_reading_order(map)
+    with checking_types(origin):
+        return _rebuilt(map, origin)
 
 
-@cache
-def bundled_map_names() -> tuple[str, ...]:
-    """Return the names of whole maps. Names of large boards, alone or joined by ``+``, are maps as well."""
-    return (DEFAULT_MAP, *sorted(path.stem for path in (DATA / "maps").glob("*.toml")))
+@lru_cache(maxsize=64)
+def _rebuilt(map: Map, origin: str) -> Map:
+    """Read a ``Map`` as its own file, so that the kernels get nothing that a file could not hold."""
+    return _build(validate(MapFile, map.to_dict(), origin), origin)
 
 
 @lru_cache(maxsize=64)
 def bundled_map(name: str, players: int | None) -> Map | None:
-    """Return the bundled map with this name, or None if there is none."""
+    """Return the bundled map with this name, or None. Large boards, alone or joined by ``+``, count too."""
     if name == DEFAULT_MAP:
         if players is None or players not in _DEFAULT_BY_PLAYERS:
             fixed = ", ".join(dict.fromkeys(_DEFAULT_BY_PLAYERS.values()))
             raise fault(name, "", f"needs a number of players from 2 to 7; without one, choose from {fixed}")
         return bundled_map(_DEFAULT_BY_PLAYERS[players], None)
-    if name in bundled_map_names():
+    if name in bundled_names("map"):
         # The tests check these rail networks, which saves importing NetworkX here.
         return assemble(read_file(DATA / "maps" / f"{name}.toml"), None, name)
     parts = name.split("+")
     files = [part for part in parts if part.lower().endswith((".toml", ".json"))]
-    if parts[-1] in files or not any(part in bundled_board_names() for part in parts):
+    if parts[-1] in files or not any(part in bundled_names("board") for part in parts):
         return None
     check_size(parts, name)
     if files:
@@ -108,40 +100,20 @@ def link_from(entry: LinkEntry, cities: Collection[str]) -> Link:
     return Link((first, second), tuple(entry.hexes))
 
 
-@lru_cache(maxsize=64)
-def _check_object(map: Map, origin: str) -> None:
-    """Check a ``Map`` as a file is checked. It may come from a layout or a pickle."""
-    if any(len(row) != 3 for row in map.rows):
-        raise fault(origin, "rows", "each row is its letters, its first column and its last")
-    file = validate(MapFile, map.to_dict(), origin)
-    # to_dict keeps only one of two entries with the same key.
-    for field in ("rows", "cities", "factories"):
-        if len(getattr(file, field)) < len(getattr(map, field)):
-            raise fault(origin, field, "one of them is listed twice")
-    occupancy_of(map, origin)
-
-
-def _in_reading_order(map: Map) -> Map:
-    """Sort cities and factories by hex, so that the order of a file's keys cannot affect a search."""
-
-    def place(item: City | Factory) -> tuple[int, int]:
-        column, row = axial(item.at)
-        return row, column
-
-    cities, factories = tuple(sorted(map.cities, key=place)), tuple(sorted(map.factories, key=place))
-    is_in_order = (cities, factories) == (map.cities, map.factories)
-    return map if is_in_order else replace(map, cities=cities, factories=factories)
-
-
-def _build(file: MapFile) -> Map:
-    return Map(
+def _build(file: MapFile, origin: str) -> Map:
+    """Cities and factories are sorted by hex, so that the order of a file's keys cannot affect a search."""
+    cities = (City(name, city.at, city.wants, city.demand) for name, city in file.cities.items())
+    factories = (Factory(at, good) for at, good in file.factories.items())
+    map = Map(
         name=file.name,
         rows=tuple((row, file.rows[row][0], file.rows[row][1]) for row in sorted(file.rows, key=row_number)),
         holes=tuple(file.holes),
-        cities=tuple(City(name, city.at, city.wants, city.demand) for name, city in file.cities.items()),
-        factories=tuple(Factory(at, good) for at, good in file.factories.items()),
+        cities=tuple(sorted(cities, key=lambda city: reading_order(axial(city.at)))),
+        factories=tuple(sorted(factories, key=lambda factory: reading_order(axial(factory.at)))),
         links=tuple(link_from(link, file.cities) for link in file.links),
     )
+    occupancy_of(map, origin)
+    return map
 
 
 @dataclass
@@ -222,8 +194,6 @@ def occupancy_of(map: Map, origin: str) -> Occupancy:
 
 def _check_rows(map: Map, faults: Faults) -> None:
     columns = {row: range(first, last + 1) for row, first, last in map.rows}
-    if any(row_number(upper[0]) >= row_number(lower[0]) for upper, lower in pairwise(map.rows)):
-        faults.add("rows", "must run from top to bottom, each row once")
     for row, first, last in map.rows:
         if first > last:
             faults.add(f"rows.{row}", f"the first column, {first}, is past the last, {last}")

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from kingsolve.formats.write import dumps_csv
 from kingsolve.game.text import align_columns, plain
-from kingsolve.lab.arena.game import GameResult
-from kingsolve.lab.arena.seat import SeatResult, TimeUsed
+from kingsolve.lab.arena.game import GameResult, SeatResult, TimeUsed
 
 MATCH_FORMAT = "kingsolve-match/1"
 _HEADINGS = ("Bot", "Wins (95%)", "Elo (95%)", "Score", "Forfeits", "Planning s (worst)", "Turn s (worst)")
@@ -51,20 +50,6 @@ class Sprt:
         return "high" if llr > 0 else "low"
 
 
-class Times(NamedTuple):
-    """The seconds that a bot's plannings, or turns, took over a match."""
-
-    uses: int = 0
-    total: float = 0.0
-    worst: float = 0.0
-
-    def plus(self, used: TimeUsed) -> "Times":
-        return Times(self.uses + used.count, self.total + used.total, max(self.worst, used.worst))
-
-    def mean_and_worst(self) -> tuple[float, float]:
-        return round(self.total / (self.uses or 1), 6), self.worst
-
-
 class Totals(NamedTuple):
     """One bot's running totals, so that a long match need not keep its games."""
 
@@ -72,8 +57,8 @@ class Totals(NamedTuple):
     wins: float = 0.0
     score: int = 0
     forfeits: int = 0
-    planning: Times = Times()
-    turns: Times = Times()
+    planning: TimeUsed = TimeUsed.of(())
+    turns: TimeUsed = TimeUsed.of(())
 
     def plus(self, seat: SeatResult, win_share: float) -> "Totals":
         score = self.score + (0 if seat.forfeit else seat.score)

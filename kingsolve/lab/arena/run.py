@@ -89,12 +89,7 @@ def arena(
             check_path(name, path)
     test = _read_sprt(_from_numpy(sprt))
     start = new_game(
-        len(bots),
-        characters=_from_numpy(characters),
-        standard=standard,
-        map=map,
-        edition=edition,
-        setup=False,
+        len(bots), characters=characters, standard=standard, map=map, edition=edition, setup=False
     )
     entrants = tuple(parse_bot(bot) for bot in bots)
     log = None if journal is None else Journal(journal)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kingsolve.bots.fingerprint import build_digest
-from kingsolve.formats.errors import fault, validate
+from kingsolve.formats.errors import fault, reporting, validate
 from kingsolve.formats.read import MAX_BYTES, check_not_reserved
 from kingsolve.formats.records import RecordFile
 from kingsolve.formats.write import (
@@ -17,7 +17,6 @@ from kingsolve.formats.write import (
     check_replaceable,
     check_writable,
     make_folder,
-    reporting,
     stored_keys,
     write_atomic,
     write_file,

@@ -9,9 +9,10 @@ from itertools import combinations, pairwise, permutations
 
 import pytest
 
-from kingsolve.formats.maps.grid import CityCell, FactoryCell, Rail, bundled_board, bundled_board_names
+from kingsolve.formats.maps.grid import CityCell, FactoryCell, Rail, bundled_board
 from kingsolve.formats.maps.layout import is_large, join
-from kingsolve.formats.maps.map import bundled_map, bundled_map_names, read_map
+from kingsolve.formats.maps.map import bundled_map, read_map
+from kingsolve.formats.read import bundled_names
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import distance, network_faults, rail_graph
 from kingsolve.game.names import GOODS
@@ -53,9 +54,9 @@ def assert_good_to_play(map_):
 
 
 def test_what_is_bundled():
-    assert set(bundled_board_names()) == {*LARGE, *EDGES}
-    assert set(bundled_map_names()) == {"continent-1", *FIXED}
-    assert all(bundled_board(name).name == name for name in bundled_board_names())
+    assert set(bundled_names("board")) == {*LARGE, *EDGES}
+    assert set(bundled_names("map")) == set(FIXED)
+    assert all(bundled_board(name).name == name for name in bundled_names("board"))
 
 
 @pytest.mark.parametrize("name", LARGE)
