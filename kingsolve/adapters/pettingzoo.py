@@ -11,10 +11,10 @@ from kingsolve.adapters.spaces import VERSION, Spaces, action_number, observe, r
 from kingsolve.draw.terminal import board_text
 from kingsolve.formats.read import Source
 from kingsolve.formats.states import new_game
-from kingsolve.game.arguments import seed_bits
+from kingsolve.game.arguments import check_choice, seed_bits
 from kingsolve.game.errors import BadInput, needs_extra
 from kingsolve.game.state import State
-from kingsolve.game.text import show, unknown
+from kingsolve.game.text import show
 
 with needs_extra("pettingzoo", "The PettingZoo environment"):
     from gymnasium.spaces import Box, Dict, Discrete
@@ -137,9 +137,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         return self._history.state().view(self._seat(agent))
 
     def _seat(self, agent: str) -> int:
-        if agent not in self.possible_agents:
-            raise BadInput(f"agent: {unknown(str(agent), 'an agent', self.possible_agents)}")
-        return self.possible_agents.index(agent)
+        return self.possible_agents.index(check_choice("agent", agent, "an agent", self.possible_agents))
 
     def render(self) -> str | None:
         """The table with no face-down cards but those of ``render_agent``."""

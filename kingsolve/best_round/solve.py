@@ -13,11 +13,11 @@ from kingsolve.best_round.results import Progress, Solution
 from kingsolve.best_round.shortlist import DIFFERENCES, Idea, idea_of
 from kingsolve.best_round.what_if import WhatIf, read_what_if
 from kingsolve.formats.read import Source
-from kingsolve.game.arguments import check_callback, check_count, check_flag, seed_bits
+from kingsolve.game.arguments import check_callback, check_choice, check_count, check_flag, seed_bits
 from kingsolve.game.errors import BadInput, NoPlan
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
-from kingsolve.game.text import show, unknown
+from kingsolve.game.text import show
 from kingsolve.notation.describe import plan_sheet
 from kingsolve.search.budget import MAX_THREADS, Budget
 
@@ -37,10 +37,8 @@ class Solver:
     assist: bool = True
 
     def __post_init__(self) -> None:
-        if self.engine not in ENGINES:
-            raise BadInput(f"engine: {unknown(self.engine, 'an engine', ENGINES)}")
-        if self.differ not in DIFFERENCES:
-            raise BadInput(f"differ: {unknown(self.differ, 'a way to differ', DIFFERENCES)}")
+        check_choice("engine", self.engine, "an engine", ENGINES)
+        check_choice("differ", self.differ, "a way to differ", DIFFERENCES)
         if self.what_if is not None and self.engine != "cpsat":
             raise BadInput("what_if: only the engine 'cpsat' answers what-ifs")
 

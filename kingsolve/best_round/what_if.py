@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kingsolve.formats import normalize
-from kingsolve.game.arguments import as_int, check_count, check_flag
+from kingsolve.game.arguments import as_int, check_choice, check_count, check_flag
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import GOODS, TURNS
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.step_keys import card_id
-from kingsolve.game.text import show, unknown
+from kingsolve.game.text import show
 
 Delivery = str | tuple[str, str]  # a city, or a city and a good
 
@@ -92,6 +92,4 @@ def read_what_if(what_if: WhatIf, problem: RoundProblem) -> WhatIf:
 def _normalized(
     key: str, name: object, names: Collection[str], spell: Callable[[str, Collection[str]], str], what: str
 ) -> str:
-    if not isinstance(name, str) or (meant := spell(name, names)) not in names:
-        raise BadInput(f"what-if: {key}: {unknown(name, what, names)}")
-    return meant
+    return check_choice(f"what-if: {key}", spell(name, names) if isinstance(name, str) else name, what, names)

@@ -1,6 +1,5 @@
 """The arguments and options that several commands share, and the reading of the files that they name."""
 
-import math
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -77,12 +76,6 @@ def pairs(key: click.ParamType[Any], value: click.ParamType[Any]) -> Callable[..
     return parse
 
 
-def _check_seconds(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
-    if value is not None and not 0 < value < math.inf:
-        raise click.BadParameter(f"{value:g} is not a number of seconds above 0.")
-    return value
-
-
 def is_forced() -> bool:
     """Whether the running command was given --force."""
     return bool(click.get_current_context().meta.get("kingsolve.force"))
@@ -125,7 +118,7 @@ flag = partial(click.option, is_flag=True)
 number = partial(click.option, type=int, metavar="N", show_default=True)
 count = partial(number, type=click.IntRange(min=1))
 seed = partial(number, "--seed")
-time_limit = partial(number, "--time-limit", type=float, metavar="S", callback=_check_seconds)
+time_limit = partial(number, "--time-limit", type=click.FloatRange(0, min_open=True), metavar="S")
 
 PLAN_HELP = "A file in JSON, TOML or notation, the notation itself, or - for standard input."
 position = click.argument("position", help="A position's or a puzzle's file, or - for standard input.")

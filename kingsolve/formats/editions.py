@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, create_model
 
-from kingsolve.formats.errors import Faults, Strict, checking_types, validate
+from kingsolve.formats.errors import Faults, Strict, checking_types, fault, validate
 from kingsolve.formats.fields import BASIC, WHOLE, Amount, Diamonds, Name, Room, ShipName, Tiles, table
 from kingsolve.formats.normalize import card_key, validate_lenient
 from kingsolve.formats.read import DATA, bundled_names, open_part, read_file
@@ -90,6 +90,8 @@ def read_edition(source: object, origin: str = "edition", folder: Path | None = 
 @lru_cache(maxsize=64)
 def _rebuilt(edition: Edition, origin: str) -> Edition:
     """Read an ``Edition`` as its own file, so that the kernels get nothing that a file could not hold."""
+    if len({ship.team for ship in edition.ships}) < len(edition.ships):  # to_dict would keep only one
+        raise fault(origin, "ships", "a team has two airships")
     return _build(validate(EditionFile, edition.to_dict(), origin), origin)
 
 

@@ -13,7 +13,7 @@ from kingsolve.formats.maps.map import DEFAULT_MAP, read_map
 from kingsolve.formats.positions import read_position, read_puzzle
 from kingsolve.formats.read import Embedded, Source, check_path, open_source
 from kingsolve.formats.write import text_for, write_atomic
-from kingsolve.game.arguments import check_flag, check_players, seed_bits
+from kingsolve.game.arguments import check_choice, check_flag, check_players, seed_bits
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map
@@ -21,7 +21,7 @@ from kingsolve.game.names import CHARACTERS, GOODS
 from kingsolve.game.position import Position
 from kingsolve.game.setup import empty_table, play_setup
 from kingsolve.game.state import State, state_at, with_viewer
-from kingsolve.game.text import show, unknown
+from kingsolve.game.text import show
 
 DEFAULT_EDITION = "reconstructed-1"
 
@@ -132,10 +132,7 @@ def _characters(given: object, players: int) -> list[str]:
     if isinstance(names, str) or not isinstance(names, Collection) or len(names) != players:
         raise BadInput(f"characters: {players} players need a list of {players} characters")
     normalized = [normalize.word(name, CHARACTERS) for name in names]
-    for character in normalized:
-        if not isinstance(character, str) or character not in CHARACTERS:
-            raise BadInput(f"characters: {unknown(character, 'a character', CHARACTERS)}")
-    return [str(character) for character in normalized]
+    return [check_choice("characters", name, "a character", CHARACTERS) for name in normalized]
 
 
 # A pickle holds the position as a dict, so that unpickling checks it like any other input.

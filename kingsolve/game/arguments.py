@@ -1,12 +1,12 @@
 """Checks of the arguments that several public calls share. Each returns a plain Python value."""
 
 import secrets
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from numbers import Integral, Real
 
 from kingsolve.game.errors import BadInput
 from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
-from kingsolve.game.text import show
+from kingsolve.game.text import show, unknown
 
 
 def as_int(value: object) -> int | None:
@@ -41,6 +41,13 @@ def check_flag(name: str, value: object) -> bool:
     if not isinstance(value, Hashable) or value not in (False, True):
         raise BadInput(f"{name}: must be true or false, not {show(value)}")
     return bool(value)
+
+
+def check_choice(name: str, value: object, what: str, choices: Collection[str]) -> str:
+    """``what`` is like "a good"."""
+    if not isinstance(value, str) or value not in choices:
+        raise BadInput(f"{name}: {unknown(value, what, choices)}")
+    return str(value)
 
 
 def check_callback(name: str, value: object) -> None:

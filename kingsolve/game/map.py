@@ -93,10 +93,6 @@ class Map:
     def __repr__(self) -> str:
         return f"<Map {self.name!r}: {len(self.hexes)} hexes, {len(self.cities)} cities>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Leave out the cached hexes: they would not be validated after unpickling."""
-        return {key: value for key, value in vars(self).items() if key != "hexes"}
-
     @cached_property
     def hexes(self) -> tuple[str, ...]:
         """Every hex on the board, in reading order."""

@@ -56,16 +56,10 @@ def pack(board: Board, position: Position, advance: bool = True) -> Game:
 
 
 def _pack_player(board: Board, player: Player) -> dict[str, Any]:
-    return {
-        "cash": player.cash,
+    return vars(player) | {
         "team": number(TEAMS, TEAM_OF[player.character] if player.character else player.team),
         "character": number(CHARACTERS, player.character),
-        "tokens": player.tokens,
-        "airship": player.airship,
-        "train": player.train,
         "ship": NO_HEX if player.ship is None else board.hex_number[player.ship],
-        "diamonds": player.diamonds,
-        "owes": player.owes,
         "extra_cards": sum(1 << board.card_number[card] for card in player.extra_cards),
         "cards": [board.card_number.get(card, UNKNOWN_CARD) for card in player.cards],
         "hold": by_number(player.hold),

@@ -22,13 +22,14 @@ from kingsolve.formats.normalize import validate_lenient
 from kingsolve.formats.plans import read_plan
 from kingsolve.formats.positions import ComparisonEntry, MinedEntry, PuzzleFile
 from kingsolve.formats.read import Embedded, Source, check_path, open_source, read_file
-from kingsolve.game.arguments import check_count
+from kingsolve.game.arguments import check_choice, check_count
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import CHARACTERS
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State, state_at, with_viewer
-from kingsolve.game.text import hint, plain, show, unknown
+from kingsolve.game.text import hint, plain, show
 from kingsolve.puzzles.puzzle import ComparisonPlan, Puzzle, summary_of
-from kingsolve.puzzles.summary import PlanSummary, problem_of, simplify
+from kingsolve.puzzles.summary import PlanSummary, simplify
 from kingsolve.puzzles.themes import THEMES, difficulty, obvious_plan, proved_themes
 from kingsolve.search.budget import Budget
 
@@ -93,14 +94,13 @@ def list_puzzles(
     if not isinstance(themes, Collection):
         raise BadInput(f"themes: {show(themes)} is not a list")
     themes = [normalize.word(theme, THEMES) for theme in ([themes] if isinstance(themes, str) else themes)]
-    character = normalize.word(character, ("none", *CHARACTERS))
     for theme in themes:
-        if theme not in tuple(THEMES):
-            raise BadInput(f"theme: {unknown(theme, 'a theme', THEMES)}")
+        check_choice("theme", theme, "a theme", THEMES)
     if difficulty is not None:
         difficulty = check_count("difficulty", difficulty, 5)
-    if character not in (None, "none", *CHARACTERS):
-        raise BadInput(f"character: {unknown(character, 'a character', ('none', *CHARACTERS))}")
+    if character is not None:
+        choices = ("none", *CHARACTERS)
+        character = check_choice("character", normalize.word(character, choices), "a character", choices)
     found = [
         listing
         for path in puzzle_files(folder)
@@ -231,7 +231,7 @@ def _stored(mined: MinedEntry, request: RoundRequest, origin: str) -> Puzzle:
         return ComparisonPlan(entry.value, tuple((city, good) for city, good in entry.deliveries))
 
     state = _start(request)
-    problem = problem_of(state, request.objective)
+    problem = RoundProblem(state, state.to_plan, request.objective)
     try:
         summary = PlanSummary(problem, problem.replay(read_plan({"turns": mined.solution}).turns))
     except (BadInput, IllegalMove) as error:
@@ -264,7 +264,7 @@ def _solve_again(mined: MinedEntry, data: Mapping[str, Any], request: RoundReque
 
 
 def _best_plan(request: RoundRequest) -> PlanSummary:
-    problem = problem_of(_start(request), request.objective)
+    problem = RoundProblem(_start(request), request.seat, request.objective)
     best = solve_round(problem.view, request.objective, "search")
     return PlanSummary(problem, simplify(problem, problem.replay(best.turns)))
 

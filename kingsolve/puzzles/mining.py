@@ -27,12 +27,13 @@ from kingsolve.game.map import Map
 from kingsolve.game.names import CHARACTERS, ROUNDS, TEAM_OF
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.position import Position
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
 from kingsolve.game.text import show
 from kingsolve.puzzles.collection import Folder, puzzle_files, stated_puzzle
 from kingsolve.puzzles.positions import TEACHING, compose, played_positions
 from kingsolve.puzzles.puzzle import ComparisonPlan, Puzzle, summary_of
-from kingsolve.puzzles.summary import PlanSummary, problem_of, simplify
+from kingsolve.puzzles.summary import PlanSummary, simplify
 from kingsolve.puzzles.themes import ABILITIES, difficulty, obvious_plan, proved_themes, shown_themes
 from kingsolve.search.budget import Budget
 
@@ -68,7 +69,7 @@ _SUBMITTED = 512  # the most trials that an executor has at one time
 
 def screen(state: State, objective: str, theme: str | None = None) -> Puzzle | None:
     """The position as a puzzle without an id, or None if it fails a condition. Cheap tests come first."""
-    problem = problem_of(state, objective)
+    problem = RoundProblem(state, state.to_plan, objective)
     ranking = Solver("search", differ="deliveries").ranking(problem, Budget(work=_SEARCH_WORK))
     first = next(ranking)
     obvious = obvious_plan(problem)

@@ -14,13 +14,14 @@ from kingsolve.formats.positions import ComparisonEntry
 from kingsolve.formats.read import Source
 from kingsolve.game.names import SPECIAL, SPECIALS
 from kingsolve.game.plan import Plan, Turn
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
 from kingsolve.game.step import describe_step
 from kingsolve.game.text import plain
 from kingsolve.notation.describe import plan_sheet, row
 from kingsolve.notation.inputs import GivenPlan
 from kingsolve.notation.plans import write_notation
-from kingsolve.puzzles.summary import Delivery, PlanSummary, PlayedStep, problem_of
+from kingsolve.puzzles.summary import Delivery, PlanSummary, PlayedStep
 from kingsolve.puzzles.themes import ABILITIES, shown_themes
 
 _GOALS = {"score": "the highest score", "cash": "the most cash"}
@@ -209,7 +210,7 @@ def _unpickled(
     for key in ("obvious", "runner_up"):
         if keys[key] is not None:
             validate(ComparisonEntry, keys[key]._asdict(), f"puzzle: {key}")
-    problem = problem_of(state, objective)
+    problem = RoundProblem(state, state.to_plan, objective)
     return Puzzle(
         objective=objective, _start=state, _summary=PlanSummary(problem, problem.replay(turns)), **keys
     )

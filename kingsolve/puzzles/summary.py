@@ -1,6 +1,6 @@
 """``PlanSummary``: a replayed plan as a flat list of steps, for finding themes and writing hints."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +10,6 @@ from kingsolve.game.errors import IllegalMove
 from kingsolve.game.names import SPECIAL
 from kingsolve.game.plan import Turn
 from kingsolve.game.round_problem import Outcome, RoundProblem, steps_with_hexes
-from kingsolve.game.state import State
 from kingsolve.game.step import Step
 
 Delivery = tuple[str, str]  # city and good
@@ -47,10 +46,6 @@ class PlanSummary:
     @property
     def deliveries(self) -> tuple[Delivery, ...]:
         return tuple(sorted(idea_of(self.problem, self.outcome.plan).deliveries))
-
-
-def problem_of(state: State, objective: str | Mapping[str, int]) -> RoundProblem:
-    return RoundProblem(state, state.to_plan, objective)
 
 
 def try_turns(problem: RoundProblem, turns: Sequence[Turn]) -> Outcome | None:

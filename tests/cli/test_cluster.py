@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pytest
 
 import kingsolve
-from kingsolve.cli import cluster as cluster_module
+from kingsolve.cli import workers
 from kingsolve.formats.values import read_value
 from kingsolve.puzzles.positions import TEACHING
 from tests.bots.own_bots import First
@@ -133,15 +133,14 @@ def test_a_worker_that_lacks_a_bot_is_an_error_and_no_forfeit(run, cluster, tmp_
     assert "on a worker: py=only_here.First: only_here cannot be imported" in result.err
 
 
-def test_a_worker_with_another_version_is_an_error(run, cluster, monkeypatch):
-    runner = cluster_module._task_runner
-    monkeypatch.setattr(cluster_module, "_task_runner", lambda _: runner("0.0.1"))
-    result = run("arena", "random", "random", "--games", 2, "--scheduler", cluster.address)
-    assert result.status == 2 and "every worker needs kingsolve 0.0.1, but one has" in result.err
+def test_a_worker_without_kingsolve_is_an_error(monkeypatch):
+    monkeypatch.setitem(sys.modules, "kingsolve.bots.fingerprint", None)
+    with pytest.raises(ImportError, match="a worker lacks this kingsolve"):
+        workers._task_runner("any")(b"")
 
 
 def test_a_worker_with_other_code_of_the_same_version_is_an_error(run, cluster, monkeypatch):
-    monkeypatch.setattr(cluster_module, "package_digest", lambda: "edited")
+    monkeypatch.setattr(workers, "package_digest", lambda: "edited")
     result = run("arena", "random", "random", "--games", 2, "--scheduler", cluster.address)
     assert result.status == 2 and "on a worker: kingsolve's code differs" in result.err
 
@@ -203,24 +202,24 @@ def test_the_manuals_commands_write_what_a_single_process_does(
 
 
 def test_a_scheduler_that_is_lost_is_an_error(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster_module, "TIMEOUT", 2.0)
+    monkeypatch.setattr(workers, "TIMEOUT", 2.0)
     with ExitStack() as scheduler:
         address = scheduler.enter_context(scheduler_in(tmp_path))
-        submit = cluster_module._Cluster.submit
+        submit = workers._Cluster.submit
 
         def submit_and_lose(*arguments):
             future = submit(*arguments)
             scheduler.close()
             return future
 
-        monkeypatch.setattr(cluster_module._Cluster, "submit", submit_and_lose)
+        monkeypatch.setattr(workers._Cluster, "submit", submit_and_lose)
         result = run("arena", "random", "random", "--games", 1, "--scheduler", address)
     assert result.status == 2 and f"Waiting for a worker to join {address}" in result.err
     assert result.err.endswith(f"the connection to the scheduler at {address} was lost\n")
 
 
 def test_a_scheduler_that_does_not_answer_is_named(run, monkeypatch):
-    monkeypatch.setattr(cluster_module, "TIMEOUT", 0.2)
+    monkeypatch.setattr(workers, "TIMEOUT", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))  # ours, and not listening
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"

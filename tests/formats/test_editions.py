@@ -1,8 +1,8 @@
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import pytest
 
-from kingsolve.formats.editions import MoneyEntry, read_edition
+from kingsolve.formats.editions import read_edition
 from kingsolve.game.edition import Card, Money
 
 from .samples import EDITION, GONE, changed, refusal
@@ -12,7 +12,7 @@ def test_the_bundled_edition_equals_itself_written_out_in_any_order():
     edition = read_edition("reconstructed-1")
     assert edition.cards[2] == Card("2a", 3, 2, 1) and edition.ship("sky-castle").special_diamonds == 2
     assert read_edition(changed(EDITION, {"ships": dict(reversed(EDITION["ships"].items()))})) == edition
-    assert read_edition(edition) is edition
+    assert read_edition(edition) == edition
 
 
 def test_house_rules_change_only_what_they_name():
@@ -20,7 +20,6 @@ def test_house_rules_change_only_what_they_name():
     assert edition.money == Money(toll=2)
     assert (edition.points.depot, edition.points.train[-1]) == (8, 30)
     assert read_edition(edition.to_dict()) == edition
-    assert list(MoneyEntry.model_fields) == [field.name for field in fields(Money)]
 
 
 @pytest.mark.parametrize(
@@ -59,4 +58,4 @@ def test_an_edition_made_in_code_is_checked():
     edition = read_edition(EDITION)
     assert "market.track" in refusal(read_edition, replace(edition, track=(5, 4)))
     assert "two airships" in refusal(read_edition, replace(edition, ships=edition.ships * 2))
-    assert "tuples" in refusal(read_edition, replace(edition, track=[4, 5]))
+    assert "wrong type" in refusal(read_edition, replace(edition, track=[4, 5]))

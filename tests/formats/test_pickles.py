@@ -27,14 +27,14 @@ def test_the_value_of_a_search():
 
 
 def test_a_map_works_out_its_hexes_anew():
-    vars(map := read_map(MAP))["hexes"] = ("A1",) * 5000
-    assert pickle.loads(pickle.dumps(map)).hexes == read_map(MAP).hexes
+    vars(map := replace(read_map(MAP), name="odd"))["hexes"] = ("A1",) * 5000
+    assert read_map(pickle.loads(pickle.dumps(map))).hexes == read_map(MAP).hexes
 
 
 def test_the_special_card_of_the_basic_airship():
     edition = read_edition("reconstructed-1")
     ships = (replace(edition.ship(None), special_order=256), *edition.ships[1:])
-    assert "has no special card" in refusal(read_edition, replace(edition, ships=ships))
+    assert read_edition(replace(edition, ships=ships)) == edition
 
 
 def test_the_lesser_plans_of_a_puzzle():

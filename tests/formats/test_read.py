@@ -47,7 +47,7 @@ def test_a_broken_file_is_named_with_the_cause(tmp_path, name, content, cause):
 def test_what_is_no_file_is_refused(tmp_path):
     assert "no such file" in refusal(read_position, tmp_path / "absent.json")
     assert "cannot be read" in refusal(read_position, tmp_path)
-    assert "not a valid file name" in refusal(read_position, "a\0b")
+    assert "cannot be read: embedded null" in refusal(read_position, "a\0b")
     assert "must be a table of keys or a file's path, not 3" in refusal(read_position, 3)
 
 

@@ -14,6 +14,7 @@ from kingsolve.best_round.what_if import read_what_if
 from kingsolve.formats.editions import read_edition
 from kingsolve.formats.maps.map import read_map
 from kingsolve.formats.plans import read_plan
+from kingsolve.game.round_problem import RoundProblem
 from tests.formats.samples import EXAMPLE
 
 from . import samples
@@ -73,7 +74,7 @@ def _objects():
         ),
         (plan.turns[0].steps[0], lambda step, fdp: samples.game(0)[8].copy().apply(step)),
         (plan.turns[1].steps[2], lambda step, fdp: samples.game(0)[9].copy().apply(step)),
-        (wishes, lambda wishes, fdp: read_what_if(wishes, puzzles.summary.problem_of(state, "score"))),
+        (wishes, lambda wishes, fdp: read_what_if(wishes, RoundProblem(state, state.to_plan))),
         (kingsolve.Mcts(memory=1), search),
         (kingsolve.Expectimax(beam=2), search),
         (puzzle, _use_puzzle),

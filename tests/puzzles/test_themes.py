@@ -5,9 +5,10 @@ import re
 import pytest
 
 import kingsolve
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.notation.plans import read_notation
 from kingsolve.puzzles.positions import TEACHING
-from kingsolve.puzzles.summary import PlanSummary, problem_of, simplify
+from kingsolve.puzzles.summary import PlanSummary, simplify
 from kingsolve.puzzles.themes import shown_themes
 
 
@@ -32,7 +33,7 @@ def line(text, character=None, round=1, **changes):
         "cities": {"Birch": {"room": 2}},
         "players": [red, blue],
     }
-    problem = problem_of(kingsolve.load(position), "score")
+    problem = RoundProblem(kingsolve.load(position), 0)
     turns, at = text.split(" / "), re.findall(r"(?:fly|adjust) (?:\w\w )?([A-C]\d)", text)[-1]
     for card in [card for card in ("1a", "1b", "2b", "2c", "3b") if card not in text][: 4 - len(turns)]:
         at = next(end for end in problem.board.flights(None, card, at) if end != "B3")

@@ -31,13 +31,12 @@ _Key = TypeVar("_Key")
 
 @dataclass(frozen=True)
 class Answer:
-    """The result of a solve. ``bound`` is an upper bound on every plan that the request allows.
+    """The result of a solve.
 
     If ``complete``, the outcome is optimal, or None proves that no plan reaches the value asked for.
     """
 
     outcome: Outcome | None
-    bound: int | None
     complete: bool
 
 
@@ -53,13 +52,13 @@ def solve_model(
     exclude: Sequence[Idea] = (),
     threads: int = 1,
     seed: int = 0,
-    on_plan: Callable[[Outcome], None] | None = None,
-    on_bound: Callable[[int], None] | None = None,
+    on_plan: Callable[[Outcome], None] = lambda outcome: None,
+    on_bound: Callable[[int], None] = lambda bound: None,
 ) -> Answer:
     """Find the best plan within the shortlist that is worth at least ``at_least``.
 
     ``at_most`` must be a valid upper bound. The callbacks run in the calling thread, for each better plan
-    and each tighter bound.
+    and each upper bound that CP-SAT proves.
     """
     what_if = what_if or WhatIf()
     try:
@@ -74,20 +73,20 @@ def solve_model(
         model.build.model.maximize(model.value)
         model.build.poll()
     except OutOfBudget:
-        return Answer(None, at_most, False)
+        return Answer(None, False)
 
-    progress = _Progress(model, at_most, on_plan, on_bound)
+    progress = _Progress(model, on_plan, on_bound)
     solver = _make_solver(budget, threads, seed)
     status = _run(solver, model.build.model, budget, progress)
     if status == cp_model.INFEASIBLE:
-        return Answer(None, None if at_least is None else at_least - 1, True)
+        return Answer(None, True)
     if status != cp_model.OPTIMAL:
-        return Answer(progress.best, progress.bound, False)
+        return Answer(progress.best, False)
     proved = _nearest_int(solver.objective_value)
     if progress.best is None or progress.best.value != proved:
         raise RuntimeError(f"the model's optimum is {proved}, but its plan replays as {progress.best}")
-    progress.tighten_bound(proved)
-    return Answer(progress.best, proved, True)
+    on_bound(proved)
+    return Answer(progress.best, True)
 
 
 def can_reach(problem: RoundProblem, value: int, without: str, shortlist: Shortlist | None = None) -> bool:
@@ -130,19 +129,14 @@ def _make_solver(budget: Budget, threads: int, seed: int) -> cp_model.CpSolver:
 
 
 class _Progress(cp_model.CpSolverSolutionCallback):
-    """The best plan and bound so far. CP-SAT's threads queue events, and the calling thread runs them."""
+    """The best plan so far. CP-SAT's threads queue events, and the calling thread runs them."""
 
     def __init__(
-        self,
-        model: RoundModel,
-        bound: int | None,
-        on_plan: Callable[[Outcome], None] | None,
-        on_bound: Callable[[int], None] | None,
+        self, model: RoundModel, on_plan: Callable[[Outcome], None], on_bound: Callable[[int], None]
     ) -> None:
         super().__init__()
         self._model, self._on_plan, self._on_bound = model, on_plan, on_bound
         self.best: Outcome | None = None
-        self.bound = bound
         self.events: SimpleQueue[Callable[[], None] | None] = SimpleQueue()  # None ends the solve
 
     def on_solution_callback(self) -> None:
@@ -151,7 +145,7 @@ class _Progress(cp_model.CpSolverSolutionCallback):
 
     def on_bound_callback(self, bound: float) -> None:
         if math.isfinite(bound):
-            self.events.put(lambda: self.tighten_bound(_nearest_int(bound)))
+            self.events.put(lambda: self._on_bound(_nearest_int(bound)))
 
     def add_solution(self, solution: list[int], value: int) -> None:
         """Replay a solution. A plan that is not optimal may beat its model value, but never fall below it."""
@@ -164,16 +158,7 @@ class _Progress(cp_model.CpSolverSolutionCallback):
             raise RuntimeError(f"the model values a plan at {value}, but it replays as {outcome}")
         if self.best is None or outcome.value > self.best.value:
             self.best = outcome
-            if self._on_plan:
-                self._on_plan(outcome)
-
-    def tighten_bound(self, bound: int) -> None:
-        if self.best is not None:
-            bound = max(bound, self.best.value)
-        if self.bound is None or bound < self.bound:
-            self.bound = bound
-            if self._on_bound:
-                self._on_bound(bound)
+            self._on_plan(outcome)
 
 
 def _run(

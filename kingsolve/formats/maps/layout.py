@@ -169,20 +169,25 @@ def is_layout(data: Mapping[str, Any]) -> bool:
 
 def read_layout(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """The map that a layout describes, if a game can be played on it. Paths start from the folder."""
-    import networkx  # it takes longer than loading a map, and most runs never need it
-
     map_, faults = assemble(data, folder, origin), Faults(origin)
-    rail = networkx.Graph([link.cities for link in map_.links])
-    rail.add_nodes_from(city.name for city in map_.cities)
-    parts = sorted(networkx.connected_components(rail), key=len, reverse=True)
-    for part in parts[1:]:
-        faults.add("boards", f"no rail leads from {min(parts[0])} to {', '.join(sorted(part))}")
-    made, wanted = {factory.good for factory in map_.factories}, {city.wants for city in map_.cities}
-    for present, cause in ((made, "no factory makes"), (wanted, "no city wants")):
-        for good in (good for good in GOODS if good not in present):
-            faults.add("boards", f"{cause} {good}")
+    for cause in network_faults(map_):
+        faults.add("boards", cause)
     faults.raise_any()
     return map_
+
+
+def network_faults(map_: Map) -> list[str]:
+    """A message for each disconnected part of the rail network, and for each good not made or not wanted."""
+    import networkx  # it takes longer than loading a map, and most runs never need it
+
+    rail: networkx.Graph[str] = networkx.Graph()
+    rail.add_nodes_from(city.name for city in map_.cities)
+    rail.add_edges_from(link.cities for link in map_.links)
+    parts = sorted(networkx.connected_components(rail), key=len, reverse=True)
+    faults = [f"no rail leads from {min(parts[0])} to {', '.join(sorted(part))}" for part in parts[1:]]
+    faults += [f"no factory makes {good}" for good in GOODS if all(f.good != good for f in map_.factories)]
+    faults += [f"no city wants {good}" for good in GOODS if all(c.wants != good for c in map_.cities)]
+    return faults
 
 
 def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
@@ -193,8 +198,7 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     faults = Faults(origin)
     _check_entries(layout.boards, faults)
     faults.raise_any()
-    files: dict[Path, Board] = {}
-    boards = [_board(entry.board, index, folder, origin, files) for index, entry in enumerate(layout.boards)]
+    boards = [_board(entry.board, index, folder, origin) for index, entry in enumerate(layout.boards)]
     name = layout.name or "+".join(board.name for board in boards)[:LONGEST_NAME]
     if (count := sum(len(board.cells) for board in boards)) > limits.HEXES:
         raise fault(origin, "boards", f"have {count:,} hexes, and a map may have at most {limits.HEXES:,}")
@@ -211,7 +215,7 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     return join(name, boards if places else arrange(boards))
 
 
-def _board(source: object, index: int, folder: Path | None, origin: str, files: dict[Path, Board]) -> Board:
+def _board(source: object, index: int, folder: Path | None, origin: str) -> Board:
     field = f"boards[{index}].board"
     if isinstance(source, Mapping):
         return grid.read_board(source, f"{origin}: {field}", f"board {index + 1}")
@@ -224,9 +228,7 @@ def _board(source: object, index: int, folder: Path | None, origin: str, files: 
         raise fault(origin, field, unknown(source, what, bundled_names("board")))
     path = Path(folder or "", source)
     refuse_stream(os.fspath(path), f"{origin}: {field}")
-    if path not in files:
-        files[path] = grid.read_board(read_file(named_path(path, "board")), str(path), path.stem)
-    return files[path]
+    return grid.read_board(read_file(named_path(path, "board")), str(path), path.stem)
 
 
 def _check_entries(entries: list[_Entry], faults: Faults) -> None:

@@ -71,7 +71,11 @@ def read_map(
 @lru_cache(maxsize=64)
 def _rebuilt(map: Map, origin: str) -> Map:
     """Read a ``Map`` as its own file, so that the kernels get nothing that a file could not hold."""
-    return _build(validate(MapFile, map.to_dict(), origin), origin)
+    file = validate(MapFile, map.to_dict(), origin)
+    for field in ("rows", "cities", "factories"):  # to_dict keeps only one of two entries with the same key
+        if len(getattr(file, field)) < len(getattr(map, field)):
+            raise fault(origin, field, "one of them is listed twice")
+    return _build(file, origin)
 
 
 @lru_cache(maxsize=64)

@@ -18,7 +18,7 @@ HARD = "table/basic-2p-round3.json"  # with no shortlist
 
 
 def test_nothing_beats_the_optimum():
-    assert solve_model(round_of(NAME), Budget(), at_least=OPTIMUM + 1) == Answer(None, OPTIMUM, True)
+    assert solve_model(round_of(NAME), Budget(), at_least=OPTIMUM + 1) == Answer(None, True)
 
 
 def test_bounds_a_hint_and_threads_keep_the_optimum():
@@ -31,19 +31,19 @@ def test_callbacks_close_in_on_the_optimum():
     plans, bounds = [], []
     prove(round_of(NAME), on_plan=lambda outcome: plans.append(outcome.value), on_bound=bounds.append)
     assert plans == sorted(set(plans))
-    assert bounds == sorted(set(bounds), reverse=True)
+    assert bounds == sorted(bounds, reverse=True)
     assert plans[-1] == bounds[-1] == OPTIMUM
 
 
 def test_a_spent_budget_builds_nothing():
-    assert solve_model(round_of(HARD), Budget(0), at_most=500) == Answer(None, 500, False)
+    assert solve_model(round_of(HARD), Budget(0), at_most=500) == Answer(None, False)
 
 
 def test_a_stop_keeps_the_best_plan_and_an_honest_bound():
-    budget = Budget()
-    answer = solve_model(round_of(HARD), budget, on_plan=lambda _: budget.stop.set())
+    budget, bounds = Budget(), []
+    answer = solve_model(round_of(HARD), budget, on_plan=lambda _: budget.stop.set(), on_bound=bounds.append)
     assert not answer.complete
-    assert answer.bound >= max(answer.outcome.value, ANSWERS[HARD]["score"]["value"])
+    assert min(bounds) >= max(answer.outcome.value, ANSWERS[HARD]["score"]["value"])
 
 
 def test_a_work_limit_repeats_exactly():

@@ -10,11 +10,11 @@ from itertools import combinations, pairwise, permutations
 import pytest
 
 from kingsolve.formats.maps.grid import CityCell, FactoryCell, Rail, bundled_board
-from kingsolve.formats.maps.layout import is_large, join
+from kingsolve.formats.maps.layout import is_large, join, network_faults
 from kingsolve.formats.maps.map import bundled_map, read_map
 from kingsolve.formats.read import bundled_names
 from kingsolve.game.errors import BadInput
-from kingsolve.game.map import distance, network_faults, rail_graph
+from kingsolve.game.map import distance
 from kingsolve.game.names import GOODS
 
 LARGE = ("atlantic-1", "desert-1", "gulf-1", "lakes-1", "pacific-1", "plains-1", "rockies-1")
@@ -109,9 +109,9 @@ def test_every_choice_of_boards_is_good_to_play(count):
 
 def test_any_two_boards_are_linked_directly_and_through_an_edge_board():
     for one, other in permutations(LARGE, 2):
-        graph = rail_graph(bundled_map(f"{one}+{other}", None))
+        ends = [link.cities for link in bundled_map(f"{one}+{other}", None).links]
         home = {city.name for city in cells(one, CityCell)}
-        assert sum((a in home) != (b in home) for a, b in graph.edges()) == 2
+        assert sum((a in home) != (b in home) for a, b in ends) == 2
 
 
 def test_bundled_names_never_change_their_meaning():

@@ -22,7 +22,7 @@ def test_two_links_may_join_the_same_cities():
 
 def test_a_bundled_map_goes_by_the_number_of_players():
     assert [len(read_map("continent-1", players).cities) for players in (2, 4, 7)] == [15, 25, 35]
-    assert "players: 8 is not a whole number from 2 to 7" in refusal(read_map, "continent-1", 8)
+    assert "needs a number of players from 2 to 7" in refusal(read_map, "continent-1", 8)
     assert "did you mean 'continent-1'?" in refusal(read_map, "continent1", 4)
 
 
@@ -62,7 +62,7 @@ def test_a_fault_is_named(changes, message):
 
 def test_a_map_made_in_code_is_checked():
     map = read_map(MAP)
-    assert read_map(map) is map
+    assert read_map(map) == map
     assert "listed twice" in refusal(read_map, replace(map, cities=map.cities * 2))
-    assert "top to bottom" in refusal(read_map, replace(map, rows=map.rows[::-1]))
-    assert "tuples" in refusal(read_map, replace(map, links=list(map.links)))
+    assert read_map(replace(map, rows=map.rows[::-1])) == map
+    assert "wrong type" in refusal(read_map, replace(map, links=list(map.links)))
