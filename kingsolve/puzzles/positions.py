@@ -21,7 +21,7 @@ _MOST_DEPOTS = 4
 
 _WIDTH, _NODES = 2, 4000  # of the search for a player's plan
 
-TEACHING = read_file(DATA / "examples" / "teaching-boards.toml")["maps"]
+TEACHING = read_file(DATA / "puzzles" / "teaching-boards.toml")["maps"]
 
 
 def compose(

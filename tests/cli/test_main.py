@@ -59,7 +59,7 @@ def test_every_command_argument_and_option_has_help(command):
         (["check", EXAMPLE_FILE, EXAMPLE_FILE], "must be 'kingsolve-plan/1'"),
         (["solve", EXAMPLE_FILE.parent], "cannot be read"),
         (["solve", EXAMPLE_FILE, "--player", "Green"], "0 (Red), 1 (Blue)"),
-        (["solve", EXAMPLE_FILE, "--time-limit", "-1"], "seconds"),
+        (["solve", EXAMPLE_FILE, "--time-limit", "-1"], "x>0"),
         (["solve", EXAMPLE_FILE, "--threads", "0"], "--threads"),
         (["solve", EXAMPLE_FILE, "--weight", "cash"], "NAME=N"),
         (["solve", EXAMPLE_FILE, "--weight", "cash=1.5"], "not a valid integer"),
