@@ -1,6 +1,5 @@
 """The arguments and options that several commands share, and the reading of the files that they name."""
 
-import math
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -11,9 +10,9 @@ from typing import Any
 import click
 
 from kingsolve.best_round.request import RoundRequest, read_request
-from kingsolve.formats.read import STANDARD_INPUT, Piped, Source, read_standard_input, reserve, table_from
+from kingsolve.formats.read import STANDARD_INPUT, Embedded, Source, read_standard_input, reserve, table_from
 from kingsolve.formats.write import OutputKind, check_output
-from kingsolve.notation.inputs import GivenPlan, open_piped_plan, open_plan
+from kingsolve.notation.inputs import GivenPlan, open_plan, plan_from_text
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -22,22 +21,19 @@ def read_position(argument: str) -> Source:
     """A file's name as it is or, for ``-``, the data on standard input."""
     if argument != "-":
         return argument
-    _claim_standard_input()
-    return Piped(table_from(read_standard_input(), STANDARD_INPUT))
+    return Embedded(table_from(_standard_input(), STANDARD_INPUT), STANDARD_INPUT, None)
 
 
 def read_plan(argument: str) -> GivenPlan:
-    if argument != "-":
-        return open_plan(argument)
-    _claim_standard_input()
-    return open_piped_plan()
+    return plan_from_text(_standard_input(), STANDARD_INPUT) if argument == "-" else open_plan(argument)
 
 
-def _claim_standard_input() -> None:
+def _standard_input() -> str:
     meta = click.get_current_context().meta
     if meta.get(STANDARD_INPUT):
         raise click.UsageError("Only one file can be -, which is standard input.")
     meta[STANDARD_INPUT] = True
+    return read_standard_input()
 
 
 def read_round_request(
@@ -78,12 +74,6 @@ def pairs(key: click.ParamType[Any], value: click.ParamType[Any]) -> Callable[..
         return table
 
     return parse
-
-
-def _check_seconds(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
-    if value is not None and not 0 < value < math.inf:
-        raise click.BadParameter(f"{value:g} is not a number of seconds above 0.")
-    return value
 
 
 def is_forced() -> bool:
@@ -128,7 +118,7 @@ flag = partial(click.option, is_flag=True)
 number = partial(click.option, type=int, metavar="N", show_default=True)
 count = partial(number, type=click.IntRange(min=1))
 seed = partial(number, "--seed")
-time_limit = partial(number, "--time-limit", type=float, metavar="S", callback=_check_seconds)
+time_limit = partial(number, "--time-limit", type=click.FloatRange(0, min_open=True), metavar="S")
 
 PLAN_HELP = "A file in JSON, TOML or notation, the notation itself, or - for standard input."
 position = click.argument("position", help="A position's or a puzzle's file, or - for standard input.")

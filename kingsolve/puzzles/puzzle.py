@@ -14,12 +14,14 @@ from kingsolve.formats.positions import ComparisonEntry
 from kingsolve.formats.read import Source
 from kingsolve.game.names import SPECIAL, SPECIALS
 from kingsolve.game.plan import Plan, Turn
+from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
+from kingsolve.game.step import describe_step
 from kingsolve.game.text import plain
 from kingsolve.notation.describe import plan_sheet, row
 from kingsolve.notation.inputs import GivenPlan
 from kingsolve.notation.plans import write_notation
-from kingsolve.puzzles.summary import Delivery, PlanSummary, PlayedStep, problem_of
+from kingsolve.puzzles.summary import Delivery, PlanSummary, PlayedStep
 from kingsolve.puzzles.themes import ABILITIES, shown_themes
 
 _GOALS = {"score": "the highest score", "cash": "the most cash"}
@@ -146,7 +148,8 @@ class Puzzle:
         ending = shown.pop("final-delivery", None)
         for move in summary.moves:
             if reasons := [theme.reason for shown_by, theme in shown.values() if shown_by is move]:
-                lines.append(f"Turn {move.turn}, {_named(summary, move)}: {'; '.join(reasons)}.")
+                words = describe_step(move.step, summary.problem.position.players)
+                lines.append(f"Turn {move.turn}, {words}: {'; '.join(reasons)}.")
         if ending:
             lines.append(f"After upkeep, {ending[1].reason}.")
         if obvious.value < value:
@@ -207,7 +210,7 @@ def _unpickled(
     for key in ("obvious", "runner_up"):
         if keys[key] is not None:
             validate(ComparisonEntry, keys[key]._asdict(), f"puzzle: {key}")
-    problem = problem_of(state, objective)
+    problem = RoundProblem(state, state.to_plan, objective)
     return Puzzle(
         objective=objective, _start=state, _summary=PlanSummary(problem, problem.replay(turns)), **keys
     )
@@ -239,13 +242,6 @@ def briefing(puzzle: Puzzle) -> str:
 
 def _diamonds(diamonds: int) -> str:
     return f", {diamonds} diamond{'s' * (diamonds > 1)}" if diamonds else ""
-
-
-def _named(summary: PlanSummary, move: PlayedStep) -> str:
-    step = move.step
-    if step.rival is None:
-        return str(step)
-    return f"steal 1 {step.good} from {summary.problem.position.players[step.rival].name}"
 
 
 def _sells(deliveries: Sequence[Delivery]) -> str:

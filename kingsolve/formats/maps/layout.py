@@ -13,20 +13,10 @@ from kingsolve.formats.errors import Faults, Strict, fault
 from kingsolve.formats.fields import LAST_COLUMN, LONGEST_NAME, Whole, lenient
 from kingsolve.formats.maps import grid
 from kingsolve.formats.maps.grid import Board, Cell, CityCell, FactoryCell, Point, Rail, neighbor, opposite
-from kingsolve.formats.read import named_path, read_file, refuse_stream
+from kingsolve.formats.read import bundled_names, named_path, read_file, refuse_stream
 from kingsolve.game import limits
-from kingsolve.game.map import (
-    City,
-    Factory,
-    Link,
-    Map,
-    axial,
-    is_label,
-    label_at,
-    network_faults,
-    row_letters,
-    row_number,
-)
+from kingsolve.game.map import City, Factory, Link, Map, axial, is_label, label_at, row_letters, row_number
+from kingsolve.game.names import GOODS
 from kingsolve.game.text import show, unknown
 
 # Automatic placement: large boards go in fixed slots, and edge boards in the notches between them.
@@ -179,12 +169,25 @@ def is_layout(data: Mapping[str, Any]) -> bool:
 
 def read_layout(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """The map that a layout describes, if a game can be played on it. Paths start from the folder."""
-    map_ = assemble(data, folder, origin)
-    faults = Faults(origin)
+    map_, faults = assemble(data, folder, origin), Faults(origin)
     for cause in network_faults(map_):
         faults.add("boards", cause)
     faults.raise_any()
     return map_
+
+
+def network_faults(map_: Map) -> list[str]:
+    """A message for each disconnected part of the rail network, and for each good not made or not wanted."""
+    import networkx  # it takes longer than loading a map, and most runs never need it
+
+    rail: networkx.Graph[str] = networkx.Graph()
+    rail.add_nodes_from(city.name for city in map_.cities)
+    rail.add_edges_from(link.cities for link in map_.links)
+    parts = sorted(networkx.connected_components(rail), key=len, reverse=True)
+    faults = [f"no rail leads from {min(parts[0])} to {', '.join(sorted(part))}" for part in parts[1:]]
+    faults += [f"no factory makes {good}" for good in GOODS if all(f.good != good for f in map_.factories)]
+    faults += [f"no city wants {good}" for good in GOODS if all(c.wants != good for c in map_.cities)]
+    return faults
 
 
 def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
@@ -195,8 +198,7 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     faults = Faults(origin)
     _check_entries(layout.boards, faults)
     faults.raise_any()
-    files: dict[Path, Board] = {}
-    boards = [_board(entry.board, index, folder, origin, files) for index, entry in enumerate(layout.boards)]
+    boards = [_board(entry.board, index, folder, origin) for index, entry in enumerate(layout.boards)]
     name = layout.name or "+".join(board.name for board in boards)[:LONGEST_NAME]
     if (count := sum(len(board.cells) for board in boards)) > limits.HEXES:
         raise fault(origin, "boards", f"have {count:,} hexes, and a map may have at most {limits.HEXES:,}")
@@ -213,22 +215,20 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     return join(name, boards if places else arrange(boards))
 
 
-def _board(source: object, index: int, folder: Path | None, origin: str, files: dict[Path, Board]) -> Board:
+def _board(source: object, index: int, folder: Path | None, origin: str) -> Board:
     field = f"boards[{index}].board"
     if isinstance(source, Mapping):
         return grid.read_board(source, f"{origin}: {field}", f"board {index + 1}")
     if not isinstance(source, str):
         raise fault(origin, field, f"must be a bundled name, a path or a board, not {show(source)}")
-    if source in grid.bundled_board_names():
+    if source in bundled_names("board"):
         return grid.bundled_board(source)
     if not source.lower().endswith((".toml", ".json")):
         what = "a bundled board or a .toml or .json file"
-        raise fault(origin, field, unknown(source, what, grid.bundled_board_names()))
+        raise fault(origin, field, unknown(source, what, bundled_names("board")))
     path = Path(folder or "", source)
     refuse_stream(os.fspath(path), f"{origin}: {field}")
-    if path not in files:
-        files[path] = grid.read_board(read_file(named_path(path, "board")), str(path), path.stem)
-    return files[path]
+    return grid.read_board(read_file(named_path(path, "board")), str(path), path.stem)
 
 
 def _check_entries(entries: list[_Entry], faults: Faults) -> None:
