@@ -121,6 +121,7 @@ def samples():
         kingsolve.Expectimax().search(STATE, depth=1),
         kingsolve.arena(["random", "random"], 2, seed=1),
         kingsolve.Limits(work=5),
+        kingsolve.SearchParams(tree_width=3),
         kingsolve.WhatIf(fix_cards={1: "2b"}),
         puzzles.list_puzzles()[0],
     ]
