@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import core_schema
 
-from kingsolve.advice.suggestion import Suggestion
+from kingsolve.advice.suggestion import Evaluation, Suggestion
 from kingsolve.best_round.check import Verdict
 from kingsolve.best_round.results import Solution
 from kingsolve.formats.editions import EditionFile
@@ -73,10 +73,12 @@ def _position() -> Schema:
 def _result() -> Schema:
     plan = _of(PlanFile)
     defs: dict[str, Schema] = plan["$defs"]
-    answers = [_output(kind, defs) for kind in (Solution, Suggestion, Verdict)]
+    answers = [_output(kind, defs) for kind in (Solution, Suggestion, Evaluation, Verdict)]
     turns = {"player": _of(Seat), "turns": plan["properties"]["turns"], "made_for": _ref("MadeForEntry")}
-    for name in ("Solution", "Suggestion", "Verdict"):
+    for name in ("Solution", "Suggestion", "Evaluation", "Verdict"):
         defs[name]["properties"] |= turns | {"notation": _of(str)}
+    for name in ("Suggestion", "Evaluation"):
+        defs[name]["properties"]["sheet"] = _of(str)
     for name in ("Solution", "Verdict"):
         defs[name]["properties"]["optimum"] = _of(int)
         defs[name]["properties"]["optimum_status"] = {"enum": ["proved", "stated"]}

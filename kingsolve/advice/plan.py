@@ -21,7 +21,7 @@ from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import check_callback, check_count, seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.names import TURNS
-from kingsolve.game.plan import Plan, Turn
+from kingsolve.game.plan import Plan
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State, board_of
 from kingsolve.game.text import show
@@ -30,7 +30,7 @@ from kingsolve.notation.inputs import GivenPlan, open_plan
 from kingsolve.notation.plans import write_turn
 from kingsolve.notation.syntax import quoted
 from kingsolve.search.budget import Budget
-from kingsolve.search.decision import DEFAULT_SECONDS, line_of, outcome_of, replay_without_wagers, turns_of
+from kingsolve.search.decision import DEFAULT_SECONDS, line_of, outcome_of
 
 _SECONDS_TO_WRITE = 0.006  # kept back for each plan of the answer, up to a third of the limit
 _PROGRESS_GAP = 10  # between two reports, as a multiple of the time that the last one took
@@ -177,7 +177,7 @@ def _cards_in(text: str, known: set[str]) -> list[str] | None:
 def _subject(problem: RoundProblem, given: GivenPlan) -> Line:
     plan = given.plan(problem)
     if any(turn.steps for turn in plan.turns):
-        replay_without_wagers(problem, plan.turns)
+        problem.replay_without_wagers(plan.turns)
         return line_of(problem, plan)
     state = problem.start()
     for index, card in enumerate(plan.cards):
@@ -232,8 +232,7 @@ def _suggestion(
     """``other`` is the plan that its reasons compare it with."""
     problem, state = search.problem, search.request.state
     outcome = outcome_of(problem, estimate.line)
-    turns = _with_wagers(outcome.plan.turns, turns_of(problem.board, estimate.line))
-    outcome = replace(outcome, plan=Plan(problem.seat, turns))
+    turns = outcome.plan.turns
     notation = [write_turn(problem, turns[:index], turn) for index, turn in enumerate(turns)]
     if problem.seat != state.to_plan:
         name = state.players[problem.seat].name
@@ -261,13 +260,3 @@ def _suggestion(
         work=search.work,
         seconds=search.budget.elapsed,
     )
-
-
-def _with_wagers(replayed: Sequence[Turn], planned: Sequence[Turn]) -> tuple[Turn, ...]:
-    """A replay has no wagers. Only Sebastian makes them, and he ships once a turn at most."""
-
-    def restored(turn: Turn, wager: int | None) -> Turn:
-        return Turn(turn.card, tuple(replace(s, wager=wager) if s.do == "ship" else s for s in turn.steps))
-
-    wagers = (next((step.wager for step in turn.steps if step.wager), None) for turn in planned)
-    return tuple(map(restored, replayed, wagers))

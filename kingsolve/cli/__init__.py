@@ -18,7 +18,7 @@ from kingsolve.game.errors import KingsolveError
 
 # Each is a function in the module of the same name in commands/.
 COMMANDS = (
-    *("new", "validate", "show", "check", "solve", "suggest", "apply", "play"),
+    *("new", "validate", "show", "check", "solve", "suggest", "evaluate", "apply", "play"),
     *("puzzle", "arena", "bench", "fit", "engine", "schema"),
 )
 
@@ -91,7 +91,10 @@ class _Main(click.Group):
     cls=_Main,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=output.examples(
-        "suggest", "new --players 4 --seed 1 --output game.json", "solve game.json --time-limit 10"
+        "suggest",
+        "evaluate",
+        "new --players 4 --seed 1 --output game.json",
+        "solve game.json --time-limit 10",
     ),
 )
 @click.version_option(package_name="kingsolve", message="kingsolve %(version)s")

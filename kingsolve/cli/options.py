@@ -132,6 +132,17 @@ work = count(
     "--work", help="Limit the search by work done, not by the clock, so that a run on one thread repeats."
 )
 threads = count("--threads", default=1, help="The number of threads to search with.")
+advice = combine(
+    time_limit(default=1.0, help="Seconds to think. --work takes its place."),
+    work,
+    threads,
+    seed(help="The seed of the search's random choices."),
+    click.option(
+        "--value",
+        metavar="NAME|FILE",
+        help="The evaluation's weights, as fit writes them.  [default: fitted-1]",
+    ),
+)
 color = click.option(
     "--color/--no-color",
     default=None,

@@ -7,7 +7,7 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -111,6 +111,13 @@ def progress_bar(**settings: Any) -> Any:
     from tqdm import tqdm
 
     return tqdm(leave=False, disable=None, **settings)
+
+
+@contextmanager
+def live_line(describe: Callable[[Any], str]) -> Iterator[Callable[[Any], None] | None]:
+    """An ``on_progress`` that redraws one line of words on a terminal; None if there is no terminal."""
+    with progress_bar(desc="thinking", bar_format="{desc} [{elapsed}]") as line:
+        yield None if line.disable else lambda found: line.set_description_str(plain(describe(found)))
 
 
 def terminal_style(color: bool | None = None) -> dict[str, Any]:

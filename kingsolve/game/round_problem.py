@@ -114,6 +114,22 @@ class RoundProblem:
         score, cash = game.scores()[self.seat], game.player(self.seat)["cash"]
         return Outcome(Plan(self.seat, tuple(played)), value, score, cash, tuple(cash_by_step), game)
 
+    def replay_without_wagers(self, turns: Sequence[Turn]) -> Outcome:
+        """Measure a plan of a real game. Its wagers stay in the plan, but neither cost nor win anything."""
+        wagers = [next((step.wager for step in turn.steps if step.wager), None) for turn in turns]
+        if not any(wagers):
+            return self.replay(turns)
+
+        def with_wager(turn: Turn, wager: int | None) -> Turn:  # Sebastian ships at most once a turn
+            return Turn(
+                turn.card, tuple(replace(s, wager=wager) if s.do == "ship" else s for s in turn.steps)
+            )
+
+        if self.player.character != "sebastian" or not {*wagers} <= {None, 1, 2, 3}:
+            raise IllegalMove("only Sebastian wagers, and 1 to 3 tokens")
+        outcome = self.replay([with_wager(turn, None) for turn in turns])
+        return replace(outcome, plan=Plan(self.seat, tuple(map(with_wager, outcome.plan.turns, wagers))))
+
     def lay(self, state: State, index: int, card: str) -> None:
         if index < len(self._laid):
             if card != self._laid[index]:

@@ -125,7 +125,7 @@ def complete_plan(state: State, plan: Plan | Source | GivenPlan, player: int | s
     elif named not in (None, seat):
         raise BadInput(f"player: the plan is for seat {named}, not seat {seat}")
     problem = RoundProblem(state, seat)
-    return problem.replay(given.plan(problem).turns).plan
+    return problem.replay_without_wagers(given.plan(problem).turns).plan
 
 
 def read_arguments(state: State, arguments: Iterable[str]) -> list[StepText | Step]:

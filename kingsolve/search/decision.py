@@ -3,8 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from kingsolve._kernels.search.last_turn import LastTurn
@@ -40,16 +39,7 @@ def turns_of(board: Board, line: Line) -> list[Turn]:
 
 
 def outcome_of(problem: RoundProblem, line: Line) -> Outcome:
-    return replay_without_wagers(problem, turns_of(problem.board, line))
-
-
-def replay_without_wagers(problem: RoundProblem, turns: Sequence[Turn]) -> Outcome:
-    """A best round counts only on what is certain."""
-
-    def certain(step: Step) -> Step:
-        return replace(step, wager=None) if step.wager else step
-
-    return problem.replay([Turn(turn.card, tuple(map(certain, turn.steps))) for turn in turns])
+    return problem.replay_without_wagers(turns_of(problem.board, line))
 
 
 def line_of(problem: RoundProblem, plan: Plan) -> Line:

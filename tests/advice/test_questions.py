@@ -103,7 +103,9 @@ def test_every_plan_meets_the_what_if(best):
     found = kingsolve.suggest_plan(GAME, what_if=what_if, work=WORK)
     assert found.alternatives and found.lead < best.lead
     for plan in (found, *found.alternatives):
-        assert plan.cards[1] == "3b" and "5a" in plan.cards and not set(what_if.forbid_cards) & set(plan.cards)
+        assert (
+            plan.cards[1] == "3b" and "5a" in plan.cards and not set(what_if.forbid_cards) & set(plan.cards)
+        )
         assert plan.cash >= 10 and not any(s.do == "build" or s.to == stop for s in steps_of(plan))
 
 

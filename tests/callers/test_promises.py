@@ -117,6 +117,7 @@ def samples():
         *(STATE, STATE.position, STATE.map, STATE.edition, STATE.legal_moves()[0]),
         *(solution, solution.turns[0], progress[0], progress[0].plan, kingsolve.check_plan(STATE, solution)),
         kingsolve.suggest_plan(STATE, work=5000),
+        kingsolve.evaluate_plan(STATE, solution, work=5000),
         kingsolve.Mcts().search(STATE, work=2000),
         kingsolve.Expectimax().search(STATE, depth=1),
         kingsolve.arena(["random", "random"], 2, seed=1),

@@ -1,6 +1,7 @@
 """The engine's methods. None keeps a game: a position comes in, and a position or an answer goes out."""
 
 import json
+import os
 from collections.abc import Callable
 from functools import lru_cache
 from importlib.metadata import version
@@ -8,8 +9,9 @@ from typing import Any, TypeVar
 
 from kingsolve.adapters.engine import params
 from kingsolve.adapters.engine.server import Call, Message, Method, RpcError, invalid_params
-from kingsolve.advice.move import suggest_move
-from kingsolve.advice.plan import suggest_plan
+from kingsolve.advice.move import rank_moves, suggest_move
+from kingsolve.advice.plan import evaluate_plan, suggest_plan
+from kingsolve.advice.suggestion import Suggestion
 from kingsolve.best_round.check import check_plan
 from kingsolve.best_round.request import RoundRequest, read_request
 from kingsolve.best_round.results import MeasuredPlan, Progress
@@ -28,7 +30,6 @@ from kingsolve.game.errors import BadInput, Fault, IllegalMove, NoPlan
 from kingsolve.game.map import Map
 from kingsolve.game.state import State
 from kingsolve.notation.inputs import GivenPlan, open_plan
-from kingsolve.search.decision import deciding_seat
 
 PROTOCOL = "kingsolve-engine/1"
 ILLEGAL_MOVE = 1
@@ -120,20 +121,45 @@ def _solve(args: params.Solve, call: Call) -> Message:
     return _plan_result(given.state, solution, args.notation) | ({} if what_if else given.optimum_keys())
 
 
+def _reporter(call: Call, wanted: bool | None) -> Callable[[Suggestion], None] | None:
+    return (lambda found: call.progress(found.to_dict())) if wanted else None
+
+
 def _suggest(args: params.Suggest, call: Call) -> Message:
-    state = _read_position(args.position).state
-    view = state.view(state.seat(args.player))
-    plan = suggest_plan(view, stop=call.stop, **args.given("position", "player", "notation"))
-    return _plan_result(state, plan, args.notation)
+    plan = suggest_plan(
+        _read_position(args.position).state,
+        what_if=_what_if(args.what_if),
+        stop=call.stop,
+        on_progress=_reporter(call, args.progress),
+        **args.given("position", "what_if", "progress", "notation"),
+    )
+    return plan.to_dict()
+
+
+def _evaluate(args: params.Evaluate, call: Call) -> Message:
+    is_file = isinstance(args.plan, str) and os.path.exists(args.plan)
+    found = evaluate_plan(
+        _read_position(args.position).state,
+        _plan(args) if is_file else args.plan,
+        stop=call.stop,
+        on_progress=_reporter(call, args.progress),
+        **args.given("position", "plan", "progress"),
+    )
+    return found.to_dict()
 
 
 def _suggest_move(args: params.SuggestMove, call: Call) -> Message:
-    state = _read_position(args.position).state
-    view = state.view(deciding_seat(state, args.player))
-    return suggest_move(view, stop=call.stop, **args.given("position", "player")).to_dict()
+    return suggest_move(
+        _read_position(args.position).state, stop=call.stop, **args.given("position")
+    ).to_dict()
 
 
-def _plan(args: params.Check | params.Draw) -> GivenPlan:
+def _rank_moves(args: params.RankMoves, call: Call) -> Message:
+    moves = rank_moves(_read_position(args.position).state, stop=call.stop, **args.given("position"))
+    return {"options": [move.to_dict() for move in moves]}
+
+
+def _plan(args: params.Check | params.Draw | params.Evaluate) -> GivenPlan:
     """A request may name any text file, so refuse one that is not notation before an error can quote it."""
     plan = open_plan(args.plan)
     if isinstance(plan.content, str) and plan.origin == args.plan:
@@ -196,5 +222,7 @@ METHODS = {
     "draw": _method(params.Draw, _draw),
     "solve": _method(params.Solve, _solve),
     "suggest": _method(params.Suggest, _suggest),
+    "evaluate": _method(params.Evaluate, _evaluate),
+    "rank_moves": _method(params.RankMoves, _rank_moves),
     "suggest_move": _method(params.SuggestMove, _suggest_move),
 }

@@ -78,8 +78,20 @@ class Advice(Search):
     value: Any = None
 
 
-class Suggest(Advice):
-    notation: bool | None = None
+class RankMoves(Advice):
+    best: int | None = None
+
+
+class Suggest(RankMoves):
+    what_if: WhatIfParams | None = None
+    progress: bool | None = None
+    notation: bool | None = None  # the answer always has it
+
+
+class Evaluate(Search):
+    plan: Any
+    value: Any = None
+    progress: bool | None = None
 
 
 class SuggestMove(Advice):

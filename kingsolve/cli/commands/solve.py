@@ -2,9 +2,8 @@
 
 import signal
 import threading
-from collections.abc import Container
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,19 +13,13 @@ import kingsolve
 from kingsolve.best_round.request import RoundRequest
 from kingsolve.best_round.results import Progress, Solution
 from kingsolve.best_round.shortlist import DIFFERENCES
-from kingsolve.best_round.what_if import Delivery, WhatIf
 from kingsolve.cli import options
 from kingsolve.cli.interrupts import stop_on_interrupt
 from kingsolve.cli.output import DONE, FALLS_SHORT, answer, commented, examples, progress_bar, save_svg
+from kingsolve.cli.what_if import answer_no_plan, pop_what_if, what_if_options
 from kingsolve.game.errors import NoPlan
 
 _REDRAW_SECONDS = 0.1
-
-
-def _what_if(flag: str, metavar: str, help: str, field: str = "", **more: Any) -> options.Decorator:
-    """A repeatable option. It fills the field of ``WhatIf`` that is by default the plural of its name."""
-    field = field or flag[2:].replace("-", "_") + "s"
-    return click.option(flag, field, multiple=True, metavar=metavar, help=f"What-if: {help}", **more)
 
 
 @click.command(
@@ -60,20 +53,7 @@ def _what_if(flag: str, metavar: str, help: str, field: str = "", **more: Any) -
     show_default=True,
     help="Plans differ in their deliveries; with goods, or in their factories; with cards, or in cards.",
 )
-@_what_if(
-    "--fix-card",
-    "TURN=CARD",
-    "play this card in turn 1 to 4.",
-    callback=options.pairs(click.INT, click.STRING),
-)
-@_what_if("--require-card", "CARD", "lay this card, in any turn.")
-@_what_if("--forbid-card", "CARD", "do not play this card, even as Eli's extra one.")
-@_what_if("--require-delivery", "CITY[:GOOD]", "ship to this city.", "require_deliveries")
-@_what_if("--forbid-delivery", "CITY[:GOOD]", "do not ship to this city.", "forbid_deliveries")
-@_what_if("--require-stop", "HEX", "end a flight or an adjustment on this hex.")
-@_what_if("--forbid-stop", "HEX", "end no flight or adjustment on this hex.")
-@options.number("--keep-cash", type=click.IntRange(min=0), default=0, help="What-if: end with at least $N.")
-@options.flag("--no-building", help="What-if: build no depot, and lay none of Eva's links.")
+@what_if_options
 @options.flag("--no-assist", help="Let CP-SAT work without the kernels' help, which is slower.")
 @options.notation
 @options.svg("the best plan")
@@ -98,16 +78,14 @@ def solve(no_assist: bool, notation: bool, svg: str | None, as_json: bool, **set
     puzzle, or stated for an author's claim. A mined puzzle that has been edited is not graded.
     """
     request = options.read_round_request(*map(settings.pop, ("position", "player", "objective", "weights")))
-    what_if = _pop_what_if(settings, request.state.cities)
+    what_if = pop_what_if(settings, request.state.cities)
     if what_if:
         request = replace(request, optimum=None)
     with stop_on_interrupt(signal.SIGINT) as stop:
         try:
             solution = _solve_with_progress(request, stop, what_if=what_if, assist=not no_assist, **settings)
         except NoPlan as error:
-            status = "impossible" if error.impossible else "unknown"
-            answer(as_json, {"status": status, "reason": str(error)}, f"{status.title()}: {error}")
-            return FALLS_SHORT
+            return answer_no_plan(as_json, error)
         data, grade = solution.to_dict() | request.optimum_keys(), request.grade(solution.value)
         if notation:
             plans = (solution, *solution.alternatives)
@@ -120,16 +98,6 @@ def solve(no_assist: bool, notation: bool, svg: str | None, as_json: bool, **set
         answer(as_json, data, text)
     save_svg(svg, request.state, solution)
     return FALLS_SHORT if request.falls_short(solution.value) else DONE
-
-
-def _pop_what_if(settings: dict[str, Any], cities: Container[str]) -> WhatIf:
-    def delivery(text: str) -> Delivery:
-        city, colon, good = text.rpartition(":")
-        return (city, good) if colon and text not in cities else text  # a city's name may have a colon
-
-    for key in ("require_deliveries", "forbid_deliveries"):
-        settings[key] = tuple(map(delivery, settings[key]))
-    return WhatIf(**{field.name: settings.pop(field.name) for field in fields(WhatIf)})
 
 
 def _solve_with_progress(
