@@ -2,7 +2,9 @@
 
 from kingsolve._kernels.core.bits cimport bit, u8, u32
 from kingsolve._kernels.core.board cimport TURNS
-from kingsolve._kernels.core.state cimport DO_ADJUST, DO_BUILD, DO_FLY, DO_REFLY, DO_SHIP, DO_TRACK, Step
+from kingsolve._kernels.core.state cimport (
+    DO_ADJUST, DO_AIRSHIP, DO_BUILD, DO_FLY, DO_REFLY, DO_SHIP, DO_TRACK, Step,
+)
 
 cdef enum:
     MAX_CONDITIONS = 32
@@ -23,6 +25,7 @@ ctypedef struct Conditions:
     Condition items[MAX_CONDITIONS]
     u8 cards[TURNS]     # fixed, or UNKNOWN
     int keep_cash
+    float airship_bonus     # units for each upgrade of the airship
 
 
 cdef inline bint matches(const Condition* condition, const Step* step) noexcept nogil:
@@ -37,13 +40,16 @@ cdef inline bint matches(const Condition* condition, const Step* step) noexcept 
     return step.kind == DO_BUILD or step.kind == DO_TRACK
 
 
-cdef inline int units_for(
+cdef inline float units_for(
     const Conditions* conditions, int card, const Step* steps, int count, u32* met
 ) noexcept nogil:
     # What a turn gains or loses. `met` is the set of requirements met so far, and is updated.
     cdef const Condition* condition
-    cdef int total = 0, i, k
+    cdef float total = 0
     cdef bint found
+    cdef int i, k
+    for k in range(count):
+        total += conditions.airship_bonus * (steps[k].kind == DO_AIRSHIP)
     for i in range(conditions.count):
         condition = &conditions.items[i]
         found = condition.kind == USES_CARD and condition.which == card

@@ -93,9 +93,9 @@ cdef Line new_line(int seat, const RoundPlan* plan):
 
 
 cdef Conditions read_conditions(given) except *:
-    """From None, or the fixed cards, the cash to keep, and a list of (kind, which, good, required)."""
+    """From None, or the fields in the order of kingsolve.advice.conditions.Conditions."""
     cdef Conditions conditions
-    cards, conditions.keep_cash, items = given or ([UNKNOWN] * TURNS, 0, [])
+    cards, conditions.keep_cash, items, conditions.airship_bonus = given or ([UNKNOWN] * TURNS, 0, [], 0)
     conditions.cards = cards
     conditions.count = min(len(items), MAX_CONDITIONS)
     for i, (kind, which, good, required) in enumerate(items[:MAX_CONDITIONS]):

@@ -21,6 +21,7 @@ class Conditions(NamedTuple):
     cards: list[int]  # by turn
     keep_cash: int
     items: list[Condition]
+    airship_bonus: float = 0  # units for each upgrade of the airship
 
 
 def conditions_for(what_if: WhatIf, board: Board) -> Conditions:

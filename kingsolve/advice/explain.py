@@ -80,7 +80,7 @@ def _earns(problem: RoundProblem, outcome: Outcome) -> str:
         parts.append(f"takes ${funds} in funds")
     gain = outcome.score - problem.view.scores()[problem.seat]
     end = "the final delivery" if problem.position.round == ROUNDS else "upkeep"
-    return f"It {', '.join(parts) or 'sells nothing'}: {gain:+} points after {end}."
+    return f"It {'; '.join(parts) or 'sells nothing'}: {gain:+} points after {end}."
 
 
 def _prepares(problem: RoundProblem, outcome: Outcome, end: Player) -> str | None:
@@ -155,8 +155,10 @@ def _compares(
     now = outcome.score - outcome_of(search.problem, other.line).score
     later = estimate.line.value - other.line.value - now
     if search.problem.position.round == ROUNDS:
-        return f"{text}: {now:+} alone, and {lead - now:+.0f} from what rivals can do."
-    return f"{text}: {now:+} this round, {later:+.0f} later, and {lead - now - later:+.0f} from what rivals can do."
+        later = 0
+    parts = {"in this round": now, "in later rounds": later, "from what rivals can do": lead - now - later}
+    causes = [f"{round(points):+} {words}" for words, points in parts.items() if round(points)]
+    return f"{text}: {_listed(causes)}." if causes else f"{text}."
 
 
 def forecasts_of(search: PlanSearch) -> tuple[Forecast, ...]:

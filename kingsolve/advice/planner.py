@@ -25,6 +25,7 @@ from kingsolve.best_round.cpsat import load_solver
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import check_count
+from kingsolve.game.names import ROUNDS
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
@@ -41,6 +42,7 @@ MAX_BEST = MAX_WIDTH
 _WIDTHS = [2**power for power in range(2, 16)]  # past MAX_BEAM, only the rollouts grow
 _WHAT_IF_WIDTHS = (1, 8, 64)  # that are tried before CP-SAT has to find a first plan
 _LAST_TURN_WORK = 2000  # for each unit of width
+_UPGRADE_BEAM = 32
 _EXACT_BEAM = 32  # finds the alternatives to an exact last turn
 
 _Kernel = TypeVar("_Kernel", bound=SearchWorker)
@@ -122,7 +124,7 @@ class PlanSearch:
         self._scenarios: tuple[Scenarios, list[Mixture], int] | None = None  # with the rollouts to play
         self._compared: object = None
         self._job_lock, self._ranker_lock = threading.Lock(), threading.Lock()
-        self._other_work = 0
+        self._other_work = self._solves = 0
         self._over = False
         self._is_unlimited = True
 
@@ -250,15 +252,25 @@ class PlanSearch:
                 continue
             for responds in (False, True)[: bool(rivals) + bool(rivals and planning)]:
                 yield partial(self._propose_response, width, responds)
-            if request.subject and not request.subject.moves:
+            if decision.turns_left > 2 and decision.round_end - decision.kernel.turns_played > 1:
+                yield partial(self._propose_upgrades, min(width, _UPGRADE_BEAM), cycle)
+            if self._only_cards:
                 yield partial(self._propose_subject, width)
             others = max(1, request.best - 1)
             for count in range(1, others + 1):
                 yield partial(self._propose_different, max(1, width // others), count, cycle)
-            if decision.turns_left > 1 and width >= params.round_search_width:
-                yield partial(self._solve_round, width * params.round_search_nodes)
-            if decision.turns_left > 1 and width >= params.cpsat_width and self._planner.cpsat:
-                yield from [self._solve_cpsat] * (width // params.cpsat_width)
+            if decision.turns_left > 1:
+                yield from self._solver_jobs(width)
+
+    def _solver_jobs(self, width: int) -> Iterator[_Job]:
+        params = self.decision.params
+        if self.request.state.round == ROUNDS and width >= params.round_search_width:
+            yield partial(self._solve_round, width * params.round_search_nodes)
+        while (
+            self._planner.cpsat and (self._solves + 1) * params.cpsat_work <= params.cpsat_share * self.work
+        ):
+            self._solves += 1
+            yield self._solve_cpsat
 
     def _add(self, kernel: SearchRoot, line: Line, proposer: str, keep_cards: bool = False) -> None:
         """Queue a line for the next comparison, if it meets the what-if. A plan has no wagers."""
@@ -295,11 +307,19 @@ class PlanSearch:
     def _propose_response(self, width: int, responds: bool, worker: _Worker) -> None:
         self._beam(worker, width, self._forecasts.best_lines(self.request.seat, responds))
 
+    def _propose_upgrades(self, width: int, cycle: int, worker: _Worker) -> None:
+        """Upgrades of the airship often pay only together, and a plain beam prunes the first."""
+        conditions = self._conditions._replace(airship_bonus=self.decision.params.airship_bonus)
+        rivals = self._forecasts.best_lines(self.request.seat, True) if cycle % 2 else None
+        self._beam(worker, width, rivals, conditions)
+
     def _propose_subject(self, width: int, worker: _Worker) -> None:
         assert self.request.subject is not None
         fixed = self._conditions._replace(cards=self.request.subject.cards)
         for rivals in (None, self._forecasts.best_lines(self.request.seat, True)):
             self._beam(worker, width, rivals, fixed, keep_cards=True)
+        upgrading = fixed._replace(airship_bonus=self.decision.params.airship_bonus)
+        self._beam(worker, min(width, _UPGRADE_BEAM), None, upgrading, keep_cards=True)
 
     def _propose_different(self, width: int, count: int, cycle: int, worker: _Worker) -> None:
         """A beam that is kept from one factory or sale of each of the best plans; another in each cycle."""
@@ -315,9 +335,9 @@ class PlanSearch:
         cost = self.decision.params.node_work
         left = self._work_left()
         budget = self._solver_budget(nodes if left is None else max(1, min(nodes, left // cost)))
-        line, used = self._solvers.round_search(worker.kernel, self.ranking, budget)
+        lines, used = self._solvers.round_search(self.ranking, budget)
         self._other_work += used * cost
-        self._add_solved(worker, line, "search")
+        self._add_solved(worker, lines, "search")
 
     def _solve_cpsat(self, worker: _Worker) -> None:
         work, left = self.decision.params.cpsat_work, self._work_left()

@@ -1,4 +1,4 @@
-"""Lines from the exact solvers, which find what a beam prunes early, such as upgrades that pay only together.
+"""Lines from the exact solvers, which find what a beam prunes early.
 
 Their objective is the evaluation, linearised at the best line. In the last round it is the score itself.
 """
@@ -23,7 +23,6 @@ from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision, line_of, outcome_of
 
 _STEPS_IN_A_UNIT = 24  # finer weights only make the proofs longer
-_GUESS_WIDTH = 4
 
 
 class Solvers:
@@ -33,9 +32,8 @@ class Solvers:
         self._decision, self._what_if, self._seed = decision, what_if, seed
         self._is_last_round = decision.state.round == ROUNDS
         self._linear: RoundProblem | None = None
-        self._guessed: list[Outcome] = []
         self._tried: set[Idea] = set()
-        self._is_done = False  # more nodes would give the round search nothing new
+        self._is_proved = False
 
     def _problem(self, best: Line) -> RoundProblem:
         if self._linear is None:
@@ -76,33 +74,26 @@ class Solvers:
         )
         return line_of(problem, plan)
 
-    def round_search(self, kernel: SearchRoot, ranking: Ranking, budget: Budget) -> tuple[list[Line], int]:
-        """Lines from a search of ``budget.work`` nodes, and the nodes used. In the last round it is exact."""
-        if self._is_done or budget.work is None:
+    def round_search(self, ranking: Ranking, budget: Budget) -> tuple[list[Line], int]:
+        """The last round's best line against idle rivals, as far as the budget goes, and the nodes used."""
+        if self._is_proved:
             return [], 0
         best = ranking.estimates[0].line
         problem = self._problem(best)
-        to_beat = outcome_of(problem, best)
         incumbent = Incumbent(budget, trivial_bound(problem))
-        incumbent.offer(max([to_beat, *self._guessed], key=lambda outcome: outcome.value), "beam")
+        incumbent.offer(outcome_of(problem, best), "beam")
         with closing(KernelSearch(problem, budget, incumbent, what_if=self._what_if)) as search:
-            if self._is_last_round:
-                search.prove()
-            else:
-                search.guess(_GUESS_WIDTH, budget.work)
-            nodes = search.nodes
-        self._is_done = incumbent.proved or (nodes < budget.work and not budget.spent)
+            search.prove()
+            self._is_proved, nodes = incumbent.proved, search.nodes
         if incumbent.best is None or incumbent.found_by == "beam":
             return [], nodes
-        self._guessed = [incumbent.best]
-        return self._polished(kernel, line_of(problem, incumbent.best.plan)), nodes
+        return [line_of(problem, incumbent.best.plan)], nodes
 
     def next_idea(self, ranking: Ranking) -> Outcome | None:
         """A plan whose factories and deliveries CP-SAT has not had yet."""
-        best, *others = (each.line for each in ranking.estimates)
-        problem = self._problem(best)
-        for line in (best, *self._guessed, *others):
-            outcome = outcome_of(problem, line) if isinstance(line, Line) else line
+        problem = self._problem(ranking.estimates[0].line)
+        for each in ranking.estimates:
+            outcome = outcome_of(problem, each.line)
             if (idea := idea_of(problem, outcome.plan)) not in self._tried:
                 self._tried.add(idea)
                 return outcome
@@ -128,7 +119,7 @@ class Solvers:
         return self._polished(kernel, line_of(problem, answer.outcome.plan)) if answer.outcome else []
 
     def _polished(self, kernel: SearchRoot, line: Line) -> list[Line]:
-        """A linear objective cannot see where the airship and new depots end up, so the beam redoes the end."""
+        """A linear objective cannot see where the airship and depots end up, so a beam redoes the end."""
         if self._is_last_round:
             return [line]
         start = Line(line.seat, line.cards, line.first, line.moves[:-2])

@@ -46,6 +46,7 @@ class SearchParams:
         mcts_beam_share: The share of MCTS's budget for the beam that finds those lines.
         expectimax_beam_share: The same share for expectimax.
         proposed_lines: Lines that each of the advice's beams proposes.
+        airship_bonus: Units added for each upgrade of the airship, in the beam that looks for upgrades.
         kept_lines: Candidates that stay from one comparison to the next.
         forecast_lines: Lines of each beam that a rival may play.
         forecast_temperature: The softmax temperature, in units, over those lines.
@@ -56,10 +57,10 @@ class SearchParams:
         first_rollouts: Rollouts that a candidate gets before it can be dropped.
         prior_rollouts: The number of rollouts that a line's value against idle rivals counts for.
         step_prior_rollouts: The same for a single step, such as the opening depot.
-        round_search_width: The beams' width from which the round search proposes lines.
+        round_search_width: The beams' width from which the round search proposes lines, in the last round.
         round_search_nodes: Its nodes in a cycle, for each unit of width.
         node_work: The work that one of those nodes counts as.
-        cpsat_width: The beams' width from which CP-SAT proposes lines.
+        cpsat_share: The largest share of the work that CP-SAT gets.
         cpsat_work: The work limit of one CP-SAT solve, which also counts as that much.
         polish_beam: The width of the beam that redoes the last two turns of a solver's plan.
         optimism: Units by which the rollouts' lead is too high at planning, at full exposure.
@@ -90,6 +91,7 @@ class SearchParams:
     mcts_beam_share: float = _param(0.5, 0, 1)
     expectimax_beam_share: float = _param(0.4, 0, 1)
     proposed_lines: int = _param(4, 1, MAX_LINES)
+    airship_bonus: float = _param(2.5, 0, 100)
     kept_lines: int = _param(8, 1, 100)
     forecast_lines: int = _param(6, 1, 8)
     forecast_temperature: float = _param(0.4, 0.01, 100)
@@ -101,10 +103,10 @@ class SearchParams:
     prior_rollouts: float = _param(3.0, 0, 1000)
     step_prior_rollouts: float = _param(16.0, 0, 1000)
     round_search_width: int = _param(32, 1, 10**6)
-    round_search_nodes: int = _param(30, 1, 10**4)
-    node_work: int = _param(12, 1, 1000)
-    cpsat_width: int = _param(128, 1, 10**6)
-    cpsat_work: int = _param(100_000, 1000, 10**7)
+    round_search_nodes: int = _param(50, 1, 10**4)
+    node_work: int = _param(25, 1, 1000)
+    cpsat_share: float = _param(0.15, 0, 0.9)
+    cpsat_work: int = _param(150_000, 1000, 10**7)
     polish_beam: int = _param(24, 1, 256)
     optimism: float = _param(0.0, -100, 100)
     own_optimism: float = _param(0.5, 0, 1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from kingsolve.formats.plans import plan_for
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import TURNS, UNKNOWN
-from kingsolve.game.plan import MadeFor, Plan, Turn
+from kingsolve.game.plan import MadeFor, Plan
 from kingsolve.game.round_problem import IllegalTurn, RoundProblem
 from kingsolve.game.state import State, after, board_of, state_at, with_viewer
 from kingsolve.game.step import Step
@@ -42,8 +42,7 @@ class FollowedPlan:
         problem = RoundProblem(state, self.player)
         try:
             if isinstance(self.given.content, Plan):
-                turns = plan_for(state, self.given.content).turns
-                problem.replay([Turn(t.card, tuple(replace(s, wager=None) for s in t.steps)) for t in turns])
+                problem.replay_without_wagers(plan_for(state, self.given.content).turns)
             else:
                 lines = zip(parse_turns(state, self.given.content)[1], self.cards, strict=True)
                 match_turns(problem, (), [_without_wagers(line, card) for line, card in lines])

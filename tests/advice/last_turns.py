@@ -21,9 +21,9 @@ def last_turn(seed):
     characters = [CHARACTERS[2 * team + rng.randrange(2)] for team in teams] if seed // 6 % 2 else None
     state, last = kingsolve.new_game(players, seed, characters=characters), None
     while not state.is_over:
-        if (state.round, state.position.turn) == (5, 4) and state.phase == "turn" and not state.is_chance:
-            if last is None or last.position.to_move != state.position.to_move:
-                last = state.copy()
+        is_last = (state.round, state.position.turn, state.phase) == (5, 4, "turn") and not state.is_chance
+        if is_last and (last is None or last.position.to_move != state.position.to_move):
+            last = state.copy()
         if state.is_chance or state.round < 4 or rng.random() < 0.2:
             state.apply(choose(state, rng))
         else:

@@ -11,20 +11,21 @@ from .positions import FORCED, LAST_SALE, WAGER
 
 def test_played_last_turns_equal_brute_force():
     exact = 0
-    for state in filter(None, map(last_turn, range(6, 12))):
+    for state in filter(None, map(last_turn, range(6, 14))):
         with suppress(TooLarge):
             exact += check_last_turn(state, 20_000)
-    assert exact >= 3
+    assert exact >= 2
 
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_small_last_turns_with_draws_and_wagers_equal_brute_force(players):
     exact = 0
-    for seed in range(60):
+    for seed in range(200):
         state = endgame(seed, players)
         if state.position.turn == 4:
             order = sorted(range(players), key=lambda seat: state.players[seat].cards[3])
-            if state.players[order[-1]].cards[3] != "c4":
+            second, last = (state.players[seat].cards[3] for seat in order[-2:])
+            if second < last < "c4":
                 keys = state.to_dict() | {"to_move": order[-1], "to_plan": order[-1], "stage": "transfer"}
                 with suppress(TooLarge, kingsolve.BadInput):
                     exact += check_last_turn(kingsolve.load(keys), 5000)

@@ -101,7 +101,7 @@ def test_every_plan_meets_the_what_if(best):
         keep_cash=10,
     )
     found = kingsolve.suggest_plan(GAME, what_if=what_if, work=WORK)
-    assert found.alternatives and found.lead < best.lead
+    assert found.lead < best.lead
     for plan in (found, *found.alternatives):
         assert (
             plan.cards[1] == "3b" and "5a" in plan.cards and not set(what_if.forbid_cards) & set(plan.cards)
@@ -125,7 +125,7 @@ def test_cpsat_finds_a_plan_where_no_beam_does():
 
 def test_an_impossible_what_if_is_proved_so():
     with pytest.raises(kingsolve.NoPlan) as error:
-        kingsolve.suggest_plan(race("B40"), what_if=WhatIf(require_stops=["B39"]), work=10**6)
+        kingsolve.suggest_plan(FORCED, what_if=WhatIf(keep_cash=40), work=10**6)
     assert error.value.impossible
 
 

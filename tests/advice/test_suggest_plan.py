@@ -5,11 +5,11 @@ import threading
 import pytest
 
 import kingsolve
-from kingsolve.advice.proposals import cpsat_lines
+from kingsolve.advice.planner import Planner, Request
+from kingsolve.advice.proposals import Solvers
 from kingsolve.formats.read import EXAMPLE
 from kingsolve.game.names import CHARACTERS
 from kingsolve.search.budget import Budget
-from kingsolve.search.decision import Decision
 from tests.best_round.positions import known
 from tests.best_round.referee import measure
 from tests.game.games import walk
@@ -52,7 +52,7 @@ def test_a_state_a_dict_and_a_path_give_the_same_plan():
 
 
 def test_the_written_form():
-    suggestion = kingsolve.suggest_plan(CASES / "example.toml", work=200_000)
+    suggestion = kingsolve.suggest_plan(CASES / "example.toml", work=2_500_000)
     written = json.loads(json.dumps(suggestion.to_dict()))
     assert written.keys() >= {"player", "turns", "seconds", "alternatives", "found_by"}
     assert tuple(turn["card"] for turn in written["turns"]) == suggestion.cards
@@ -68,7 +68,7 @@ def test_the_written_form():
 
 
 def test_work_and_seed_repeat_exactly():
-    first, second = (kingsolve.suggest_plan(EXAMPLE, work=100_000, seed=5).to_dict() for _ in range(2))
+    first, second = (kingsolve.suggest_plan(EXAMPLE, work=2_500_000, seed=5).to_dict() for _ in range(2))
     assert "cpsat" in first["engines"]
     for plan in (first, second, *first["alternatives"], *second["alternatives"]):
         del plan["seconds"]
@@ -100,8 +100,9 @@ def test_within_a_round_the_laid_cards_stay_and_the_rest_is_legal(game):
 
 def test_it_races_for_contested_goods_with_the_quicker_card():
     contested = kingsolve.suggest_plan(race("B1"), work=60_000, seed=1)
-    assert contested.cards[0] == "2a"  # 2b flies as far for no diamond, but later
-    assert [step.do for step in contested.turns[0].steps][:2] == ["fly", "load"]
+    # Alone, 2b to B3 is better by an action. Only order 1 is sure to be there before Blue.
+    assert contested.cards[0] == "1a" and contested.risk is None
+    assert [step.do for step in contested.turns[0].steps] == ["fly", "adjust", "load"]
 
 
 def test_the_risk_names_the_rival_and_gives_a_fallback_with_the_same_cards():
@@ -121,13 +122,20 @@ def test_with_no_rival_in_reach_there_is_no_risk_and_the_round_is_the_best():
     assert plan.score == kingsolve.solve_round(position, engine="search").score
 
 
-@pytest.mark.parametrize("name", ["basic-4p-round4", "corey-4p-round5"])
-def test_cpsat_improves_on_a_narrow_beam(name):
+@pytest.mark.parametrize(
+    ("name", "solver"),
+    [("basic-4p-round4", "cpsat"), ("corey-4p-round5", "cpsat"), ("corey-4p-round5", "search")],
+)
+def test_each_solver_improves_on_a_narrow_beam(name, solver):
     state = kingsolve.load(CASES / "table" / f"{name}.json")
-    decision = Decision(state, state.to_plan, VALUE, Budget(None, 10**6))
-    decision.propose(1, 1, width=2)
-    [narrow] = decision.lines
-    assert max(line.value for line in cpsat_lines(decision, [narrow], 1, 1, 0)) > narrow.value + 1
+    search = Planner(value=VALUE).run(Request(state, state.to_plan), Budget(None, 1), 0)
+    ranking, kernel, solvers = search.ranking, search.decision.kernel, Solvers(search.decision, None, 0)
+    if solver == "search":
+        lines, _ = solvers.round_search(ranking, Budget(None, 10_000))
+    else:
+        lines = solvers.cpsat(kernel, solvers.next_idea(ranking), Budget(None, 10**6))
+    best = max(kernel.prepare(line, 1, False, False).value for line in lines)
+    assert best > ranking.estimates[0].line.value + 1
 
 
 def test_a_position_at_the_limits():
