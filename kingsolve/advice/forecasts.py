@@ -4,6 +4,9 @@ import math
 from collections import deque
 
 from kingsolve._kernels.search.root import Line, SearchRoot
+from kingsolve.game.map import distance
+from kingsolve.game.names import TURNS
+from kingsolve.game.state import board_of
 from kingsolve.search.decision import Decision
 
 Mixture = list[tuple[float, Line]]  # the probabilities sum to 1
@@ -17,6 +20,7 @@ class Forecasts:
 
     def __init__(self, decision: Decision) -> None:
         self._params, self._unit, self._seat = decision.params, decision.evaluator.unit, decision.seat
+        self._state = decision.state
         seats = range(len(decision.state.players))
         self._beams = [(deque[Mixture](maxlen=2), deque[Mixture](maxlen=2)) for _ in seats]
         self.rivals = [seat for seat in seats if seat != decision.seat]
@@ -42,6 +46,21 @@ class Forecasts:
             if seat != but
         )
         return [beam[-1][0][1] for beam in beams if beam]
+
+    def contested(self) -> dict[int, int]:
+        """By hex, the stock of the factories that some rival could still fly to in this round."""
+        state, board = self._state, board_of(self._state)
+        fastest = 1 + max(card.speed for card in state.edition.cards)  # with an adjustment
+        ranges = [
+            (state.players[line.seat].ship or "", fastest * (TURNS - line.first))
+            for line in self.best_lines(self._seat, responds=False)
+            if line.first < TURNS
+        ]
+        return {
+            board.hex_number[at]: stock
+            for at, stock in state.factories.items()
+            if any(distance(ship, at) <= hexes for ship, hexes in ranges)
+        }
 
     def mixtures(self) -> list[Mixture]:
         """By seat. The player's own is empty."""

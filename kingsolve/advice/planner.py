@@ -150,6 +150,26 @@ class PlanSearch:
         """The steps of one rollout. It has its own simulator, so that asking does not change the search."""
         return _Worker(self.decision, self._conditions).simulator.trace(rollouts, number)
 
+    def measure(self, lines: Sequence[Line]) -> list[Estimate]:
+        """After the search and beyond its budget: these lines' figures in the ranking's own rollouts."""
+        self._is_unlimited, worker = True, self._workers[0]
+        width = self.decision.params.repair_beam
+        prepared = [worker.kernel.prepare(line, width, False, True) for line in lines]
+        candidates = {line.key: Candidate(line, worker.kernel.idea(line)) for line in prepared}
+        best = self.ranking.estimates[0]
+        if best.rollouts is None:
+            solver = self.decision.last_turn()
+            assert solver is not None
+            estimates = [exact_estimate(each, self._bound(solver), each.line) for each in candidates.values()]
+        else:
+            simulator = self._bound(worker.simulator)
+            estimates = (
+                self._ranker.measure(simulator, [*candidates.values()], best.rollouts.scenarios, best.count)
+                or []
+            )
+        by_key = {each.line.key: each for each in estimates}
+        return [by_key[line.key] for line in prepared]
+
     def run(self, on_ranking: Callable[["PlanSearch"], None] | None) -> None:
         first, *others = self._workers
         self._first_ranking(first)
@@ -207,6 +227,7 @@ class PlanSearch:
             self._add(kernel, line, "beam", keep_cards=True)
         for seat in () if decision.single else self._forecasts.rivals:
             self._forecast(seat, width, False, worker)
+        self._ranker.contested = self._forecasts.contested()
         for wider in () if request.only else _WHAT_IF_WIDTHS:
             kernel.set_noise(noise, self._seed)
             most = 1 if noise else MAX_BEST if decision.single else request.best
@@ -389,14 +410,12 @@ class PlanSearch:
             self._take_proposals()
             self._bound(solver)
             proved = ranker.candidates[best.key]
-
-            def estimate(candidate: Candidate) -> Estimate:
-                figures = solver.expectation(None if candidate is proved else candidate.line)
-                assert figures is not None
-                return exact_estimate(candidate, figures)
-
-            first = estimate(proved)
-            others = [estimate(each) for each in ranker.candidates.values() if each is not proved]
+            first = exact_estimate(proved, solver, None)
+            others = [
+                exact_estimate(each, solver, each.line)
+                for each in ranker.candidates.values()
+                if each is not proved
+            ]
             others.sort(key=lambda each: (-round(each.win, 9), -each.lead))
             others = [each._replace(win=min(each.win, first.win)) for each in others]  # for rounding
             self.ranking = ranker.ranking([first, *others])._replace(exact=True)
@@ -427,7 +446,6 @@ class PlanSearch:
                 return
             if not self._planner.rollouts:
                 key, best = max(self._ranker.candidates.items(), key=lambda item: item[1].line.value)
-                self._ranker = Ranker(self.decision, 1, self._is_subject)
                 self._ranker.candidates = {key: best}
             ranking = self._ranker.compare(self._bound(worker.simulator), scenarios[0], scenarios[2])
             self._compared = ranking and scenarios

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from kingsolve._kernels.search.last_turn import LastTurn
 from kingsolve._kernels.search.rollouts import Rollouts, Scenarios, Simulator
 from kingsolve._kernels.search.root import Line
 from kingsolve.game.names import TURNS
@@ -13,6 +14,7 @@ from kingsolve.search.decision import Decision
 
 _HALVINGS = 3
 _FEWEST_KEPT = 3  # by a halving
+_FULL_STOCK = 4  # goods at a contested factory that give an exposure of 1
 _CHANCE_DIGITS = (
     3  # chances that agree this far are ranked by the lead, so a decided game is played for points
 )
@@ -67,7 +69,9 @@ class Ranker:
 
     def __init__(self, decision: Decision, best: int, is_subject: Callable[[Line], bool]) -> None:
         self.candidates: dict[int, Candidate] = {}
+        self.contested: dict[int, int] = {}  # by hex, the stock of the factories that a rival can reach
         self._decision, self._best, self._is_subject = decision, best, is_subject
+        self._exposure = 0.0
         self._finalists: list[Candidate] = []
 
     def add(self, line: Line, idea: tuple[Any, ...], proposer: str) -> None:
@@ -83,17 +87,11 @@ class Ranker:
         """
         params, alive = self._decision.params, list(self.candidates.values())
         count = min(size, max(params.first_rollouts, size >> _HALVINGS))
-        exposure, dropped = None, list[Candidate]()
+        dropped = list[Candidate]()
         while True:
-            played = []
-            for candidate in alive:
-                if candidate.rollouts is None or candidate.rollouts.scenarios is not scenarios:
-                    candidate.rollouts = Rollouts(candidate.line, scenarios)
-                if not simulator.extend(candidate.rollouts, count):
-                    return None
-                played.append(candidate.rollouts)
-            exposure = self._exposure(played, count) if exposure is None else exposure
-            estimates = _in_order(self._estimates(alive, played, count, exposure))
+            if (measured := self.measure(simulator, alive, scenarios, count, not dropped)) is None:
+                return None
+            estimates = _in_order(measured)
             ranking = self.ranking(estimates)
             finalists = [each.candidate for each in (*ranking.estimates, ranking.subject) if each]
             if count == size:
@@ -106,7 +104,27 @@ class Ranker:
         kept = [*(each.candidate for each in estimates), *dropped][: params.kept_lines]
         self.candidates = {candidate.line.key: candidate for candidate in (*finalists, *kept)}
         self._finalists = finalists
-        return ranking._replace(lead_error=params.lead_error * exposure * self._decision.evaluator.unit)
+        return ranking._replace(lead_error=params.lead_error * self._exposure * self._decision.evaluator.unit)
+
+    def measure(
+        self,
+        simulator: Simulator,
+        candidates: Sequence[Candidate],
+        scenarios: Scenarios,
+        count: int,
+        is_all: bool = False,
+    ) -> list[Estimate] | None:
+        """None if the simulator was stopped. If these are all the candidates, they set the exposure."""
+        played = []
+        for candidate in candidates:
+            if candidate.rollouts is None or candidate.rollouts.scenarios is not scenarios:
+                candidate.rollouts = Rollouts(candidate.line, scenarios)
+            if not simulator.extend(candidate.rollouts, count):
+                return None
+            played.append(candidate.rollouts)
+        if is_all:
+            self._exposure = self._find_exposure(candidates, played, count)
+        return list(self._estimates(candidates, played, count, self._exposure))
 
     def ranking(self, estimates: Sequence[Estimate]) -> Ranking:
         """From estimates in order: plans that differ in factories or sales, or failing that in any action."""
@@ -127,9 +145,13 @@ class Ranker:
         subject = next((each for each in estimates if self._is_subject(each.line)), None)
         return Ranking([each for each in estimates if any(each is other for other in chosen)], subject)
 
-    def _exposure(self, played: Sequence[Rollouts], count: int) -> float:
+    def _find_exposure(
+        self, candidates: Sequence[Candidate], played: Sequence[Rollouts], count: int
+    ) -> float:
         """From 0 to 1: how far the players can get in each other's way. It scales the calibration."""
-        return math.sqrt(sum(rollouts.disturbed(count) for rollouts in played) / len(played))
+        disturbed = sum(rollouts.disturbed(count) for rollouts in played) / len(played)
+        stock = max((self.contested.get(at, 0) for each in candidates for at in each.idea[0]), default=0)
+        return max(disturbed, min(1, stock / _FULL_STOCK))
 
     def _estimates(
         self, candidates: Sequence[Candidate], played: Sequence[Rollouts], count: int, exposure: float
@@ -139,10 +161,10 @@ class Ranker:
         spread, error = 0.0, 0.0
         if horizon < GAME_TURNS:
             spread, error = decision.value.spread[horizon], decision.value.error[horizon]
-        # The forecasts matter less with each turn whose cards are revealed.
-        ahead = exposure * (horizon - decision.kernel.turns_played) / TURNS
-        spread = unit * math.hypot(spread, params.surprise * exposure)
-        optimism = unit * params.optimism * ahead
+        # Fitted in self-play: the forecasts' errors fade with each turn, and more rivals share them.
+        ahead = 0 if decision.single else (horizon - decision.kernel.turns_played) / TURNS
+        spread = unit * math.hypot(spread, params.surprise * exposure * ahead)
+        optimism = unit * params.optimism * exposure * ahead**2 * math.sqrt(2 / len(decision.state.players))
         # Shrink each lead toward the prior. Only differences between priors mean anything.
         leads = [rollouts.lead(count) for rollouts in played]
         gaps = [candidate.line.value - lead for candidate, lead in zip(candidates, leads, strict=True)]
@@ -163,7 +185,9 @@ class Ranker:
                 math.hypot(sampling, params.win_error * exposure * win * (1 - win)),
                 lead + shift,
                 score - params.own_optimism * optimism,
-                math.hypot(math.sqrt(score_variance), error * unit),
+                math.hypot(
+                    math.sqrt(score_variance), unit * error, unit * params.surprise * exposure * ahead
+                ),
             )
 
 
@@ -178,6 +202,9 @@ def _with_chance(wins: list[float], seat: int, win: float) -> list[float]:
     return [win if other == seat else chance * scale for other, chance in enumerate(wins)]
 
 
-def exact_estimate(candidate: Candidate, figures: dict[str, Any]) -> Estimate:
+def exact_estimate(candidate: Candidate, solver: LastTurn, line: Line | None) -> Estimate:
+    """The figures of a line, or of the best play for None. The solver must have no limit."""
+    figures = solver.expectation(line)
+    assert figures is not None
     win, deviation = figures["win"], math.sqrt(figures["score_variance"])
     return Estimate(candidate, None, 0, figures["wins"], win, 0, figures["lead"], figures["score"], deviation)

@@ -63,9 +63,9 @@ class SearchParams:
         cpsat_share: The largest share of the work that CP-SAT gets.
         cpsat_work: The work limit of one CP-SAT solve, which also counts as that much.
         polish_beam: The width of the beam that redoes the last two turns of a solver's plan.
-        optimism: Units by which the rollouts' lead is too high at planning, at full exposure.
+        optimism: Units by which the rollouts' lead is too high at planning, for two players at full exposure.
         own_optimism: The part of that which is in the player's own score.
-        surprise: The deviation, in units, of a real lead from the rollouts', at full exposure.
+        surprise: The deviation, in units, of a real lead from the rollouts', at planning and full exposure.
         win_error: The forecasts' part of the error of a chance, in log odds, at full exposure.
         lead_error: Their part of the error of a difference in lead, in units.
     """
@@ -94,7 +94,7 @@ class SearchParams:
     airship_bonus: float = _param(2.5, 0, 100)
     kept_lines: int = _param(8, 1, 100)
     forecast_lines: int = _param(6, 1, 8)
-    forecast_temperature: float = _param(0.4, 0.01, 100)
+    forecast_temperature: float = _param(0.6, 0.01, 100)
     response_weight: float = _param(0.5, 0, 1)
     older_weight: float = _param(0.3, 0, 1)
     replan_beam: int = _param(2, 1, 64)
@@ -108,9 +108,9 @@ class SearchParams:
     cpsat_share: float = _param(0.15, 0, 0.9)
     cpsat_work: int = _param(150_000, 1000, 10**7)
     polish_beam: int = _param(24, 1, 256)
-    optimism: float = _param(0.0, -100, 100)
+    optimism: float = _param(1.3, -100, 100)
     own_optimism: float = _param(0.5, 0, 1)
-    surprise: float = _param(0.0, 0, 100)
+    surprise: float = _param(1.2, 0, 100)
     win_error: float = _param(0.2, 0, 10)
     lead_error: float = _param(0.2, 0, 10)
 
