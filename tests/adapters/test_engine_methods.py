@@ -196,3 +196,20 @@ def test_a_request_may_not_name_a_pipe(tmp_path):
     asked = [request(1, "view", position=pipe), request(2, "check", position={}, plan=pipe)]
     for response in exchange(*asked, request(3, "new_game", map=pipe)):
         assert "must be a plain file" in response["error"]["message"]
+
+
+def test_the_advice_reports_progress_and_answers_questions():
+    position = kingsolve.new_game(2, 1).to_dict()
+    asked = request(
+        1, "suggest", position=position, work=30_000, best=2, progress=True, what_if={"keep_cash": 9}
+    )
+    *progress, answer = exchange(asked)
+    assert progress and all(each["method"] == "progress" and each["params"]["cash"] >= 9 for each in progress)
+    plan = answer["result"]
+    assert len(plan["alternatives"]) == 1 and plan["cash"] >= 9
+    cards = [turn["card"] for turn in plan["turns"]]
+    for given in (plan, plan["notation"], cards):
+        found = ask("evaluate", position=position, plan=given, work=5000)
+        assert [turn["card"] for turn in found["turns"]] == cards and found["points_lost"] >= 0
+    assert ask("evaluate", position=position, plan=["1a"] * 4)["code"] == 1
+    assert len(ask("rank_moves", position=position, work=30_000, best=2)["options"]) == 2

@@ -98,9 +98,8 @@ def calibration(players, games, work, seed, jobs):
         # The plans of one game share its result, so the error is taken over games.
         residuals = (sum(result - chance - (won - said) for chance, result in each) for each in by_game)
         error = math.hypot(*residuals) / len(pairs)
-        print(
-            f"{20 * fifth} to {20 * fifth + 20}%: {len(pairs)} plans, said {said:.1%}, won {won:.1%} +/- {error:.1%}"
-        )
+        figures = f"said {said:.1%}, won {won:.1%} +/- {error:.1%}"
+        print(f"{20 * fifth} to {20 * fifth + 20}%: {len(pairs)} plans, {figures}")
 
 
 def _losses(limits, referee_work, number):
