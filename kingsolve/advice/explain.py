@@ -196,12 +196,12 @@ def main_risk(search: PlanSearch, estimate: Estimate) -> Risk | None:
     state, seat, board = search.request.state, search.request.seat, search.problem.board
     turns = turns_of(board, estimate.line)
     by_step = defaultdict(list)
-    for number, turn, index, changed, lead in estimate.rollouts.spoilings(estimate.count):
+    for number, turn, index, changed, lead in estimate.rollouts.spoilings(estimate.simulations):
         by_step[turn, index].append((lead, number, changed))
     spoiled = [lead for games in by_step.values() for lead, _, _ in games]
-    intact = estimate.count - len(spoiled)
+    intact = estimate.simulations - len(spoiled)
     par = (
-        (estimate.rollouts.lead(estimate.count) * estimate.count - sum(spoiled)) / intact
+        (estimate.rollouts.lead(estimate.simulations) * estimate.simulations - sum(spoiled)) / intact
         if intact
         else max(spoiled)
     )
@@ -220,7 +220,7 @@ def main_risk(search: PlanSearch, estimate: Estimate) -> Risk | None:
     before = list(takewhile(lambda entry: not _steps_of(seat, changed, [entry]), played))
     fallback = tuple(Turn(turns[when].card, _steps_of(seat, when, played)) for when in range(changed, TURNS))
     return Risk(
-        plain(blame(state, seat, planned, before)), len(games) / estimate.count, changed + 1, fallback
+        plain(blame(state, seat, planned, before)), len(games) / estimate.simulations, changed + 1, fallback
     )
 
 

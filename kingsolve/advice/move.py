@@ -113,7 +113,7 @@ def rank_moves(
     for each in search.ranking.estimates:
         steps = search.decision.steps(each.line)
         ranked.setdefault(
-            steps, RankedMove(steps, each.win, each.win_error, each.score, each.lead, each.count)
+            steps, RankedMove(steps, each.win, each.win_error, each.score, each.lead, each.simulations)
         )
     return tuple(ranked.values())
 

@@ -254,7 +254,7 @@ def _suggestion(
         win_chance=estimate.win,
         win_chances=tuple(estimate.wins),
         win_error=estimate.win_error,
-        simulations=estimate.count,
+        simulations=estimate.simulations,
         reasons=reasons_for(search, ranking, outcome, estimate, other),
         engines=(*search.engines, *(() if ranking.exact else ("mcts",))),
         work=search.work,

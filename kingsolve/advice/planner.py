@@ -164,7 +164,9 @@ class PlanSearch:
         else:
             simulator = self._bound(worker.simulator)
             estimates = (
-                self._ranker.measure(simulator, [*candidates.values()], best.rollouts.scenarios, best.count)
+                self._ranker.measure(
+                    simulator, [*candidates.values()], best.rollouts.scenarios, best.simulations
+                )
                 or []
             )
         by_key = {each.line.key: each for each in estimates}

@@ -31,11 +31,11 @@ class Candidate:
 
 
 class Estimate(NamedTuple):
-    """A candidate's figures, from its first ``count`` rollouts; from none if they are exact."""
+    """A candidate's figures, from its first ``simulations`` rollouts; from none if they are exact."""
 
     candidate: Candidate
     rollouts: Rollouts | None
-    count: int
+    simulations: int
     wins: list[float]  # by seat
     win: float
     win_error: float
@@ -60,7 +60,7 @@ class Ranking(NamedTuple):
         """The points by which one plan leads more than another, with a standard error."""
         if one.candidate is other.candidate or one.rollouts is None or other.rollouts is None:
             return one.lead - other.lead, 0.0
-        sampling = one.rollouts.paired_error(other.rollouts, one.count)
+        sampling = one.rollouts.paired_error(other.rollouts, one.simulations)
         return one.lead - other.lead, math.hypot(sampling, self.lead_error)
 
 

@@ -91,3 +91,9 @@ def test_every_feature_of_the_evaluation_is_listed():
 def test_the_parts_of_an_observation_are_listed_in_order():
     rows = re.findall(r"^\| (`.*?) \|", section(page("learning.md"), "## Observations"), re.MULTILINE)
     assert re.findall(r"`(\w+)`", " ".join(rows)) == list(env().unwrapped.spaces.shapes)
+
+
+def test_the_asyncio_example_runs():
+    # The example gives its first search 0.2 s of a long limit.
+    printed = subprocess.check_output([sys.executable, DOCS / "examples" / "advice_async.py"], text=True)
+    assert printed.startswith("Cancelled.\n1. ")
