@@ -162,12 +162,9 @@ class PlanSearch:
             assert solver is not None
             estimates = [exact_estimate(each, self._bound(solver), each.line) for each in candidates.values()]
         else:
-            simulator = self._bound(worker.simulator)
+            simulator, scenarios = self._bound(worker.simulator), best.rollouts.scenarios
             estimates = (
-                self._ranker.measure(
-                    simulator, [*candidates.values()], best.rollouts.scenarios, best.simulations
-                )
-                or []
+                self._ranker.measure(simulator, [*candidates.values()], scenarios, best.simulations) or []
             )
         by_key = {each.line.key: each for each in estimates}
         return [by_key[line.key] for line in prepared]

@@ -92,7 +92,7 @@ class _Main(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=output.examples(
         "suggest",
-        "evaluate",
+        "evaluate game.json 2b,1a,3c,2c",
         "new --players 4 --seed 1 --output game.json",
         "solve game.json --time-limit 10",
     ),

@@ -70,9 +70,18 @@ def test_progress_comes_before_the_answer():
     assert last["value"] == answer["result"]["value"] == kingsolve.check_plan(STATE, last["plan"]).value
 
 
+def test_a_rivals_cards_do_not_change_a_suggestion():
+    answers = []
+    for cards in (("1a", "2a", "3a", "4a"), ("5a", "2b", "1b", "3b")):
+        steps = [{"do": "plan", "card": card} for card in cards]
+        position = ask("apply", position=POSITION, steps=steps)["position"] | {"to_plan": 0, "to_move": 1}
+        answers.append(ask("suggest", position=position, player="Blue", work=20_000, best=1) | {"seconds": 0})
+    assert answers[0] == answers[1] and answers[0]["notation"].startswith("Blue:")
+
+
 @pytest.mark.parametrize(
     ("method", "function"),
-    [("solve", "solve_round"), ("suggest", "suggest_plan"), ("suggest_move", "suggest_move")],
+    [("solve", "solve_round"), ("suggest_move", "suggest_move")],
 )
 def test_no_search_sees_a_rivals_cards(method, function, monkeypatch):
     real, seen = getattr(methods, function), []

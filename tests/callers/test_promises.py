@@ -200,7 +200,7 @@ def test_calls_from_several_threads_answer_as_they_do_alone():
 def is_searching(name, code):
     if name == "cpsat":
         return (Path(code.co_filename).name, code.co_name) == ("cp_model.py", "solve")
-    return Path(code.co_filename).parent in (PACKAGE / "search", PACKAGE / "best_round")
+    return Path(code.co_filename).parent in (PACKAGE / "search", PACKAGE / "best_round", PACKAGE / "advice")
 
 
 @pytest.mark.parametrize("name", SEARCHES)

@@ -46,6 +46,7 @@ def test_a_tutorial_runs(title, printed, tmp_path, capfd):
     ("name", "heading", "printed"),
     [
         ("../README.md", None, "After upkeep: score"),
+        ("advice.md", "## Asking questions", "points lost to"),
         ("arena.md", "### Your own bot", "4 games, seed 1"),
         ("learning.md", "## PettingZoo", "player_2"),
         ("learning.md", "## A batch of games", "games; (64, 4, 5)"),

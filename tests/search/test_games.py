@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 import kingsolve
+from kingsolve._kernels.search.root import Line
 from kingsolve.game.names import CHARACTERS, TEAMS
 from kingsolve.game.state import board_of
 from kingsolve.game.step_packing import encode
@@ -121,7 +122,7 @@ def test_a_planned_pass_does_not_end_the_next_players_turn():
     turns = [[tables.FUNDS], [tables.fly("A1"), tables.adjust("A2"), tables.PASS]]
     moves = [[encode(board_of(state), 0, kingsolve.Step.from_dict(step)) for step in turn] for turn in turns]
     decision = Decision(state, 0, VALUE, Budget(work=1))
-    decision.kernel.set_lines([(0, [0, 1, 2, 3], 0, moves)])
+    decision.kernel.set_lines([Line(0, [0, 1, 2, 3], 0, moves)])
     [tree] = trees = new_trees(decision, 1, 1)
     simulate(decision, trees, 2, 1)
     line = decision.named(tree.principal_line(0))

@@ -30,6 +30,7 @@ from kingsolve.game.errors import BadInput, Fault, IllegalMove, NoPlan
 from kingsolve.game.map import Map
 from kingsolve.game.state import State
 from kingsolve.notation.inputs import GivenPlan, open_plan
+from kingsolve.search.decision import deciding_seat
 
 PROTOCOL = "kingsolve-engine/1"
 ILLEGAL_MOVE = 1
@@ -148,14 +149,17 @@ def _evaluate(args: params.Evaluate, call: Call) -> Message:
     return found.to_dict()
 
 
+def _deciders_view(args: params.Search) -> State:
+    state = _read_position(args.position).state
+    return state.view(deciding_seat(state, args.player))
+
+
 def _suggest_move(args: params.SuggestMove, call: Call) -> Message:
-    return suggest_move(
-        _read_position(args.position).state, stop=call.stop, **args.given("position")
-    ).to_dict()
+    return suggest_move(_deciders_view(args), stop=call.stop, **args.given("position", "player")).to_dict()
 
 
 def _rank_moves(args: params.RankMoves, call: Call) -> Message:
-    moves = rank_moves(_read_position(args.position).state, stop=call.stop, **args.given("position"))
+    moves = rank_moves(_deciders_view(args), stop=call.stop, **args.given("position", "player"))
     return {"options": [move.to_dict() for move in moves]}
 
 

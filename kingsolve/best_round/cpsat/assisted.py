@@ -63,7 +63,7 @@ class CpSatEngine:
             self._search_by_floors(kernels)
         if incumbent.proved:
             self._solve_near_guess()
-        elif self.budget.work is None:
+        elif self.budget.work is None or incumbent.best is None:
             self.solve_alone()
 
     @property
