@@ -8,7 +8,7 @@ the airship can still land there.
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.core.bits cimport u16, u64
+from kingsolve._kernels.core.bits cimport u16, u32, u64
 from kingsolve._kernels.core.board cimport ELI, MAX_PLAYERS, NO_HEX, TURNS, Board, hex_distance
 from kingsolve._kernels.core.codes cimport (
     C_AIRSHIP, C_BUILD, C_FUNDS, C_HEX, C_PASS, C_SHIP, C_TRACK, C_TRAIN, C_TRANSFORM, MAX_CHOICES,
@@ -21,9 +21,10 @@ from kingsolve._kernels.core.stop cimport must_stop
 from kingsolve._kernels.evaluation.features cimport GAME_TURNS
 from kingsolve._kernels.rules.apply cimport after_action, may_act, perform, seat_to_move, special_in_play
 from kingsolve._kernels.rules.movegen cimport legal_choices
-from kingsolve._kernels.rules.step cimport draft_step, record_choice
+from kingsolve._kernels.rules.step cimport draft_step, record_choice, whole_steps
 from kingsolve._kernels.search.beam cimport RoundPlan
-from kingsolve._kernels.search.root cimport Line, SearchRoot, SearchWorker, new_line
+from kingsolve._kernels.search.conditions cimport ANY, Conditions, units_for
+from kingsolve._kernels.search.root cimport Line, SearchRoot, SearchWorker, new_line, read_conditions
 from kingsolve._kernels.search.tree cimport UNIFORM, Outcomes, Root, at_horizon, list_outcomes, play_chance
 from kingsolve._kernels.search.turn_moves cimport Move, pass_step
 from kingsolve._kernels.search.utility cimport lead_of, weigh
@@ -72,8 +73,9 @@ cdef inline void add_share(Expectation* total, const Expectation* part, double c
 cdef class LastTurn(SearchWorker):
     """The root's seat is to move. With `few_wagers`, it wagers only to raise its chance of winning.
 
-    A rival's later turn is not searched: the evaluation estimates it, and `exact` becomes False. So it does
-    at a rival's choice of tile or of goods to give up, unless there are two players, for whom max^n is exact.
+    It takes a step that `conditions` forbid only if there is no other. A rival's later turn is not searched:
+    the evaluation estimates it, and `to_the_end` becomes False. A rival's choice of tile or of goods to give
+    up is searched by max^n, which is `exact` only for two players.
     """
 
     cdef SearchRoot search_root
@@ -81,19 +83,26 @@ cdef class LastTurn(SearchWorker):
     cdef int seat
     cdef bint few_wagers
     cdef bint is_whole      # the line being valued ends with its last step
-    cdef readonly bint exact
+    cdef Conditions conditions
+    cdef bint rivals_choose
+    cdef readonly bint to_the_end
     cdef readonly u64 nodes
 
-    def __init__(self, SearchRoot search_root not None, bint few_wagers):
+    def __init__(self, SearchRoot search_root not None, bint few_wagers, conditions=None):
         SearchWorker.__init__(self, search_root.evaluator, search_root.ctx.params)
         self.search_root, self.seat = search_root, search_root.root.seat
-        self.few_wagers, self.exact = few_wagers, True
+        self.few_wagers, self.to_the_end = few_wagers, True
+        self.conditions = read_conditions(conditions)
         self.table = <Best*>calloc(TABLE_SLOTS, sizeof(Best))
         if self.table == NULL:
             raise MemoryError
 
     def __dealloc__(self):
         free(self.table)
+
+    @property
+    def exact(self):
+        return self.to_the_end and (self.search_root.root.state.seats == 2 or not self.rivals_choose)
 
     cdef void evaluate_leaf(self, const State* s, Expectation* result) noexcept nogil:
         cdef double values[MAX_PLAYERS]
@@ -106,7 +115,7 @@ cdef class LastTurn(SearchWorker):
         result.score, result.score_squared = values[self.seat], values[self.seat] * values[self.seat]
         result.utility = weight * result.win[self.seat] + (1 - weight) * broad[self.seat]
         self.ctx.stop.work += s.seats
-        self.exact &= s.phase == OVER
+        self.to_the_end &= s.phase == OVER
 
     cdef bint prefers(self, int seat, const Expectation* one, const Expectation* other) noexcept nogil:
         if abs(one.win[seat] - other.win[seat]) > ROUNDING:
@@ -123,6 +132,7 @@ cdef class LastTurn(SearchWorker):
         cdef Step step
         cdef Expectation result
         cdef bint tried_link = False
+        cdef u32 met = ~(<u32>0)
         cdef int i
         copy_state(&after, s)
         if record_choice(&after, b, choice):
@@ -130,6 +140,8 @@ cdef class LastTurn(SearchWorker):
             perform(&after, b, &step)
             self.search(&after, NULL, 0, &result)
             result.wagers += step.wager > 0
+            if mover == self.seat and units_for(&self.conditions, ANY, &step, 1, &met) < 0:
+                result.win[mover] -= 2
             if not best.key or self.prefers(mover, &result, &best.result):
                 best[0] = Best(key=1, step=step, result=result)
             return
@@ -198,7 +210,8 @@ cdef class LastTurn(SearchWorker):
                 perform(&after, b, &best.step)
                 self.search(&after, move, played + 1, result)
                 return
-        self.exact &= s.seats == 2 or seat_to_move(s) == self.seat
+        if seat_to_move(s) != self.seat and not self.rivals_choose:
+            self.rivals_choose = whole_steps(s, b, NULL, 0, 1) > 1
         self.decide(s, False, &best)
         result[0] = best.result
 

@@ -150,7 +150,7 @@ def _compares(
     name = "the runner-up" if is_best else "the best plan"
     margin = f"{lead:+.1f}" + (f" +/- {error:.1f}" if error >= 0.05 else "")
     text = f"Against {name} it wins {estimate.win:.0%} to {other.win:.0%}, with {margin} points of lead"
-    if ranking.exact:
+    if not estimate.simulations:
         return f"{text}."
     now = outcome.score - outcome_of(search.problem, other.line).score
     later = estimate.line.value - other.line.value - now
@@ -164,12 +164,12 @@ def _compares(
 def forecasts_of(search: PlanSearch) -> tuple[Forecast, ...]:
     """Each rival's likeliest factories and sales, for those that have a turn left."""
     state, kernel, found = search.request.state, search.decision.kernel, []
-    for seat, mixture in enumerate(() if search.ranking.exact else search.mixtures):
+    for seat, mixture in enumerate(search.mixtures):
         ideas: dict[object, list[tuple[float, Line]]] = defaultdict(list)
         for chance, line in mixture:
             ideas[kernel.idea(line)[:2]].append((chance, line))
         lines = max(ideas.values(), key=lambda lines: sum(chance for chance, _ in lines), default=[])
-        if lines and (line := max(lines, key=lambda entry: entry[0])[1]).first < TURNS:
+        if lines and any((line := max(lines, key=lambda entry: entry[0])[1]).moves):
             turns = turns_of(board_of(state), line)
             words = plain(f"{state.players[seat].name} {_doings(state, seat, turns)}")
             chance = min(1.0, sum(chance for chance, _ in lines))

@@ -5,7 +5,6 @@ from collections import deque
 
 from kingsolve._kernels.search.root import Line, SearchRoot
 from kingsolve.game.map import distance
-from kingsolve.game.names import TURNS
 from kingsolve.game.state import board_of
 from kingsolve.search.decision import Decision
 
@@ -52,9 +51,9 @@ class Forecasts:
         state, board = self._state, board_of(self._state)
         fastest = 1 + max(card.speed for card in state.edition.cards)  # with an adjustment
         ranges = [
-            (state.players[line.seat].ship or "", fastest * (TURNS - line.first))
+            (state.players[line.seat].ship or "", fastest * sum(map(bool, line.moves)))
             for line in self.best_lines(self._seat, responds=False)
-            if line.first < TURNS
+            if any(line.moves)
         ]
         return {
             board.hex_number[at]: stock

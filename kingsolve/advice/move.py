@@ -188,7 +188,7 @@ def _best_in_last_turn(decision: Decision, steps: Sequence[dict[str, Any]]) -> i
     for step in steps:
         figures = solver.expectation(Line(decision.seat, [0] * TURNS, 0, [[step]]), is_whole=False)
         decision.last_turn_work = solver.work
-        if figures is None or not solver.exact:
+        if figures is None or not solver.to_the_end:
             return None
         results.append((round(figures["win"], 9), figures["lead"]))
     return results.index(max(results))

@@ -77,7 +77,7 @@ def suggest_plan(
         work: Replaces the time limit with one that reads no clock. On one thread the answer then repeats.
         seed: The seed of the rollouts and of CP-SAT.
         threads: Threads to search with.
-        level: 1 to 3 play worse on purpose, and answer at once.
+        level: 1 to 3 play worse on purpose, and answer at once, with no alternatives.
         value: The evaluation's weights: a bundled name, a file or a dict.
         stop: An event that ends the search early, with the answer that a search of that length gives.
         best: How many different plans to give, counting the best: 1 to 16.
@@ -140,7 +140,7 @@ def evaluate_plan(
     planner = Planner(TOP_LEVEL, threads, read_value(value))
     check_callback("on_progress", on_progress)
     state = as_state(state)
-    given = _open(plan, {card.lower() for card in board_of(state).cards})
+    given = _open(plan, state)
     asked = read_request(state, given if player is None else player, "score")
     problem = RoundProblem(asked.state, asked.seat)
     request = Request(asked.state, asked.seat, whole_round=True, best=2, subject=_subject(problem, given))
@@ -149,29 +149,30 @@ def evaluate_plan(
     return _evaluation(planner.run(request, budget, advice_seed(seed, work), report))
 
 
-def _open(plan: Plan | Source | GivenPlan | Sequence[str | int], known: set[str]) -> GivenPlan:
+def _open(plan: Plan | Source | GivenPlan | Sequence[str | int], state: State) -> GivenPlan:
     """Four cards alone become a plan without steps."""
-    if (
-        isinstance(plan, Mapping)
-        and plan.keys() - {"player"} == {"cards"}
-        and isinstance(plan["cards"], list)
-    ):
-        rest = {key: value for key, value in plan.items() if key != "cards"}
-        return open_plan(rest | {"turns": [{"card": card} for card in plan["cards"]]})
     if isinstance(plan, Sequence) and not isinstance(plan, str):
-        return open_plan({"turns": [{"card": card} for card in plan]})
-    if isinstance(plan, str) and (cards := _cards_in(plan, known)):
-        return _open(cards, known)
+        plan = {"cards": plan}
+    if isinstance(plan, Mapping) and isinstance(cards := plan.get("cards"), Sequence) and "turns" not in plan:
+        rest = {key: value for key, value in plan.items() if key != "cards"}
+        listed = re.split(r"[\s,]+", cards.strip()) if isinstance(cards, str) else cards
+        return open_plan(rest | {"turns": [{"card": card} for card in listed]})
+    if isinstance(plan, str) and (keys := _cards_in(plan, state)):
+        return _open(keys, state)
+    assert not isinstance(plan, Sequence) or isinstance(plan, str)
     given = open_plan(plan)
-    if isinstance(given.content, str) and (cards := _cards_in(given.content, known)):
-        return _open(cards, known)
-    return given
+    keys = _cards_in(given.content, state) if isinstance(given.content, str) else None
+    return _open(keys, state) if keys else given
 
 
-def _cards_in(text: str, known: set[str]) -> list[str] | None:
-    """The words of a text that names only four cards, apart from comments and the turns' numbers."""
-    words = re.sub(r"#.*|\b[1-4][.:)](?=\s)|[,;/]", " ", text).split()
-    return words if len(words) == TURNS and all(word.lower() in known for word in words) else None
+def _cards_in(text: str, state: State) -> dict[str, object] | None:
+    """The player and cards of a text with four words, apart from a name, comments and the turns' numbers."""
+    name, _, rest = re.sub(r"#.*|\b[1-4][.:)](?=\s)", " ", text).rpartition(":")
+    words, known = re.sub("[,;/]", " ", rest).split(), {card.lower() for card in board_of(state).cards}
+    # One unknown word is taken for a mistyped card, so that the error names it.
+    if len(words) != TURNS or sum(word.lower() in known for word in words) < TURNS - 1:
+        return None
+    return {"cards": words} | ({"player": state.seat(name.strip().strip('"'))} if name.strip() else {})
 
 
 def _subject(problem: RoundProblem, given: GivenPlan) -> Line:
@@ -256,7 +257,7 @@ def _suggestion(
         win_error=estimate.win_error,
         simulations=estimate.simulations,
         reasons=reasons_for(search, ranking, outcome, estimate, other),
-        engines=(*search.engines, *(() if ranking.exact else ("mcts",))),
+        engines=(*search.engines, *(("mcts",) if estimate.simulations else ())),
         work=search.work,
         seconds=search.budget.elapsed,
     )

@@ -119,7 +119,10 @@ class PlanSearch:
         self._workers = [_Worker(self.decision, self._conditions) for _ in range(planner.threads)]
         self._forecasts = Forecasts(self.decision)
         self._ranker = Ranker(self.decision, request.best, self._is_subject)
-        self._last_turn = self.decision.last_turn(request.whole_round) if not request.only else None
+        self._last_turn = (
+            self.decision.last_turn(request.whole_round, self._steering) if not request.only else None
+        )
+        self._last_turn_lock = threading.Lock()
         self._proposed: deque[tuple[Line, tuple[Any, ...], str]] = deque()
         self._scenarios: tuple[Scenarios, list[Mixture], int] | None = None  # with the rollouts to play
         self._compared: object = None
@@ -377,18 +380,18 @@ class PlanSearch:
             self.engines.append(proposer)
 
     def _solve_last_turn(self, work: int, worker: _Worker) -> None:
-        solver, self._last_turn = self._last_turn, None  # so that no other thread takes it
-        if solver is None:
-            return
-        before = solver.work
-        line = self._bound(solver, work).best_line()
-        self._other_work += solver.work - before
-        if line is None:
-            self._last_turn = solver
-            return
+        with self._last_turn_lock:
+            if (solver := self._last_turn) is None:
+                return
+            before = solver.work
+            line = self._bound(solver, work).best_line()
+            self._other_work += solver.work - before
+            if line is None:
+                return
+            self._last_turn = None
         kernel, what_if = worker.kernel, self.request.what_if
         line = kernel.prepare(line, self.decision.params.repair_beam, False, True)
-        if solver.exact and (not what_if or meets(outcome_of(self.problem, line), what_if)):
+        if solver.to_the_end and (not what_if or meets(outcome_of(self.problem, line), what_if)):
             self._finish_exactly(solver, line, worker)
         else:
             self._add_solved(worker, [line], "search")
@@ -417,7 +420,7 @@ class PlanSearch:
             ]
             others.sort(key=lambda each: (-round(each.win, 9), -each.lead))
             others = [each._replace(win=min(each.win, first.win)) for each in others]  # for rounding
-            self.ranking = ranker.ranking([first, *others])._replace(exact=True)
+            self.ranking = ranker.ranking([first, *others])._replace(exact=solver.exact)
             self.engines = ["beam", "search"]
 
     def _resample(self, size: int, worker: _Worker) -> None:

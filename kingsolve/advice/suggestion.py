@@ -105,9 +105,10 @@ class Suggestion(MeasuredPlan):
         win_chance: The chance of winning, from 0 to 1. A shared win counts as a share.
         win_chances: Every seat's chance, if this plan is played. They sum to 1.
         win_error: The standard error of ``win_chance``.
-        simulations: The rollouts behind these figures, the same for every alternative. 0 if they are exact.
+        simulations: The rollouts behind these figures, the same for every alternative. 0 in a solved last turn.
         reasons: Two to four sentences: what the plan earns, prepares and spends, and how it compares.
-        exact: Every legal step was searched to the end of the game: no plan wins more often than the best.
+        exact: Every legal step was searched to the end of the game: no plan (that meets the what-if) wins more
+            often than the best.
         seconds: The time taken, with the first import of OR-Tools.
         work: The work done, as the ``work`` limit counts it.
         engines: Those that had time to give a result: ``beam``, ``search``, ``cpsat``, and ``mcts`` for
@@ -149,7 +150,7 @@ class Suggestion(MeasuredPlan):
 
     def _remarks(self) -> list[str]:
         return [
-            f"Expected {self.prospects}.",
+            f"Expected {self.prospects}{' (exact)' * self.exact}.",
             *self.reasons,
             *(f"Forecast: {rival}." for rival in self.rivals),
             *([f"Main risk: {self.risk}"] if self.risk else []),
@@ -250,8 +251,8 @@ class _StoredRisk:
 
 
 def _chance(answer: Suggestion | RankedMove) -> str:
-    error = f"+/- {max(0.01, answer.win_error):.0%}" if answer.simulations else "exactly"
-    return f"chance of winning {answer.win_chance:.0%} {error}"
+    error = f" +/- {max(0.01, answer.win_error):.0%}" if answer.simulations else ""
+    return f"chance of winning {answer.win_chance:.0%}{error}"
 
 
 def _written(value: Any) -> Any:

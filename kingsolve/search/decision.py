@@ -178,11 +178,13 @@ class Decision:
             lines = [line, *(other for other in lines if other.moves[:1] != first)]
             self.kernel.set_lines(sorted(lines, key=lambda each: -each.value))
 
-    def last_turn(self, few_wagers: bool = False) -> LastTurn | None:
+    def last_turn(
+        self, few_wagers: bool = False, conditions: tuple[Any, ...] | None = None
+    ) -> LastTurn | None:
         """The exact search, if the seat is to move in the game's last turn or its last upkeep."""
         state = self.state
         is_due = state.to_move == self.seat and (self.single or kernel_of(state).asks_for_cards_or_turn)
-        return LastTurn(self.kernel, few_wagers) if is_due and self.turns_left <= 1 else None
+        return LastTurn(self.kernel, few_wagers, conditions) if is_due and self.turns_left <= 1 else None
 
     def bind_share(self, solver: LastTurn) -> None:
         work = self.work_left
@@ -193,13 +195,13 @@ class Decision:
         )
 
     def solve_last_turn(self, engine: str) -> Analysis | Line | None:
-        """The exact answer. Where a rival still moves afterwards, only a line that is worth searching."""
+        """The answer of a search to the game's end. Where a rival still moves afterwards, only a line that is worth searching."""
         if (solver := self.last_turn()) is None:
             return None
         self.bind_share(solver)
         line = solver.best_line()
         self.last_turn_work = solver.work
-        if line is None or not solver.exact:
+        if line is None or not solver.to_the_end:
             return line and self.kernel.prepare(line, self.params.repair_beam, False, True)
         solver.limit(math.inf, None, bool)
         figures = solver.expectation(None)
@@ -215,7 +217,7 @@ class Decision:
             depth=depth,
             nodes=solver.nodes,
             work=solver.work,
-            selective=(),
+            selective=() if solver.exact else ("rivals choose tiles and goods for their own result",),
             seconds=seconds,
             iterations=(Iteration(self.turns_left, depth, solver.nodes, seconds, True, best),),
         )

@@ -61,7 +61,7 @@ def _results(state, seen, most):
             for seat in range(len(parts[0][1]))
         ]
     mover = state.to_move
-    seen[mover] += 1
+    seen[mover] += len(state.legal_moves()) > 1
     results = [_results(after(state, step), seen, most) for step in state.legal_moves()]
     return max(results, key=lambda result: (round(result[mover][0], 9), result[mover][1]))
 

@@ -38,6 +38,13 @@ def test_the_only_winning_sale_is_found():
     assert plan.alternatives and not any(other.exact or other.win_chance for other in plan.alternatives)
 
 
+def test_the_last_turn_stays_exact_under_a_prohibition():
+    plan = kingsolve.suggest_plan(
+        LAST_SALE, what_if=kingsolve.WhatIf(forbid_deliveries=["Boston"]), work=50_000
+    )
+    assert plan.exact and plan.win_chance == 0 and all(step.to != "Boston" for step in plan.turns[3].steps)
+
+
 def test_a_losing_last_turn_is_measured_exactly():
     evaluation = kingsolve.evaluate_plan(LAST_SALE, "4. 2c fly D2, funds", work=50_000)
     state = kingsolve.load(LAST_SALE)

@@ -54,6 +54,8 @@ def test_a_wasted_action_loses_exactly_its_funds():
         "5a 1a 1b 2b",
         "5A, 1a, 1b, 2b",
         "5a/1a/1b/2b",
+        "Red: 5a 1a 1b 2b",
+        {"cards": ("5a", "1a", "1b", "2b")},
         "1. 5a\n2. 1a\n3. 1b\n4. 2b  # mine\n",
         {"cards": ["5a", "1a", "1b", "2b"]},
         {"turns": [{"card": card} for card in ("5a", "1a", "1b", "2b")]},
@@ -88,6 +90,11 @@ def test_the_rest_of_a_round(best):
 def test_a_bad_plan_is_refused(plan, error):
     with pytest.raises(error):
         kingsolve.evaluate_plan(GAME, plan, work=1)
+
+
+def test_a_mistyped_card_is_named():
+    with pytest.raises(kingsolve.IllegalMove, match="zz"):
+        kingsolve.evaluate_plan(GAME, "2b,1a,3c,zz", work=1)
 
 
 def test_every_plan_meets_the_what_if(best):
