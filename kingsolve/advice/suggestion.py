@@ -105,10 +105,10 @@ class Suggestion(MeasuredPlan):
         win_chance: The chance of winning, from 0 to 1. A shared win counts as a share.
         win_chances: Every seat's chance, if this plan is played. They sum to 1.
         win_error: The standard error of ``win_chance``.
-        simulations: The rollouts behind these figures, the same for every alternative. 0 in a solved last turn.
+        simulations: The rollouts behind these figures, the same for every alternative. 0 in a solved turn.
         reasons: Two to four sentences: what the plan earns, prepares and spends, and how it compares.
-        exact: Every legal step was searched to the end of the game: no plan (that meets the what-if) wins more
-            often than the best.
+        exact: Every legal step was searched to the end of the game: no plan wins more often than the
+            best, among those that meet the what-if.
         seconds: The time taken, with the first import of OR-Tools.
         work: The work done, as the ``work`` limit counts it.
         engines: Those that had time to give a result: ``beam``, ``search``, ``cpsat``, and ``mcts`` for

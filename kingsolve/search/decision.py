@@ -195,7 +195,7 @@ class Decision:
         )
 
     def solve_last_turn(self, engine: str) -> Analysis | Line | None:
-        """The answer of a search to the game's end. Where a rival still moves afterwards, only a line that is worth searching."""
+        """The answer of a search to the game's end; if a rival still moves, only a line to search."""
         if (solver := self.last_turn()) is None:
             return None
         self.bind_share(solver)

@@ -16,7 +16,7 @@ from kingsolve.search.mcts import Mcts
 from kingsolve.search.results import Analysis, Iteration, Option
 
 # From `kingsolve bench --only signature`. They move when the searches or the fitted value change.
-SIGNATURES = {"signature": 15773, "round_signature": 50373, "advice_signature": 15362}
+SIGNATURES = {"signature": 15752, "round_signature": 50373, "advice_signature": 1800}
 
 A, B = (Option((kingsolve.Step("plan", card=card),), 0.5, 100, 3, 0.5) for card in ("1a", "2b"))
 VERDICT = Ruling(PROVED, {A.steps: 0, B.steps: 6})
