@@ -25,7 +25,7 @@ MODULES = (
 )
 # Users construct these classes. The constructors of the others are private.
 CONSTRUCTED = {
-    *("Attempt", "Batch", "Environment", "Expectimax", "KingsolveBot", "Limits"),
+    *("Attempt", "Batch", "Environment", "Evaluator", "Expectimax", "KingsolveBot", "Limits"),
     *("Mcts", "Plan", "SearchParams", "Step", "Turn", "WhatIf"),
 }
 

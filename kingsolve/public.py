@@ -21,11 +21,13 @@ from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
 from kingsolve.search.params import SearchParams
 from kingsolve.search.results import Analysis
+from kingsolve.search.toolkit import Evaluator
 
 __all__ = [
     "Analysis",
     "BadInput",
     "Evaluation",
+    "Evaluator",
     "Expectimax",
     "IllegalMove",
     "KingsolveError",

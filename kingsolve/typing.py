@@ -2,7 +2,7 @@
 
 from kingsolve.advice.suggestion import Forecast, RankedMove, Risk
 from kingsolve.best_round.results import MeasuredPlan
-from kingsolve.bots.protocol import Bot
+from kingsolve.bots.protocol import Bot, Search
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import Fault
 from kingsolve.game.map import Map
@@ -30,4 +30,5 @@ __all__ = [
     "RankedMove",
     "Rating",
     "Risk",
+    "Search",
 ]

@@ -8,7 +8,7 @@ from libc.string cimport memset
 
 from kingsolve._kernels.core.bits cimport u64
 from kingsolve._kernels.core.board cimport MAX_STEPS, Board
-from kingsolve._kernels.core.state cimport State, Step, copy_state, is_chance
+from kingsolve._kernels.core.state cimport ASK_MARKET, State, Step, copy_state, is_chance
 from kingsolve._kernels.core.stop cimport must_stop
 from kingsolve._kernels.rules.apply cimport seat_to_move
 from kingsolve._kernels.rules.step cimport whole_steps
@@ -57,24 +57,25 @@ cdef dict figures(const Result* result, int seat):
 
 
 cdef class Expectimax(SearchWorker):
-    """A width of 0 is every legal step. `cards` is as in list_outcomes. 0 `slots` is no table."""
+    """A width of 0 is every legal step, 0 `tiles` all, and 0 `slots` no table. `cards`: see list_outcomes."""
 
     cdef SearchRoot search_root
     cdef const Root* root
     cdef Entry* table
     cdef size_t slots
-    cdef int width, rival_width, cards, horizon
+    cdef int width, rival_width, cards, tiles, horizon
     cdef bint prune, out_of_memory, too_many
     cdef readonly u64 nodes
     cdef readonly int depth
 
     def __init__(
-        self, SearchRoot search_root not None, int width, int rival_width, int cards,
-        bint prune, size_t slots,
+        self, SearchRoot search_root not None, int width, int rival_width, int cards, bint prune,
+        size_t slots, int tiles,
     ):
         SearchWorker.__init__(self, search_root.evaluator, search_root.ctx.params)
         self.search_root, self.root = search_root, &search_root.root
         self.width, self.rival_width, self.cards = width, rival_width, cards
+        self.tiles = tiles
         self.prune, self.slots = prune and self.root.state.seats == 2, slots
         self.table = <Entry*>calloc(slots + 1, sizeof(Entry))
         if self.table == NULL:
@@ -102,6 +103,17 @@ cdef class Expectimax(SearchWorker):
         else:
             whole_steps(s, b, choices.steps, 0, choices.count)
 
+    cdef void likeliest(self, const State* s, Outcomes* outcomes) noexcept nogil:
+        cdef double total = 0
+        cdef int i
+        list_outcomes(&self.ctx, s, self.cards, outcomes)
+        if s.ask == ASK_MARKET and 0 < self.tiles < outcomes.count:
+            outcomes.count = self.tiles
+            for i in range(outcomes.count):
+                total += outcomes.chances[i]
+            for i in range(outcomes.count):
+                outcomes.chances[i] /= total
+
     cdef void expect(
         self, const State* s, PlanCursor cursor, int steps, double alpha, double beta, Result* result
     ) noexcept nogil:
@@ -110,7 +122,7 @@ cdef class Expectimax(SearchWorker):
         cdef State after
         cdef Outcomes outcomes
         cdef Result part
-        list_outcomes(&self.ctx, s, self.cards, &outcomes)
+        self.likeliest(s, &outcomes)
         memset(result, 0, sizeof(Result))
         for i in range(outcomes.count):
             chance = outcomes.chances[i]
@@ -261,7 +273,7 @@ cdef class Expectimax(SearchWorker):
         while self.slots and not at_horizon(&s, self.horizon):
             lay_unknown(&s, b)
             if is_chance(&s):
-                list_outcomes(&self.ctx, &s, self.cards, &outcomes)
+                self.likeliest(&s, &outcomes)
                 play_chance(&s, b, outcomes.choices[0], &trace)
                 continue
             entry = &self.table[(node_key(&s, &cursor) >> 1) % self.slots]

@@ -246,18 +246,17 @@ cdef class Tree(SearchWorker):
         sums.win += result.win
         sums.lead += result.lead
 
-    def run(self, bint evenly):
-        """Simulate at least once, and then up to the limit: the promising lines most, or all `evenly`."""
+    def run(self):
+        """Simulate at least once, and then up to the limit, the promising lines most."""
         cdef const Params* params = &self.ctx.params
         cdef double explore = params.root_explore * self.ctx.map.unit
         cdef int count = self.root.count, line
         with nogil:
-            while self.simulations < <u64>(count if evenly else 1) or not must_stop(&self.ctx.stop):
+            while not self.simulations or not must_stop(&self.ctx.stop):
                 line = select(
                     self.tallies, sizeof(EdgeStats), count, self.slope[self.root.seat], explore,
                     params.prior_visits,
                 )
-                line = self.simulations % count if evenly else line
                 self.simulate(line, self.simulation_seed(self.tallies[line].visits), NULL)
         self.raise_any_error()
 

@@ -201,10 +201,11 @@ cdef class SearchRoot(SearchWorker):
     def turns_played(self):
         return turns_played(&self.root.state)
 
-    def find_lines(self, int seat, int width, int most, list rivals=None, conditions=None):
+    def find_lines(self, int seat, int width, int most, list rivals=None, conditions=None, Line start=None):
         """A seat's best lines by a beam of this width, the best first; none if the search was stopped.
 
-        The beam expects the loads and sales of the lines in `rivals`. Outside a turn, the best single steps.
+        The beam expects the loads and sales of the lines in `rivals`. It keeps the cards and steps of `start`.
+        Outside a turn, it gives the best single steps.
         """
         cdef BeamQuery query = beam_query(seat, width)
         cdef Conditions steering = read_conditions(conditions)
@@ -217,6 +218,8 @@ cdef class SearchRoot(SearchWorker):
         for rival in rivals or ():
             add_events(&self.root.state, self.ctx.map.board, rival.seat, &rival.plan, &events)
             query.events = &events
+        if start is not None:
+            query.start = &start.plan
         if conditions:
             query.conditions = &steering
         with nogil:

@@ -22,7 +22,7 @@ from kingsolve.game.step import Step
 from kingsolve.game.step_packing import decode, encode
 from kingsolve.game.text import show
 from kingsolve.search.budget import Budget
-from kingsolve.search.decision import Decision, deciding_seat
+from kingsolve.search.decision import Decision, deciding_seat, view_to_move
 
 Move = Step | Mapping[str, Any]
 
@@ -64,7 +64,7 @@ def suggest_move(
     seat, seed = deciding_seat(state, player), advice_seed(seed, work)
     if allowed is None:
         return planner.run(Request(state, seat), budget, seed).steps[0]
-    state = _with_seat_to_move(state, seat)
+    state = view_to_move(state, seat)
     steps = _checked(state, allowed)
     if len(steps) == 1:
         return steps[0]
@@ -118,14 +118,6 @@ def rank_moves(
     return tuple(ranked.values())
 
 
-def _with_seat_to_move(state: State, seat: int) -> State:
-    """Planning is simultaneous, so the rivals before this seat can as well have laid their cards."""
-    view = state.view(seat)
-    while view.to_move != seat:
-        view.apply(Step("plan", card=UNKNOWN))
-    return view
-
-
 def _checked(state: State, allowed: Iterable[Move]) -> list[Step]:
     if isinstance(allowed, str | Step | Mapping) or not isinstance(allowed, Iterable):
         raise BadInput(f"allowed: {show(allowed)} is not a list of steps")
@@ -164,7 +156,8 @@ def _best_of(
 
     if planner.level == TOP_LEVEL and (proved := _best_in_last_turn(decision, fields)) is not None:
         return steps[proved]
-    decision.widen(run, _RANKING_SHARE)
+    for _ in decision.widen(run, _RANKING_SHARE):
+        pass
     rng, noise = random.Random(seed), HANDICAPS.get(planner.level, (0, 0))[0] * decision.evaluator.unit
     ranked = sorted(range(len(lines)), key=lambda i: -lines[i].value - noise * rng.uniform(-1, 1))
     if planner.level < TOP_LEVEL:
@@ -187,7 +180,7 @@ def _best_in_last_turn(decision: Decision, steps: Sequence[dict[str, Any]]) -> i
     results = []
     for step in steps:
         figures = solver.expectation(Line(decision.seat, [0] * TURNS, 0, [[step]]), is_whole=False)
-        decision.last_turn_work = solver.work
+        decision.other_work = solver.work
         if figures is None or not solver.to_the_end:
             return None
         results.append((round(figures["win"], 9), figures["lead"]))

@@ -1,15 +1,14 @@
 """The bots ``random``, ``cpsat``, ``mcts``, ``expectimax`` and ``best``."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from kingsolve.advice.planner import TOP_LEVEL, Planner, Request
+from kingsolve.advice.planner import TOP_LEVEL, Planner, PlanSearch, Request
 from kingsolve.best_round.cpsat import load_solver
 from kingsolve.best_round.solve import solve_round
 from kingsolve.bots.greedy import Greedy
-from kingsolve.bots.protocol import Follower, Limits
+from kingsolve.bots.protocol import Follower, Limits, follower_of
 from kingsolve.formats.values import read_value
 from kingsolve.game.errors import IllegalMove
 from kingsolve.game.plan import Turn
@@ -20,7 +19,8 @@ from kingsolve.game.value import Value
 from kingsolve.search.budget import Budget
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
-from kingsolve.search.params import SearchParams
+from kingsolve.search.params import DEFAULT_PARAMS, SearchParams
+from kingsolve.search.results import Analysis, Option
 
 
 class RandomBot:
@@ -69,22 +69,18 @@ class CpSatBot:
             return None
 
 
-def mcts(depth: int | None = None, value: Value | None = None, threads: int = 1, **params: Any) -> Follower:
-    return _follower(Mcts(threads=threads, value=value, params=SearchParams(**params)), depth)
+def _split(options: dict[str, Any]) -> dict[str, Any]:
+    """A search's keywords, with the fields of ``SearchParams`` gathered as ``params``."""
+    tuned = {key: options.pop(key) for key in vars(DEFAULT_PARAMS) if key in options}
+    return options | {"params": SearchParams(**tuned)}
 
 
-def expectimax(depth: int | None = None, value: Value | None = None, **params: Any) -> Follower:
-    return _follower(Expectimax(value=value, params=SearchParams(**params)), depth)
+def mcts(depth: int | None = None, **options: Any) -> Follower:
+    return follower_of(Mcts(**_split(options)), depth)
 
 
-def _follower(engine: Mcts | Expectimax, depth: int | None) -> Follower:
-    def think(view: State, limits: Limits) -> Sequence[Step]:
-        found = engine.search(
-            view, time_limit=limits.seconds, work=limits.work, depth=depth, seed=limits.seed
-        )
-        return found.steps
-
-    return Follower(think)
+def expectimax(depth: int | None = None, **options: Any) -> Follower:
+    return follower_of(Expectimax(**_split(options)), depth)
 
 
 PARTS = ("cpsat", "search", "value")
@@ -114,11 +110,33 @@ def best(
 
     earlier = None
 
-    def think(view: State, limits: Limits) -> Sequence[Step]:
+    def think(view: State, limits: Limits) -> Analysis:
         nonlocal earlier
         budget = Budget(limits.seconds, limits.work)
         search = planner.run(Request(view, view.to_plan, earlier=earlier), budget, limits.seed)
         earlier = earlier if search.decision.single else search.ranking.estimates[0].line
-        return search.steps
+        return _analysis(search)
 
     return Follower(think)
+
+
+def _analysis(search: PlanSearch) -> Analysis:
+    """The advice compares moves only at the root, so its tree is one turn deep."""
+    decision, best, steps = search.decision, search.ranking.estimates[0], search.steps
+    horizon = decision.round_end - decision.kernel.turns_played
+    return Analysis(
+        engine="best",
+        player=decision.seat,
+        options=(Option(steps, best.win, best.score, best.lead, best.win, best.simulations),),
+        line=tuple((decision.seat, step) for step in steps),
+        turns=min(1, horizon),
+        horizon=horizon,
+        depth=len(steps),
+        nodes=search.work,
+        work=search.work,
+        selective=()
+        if search.ranking.exact
+        else ("lines from beams and solvers", "rivals' lines from beams"),
+        seconds=search.budget.elapsed,
+        simulations=best.simulations,
+    )

@@ -14,6 +14,7 @@ from kingsolve.bots.greedy import Greedy
 from kingsolve.bots.protocol import Bot
 from kingsolve.game.names import ROUNDS, TURNS
 from kingsolve.search.budget import MAX_THREADS, MAX_WORK
+from kingsolve.search.expectimax import POLICIES
 from kingsolve.search.params import SearchParams
 
 Reader = Callable[[str], Any]  # raises ValueError with what the value must be
@@ -48,10 +49,21 @@ def _number(text: str) -> float:
         raise ValueError("a number") from None
 
 
-def _part(text: str) -> str:
-    if text not in PARTS:
-        raise ValueError(f"one of {', '.join(PARTS)}")
-    return text
+def _one_of(words: Mapping[str, object]) -> Reader:
+    def read(text: str) -> object:
+        if text.lower() not in words:
+            raise ValueError(f"one of {', '.join(words)}")
+        return words[text.lower()]
+
+    return read
+
+
+def _words(*words: str) -> Reader:
+    return _one_of(dict(zip(words, words, strict=True)))
+
+
+def _number_or_none(text: str) -> float | None:
+    return None if text.lower() == "none" else _number(text)
 
 
 @dataclass(frozen=True)
@@ -66,14 +78,19 @@ class Kind:
 LIMITS: dict[str, Reader] = {"time": seconds, "turn": seconds, "work": count(MAX_WORK)}
 _PARAMS: dict[str, Reader] = {"value": str} | {param.name: _number for param in fields(SearchParams)}
 _SEARCH = {"depth": count(ROUNDS * TURNS)} | _PARAMS
+_FLAG = _one_of({"true": True, "false": False})
+_MCTS = {"threads": count(MAX_THREADS), "memory": _number, "playouts": _words("purposeful", "random")}
+_EXPECTIMAX = {"policy": _words(*POLICIES), "prune": _FLAG, "table": _FLAG} | dict.fromkeys(
+    ("lines", "width", "rival_width", "cards", "beam", "tiles"), _number_or_none
+)
 
 KINDS = {
     "random": Kind(RandomBot, frozen=True),
     "greedy": Kind(Greedy, frozen=True),
     "cpsat": Kind(CpSatBot),
-    "mcts": Kind(builtin.mcts, _SEARCH | {"threads": count(MAX_THREADS)}),
-    "expectimax": Kind(builtin.expectimax, _SEARCH),
+    "mcts": Kind(builtin.mcts, _SEARCH | _MCTS),
+    "expectimax": Kind(builtin.expectimax, _SEARCH | _EXPECTIMAX),
     "best": Kind(
-        best, {"level": count(TOP_LEVEL), "threads": count(MAX_THREADS), "without": _part} | _PARAMS
+        best, {"level": count(TOP_LEVEL), "threads": count(MAX_THREADS), "without": _words(*PARTS)} | _PARAMS
     ),
 }

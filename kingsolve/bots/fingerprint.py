@@ -63,7 +63,7 @@ def code_fingerprint(bot: type) -> str:
     return _Walk(bot, skip=_Walk(bot, skip=set()).assigned).digest
 
 
-def full_fingerprint(bot: type) -> str:
+def full_fingerprint(bot: object) -> str:
     """Digest of a bot's code, the variables and objects that it refers to, and the data files it names."""
     walk = _Walk(bot)
     paths = {Path(folder, name) for folder in walk.folders for name in walk.data_files}
@@ -72,7 +72,7 @@ def full_fingerprint(bot: type) -> str:
 
 
 @contextmanager
-def ignoring_changes(bot: type) -> Iterator[None]:
+def ignoring_changes(bot: object) -> Iterator[None]:
     """Keep what a bot changes inside the block, such as a cache or a counter, out of its fingerprint."""
     before = _Walk(bot).digest
     try:
@@ -87,7 +87,7 @@ class _Walk:
     If ``skip`` is given, the walk follows only code and constants, and not under those names.
     """
 
-    def __init__(self, bot: type, skip: set[str] | None = None) -> None:
+    def __init__(self, bot: object, skip: set[str] | None = None) -> None:
         self._home, self._skip = bot.__module__, skip
         self._modules: list[str] = []
         self.assigned: set[str] = set()  # the globals and attributes that the visited code assigns

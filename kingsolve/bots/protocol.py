@@ -1,8 +1,10 @@
 """The interface between a bot and whatever runs it."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from numbers import Real
+from typing import Any, Protocol
 
 from kingsolve.game.arguments import check_count, check_seconds, seed_bits
 from kingsolve.game.errors import IllegalMove
@@ -54,17 +56,59 @@ def playable(answer: object) -> Step:
     return answer
 
 
-class Follower:
-    """A bot that plays the steps from ``search``, and searches again if the game departs from them."""
+class Search(Protocol):
+    """A search of your own, which the arena and the benchmark take in place of a bot."""
 
-    def __init__(self, search: Callable[[State, Limits], Sequence[Step]]) -> None:
-        self._search = search
+    def search(self, view: State, /, *, time_limit: float | None, work: int | None, seed: int) -> Any:
+        """The steps to play in a row, or an object that has them as ``steps``.
+
+        Such an object may also have the numbers of an ``Analysis``, such as ``turns``, ``horizon`` and
+        ``nodes``, which are then reported.
+
+        Args:
+            view: The game as the seat to move sees it.
+            time_limit: Seconds, or None for no limit.
+            work: A limit on the work, or None.
+            seed: For any random choices.
+        """
+
+
+class Follower:
+    """A bot that plays the steps of one search in a row. ``analysis`` is the last search's answer."""
+
+    def __init__(self, think: Callable[[State, Limits], Any]) -> None:
+        self.analysis: Any = None
+        self._think = think
         self._steps: list[Step] = []
         self._expected: State | None = None
 
     def choose(self, view: State, limits: Limits) -> Step:
         if not (self._steps and view == self._expected and after(view, self._steps[0])):
-            self._steps = list(self._search(view, limits))
+            self.analysis = self._think(view, limits)
+            steps = getattr(self.analysis, "steps", self.analysis)
+            self._steps = list(steps) if isinstance(steps, list | tuple) and steps else [steps]
         step = self._steps.pop(0)
-        self._expected = after(view, step)
+        self._expected = after(view, step) if isinstance(step, Step) else None
         return step
+
+
+def follower_of(search: Any, depth: int | None = None) -> Follower:
+    deep = {} if depth is None else {"depth": depth}
+    return Follower(
+        lambda view, limits: search.search(
+            view, time_limit=limits.seconds, work=limits.work, seed=limits.seed, **deep
+        )
+    )
+
+
+def statistics_of(analysis: object) -> dict[str, Any]:
+    """The numbers that a search's answer has, and None for the others."""
+
+    def number(key: str) -> float | None:
+        value = getattr(analysis, key, None)
+        if not isinstance(value, Real) or not math.isfinite(value):
+            return None
+        return round(float(value), 4) if key in ("value", "lead") else max(0, int(float(value)))
+
+    keys = ("turns", "depth", "horizon", "nodes", "work", "simulations", "value", "lead")
+    return {key: number(key) for key in keys}

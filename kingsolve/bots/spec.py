@@ -1,10 +1,12 @@
 """Reading a bot's specification, such as ``mcts:time=0.5,turn=0.02`` or ``py=module.Class``."""
 
+import copy
+import inspect
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from kingsolve.bots.catalogue import KINDS, LIMITS, Reader
 from kingsolve.bots.fingerprint import (
@@ -15,10 +17,12 @@ from kingsolve.bots.fingerprint import (
     ignoring_changes,
     package_digest,
 )
-from kingsolve.bots.protocol import Bot
+from kingsolve.bots.protocol import Bot, Search, follower_of
 from kingsolve.formats.errors import fault
 from kingsolve.formats.values import read_value
 from kingsolve.game.text import show, unknown
+from kingsolve.search.expectimax import Expectimax
+from kingsolve.search.mcts import Mcts
 
 DEFAULT_TIME = 1.0
 TURN_PHASES = ("turn", "upkeep")  # the option "turn" limits these, and "time" the others
@@ -30,25 +34,40 @@ class BotSpec:
     """A bot with its limits and options. Its pickle has the value's weights, so a worker reads no file."""
 
     name: str
-    source: str | type[Bot]  # a key of KINDS, "py=module.Class", or the class itself
+    source: object  # a key of KINDS, "py=module.Class", or the user's class or object
     time: float | None = DEFAULT_TIME
     turn: float | None = DEFAULT_TIME
     work: int | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
+    has_limit: bool = False  # it was given a time or work
 
     @property
     def is_custom(self) -> bool:
-        return self.source not in KINDS
+        return not (isinstance(self.source, str) and self.source in KINDS)
+
+    def with_depth(self, depth: int) -> "BotSpec":
+        custom = self._custom()
+        if custom is None:
+            has_depth = "depth" in KINDS[str(self.source)].options
+        else:
+            has_depth = hasattr(custom, "search") and "depth" in inspect.signature(custom.search).parameters
+        if not has_depth:
+            raise fault(self.name, "depth", "this bot takes no depth; give it times or work")
+        return replace(self, options={**self.options, "depth": depth})
 
     def seconds(self, phase: str) -> float | None:
         return self.turn if phase in TURN_PHASES else self.time
 
     def make(self) -> Bot:
-        return (self._custom_class() or KINDS[str(self.source)].make)(**self.options)
+        """A new bot, which has learned nothing from other games."""
+        if (custom := self._custom()) is None:
+            return KINDS[str(self.source)].make(**self.options)
+        made = custom() if isinstance(custom, type) else copy.deepcopy(custom)
+        return cast(Bot, made if hasattr(made, "choose") else follower_of(made, self.options.get("depth")))
 
     def fingerprint(self) -> str | None:
         """Digest of the code and data that decide its play, or None for a bot that never changes."""
-        if custom := self._custom_class():
+        if (custom := self._custom()) is not None:
             return digest((build_digest(), full_fingerprint(custom)))
         if KINDS[str(self.source)].frozen:
             return None
@@ -57,13 +76,15 @@ class BotSpec:
 
     def ignoring_changes(self) -> AbstractContextManager[None]:
         """Keep the fingerprint constant, whatever data the bot changes inside the block."""
-        custom = self._custom_class()
-        return ignoring_changes(custom) if custom else nullcontext()
+        custom = self._custom()
+        return ignoring_changes(custom) if custom is not None else nullcontext()
 
     def code(self) -> tuple[str, str | None]:
         """Digests of the code that does not travel in its pickle: kingsolve's, and the user's."""
-        custom = self._custom_class()
-        return package_digest(), code_fingerprint(custom) if custom else None
+        custom = self._custom()
+        return package_digest(), code_fingerprint(
+            custom if isinstance(custom, type) else type(custom)
+        ) if custom is not None else None
 
     def check_code(self, expected: tuple[str, str | None]) -> None:
         """Raise unless this process has the code that ``code()`` found earlier, or in another process."""
@@ -76,31 +97,41 @@ class BotSpec:
             )
             raise fault(self.name, "", f"{cause}; use the same files everywhere, and restart the processes")
 
-    def _custom_class(self) -> type[Bot] | None:
+    def _custom(self) -> Any:
         if not isinstance(self.source, str):
             return self.source
         return _import_class(self.source) if self.is_custom else None
 
 
-def parse_bot(bot: str | type[Bot]) -> BotSpec:
-    """Parse a bot's name and options, or take its class, and check all that can be checked before a game."""
-    if isinstance(bot, type):
-        name = f"{_CUSTOM}{bot.__module__}.{bot.__qualname__}"
-        return BotSpec(name, _checked(bot, name))
-    if not isinstance(bot, str):
-        raise fault("bots", "", f"a bot is a name or a class, not {show(bot)}")
-    source, _, written = bot.partition(":")
-    if source.startswith(_CUSTOM):
-        _import_class(source)
-    elif source not in KINDS:
-        raise fault("bots", "", unknown(source, "a bot", [*KINDS, f"{_CUSTOM}module.Class"]))
-    options = _options(bot, written, {**LIMITS, **(KINDS[source].options if source in KINDS else {})})
+# A name with options, a class or an object; or a class or an object with its options, as in (Mcts(), "time=1").
+GivenBot = str | type[Bot] | type[Search] | Bot | Search | tuple[Any, str] | BotSpec
+
+
+def parse_bot(bot: GivenBot) -> BotSpec:
+    """Read a bot, and check all that can be checked before a game."""
+    if isinstance(bot, BotSpec):
+        return bot
+    source: object
+    if isinstance(bot, str):
+        name, (source, _, written) = str(bot), bot.partition(":")
+        if str(source).startswith(_CUSTOM):
+            _import_class(str(source))
+        elif source not in KINDS:
+            raise fault("bots", "", unknown(source, "a bot", [*KINDS, f"{_CUSTOM}module.Class"]))
+    else:
+        is_pair = isinstance(bot, tuple) and len(bot) == 2 and isinstance(bot[1], str)
+        source, written = cast(tuple[object, str], bot) if is_pair else (bot, "")
+        name = _name_of(source)
+        name += f"{',' if ':' in name else ':'}{written}" if written else ""
+    readers = KINDS[source].options if isinstance(source, str) and source in KINDS else {}
+    options = _options(name, written, {**LIMITS, **readers})
+    has_limit = not options.keys().isdisjoint(LIMITS)
     work = options.pop("work", None)
     time = options.pop("time", DEFAULT_TIME if work is None else None)
     turn = options.pop("turn", time)
     if "value" in options:  # read once, so that every game has the same weights on any machine
         options["value"] = read_value(options["value"])
-    entrant = BotSpec(str(bot), source, time, turn, work, options)
+    entrant = BotSpec(name, source, time, turn, work, options, has_limit)
     if not entrant.is_custom:
         entrant.make()  # so that a refused option is an error now, not a forfeit in every game
     return entrant
@@ -123,7 +154,7 @@ def _options(bot: str, written: str, readers: Mapping[str, Reader]) -> dict[str,
     return options
 
 
-def _import_class(source: str) -> type[Bot]:
+def _import_class(source: str) -> type:
     module, _, name = source.removeprefix(_CUSTOM).rpartition(".")
     if not module or not name:
         raise fault(source, "", f"your own bot is named as {_CUSTOM}module.Class")
@@ -137,7 +168,25 @@ def _import_class(source: str) -> type[Bot]:
     return _checked(classes[name], source)
 
 
-def _checked(bot: type[Bot], name: str) -> type[Bot]:
-    if not callable(getattr(bot, "choose", None)):
-        raise fault(name, "", "a bot needs the method choose(view, limits)")
+def _name_of(bot: object) -> str:
+    kind = bot if isinstance(bot, type) else type(bot)
+    name = f"{_CUSTOM}{kind.__module__}.{kind.__qualname__}"
+    if not isinstance(bot, type) and not (hasattr(bot, "choose") or hasattr(bot, "search")):
+        raise fault("bots", "", f"a bot is a name, a class or an object that plays, not {show(bot)}")
+    _checked(kind, name)
+    if isinstance(bot, Mcts | Expectimax):
+        return str(bot)
+    if not isinstance(bot, type):
+        try:
+            copy.deepcopy(bot)
+        except Exception as error:  # copying runs the user's code
+            raise fault(name, "", f"each game needs a copy of it, and copying fails: {error}") from None
+    return (
+        given if isinstance(given := getattr(bot, "name", None), str) and not isinstance(bot, type) else name
+    )
+
+
+def _checked(bot: type, name: str) -> type:
+    if not any(callable(getattr(bot, method, None)) for method in ("choose", "search")):
+        raise fault(name, "", "a bot needs the method choose(view, limits), or else search")
     return bot

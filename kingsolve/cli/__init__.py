@@ -19,7 +19,7 @@ from kingsolve.game.errors import KingsolveError
 # Each is a function in the module of the same name in commands/.
 COMMANDS = (
     *("new", "validate", "show", "check", "solve", "suggest", "evaluate", "apply", "play"),
-    *("puzzle", "arena", "bench", "fit", "engine", "schema"),
+    *("puzzle", "arena", "bench", "plot", "ladder", "fit", "engine", "schema"),
 )
 
 

@@ -76,6 +76,31 @@ def pairs(key: click.ParamType[Any], value: click.ParamType[Any]) -> Callable[..
     return parse
 
 
+def listed(flag: str, each: click.ParamType[Any], metavar: str = "N,...", **more: Any) -> Decorator:
+    """An option whose value is a list with commas."""
+
+    def parse(context: click.Context, option: click.Parameter, text: str | None) -> list[Any] | None:
+        return (
+            None
+            if text is None
+            else [each.convert(part.strip(), option, context) for part in text.split(",")]
+        )
+
+    return click.option(flag, metavar=metavar, callback=parse, **more)
+
+
+def budgets(times: str) -> Decorator:
+    return combine(
+        listed("--times", click.FLOAT, metavar="S,...", help=times),
+        listed("--work", click.FLOAT, help="Limits of work, in place of times."),
+        listed(
+            "--depths",
+            click.INT,
+            help="Depths in turns, in place of times. The time limit can cut them short.",
+        ),
+    )
+
+
 def is_forced() -> bool:
     """Whether the running command was given --force."""
     return bool(click.get_current_context().meta.get("kingsolve.force"))

@@ -120,6 +120,18 @@ def live_line(describe: Callable[[Any], str]) -> Iterator[Callable[[Any], None] 
         yield None if line.disable else lambda found: line.set_description_str(plain(describe(found)))
 
 
+@contextmanager
+def counter() -> Iterator[Callable[[int, int], None]]:
+    """An ``on_progress`` that draws a bar from the number done and the total."""
+    with progress_bar(bar_format="{l_bar}{bar}| {elapsed}", total=1) as bar:
+
+        def on_progress(done: int, total: int) -> None:
+            bar.total, bar.n = total, done
+            bar.refresh()
+
+        yield on_progress
+
+
 def terminal_style(color: bool | None = None) -> dict[str, Any]:
     """The keywords for drawing on standard output. ``color`` outranks NO_COLOR, as no-color.org asks."""
     is_terminal = sys.stdout.isatty()

@@ -23,6 +23,8 @@ from kingsolve.game.text import plain
 
 FilePath = str | os.PathLike[str]
 
+PLOT_MAKER = "kingsolve plot"
+
 _WIDTH = 110
 
 
@@ -187,7 +189,9 @@ def stored_keys(content: bytes, kind: str) -> dict[str, Any]:
 
 
 def _is_plot(content: bytes) -> bool:
-    """A Matplotlib PNG of the benchmark's size: 1,100 pixels wide, with 132 for titles and 275 a row."""
+    """It names its maker. One of 0.1.0 is a PNG 1,100 pixels wide, with 132 for titles and 275 a row."""
+    if re.search(rb"(Software\0|/Creator \(|<dc:title>)" + PLOT_MAKER.encode(), content):
+        return content.startswith((b"\x89PNG", b"%PDF", b"<?xml"))
     if not content.startswith(b"\x89PNG") or b"Software\0Matplotlib" not in content[24:200]:
         return False
     width, height = struct.unpack(">II", content[16:24])
@@ -195,7 +199,7 @@ def _is_plot(content: bytes) -> bool:
 
 
 def _is_match(content: bytes) -> bool:
-    return content.splitlines()[0] == _MATCH_COLUMNS or bool(stored_keys(content, "match"))
+    return content.startswith(_MATCH_COLUMNS) or bool(stored_keys(content, "match"))
 
 
 def _is_bench(content: bytes) -> bool:

@@ -3,11 +3,12 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from kingsolve._kernels.search.last_turn import LastTurn
 from kingsolve._kernels.search.root import Line, SearchRoot, SearchWorker
+from kingsolve.formats.values import DEFAULT_VALUE
 from kingsolve.game.arguments import check_count
 from kingsolve.game.board import Board
 from kingsolve.game.errors import BadInput
@@ -51,6 +52,20 @@ def line_of(problem: RoundProblem, plan: Plan) -> Line:
     return Line(problem.seat, [board.card_number[card] for card in plan.cards], first, moves[first:])
 
 
+def describe_search(
+    kind: str,
+    options: Mapping[str, object],
+    defaults: Mapping[str, object],
+    value: Value,
+    params: SearchParams,
+) -> str:
+    """A search as a bot's string, with the options that are not at their defaults."""
+    options = {**options, "value": value.name, **vars(params)}
+    defaults = {**defaults, "value": DEFAULT_VALUE, **vars(DEFAULT_PARAMS)}
+    changed = [f"{key}={str(each).lower()}" for key, each in options.items() if each != defaults[key]]
+    return f"{kind}:{','.join(changed)}" if changed else kind
+
+
 def check_depth(depth: object) -> int | None:
     return None if depth is None else check_count("depth", depth, GAME_TURNS)
 
@@ -78,6 +93,14 @@ def deciding_seat(state: State, player: int | str | None) -> int:
     return mover
 
 
+def view_to_move(state: State, seat: int) -> State:
+    """Planning is simultaneous, so the rivals before this seat can as well have laid their cards."""
+    view = state.view(seat)
+    while view.to_move != seat:
+        view.apply(Step("plan", card=UNKNOWN))
+    return view
+
+
 class Decision:
     """``whole_round`` asks for the rest of the seat's round, whoever is to move."""
 
@@ -97,7 +120,7 @@ class Decision:
         self.value, self.evaluator = value, evaluator_for(board_of(state), value)
         self.kernel = self.new_kernel()
         self.beam = 0
-        self.last_turn_work = 0
+        self.other_work = 0
 
     def new_kernel(self) -> SearchRoot:
         return SearchRoot(self.evaluator, vars(self.params), kernel_of(self.state), self.seat, self.single)
@@ -114,7 +137,7 @@ class Decision:
     @property
     def work_left(self) -> int | None:
         work = self.budget.work
-        return None if work is None else max(0, work - self.kernel.work - self.last_turn_work)
+        return None if work is None else max(0, work - self.kernel.work - self.other_work)
 
     def horizon(self, turns: int) -> int:
         return self.kernel.turns_played + min(turns, self.turns_left)
@@ -126,40 +149,47 @@ class Decision:
 
     def propose(self, most: int, share: float, width: int | None = None) -> None:
         """Find lines with a beam of this width, or else with ever wider ones in a share of the budget."""
+        for _ in self.proposals(most, share, width):
+            pass
+
+    def proposals(self, most: int, share: float, width: int | None = None) -> Iterator[int]:
+        """The same, pausing with the root's lines set after each beam."""
 
         def run(beam: int) -> bool:
             if lines := self.kernel.find_lines(self.seat, beam, most):
                 self.kernel.set_lines(lines)
+                self.beam = beam
             return bool(lines)
 
-        self.beam = self.widen(run, share, width)
+        return self.widen(run, share, width)
 
-    def widen(self, run: Callable[[int], bool], share: float, width: int | None = None) -> int:
-        """Run a beam of width 1 whatever the budget, then wider ones. Returns the last that finished."""
+    def widen(self, run: Callable[[int], bool], share: float, width: int | None = None) -> Iterator[int]:
+        """Run a beam of width 1 whatever the budget, then wider ones. Yields each width that finished."""
         kernel, budget = self.kernel, self.budget
-        started, first = time.monotonic(), kernel.work
         seconds = (budget.deadline - budget.started) * share
         work = math.inf if budget.work is None else budget.work * share
         if width is None and work == seconds == math.inf:
             width = _BEAM_WITHOUT_LIMITS
         kernel.limit(math.inf, None, bool)
-        run(1)
-        beam, cost, took = 1, max(1, kernel.work - first), time.monotonic() - started
-        while not self.single and not budget.spent:
-            left = min(budget.left, seconds - (time.monotonic() - started))
-            room = min(left / max(took, 1e-6), (work - (kernel.work - first)) / cost)
-            wider = width or int(min(MAX_BEAM, beam * min(0.9 * room, _GROWTH)))
-            if wider < 1.5 * beam:
-                break
+        beam, cost = 1, 0
+        while True:
             before, began = kernel.work, time.monotonic()
+            if not run(beam):
+                return
+            took, grew, cost = (
+                time.monotonic() - began,
+                kernel.work - before > cost,
+                max(1, kernel.work - before),
+            )
+            seconds, work = seconds - took, work - cost
+            yield beam
+            room = min(min(budget.left, seconds) / max(took, 1e-6), work / cost)
+            wider = width or int(min(MAX_BEAM, beam * min(0.9 * room, _GROWTH)))
+            # If the work did not grow, the beam already held every line.
+            if self.single or budget.spent or wider < 1.5 * beam or not grew:
+                return
+            beam = wider
             self.bind(kernel, self.work_left)
-            if not run(wider):
-                break
-            beam, grew = wider, kernel.work - before > cost
-            cost, took = kernel.work - before, time.monotonic() - began
-            if not grew:  # the beam already held every line
-                break
-        return beam
 
     def rest_of(self, earlier: Line | None) -> Line | None:
         """What is left of the line that the seat has followed, which a narrower beam might miss."""
@@ -200,7 +230,7 @@ class Decision:
             return None
         self.bind_share(solver)
         line = solver.best_line()
-        self.last_turn_work = solver.work
+        self.other_work = solver.work
         if line is None or not solver.to_the_end:
             return line and self.kernel.prepare(line, self.params.repair_beam, False, True)
         solver.limit(math.inf, None, bool)
@@ -217,6 +247,7 @@ class Decision:
             depth=depth,
             nodes=solver.nodes,
             work=solver.work,
+            horizon=self.turns_left,
             selective=() if solver.exact else ("rivals choose tiles and goods for their own result",),
             seconds=seconds,
             iterations=(Iteration(self.turns_left, depth, solver.nodes, seconds, True, best),),
@@ -227,7 +258,7 @@ class Decision:
 
     def option(self, line: Line, figures: Mapping[str, float], visits: int = 0) -> Option:
         value, score, lead, win = (figures[key] for key in ("utility", "score", "lead", "win"))
-        return Option(self.steps(line), value, score, lead, win, visits, line)
+        return Option(self.steps(line), value, score, lead, win, visits)
 
     def named(self, line: Iterable[tuple[int | None, dict[str, Any]]]) -> Variation:
         return tuple((seat, decode(board_of(self.state), fields)) for seat, fields in line)

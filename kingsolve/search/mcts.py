@@ -15,11 +15,11 @@ from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import check_count, seed_bits
 from kingsolve.game.errors import BadInput
 from kingsolve.game.state import State
-from kingsolve.game.value import Value
-from kingsolve.search.budget import MAX_THREADS, Budget
-from kingsolve.search.decision import Decision, budget_for, check_depth, deciding_seat
+from kingsolve.game.value import GAME_TURNS, Value
+from kingsolve.search.budget import MAX_THREADS
+from kingsolve.search.decision import Decision, budget_for, check_depth, deciding_seat, describe_search
 from kingsolve.search.params import SearchParams, check_params
-from kingsolve.search.results import Analysis, Option, kernel_line
+from kingsolve.search.results import Analysis, Option
 
 MAX_MEMORY = 65_536  # MiB
 
@@ -82,6 +82,25 @@ class Mcts:
             self, **dict(zip(("threads", "memory", "value", "playouts", "params"), kept, strict=False))
         )
 
+    def __deepcopy__(self, memo: object) -> "Mcts":
+        return Mcts(
+            threads=self._threads,
+            memory=self._memory,
+            value=self._value,
+            playouts=self._playouts,
+            params=self._params,
+        )
+
+    def __repr__(self) -> str:
+        options = {"threads": self._threads, "memory": self._memory, "playouts": self._playouts}
+        return describe_search(
+            "mcts",
+            options,
+            {"threads": 1, "memory": 128, "playouts": "purposeful"},
+            self._value,
+            self._params,
+        )
+
     def search(
         self,
         state: State | Source,
@@ -127,18 +146,19 @@ class Mcts:
             decision.include(solved)
             tallies = simulate(decision, trees, depth, seed)
             self._earlier = self._earlier if decision.single else decision.kernel.lines[tallies[0].line]
+            options = _options(decision, tallies)
+            end = GAME_TURNS if self._playouts == "random" else _horizon(decision, depth)
+            horizon = end - decision.kernel.turns_played
             return Analysis(
                 engine="mcts",
                 player=decision.seat,
-                options=_options(decision, tallies),
+                options=options,
                 line=decision.named(trees[0].principal_line(tallies[0].line)),
-                turns=max(tree.turns for tree in trees),
-                depth=max(tree.depth for tree in trees),
+                turns=max(min(1, horizon), *(tree.turns for tree in trees)),
+                depth=max(len(options[0].steps), *(tree.depth for tree in trees)),
+                horizon=horizon,
                 nodes=sum(tree.node_count for tree in trees),
-                work=decision.kernel.work
-                + decision.last_turn_work
-                + sum(tree.work for tree in trees)
-                - before,
+                work=decision.kernel.work + decision.other_work + sum(tree.work for tree in trees) - before,
                 selective=(
                     "lines from a beam",
                     f"the {params.tree_width} best turns at a decision",
@@ -174,15 +194,13 @@ def _horizon(decision: Decision, depth: int | None) -> int:
     return decision.horizon(depth) if depth else decision.round_end
 
 
-def simulate(
-    decision: Decision, trees: Sequence[Tree], depth: int | None, seed: int | None, evenly: bool = False
-) -> list[Tally]:
+def simulate(decision: Decision, trees: Sequence[Tree], depth: int | None, seed: int | None) -> list[Tally]:
     """Spend the rest of the budget on the decision's lines. Returns those tried, the best first."""
     bits, work = seed_bits(seed), decision.work_left
     for i, tree in enumerate(trees):
         tree.set_root(decision.kernel, _horizon(decision, depth), (bits + (i << 48)) % 2**64)
         decision.bind(tree, None if work is None else work // len(trees))
-    _run_together(trees, evenly)
+    _run_together(trees)
     tallies = [Tally(line, Counter()) for line in range(len(trees[0].results()))]
     for tree in trees:
         for tally, sums in zip(tallies, tree.results(), strict=True):
@@ -193,14 +211,14 @@ def simulate(
     return sorted(tried, key=lambda tally: (tally.visits < enough, -tally.mean("utility")))
 
 
-def _run_together(trees: Sequence[Tree], evenly: bool) -> None:
+def _run_together(trees: Sequence[Tree]) -> None:
     if len(trees) == 1:
-        trees[0].run(evenly)
+        trees[0].run()
         return
     with ThreadPoolExecutor(len(trees) - 1, "kingsolve-mcts") as pool:
-        others = [pool.submit(tree.run, evenly) for tree in trees[1:]]
+        others = [pool.submit(tree.run) for tree in trees[1:]]
         try:
-            trees[0].run(evenly)
+            trees[0].run()
         except BaseException:
             for tree in trees:
                 tree.halt()
@@ -214,13 +232,3 @@ def _options(decision: Decision, tallies: Sequence[Tally]) -> tuple[Option, ...]
     return tuple(
         decision.option(lines[t.line], {key: t.mean(key) for key in t.sums}, t.visits) for t in tallies
     )
-
-
-def compare(
-    state: State, player: int, options: Sequence[Option], work: int, seed: int = 0
-) -> tuple[Option, ...]:
-    """Up to 48 options that searches gave for this decision, valued anew with equal effort, in order."""
-    decision = Decision(state, player, read_value(None), Budget(None, work))
-    decision.kernel.set_lines([kernel_line(option) for option in options])
-    tallies = simulate(decision, new_trees(decision, 1), None, seed, evenly=True)
-    return _options(decision, sorted(tallies, key=lambda tally: tally.line))

@@ -27,7 +27,6 @@ class Option:
     lead: float
     win_chance: float
     visits: int = 0
-    _line: Any = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The same as JSON's types."""
@@ -35,11 +34,6 @@ class Option:
             key: getattr(self, key) for key in ("value", "expected_score", "lead", "win_chance", "visits")
         }
         return {"steps": [step.to_dict() for step in self.steps]} | figures
-
-
-def kernel_line(option: Option) -> Any:
-    """The whole line behind an option, as the kernels take it."""
-    return option._line
 
 
 @dataclass(frozen=True)
@@ -76,15 +70,16 @@ class Analysis:
         player: The seat that decides.
         options: The ways to decide, the best first.
         line: The principal variation, as (seat, step). The seat is None for chance.
-        turns: The depth reached, in turns of all the players.
-        depth: The depth reached, in steps.
+        turns: The depth of the tree: the turns ahead, of all the players, in which moves were compared.
+        depth: The same in steps.
         nodes: Nodes searched, or in MCTS's trees.
         work: Positions valued or visited, as the ``work`` limit counts them.
         selective: Each way in which the search left out part of the game tree.
         seconds: The time taken.
         simulations: MCTS's simulations.
         reused: MCTS's nodes that were kept from the search before.
-        iterations: Expectimax's result at each depth.
+        iterations: Expectimax's result at each depth, when it first reached it.
+        horizon: The turns ahead at which positions were evaluated. MCTS's playouts go on beyond its tree.
     """
 
     engine: str
@@ -100,6 +95,7 @@ class Analysis:
     simulations: int = 0
     reused: int = 0
     iterations: tuple[Iteration, ...] = ()
+    horizon: int = 0
 
     @property
     def best(self) -> Option:
@@ -110,6 +106,11 @@ class Analysis:
     def steps(self) -> tuple[Step, ...]:
         """The best option's steps."""
         return self.best.steps
+
+    @property
+    def lead(self) -> float:
+        """The best option's expected final lead."""
+        return self.best.lead
 
     @property
     def value(self) -> float:

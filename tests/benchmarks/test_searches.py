@@ -3,8 +3,8 @@
 import pytest
 
 import kingsolve
-from kingsolve.lab.bench.searches import BEAM, simulations, with_candidates
-from kingsolve.lab.bench.suite import SUITE, Suite
+from kingsolve.lab.bench.positions import SUITE, Suite
+from kingsolve.lab.bench.solvers import BEAM, simulations, with_candidates
 from kingsolve.search.budget import Budget
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts

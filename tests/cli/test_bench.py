@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import kingsolve
-from kingsolve.lab.bench.suite import SUITE
+from kingsolve.lab.bench.positions import SUITE
 
 BRIEFLY = ("bench", "--seconds", 0.004)
 FIXED_KEYS = {"position", "engine", "depth", "turns", "nodes", "seconds", "value", "complete"}

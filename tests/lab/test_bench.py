@@ -9,9 +9,9 @@ import kingsolve
 from kingsolve.lab import benchmark
 from kingsolve.lab.bench.compare import compare_runs, read_run
 from kingsolve.lab.bench.plots import draw
+from kingsolve.lab.bench.positions import SUITE, Suite
 from kingsolve.lab.bench.referee import PROVED, Ruling, judge
-from kingsolve.lab.bench.searches import budget_row, depth_rows, measure_bounds, signatures
-from kingsolve.lab.bench.suite import SUITE, Suite
+from kingsolve.lab.bench.solvers import budget_row, depth_rows, measure_bounds, signatures
 from kingsolve.search.mcts import Mcts
 from kingsolve.search.results import Analysis, Iteration, Option
 

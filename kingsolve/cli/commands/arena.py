@@ -52,13 +52,18 @@ def _win_rates(context: click.Context, option: click.Parameter, text: str | None
     callback=options.output_file("match", ".json", ".csv"),
     help="Also write the result, as .json or .csv. It may replace a match's result.",
 )
+@click.option(
+    "--by", type=click.Choice(["seat", "character"]), multiple=True, help="Also print the results by this."
+)
 @options.force
 @options.as_json
-def arena(jobs: int, scheduler: str | None, output: str | None, as_json: bool, **settings: Any) -> int:
+def arena(
+    jobs: int, scheduler: str | None, output: str | None, by: tuple[str, ...], as_json: bool, **settings: Any
+) -> int:
     """Play a match between bots.
 
-    It prints win rates with intervals, Elo, scores, forfeits, the time used and the seed. Ctrl-C prints the
-    result so far.
+    It prints win rates, Elo and margins in points with intervals, scores, the depth reached (the tree's, of the
+    horizon, in turns), forfeits, the time used and the seed. Ctrl-C prints the result so far.
 
     A bot is random, greedy, cpsat, mcts, expectimax, best or py=module.Class, with options after a colon:
     time is the most seconds for a round's planning, turn for a turn; work is a limit that reads no clock.
@@ -98,5 +103,5 @@ def arena(jobs: int, scheduler: str | None, output: str | None, as_json: bool, *
         elif output is not None:
             write_file(match.to_dict(), output)
     finally:
-        answer(as_json, match.to_dict(), str(match))
+        answer(as_json, match.to_dict(), "\n\n".join([str(match), *map(match.table_text, by)]))
     return status

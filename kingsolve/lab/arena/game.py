@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import Field
 
 from kingsolve.bots.builtin import RandomBot
-from kingsolve.bots.protocol import Bot, Limits, playable
+from kingsolve.bots.protocol import Bot, Limits, playable, statistics_of
 from kingsolve.bots.spec import TURN_PHASES, BotSpec
 from kingsolve.formats.errors import Strict
 from kingsolve.formats.records import Forfeit
@@ -52,12 +52,26 @@ class TimeUsed(Strict):
         return cls(count=len(seconds), total=round(sum(seconds), 6), worst=round(max(seconds, default=0), 6))
 
 
+class Depths(Strict):
+    """Sums over a bot's searches, of the tree's depth and the horizon in turns, and of those cut short."""
+
+    searches: Count = 0
+    turns: Count = 0
+    horizon: Count = 0
+    cut_short: Count = 0
+
+    def plus(self, other: "Depths | None") -> "Depths":
+        return Depths(**{key: value + getattr(other, key, 0) for key, value in vars(self).items()})
+
+
 class SeatResult(Strict):
     bot: Count  # the index in the match's list of bots
     score: Count
     forfeit: Forfeit | None
     planning: TimeUsed
     turns: TimeUsed
+    character: str | None = None
+    depths: Depths | None = None  # if the bot reports them
 
 
 class _Overrun(Exception):
@@ -70,6 +84,7 @@ class Seat:
         self._seeds = random.Random(seed)
         self._spent: dict[tuple[object, ...], float] = {}  # seconds on the clock of each planning and turn
         self.forfeit: Forfeit | None = None
+        self._depths, self._analysis = Depths(), None
         try:
             self._bot: Bot = self._call(entrant.make, START_UP + grace)
         except _Overrun:
@@ -90,10 +105,18 @@ class Seat:
         state.apply(step := RandomBot().choose(state, Limits(seed=seed)))
         return step
 
-    def result(self, bot: int, score: int) -> SeatResult:
+    def result(self, bot: int, score: int, character: str | None) -> SeatResult:
         planning = TimeUsed.of([seconds for (is_turn, *_), seconds in self._spent.items() if not is_turn])
         turns = TimeUsed.of([seconds for (is_turn, *_), seconds in self._spent.items() if is_turn])
-        return SeatResult(bot=bot, score=score, forfeit=self.forfeit, planning=planning, turns=turns)
+        return SeatResult(
+            bot=bot,
+            score=score,
+            forfeit=self.forfeit,
+            planning=planning,
+            turns=turns,
+            character=character,
+            depths=self._depths if self._depths.searches else None,
+        )
 
     def _ask(self, state: State, seat: int, seed: int) -> object:
         position = state.position
@@ -110,6 +133,7 @@ class Seat:
             answer = self._call(lambda: self._bot.choose(view, limits), timeout)
             if timeout is not None and time.perf_counter() - started > timeout:
                 raise _Overrun
+            self._count_search()
             return answer
         except _Overrun:
             what = "a turn" if is_turn else "planning"
@@ -120,6 +144,15 @@ class Seat:
         finally:
             self._spent[clock] = spent + time.perf_counter() - started
         return None
+
+    def _count_search(self) -> None:
+        before, self._analysis = self._analysis, getattr(self._bot, "analysis", None)
+        if self._analysis is not before and (figures := statistics_of(self._analysis))["turns"] is not None:
+            cut_short = not all(each.complete for each in getattr(self._analysis, "iterations", ()))
+            turns, horizon = figures["turns"], figures["horizon"] or figures["turns"]
+            self._depths = self._depths.plus(
+                Depths(searches=1, turns=turns, horizon=horizon, cut_short=int(cut_short))
+            )
 
     def _call(self, function: Callable[[], Result], timeout: float | None) -> Result:
         """Call a user's bot in a daemon thread, and abandon the thread after ``timeout`` seconds."""
@@ -209,7 +242,10 @@ class MatchConfig:
                 [step] = streams[kind].choices(outcomes, odds)
                 state.apply(step)
             steps.append(step.to_dict())
-        results = [seat.result(*result) for seat, *result in zip(seats, bots, state.scores(), strict=True)]
+        results = [
+            seat.result(bot, score, player.character)
+            for seat, bot, score, player in zip(seats, bots, state.scores(), state.players, strict=True)
+        ]
         return GameResult(game=game, seats=results, steps=steps)
 
     def to_dict(self) -> dict[str, Any]:

@@ -3,15 +3,28 @@
 import math
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
 from kingsolve.formats.write import dumps_csv
-from kingsolve.game.text import align_columns, plain
-from kingsolve.lab.arena.game import GameResult, SeatResult, TimeUsed
+from kingsolve.game.errors import BadInput
+from kingsolve.game.text import align_columns, plain, unknown
+from kingsolve.lab.arena.game import Depths, GameResult
+from kingsolve.lab.statistics import Interval, interval, with_interval
 
 MATCH_FORMAT = "kingsolve-match/1"
-_HEADINGS = ("Bot", "Wins (95%)", "Elo (95%)", "Score", "Forfeits", "Planning s (worst)", "Turn s (worst)")
+_HEADINGS = (
+    "Bot",
+    "Wins (95%)",
+    "Elo (95%)",
+    "Margin (95%)",
+    "Score",
+    "Depth",
+    "Forfeits",
+    "Planning s (worst)",
+    "Turn s (worst)",
+)
+_SPLITS = ("seat", "character")
 _FORFEITS_SHOWN = 5
 _Z = NormalDist().inv_cdf(0.975)
 _SPRT_ERROR = 0.05  # the risk of each kind of error
@@ -50,6 +63,27 @@ class Sprt:
         return "high" if llr > 0 else "low"
 
 
+class Margins(NamedTuple):
+    """A bot's score less its best rival's, averaged over each deal, so that the deal's luck cancels."""
+
+    deals: int = 0
+    total: float = 0.0
+    squares: float = 0.0
+    pending: tuple[int, ...] = ()  # of the deal under way
+
+    def plus(self, margin: int, players: int) -> "Margins":
+        if len(pending := (*self.pending, margin)) < players:
+            return self._replace(pending=pending)
+        mean = fmean(pending)
+        return Margins(self.deals + 1, self.total + mean, self.squares + mean**2)
+
+    def interval(self) -> Interval:
+        if not self.deals:
+            return Interval(fmean(self.pending), None, None)
+        variance = max(0.0, self.squares - self.total**2 / self.deals) / max(1, self.deals - 1)
+        return interval(self.total / self.deals, math.sqrt(variance), self.deals)
+
+
 class Totals(NamedTuple):
     """One bot's running totals, so that a long match need not keep its games."""
 
@@ -57,14 +91,31 @@ class Totals(NamedTuple):
     wins: float = 0.0
     score: int = 0
     forfeits: int = 0
-    planning: TimeUsed = TimeUsed.of(())
-    turns: TimeUsed = TimeUsed.of(())
+    planning: Times = Times()
+    turns: Times = Times()
+    margins: Margins = Margins()
+    depths: Depths = Depths()
+    splits: tuple[tuple[tuple[str, int | str], tuple[int, float, int]], ...] = ()  # games, wins and score
 
-    def plus(self, seat: SeatResult, win_share: float) -> "Totals":
-        score = self.score + (0 if seat.forfeit else seat.score)
-        forfeits = self.forfeits + (seat.forfeit is not None)
-        times = self.planning.plus(seat.planning), self.turns.plus(seat.turns)
-        return Totals(self.name, self.wins + win_share, score, forfeits, *times)
+    def plus(self, result: GameResult, place: int) -> "Totals":
+        seat, scores = result.seats[place], [0 if each.forfeit else each.score for each in result.seats]
+        score, win_share = scores.pop(place), result.win_share(seat.bot)
+        splits = dict(self.splits)
+        keys: list[tuple[str, int | str]] = [("seat", place)]
+        for key in [*keys, ("character", seat.character)] if seat.character else keys:
+            games, wins, total = splits.get(key, (0, 0.0, 0))
+            splits[key] = games + 1, wins + win_share, total + score
+        return Totals(
+            self.name,
+            self.wins + win_share,
+            self.score + score,
+            self.forfeits + (seat.forfeit is not None),
+            self.planning.plus(seat.planning),
+            self.turns.plus(seat.turns),
+            self.margins.plus(score - max(scores), len(result.seats)),
+            self.depths.plus(seat.depths),
+            tuple(splits.items()),
+        )
 
 
 @dataclass(frozen=True)
@@ -86,6 +137,12 @@ class Rating:
         planning_worst: The most seconds used under one ``time`` limit.
         turn_mean: The mean wall-clock seconds used under each ``turn`` limit.
         turn_worst: The most seconds used under one ``turn`` limit.
+        margin: The mean of its score less its best rival's, over whole deals.
+        margin_low: The lower end of its 95% interval, with each deal as one observation; None for one deal.
+        margin_high: Its upper end.
+        depth: The mean depth of its searches' trees, in turns, or None if the bot reports none.
+        horizon: The mean turns ahead at which they evaluated positions.
+        cut_short: The share of its searches in which the limit cut a depth short.
     """
 
     name: str
@@ -102,6 +159,12 @@ class Rating:
     planning_worst: float
     turn_mean: float
     turn_worst: float
+    margin: float
+    margin_low: float | None
+    margin_high: float | None
+    depth: float | None
+    horizon: float | None
+    cut_short: float | None
 
 
 @dataclass(frozen=True)
@@ -137,7 +200,43 @@ class Match:
         lead, least, most = (elo(rate, len(self._totals)) for rate in rates)
         mean_score = bot.score / self.games
         times = (*bot.planning.mean_and_worst(), *bot.turns.mean_and_worst())
-        return Rating(bot.name, *rates, mean_score, bot.wins, lead, least, most, bot.forfeits, *times)
+        sums = bot.depths
+        depth, horizon, cut = (
+            round(each / sums.searches, 2) if sums.searches else None
+            for each in (sums.turns, sums.horizon, sums.cut_short)
+        )
+        figures = (*rates, mean_score, bot.wins, lead, least, most, bot.forfeits, *times)
+        return Rating(bot.name, *figures, *bot.margins.interval(), depth, horizon, cut)
+
+    def table(self, by: str) -> list[dict[str, Any]]:
+        """Each bot's results by seat or by character: its games, win rate with interval, and mean score.
+
+        Args:
+            by: ``"seat"`` or ``"character"``.
+        """
+        if by not in _SPLITS:
+            raise BadInput(f"by: {unknown(by, 'a way to split a match', _SPLITS)}")
+        rows = []
+        for number, bot in enumerate(self._totals):
+            for (_, key), (games, wins, score) in sorted(split for split in bot.splits if split[0][0] == by):
+                rates = dict(
+                    zip(("win_rate", "low", "high"), (wins / games, *wilson(wins, games)), strict=True)
+                )
+                rows.append({"bot": number, by: key, "games": games, **rates, "mean_score": score / games})
+        return rows
+
+    def table_text(self, by: str) -> str:
+        """The same as the command prints it.
+
+        Args:
+            by: ``"seat"`` or ``"character"``.
+        """
+        cells = [("Bot", by.title(), "Games", "Wins (95%)", "Score")]
+        for row in self.table(by):
+            wins = with_interval(row["win_rate"], row["low"], row["high"], ".0%")
+            name, key = plain(self.bots[row["bot"]].name), plain(str(row[by]))
+            cells.append((name, key, str(row["games"]), wins, f"{row['mean_score']:.1f}"))
+        return "\n".join(align_columns(cells))
 
     def _forfeits(self) -> list[dict[str, Any]]:
         return [dict(one) for one in self._all_forfeits if one["game"] < self.games]
@@ -150,6 +249,7 @@ class Match:
             "seed": self.seed,
             "bots": [asdict(bot) for bot in self.bots],
             "forfeits": self._forfeits(),
+            **{f"by_{by}": self.table(by) for by in _SPLITS},
         }
         if self._sprt:
             llr = self._sprt.llr(self.bots[0].wins, self.games)
@@ -158,7 +258,9 @@ class Match:
 
     def to_csv(self) -> str:
         """The result as CSV: a row for each bot, with the fields of ``Rating`` and ``games``."""
-        return dumps_csv([asdict(bot) | {"games": self.games} for bot in self.bots])
+        rows = [[*asdict(bot).items()] for bot in self.bots]
+        at = [key for key, _ in rows[0]].index("margin")  # scripts may read the earlier columns by position
+        return dumps_csv([dict([*row[:at], ("games", self.games), *row[at:]]) for row in rows])
 
     def __str__(self) -> str:
         lines = [f"{self.games} game{'s' * (self.games != 1)}, seed {self.seed}"]
@@ -180,8 +282,8 @@ class Match:
 def after_game(match: Match, result: GameResult) -> Match:
     """Count the next game into a match's latest result. Earlier results do not change."""
     totals = list(match._totals)
-    for seat in result.seats:
-        totals[seat.bot] = totals[seat.bot].plus(seat, result.win_share(seat.bot))
+    for place, seat in enumerate(result.seats):
+        totals[seat.bot] = totals[seat.bot].plus(result, place)
         if seat.forfeit:
             match._all_forfeits.append({"game": result.game, "bot": seat.bot, **seat.forfeit.model_dump()})
     return Match(match.seed, tuple(totals), match._sprt, match.games + 1, match._all_forfeits)
@@ -195,7 +297,9 @@ def _row(bot: Rating) -> tuple[str, ...]:
         plain(bot.name),
         f"{bot.win_rate:.1%} ({bot.low:.1%} to {bot.high:.1%})",
         f"{lead(bot.elo, bot.win_rate)} ({lead(bot.elo_low, bot.low)} to {lead(bot.elo_high, bot.high)})",
+        with_interval(bot.margin, bot.margin_low, bot.margin_high, "+.1f"),
         f"{bot.mean_score:.1f}",
+        "" if bot.depth is None else f"{bot.depth:.1f} of {bot.horizon:.1f}",
         str(bot.forfeits),
         f"{bot.planning_mean:.3f} ({bot.planning_worst:.3f})",
         f"{bot.turn_mean:.3f} ({bot.turn_worst:.3f})",

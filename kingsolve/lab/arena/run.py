@@ -14,8 +14,7 @@ from typing import Any
 import numpy as np
 
 from kingsolve.bots.catalogue import MAX_SECONDS
-from kingsolve.bots.protocol import Bot
-from kingsolve.bots.spec import parse_bot
+from kingsolve.bots.spec import GivenBot, parse_bot
 from kingsolve.formats.read import Source, check_path
 from kingsolve.formats.states import new_game
 from kingsolve.game.arguments import check_callback, check_count, check_executor, check_flag, seed_bits
@@ -32,7 +31,7 @@ _MAX_PENDING = 512  # games submitted to an executor and not yet finished
 
 
 def arena(
-    bots: Sequence[str | type[Bot]],
+    bots: Sequence[GivenBot],
     games: int = 100,
     *,
     seed: int | None = None,
@@ -52,7 +51,8 @@ def arena(
     """Play a match with a seat for each bot. Each deal is played once in every rotation of the seats.
 
     Args:
-        bots: 2 to 7 bots, each a name with options, such as ``"mcts:time=0.5"``, or your own class.
+        bots: 2 to 7 bots, each a name with options, such as ``"mcts:time=0.5"``, or a class or an object
+            with ``choose`` or ``search``. A pair gives such a bot limits: ``(Mcts(threads=2), "time=0.5")``.
         games: The number of games. Make it a multiple of the number of bots for equal seating.
         seed: The same seed deals the same games. By default the journal's, or else a new one.
         standard: Play the standard game, with teams and characters, instead of the basic game.

@@ -1,6 +1,8 @@
 """Measuring the kernels' speed, against memcpy and OpenSpiel's C++ hearts."""
 
+import random
 import time
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -17,6 +19,7 @@ from kingsolve.game.state import kernel_of
 Result = TypeVar("Result")
 
 _SEED = 1
+_YARDSTICK_TEXT = bytes(random.Random(_SEED).choices(range(16), k=16_000))
 
 
 class Timing(NamedTuple):
@@ -44,6 +47,7 @@ def measure_kernels(
     timers: dict[str, Timer] = {
         "copy": partial(_time_loop, partial(speed.copy_states, game)),
         "memcpy": partial(_time_loop, partial(speed.copy_bytes, game.size)),
+        "yardstick": time_yardstick,
         "hash": partial(_time_loop, partial(speed.hash_states, game)),
         "playout": partial(_time_playouts, kernel_of(start(setup=False))),
     }
@@ -52,7 +56,9 @@ def measure_kernels(
     if find_spec("pyspiel"):
         timers["hearts"] = time_hearts
     setting = {"players": len(state.players), "map": state.map.name, "hexes": len(state.map.hexes)}
-    return setting | {"state_bytes": game.size} | speed_figures(best_timings(timers, trials, seconds))
+    best = best_timings(timers, trials, seconds)
+    yardstick = round(best["yardstick"].seconds / best["yardstick"].repeats, 7)
+    return setting | {"state_bytes": game.size, "kernels_yardstick": yardstick} | speed_figures(best)
 
 
 def best_timings(timers: Mapping[str, Timer], trials: int, seconds: float) -> dict[str, Timing]:
@@ -92,6 +98,11 @@ def _time_loop(kernel: Callable[[int], object], repeats: int) -> Timing:
 def _time_playouts(start: Game, games: int) -> Timing:
     seconds, (moves, _) = timed(lambda: speed.playouts(start, games, _SEED))
     return Timing(seconds, games, moves)
+
+
+def time_yardstick(repeats: int) -> Timing:
+    """A fixed task with none of kingsolve's code, which shows how fast the machine is just now."""
+    return Timing(timed(lambda: [zlib.compress(_YARDSTICK_TEXT) for _ in range(repeats)])[0], repeats)
 
 
 def time_hearts(games: int) -> Timing:

@@ -1,68 +1,90 @@
-"""The points that a game search's choice loses, to the proved optimum or else to a much longer search."""
+"""The referee: the points that a choice loses, exactly or by a far longer search of the advice."""
 
+import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, NamedTuple
 
-from kingsolve._kernels.search import expectimax as kernels
-from kingsolve.game.step import Step
-from kingsolve.lab.bench.suite import Case
+from pydantic import Field, ValidationError
+
+from kingsolve.advice.choices import worth_of
+from kingsolve.advice.planner import Planner, Request
+from kingsolve.bots.fingerprint import build_digest, digest
+from kingsolve.formats.errors import Strict
+from kingsolve.formats.write import write_atomic
+from kingsolve.game.errors import BadInput
+from kingsolve.lab.bench.engines import Choice
+from kingsolve.lab.bench.positions import Case, Row
 from kingsolve.search.budget import Budget
-from kingsolve.search.expectimax import TABLE_SLOTS, Expectimax
-from kingsolve.search.mcts import Mcts, compare
-from kingsolve.search.params import MAX_LINES
-from kingsolve.search.results import Option, kernel_line
 
-LONGER = 8  # a reference's time, over that of the longest search that it judges
+LONGER = 8  # the referee's budget, over the largest that it judges
 PROVED = "proved optimum"
 
-_SEED = 0  # no judged search has it
-_WORK_PER_SECOND = 4_000_000  # of the judged search, for valuing the choices anew
+_SEED = 2**63  # far from those of the engines
+_OWN_CHOICES = 4
 
-Choice = tuple[Step, ...]
+_Points = Annotated[float, Field(allow_inf_nan=False)]
 
 
-class Ruling(NamedTuple):
+class Verdicts(Strict):
+    """One position's file in the cache: each choice's lead and error, and the lead of the referee's own."""
+
     reference: str
-    lost: dict[Choice, float]
+    best: _Points
+    choices: dict[str, list[_Points]]
 
 
-def judge(case: Case, options: Sequence[Option], seconds: float) -> Ruling:
-    """``seconds`` is the time of the longest search among those that gave the options."""
-    return _by_proof(case, options, seconds) or _by_longer_search(case, options, seconds)
+class Referee(NamedTuple):
+    work: int
+    cache: Path | None
+
+    @property
+    def name(self) -> str:
+        return f"evaluate_plan with {self.work:,} work"
+
+    def judge(self, case: Case, choices: Sequence[Choice]) -> list[Row]:
+        """For each choice: the lead that it loses to the best of these and of the referee's own."""
+        key = digest((build_digest(), self.work, case.to_dict()["digest"]))
+        file = self.cache and self.cache / f"verdicts-{key}.json"
+        verdicts = _read(file) if file else None
+        if verdicts is None or not all(_key(choice) in verdicts.choices for choice in choices):
+            verdicts = self._search(case, choices, verdicts.choices if verdicts else {})
+            with suppress(OSError, BadInput):  # without a cache, the next run only takes longer
+                if file:
+                    file.parent.mkdir(parents=True, exist_ok=True)
+                    write_atomic(verdicts.model_dump_json(), file)
+        found = [verdicts.choices[_key(choice)] for choice in choices]
+        best = max(verdicts.best, *(lead for lead, _ in found))
+        return [
+            {
+                "points_lost": round(best - lead, 2),
+                "points_lost_error": round(error, 2),
+                "reference": verdicts.reference,
+            }
+            for lead, error in found
+        ]
+
+    def _search(self, case: Case, choices: Sequence[Choice], known: dict[str, list[float]]) -> Verdicts:
+        """The search repeats exactly, so a verdict does not depend on which others were asked with it."""
+        search = Planner().run(
+            Request(case.state, case.seat, best=_OWN_CHOICES), Budget(None, self.work), _SEED
+        )
+        own = [search.decision.steps(each.line) for each in search.ranking.estimates]
+        worths = dict(known)
+        for choice in (*own, *choices):
+            if _key(choice) not in worths:
+                worths[_key(choice)] = [*map(float, worth_of(search, choice))]
+        best = max(worths[_key(choice)][0] for choice in own)
+        return Verdicts(reference=PROVED if search.ranking.exact else self.name, best=best, choices=worths)
 
 
-def _by_proof(case: Case, options: Sequence[Option], seconds: float) -> Ruling | None:
-    """In the game's last turn no card is hidden, and every step of every player can be searched."""
-    decision = case.decision(Budget(LONGER * seconds))
-    if case.state.phase != "turn" or decision.turns_left != 1:
-        return None
-    exact = Expectimax(lines=None, width=None, rival_width=None, cards=None)
-    optimum = exact.search(case.state, time_limit=decision.budget.left)
-    if optimum.selective or not optimum.iterations[-1].complete:
-        return None
-    choices = {option.steps: kernel_line(option) for option in options}
-    decision.kernel.set_lines(list(choices.values()))
-    kernel = kernels.Expectimax(decision.kernel, 0, 0, 0, True, TABLE_SLOTS)
-    decision.bind(kernel, None)
-    lost = {}
-    for line, steps in enumerate(choices):
-        if (found := kernel.deepen(decision.horizon(1), [line])) is None:
-            return None
-        # The optimum is that of the utility, which can give up a little lead for a safer win.
-        lost[steps] = max(0.0, optimum.best.lead - found[1]["lead"])
-    return Ruling(PROVED, lost)
+def _key(choice: Choice) -> str:
+    return json.dumps([step.to_dict() for step in choice], sort_keys=True)
 
 
-def _by_longer_search(case: Case, options: Sequence[Option], seconds: float) -> Ruling:
-    longer = Mcts().search(case.state, time_limit=LONGER * seconds, seed=_SEED)
-    choices = {option.steps: option for option in (longer.best, *options)}
-    # A choice commits only to its steps, so it is worth the best line that any search found after them.
-    follow_ups = [option for option in (*longer.options, *options) if option.steps in choices]
-    lines = {kernel_line(option).key: option for option in (*choices.values(), *follow_ups)}
-    work = max(1, round(seconds * _WORK_PER_SECOND))
-    asked = list(lines.values())[:MAX_LINES]
-    leads: dict[Choice, float] = {}
-    for option, valued in zip(asked, compare(case.state, case.seat, asked, work, _SEED), strict=True):
-        leads[option.steps] = max(valued.lead, leads.get(option.steps, valued.lead))
-    best = max(leads.values())
-    return Ruling(f"mcts for {LONGER * seconds:g} s", {steps: best - lead for steps, lead in leads.items()})
+def _read(file: Path) -> Verdicts | None:
+    with suppress(OSError, ValidationError):
+        verdicts = Verdicts.model_validate_json(file.read_bytes())
+        return verdicts if all(len(pair) == 2 for pair in verdicts.choices.values()) else None
+    return None

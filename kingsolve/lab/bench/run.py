@@ -15,8 +15,8 @@ from kingsolve.game.state import State
 from kingsolve.game.text import show, unknown
 from kingsolve.lab.bench.compare import compare_runs, read_run
 from kingsolve.lab.bench.kernels import measure_kernels
-from kingsolve.lab.bench.searches import measure_bounds, measure_depths, measure_simulations, signatures
-from kingsolve.lab.bench.suite import SUITE, Case, Row, Suite
+from kingsolve.lab.bench.positions import SUITE, Case, Row, Suite
+from kingsolve.lab.bench.solvers import measure_bounds, measure_depths, measure_simulations, signatures
 
 FORMAT = "kingsolve-bench/1"
 PARTS = ("kernels", "threads", "signature", "expectimax", "mcts", "search", "cpsat")

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from kingsolve.formats.write import dumps_csv
 from kingsolve.game.text import align_columns, plain
-from kingsolve.lab.bench.suite import SUITE, Row
+from kingsolve.lab.bench.positions import SUITE, Row
 
 # The figure, what it is called, how it is written, and the key of its ratio to a baseline.
 _KERNELS = (

@@ -1,0 +1,123 @@
+"""Timing engines on positions: the rows of ``depth_vs_time``."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from kingsolve.bots.protocol import Bot, Limits, playable, statistics_of
+from kingsolve.bots.spec import BotSpec
+from kingsolve.formats.errors import fault
+from kingsolve.game.errors import KingsolveError
+from kingsolve.game.names import TURNS
+from kingsolve.game.state import kernel_of
+from kingsolve.game.step import Step
+from kingsolve.lab.bench.kernels import time_yardstick
+from kingsolve.lab.bench.positions import Case, Row
+from kingsolve.notation.syntax import write_step
+from kingsolve.search.budget import Budget
+
+Choice = tuple[Step, ...]
+
+
+class Effort(NamedTuple):
+    unit: str  # "seconds", "work" or "depth"
+    budget: float
+
+
+class Trial(NamedTuple):
+    choice: Choice
+    row: Row
+
+
+def efforts_for(engine: BotSpec, efforts: Sequence[Effort]) -> Sequence[Effort]:
+    """An engine that names its own limit is measured at that alone."""
+    if not engine.has_limit:
+        return efforts
+    return [Effort("work", engine.work) if engine.work else Effort("seconds", engine.time or 0)]
+
+
+def run_engines(
+    case: Case, engines: Sequence[BotSpec], efforts: Sequence[Effort], repeats: int, seconds: float, seed: int
+) -> list[Trial]:
+    """The engines take turns, so that a slow spell of the machine falls on all alike."""
+    for engine in engines:  # builds the map's tables and imports libraries, off the clock
+        _choose(engine, engine.make(), case, Limits(0.001, 1))
+    runs = [
+        (rung, engine, each) for engine in engines for rung, each in enumerate(efforts_for(engine, efforts))
+    ]
+    runs.sort(key=lambda run: run[0])
+    trials = [
+        _trial(case, engine, effort, seconds, seed + repeat, repeat)
+        for repeat in range(repeats)
+        for _, engine, effort in runs
+    ]
+    for first in range(len(runs)):
+        alike = trials[first :: len(runs)]
+        [(_, agreeing)] = Counter(trial.choice for trial in alike).most_common(1)
+        for trial in alike:
+            trial.row["stability"] = round(agreeing / repeats, 2)
+    return trials
+
+
+def _trial(case: Case, engine: BotSpec, effort: Effort, seconds: float, seed: int, repeat: int) -> Trial:
+    limits = Limits(effort.budget, None, seed)
+    if engine.has_limit:
+        limits = Limits(engine.seconds(case.state.phase), engine.work, seed)
+    elif effort.unit == "work":
+        limits = Limits(None, int(effort.budget), seed)
+    elif effort.unit == "depth":
+        engine, limits = engine.with_depth(int(effort.budget)), Limits(seconds, None, seed)
+    bot, yardstick = engine.make(), time_yardstick(1).seconds
+    choice, taken, found = _choose(engine, bot, case, limits)
+    row: Row = {"position": case.name, "engine": engine.name, **effort._asdict(), "repeat": repeat}
+    row |= {"move": ", ".join(write_step(case.state, step) for step in choice), "seconds": round(taken, 6)}
+    row |= statistics_of(found) | _depths(case, engine, found)
+    row["nodes_per_s"] = round(row["nodes"] / taken) if row["nodes"] and taken else None
+    return Trial(choice, row | {"yardstick": round(min(yardstick, time_yardstick(1).seconds), 7)})
+
+
+def _choose(engine: BotSpec, bot: Bot, case: Case, limits: Limits) -> tuple[Choice, float, object]:
+    """The steps that bind now, the seconds in the bot, and its first search's analysis."""
+    state, steps, taken, found = case.state.copy(), list[Step](), 0.0, None
+    turn, is_single = state.position.turn, not kernel_of(state).asks_for_cards_or_turn
+    cards_due = TURNS - len(state.players[case.seat].cards)
+    while True:
+        left = None if limits.seconds is None else max(0.0, limits.seconds - taken)
+        view, step_limits, started = state.view(case.seat), replace(limits, seconds=left), time.perf_counter()
+        step = bot.choose(view, step_limits)
+        taken += time.perf_counter() - started
+        found = found or getattr(bot, "analysis", None)
+        try:
+            state.apply(playable(step))
+        except KingsolveError as error:
+            raise fault(engine.name, case.name, str(error)) from None
+        steps.append(replace(step, path=None))
+        if is_single or (len(steps) == cards_due and turn is None):
+            break
+        goes_on = state.to_move == case.seat and kernel_of(state).asks_for_cards_or_turn
+        if turn is not None and not (goes_on and state.position.turn == turn):
+            break
+    return tuple(steps), taken, found
+
+
+def _depths(case: Case, engine: BotSpec, found: Any) -> Row:
+    """Whether the depth was cut short, what ends the horizon, and the last depth's branching factors."""
+    decision, figures = case.decision(Budget()), statistics_of(found)
+    iterations = getattr(found, "iterations", ())
+    wanted = min(engine.options.get("depth") or 0, decision.turns_left) if iterations else 0
+    complete = all(each.complete for each in iterations) and (figures["turns"] or 0) >= wanted
+    end = None
+    if figures["horizon"] == decision.turns_left:
+        end = "game"
+    elif figures["simulations"] and figures["horizon"] == decision.round_end - decision.kernel.turns_played:
+        end = "round"
+    counts = [0, 0, *(each.nodes for each in iterations if each.complete)]
+    nodes, before = (counts[-1] - counts[-2], counts[-2] - counts[-3]) if len(counts) > 2 else (0, 0)
+    return {
+        "complete": complete,
+        "horizon_end": end,
+        "branching": round(nodes ** (1 / figures["depth"]), 2) if nodes and figures["depth"] else None,
+        "turn_branching": round(nodes / before, 2) if before else None,
+    }
