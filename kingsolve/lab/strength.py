@@ -19,8 +19,7 @@ from kingsolve.game.text import align_columns, plain
 from kingsolve.lab.arena.match import Match, elo, wilson
 from kingsolve.lab.arena.run import arena
 from kingsolve.lab.arena.storage import Journal
-from kingsolve.lab.bench.engines import Effort
-from kingsolve.lab.bench.run import read_efforts
+from kingsolve.lab.bench.engines import Effort, read_efforts
 from kingsolve.lab.statistics import with_interval
 
 FORMAT = "kingsolve-ladder/1"

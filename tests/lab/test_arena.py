@@ -1,16 +1,20 @@
 import json
 import pickle
 import tracemalloc
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import kingsolve
 from kingsolve import BadInput, IllegalMove, arena, replay
 from kingsolve.formats.records import Forfeit
 from kingsolve.lab.arena.game import GameResult, MatchConfig, SeatResult, TimeUsed
 from kingsolve.lab.arena.match import Sprt, elo, wilson
+from kingsolve.search.expectimax import Expectimax
+from kingsolve.search.mcts import Mcts
 from tests.bots import own_bots
 
 OWN = "py=tests.bots.own_bots."
@@ -300,3 +304,37 @@ def test_a_long_match_and_its_resuming_hold_no_games(tmp_path, monkeypatch):
 def test_bad_arguments_are_named(bad):
     with pytest.raises(BadInput, match=f"^{next(iter(bad))}: "):
         arena(**{"bots": PAIR} | bad)
+
+
+def test_the_margin_is_paired_by_deal_and_the_tables_split_the_games(tmp_path):
+    match = arena(["greedy", "random"], 8, seed=2, standard=True, records=tmp_path)
+    seats = [(record["bots"].index("greedy"), record) for record in records_in(tmp_path)]
+    margins = np.array([record["scores"][seat] - record["scores"][1 - seat] for seat, record in seats])
+    low, high = stats.ttest_1samp(margins.reshape(4, 2).mean(axis=1), 0).confidence_interval()
+    bot = match.bots[0]
+    assert (bot.margin, bot.margin_low, bot.margin_high) == pytest.approx(
+        (margins.mean(), low, high), rel=0.01
+    )
+    assert match.table("seat")[0]["mean_score"] == np.mean([r["scores"][0] for seat, r in seats if seat == 0])
+    played = Counter([*replay(record)][-1].players[seat].character for seat, record in seats)
+    assert {row["character"]: row["games"] for row in match.table("character") if row["bot"] == 0} == played
+
+
+def test_a_configured_search_plays_as_its_string_does():
+    given = arena([(Expectimax(width=2, prune=False), "work=300"), (Mcts(), "work=300")], 2, seed=1)
+    named = arena(["expectimax:width=2,prune=false,work=300", "mcts:work=300"], 2, seed=1)
+    assert figures(given) == figures(named)
+    assert given.bots[1].depth < given.bots[1].horizon
+
+
+def test_each_game_gets_its_own_copy_of_a_bot_object():
+    class Counting:
+        def __init__(self, steps):
+            self.steps = steps
+
+        def choose(self, view, limits):
+            self.steps += 1
+            return view.legal_moves()[0]
+
+    bot = Counting(0)
+    assert (arena([bot, "random"], 2, seed=1).bots[0].forfeits, bot.steps) == (0, 0)

@@ -1,25 +1,28 @@
 import copy
 import json
-from dataclasses import replace
+import math
+import random
+import runpy
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import stats
 
 import kingsolve
-from kingsolve.lab import benchmark
+from kingsolve.lab import benchmark, plot, sample_positions, suite_positions
 from kingsolve.lab.bench.compare import compare_runs, read_run
-from kingsolve.lab.bench.plots import draw
-from kingsolve.lab.bench.positions import SUITE, Suite
-from kingsolve.lab.bench.referee import PROVED, Ruling, judge
-from kingsolve.lab.bench.solvers import budget_row, depth_rows, measure_bounds, signatures
+from kingsolve.lab.bench.positions import DECISIONS, SUITE, Suite
+from kingsolve.lab.bench.referee import PROVED, Referee
+from kingsolve.lab.bench.solvers import measure_bounds, signatures
+from kingsolve.lab.statistics import t_quantile
+from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
-from kingsolve.search.results import Analysis, Iteration, Option
+from tests.docs.pages import DOCS
 
 # From `kingsolve bench --only signature`. They move when the searches or the fitted value change.
 SIGNATURES = {"signature": 15752, "round_signature": 50373, "advice_signature": 1800}
-
-A, B = (Option((kingsolve.Step("plan", card=card),), 0.5, 100, 3, 0.5) for card in ("1a", "2b"))
-VERDICT = Ruling(PROVED, {A.steps: 0, B.steps: 6})
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +32,9 @@ def suite():
 
 @pytest.fixture(scope="module")
 def run():
-    return benchmark(["2p-planning", "2p-turn"], seconds=0.02, only=["expectimax", "mcts", "search"])
+    return benchmark(
+        sample=4, work=[500, 20_000], repeats=2, seconds=0.02, only=["expectimax", "mcts", "search"]
+    )
 
 
 def test_the_signatures(suite):
@@ -53,21 +58,85 @@ def test_a_position_that_the_edition_does_not_allow_is_skipped(suite):
     assert list(without_teams.skipped) == [name for name in SUITE if "standard" in name]
 
 
-def test_branching_is_of_each_depth_alone():
-    iterations = [Iteration(1, 2, 9, 0.5, True, B), Iteration(2, 4, 90, 1, True, A)]
-    rows = depth_rows([*iterations, Iteration(3, 6, 100, 2, False, A)], VERDICT)
-    assert [(r["branching"], r["turn_branching"], r["nodes_per_s"], r["points_lost"]) for r in rows] == [
-        (3, None, 18, 6),
-        (3, 9, 90, 0),
-        (None, None, 50, 0),
+def test_a_sample_is_seeded_balanced_and_a_prefix_of_a_larger_one():
+    sample = sample_positions(10, seed=1, players=[2], standard=False)
+    kinds = {(state.round, state.phase) for state in sample.values()}
+    assert kinds == {(round, phase) for round in range(1, 6) for phase in ("planning", "turn")}
+    assert all(
+        state.to_plan == state.to_move and state == state.view(state.to_plan) for state in sample.values()
+    )
+    fewer = sample_positions(2, seed=1, players=[2], standard=False)
+    assert list(fewer.items()) == list(sample.items())[:2]
+    assert fewer != sample_positions(2, seed=2, players=[2], standard=False)
+
+
+@pytest.mark.parametrize("kind", DECISIONS)
+def test_every_engine_is_judged_at_every_kind_of_decision(kind):
+    sample = sample_positions(1, players=[3], standard=True, rounds=[2], decisions=[kind])
+    [state] = sample.values()
+    assert (state.phase, len(state.players)) == (kind.removeprefix("last-"), 3)
+    engines = ["expectimax", "mcts", "best", "greedy", "random"]
+    rows = benchmark(sample, engines=engines, work=[2000])["depth_vs_time"]
+    assert [row["engine"] for row in rows] == engines
+    assert all(row["move"] and 0 <= row["points_lost"] < 200 for row in rows)
+    assert [row["horizon"] is None for row in rows] == [False] * 3 + [True] * 2
+
+
+def test_the_summary_has_t_intervals_over_positions_and_differences_are_paired(run):
+    rows = pd.DataFrame(run["depth_vs_time"]).query("budget == 500")
+    lost = rows.pivot_table("points_lost", "position", "engine")
+    [row] = [row for row in run["summary"] if (row["engine"], row["budget"]) == ("mcts", 500)]
+    _, high = stats.ttest_1samp(lost.mcts, 0).confidence_interval()
+    assert (row["points_lost"], row["high"]) == pytest.approx((lost.mcts.mean(), high), rel=0.02, abs=0.01)
+    assert row["high"] > row["points_lost"] > 0
+    paired = stats.ttest_rel(lost.mcts, lost.expectimax).confidence_interval()
+    difference = run["differences"][0]
+    assert (difference["low"], difference["high"]) == pytest.approx(tuple(paired), rel=0.02, abs=0.01)
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 5, 11, 100])
+def test_students_t(freedom):
+    assert t_quantile(0.975, freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=0.01)
+
+
+def test_options_and_objects_reach_the_search():
+    engines = ["expectimax:beam=4", "expectimax:beam=4,prune=false", Expectimax(beam=4, prune=False)]
+    pruned, plain, given = benchmark(["2p-turn"], engines=engines, depths=[3], seconds=60, referee_work=1000)[
+        "depth_vs_time"
+    ]
+    assert given["engine"] == "expectimax:beam=4,prune=false (2)"
+    assert pruned["nodes"] < plain["nodes"] == given["nodes"]
+    assert (pruned["move"], pruned["value"], pruned["turns"]) == (plain["move"], plain["value"], 3)
+
+
+def test_a_depth_that_the_limit_cuts_short_is_marked():
+    rows = benchmark(["4p-turn"], engines=["expectimax:work=5000"], depths=[1, 6])["depth_vs_time"]
+    assert [(row["complete"], row["turns"] == row["budget"]) for row in rows] == [
+        (True, True),
+        (False, False),
     ]
 
 
-def test_a_budget_sums_up_its_runs():
-    one = Analysis("mcts", 0, (A,), (), turns=1, depth=5, nodes=8, work=1, selective=(), seconds=1)
-    runs = [replace(one, simulations=n, options=(best,)) for n, best in ((10, B), (90, A), (20, A))]
-    row = budget_row(1, runs, VERDICT)
-    assert (row["simulations"], row["stability"], row["points_lost"]) == (20, 0.67, 2)
+def test_playouts_are_not_counted_as_the_trees_depth():
+    [row] = benchmark(["2p-planning"], engines=["mcts"], work=[300])["depth_vs_time"]
+    assert (row["turns"] < 4, row["horizon"], row["horizon_end"]) == (True, 4, "round")
+
+
+def test_the_manuals_own_search_plays_and_is_measured():
+    search = runpy.run_path(str(DOCS / "examples" / "own_search.py"))["FlatSearch"]
+    rows = benchmark(["2p-planning", "2p-turn"], engines=[search(), "random"], times=[0.01])["summary"]
+    assert rows[0]["points_lost"] < rows[1]["points_lost"]
+    match = kingsolve.arena([(search, "time=0.001"), "random"], 2, seed=1, standard=True, grace=60)
+    assert (match.bots[0].wins, match.bots[0].forfeits) == (2, 0)
+
+
+def test_an_engines_illegal_step_is_named():
+    class Cheat:
+        def choose(self, view, limits):
+            return kingsolve.Step("plan", card="1a")
+
+    with pytest.raises(kingsolve.BadInput, match="Cheat: 2p-turn: "):
+        benchmark(["2p-turn"], engines=[Cheat])
 
 
 def test_the_last_turn_is_judged_by_the_final_scores(suite):
@@ -77,7 +146,8 @@ def test_the_last_turn_is_judged_by_the_final_scores(suite):
     while state.to_move == first:
         state.apply(state.legal_moves()[0])
     [case] = suite.chosen([state])
-    options = Mcts().search(state, work=20_000, seed=1).options
+    choices = kingsolve.Evaluator().moves(state, 8)
+    choices.append(Mcts().search(state, work=200_000).steps)
 
     def lead(before, steps):
         after = before.copy()
@@ -88,19 +158,44 @@ def test_the_last_turn_is_judged_by_the_final_scores(suite):
         assert after.is_chance
         return sum(chance * lead(after, [step]) for step, chance in after.chances())
 
-    verdict, leads = judge(case, options, 10), [lead(state, option.steps) for option in options]
-    assert verdict.reference == PROVED
+    verdicts, leads = Referee(10**6, None).judge(case, choices), [lead(state, steps) for steps in choices]
+    assert {(each["reference"], each["points_lost_error"]) for each in verdicts} == {(PROVED, 0)}
     assert len(set(leads)) > 1
-    lost = [verdict.lost[option.steps] for option in options]
-    assert lost == pytest.approx([max(leads) - each for each in leads], abs=1e-3)
+    lost = [each["points_lost"] for each in verdicts]
+    assert lost == pytest.approx([max(leads) - each for each in leads], abs=0.01)
 
 
-def test_an_earlier_choice_is_judged_by_a_longer_search(suite):
-    case = suite.case("2p-turn")
-    options = Mcts().search(case.state, work=50_000, seed=1).options
-    verdict = judge(case, options, 0.02)
-    assert verdict.reference == "mcts for 0.16 s"
-    assert 0 == min(verdict.lost.values()) <= verdict.lost[options[0].steps] < max(verdict.lost.values())
+def test_the_referee_agrees_with_evaluate_plan(suite):
+    case, cards = suite.case("2p-planning"), "1a 1b 2a 2b"
+    choice = tuple(kingsolve.Step("plan", card=card) for card in cards.split())
+    [verdict] = Referee(300_000, None).judge(case, [choice])
+    measured = kingsolve.evaluate_plan(case.state, cards, work=300_000, seed=1)
+    assert verdict["points_lost"] == pytest.approx(measured.points_lost, abs=4)
+    assert verdict["points_lost"] > 8
+
+
+def test_verdicts_are_cached_and_do_not_depend_on_the_cache(suite, tmp_path, monkeypatch):
+    case, referee = suite.case("2p-turn"), Referee(50_000, tmp_path)
+    choices = kingsolve.Evaluator().moves(case.state, 6)
+    referee.judge(case, choices[3:])
+    verdicts = referee.judge(case, choices)
+    assert verdicts == Referee(50_000, None).judge(case, choices)
+    [file] = tmp_path.iterdir()
+    file.write_text("{")
+    assert referee.judge(case, choices) == verdicts
+    monkeypatch.delattr(Referee, "_search")
+    assert referee.judge(case, choices) == verdicts
+
+
+def test_an_executor_gives_the_same_verdicts():
+    def lost(**more):
+        return [
+            row["points_lost"]
+            for row in benchmark(engines=["greedy"], sample=3, work=[1], **more)["depth_vs_time"]
+        ]
+
+    with ThreadPoolExecutor(2) as pool:
+        assert lost(cache=False, executor=pool) == lost(cache=False) != [0] * 3
 
 
 @pytest.mark.parametrize("engine", ["search", "cpsat"])
@@ -127,25 +222,39 @@ def test_set_up_has_no_round_to_solve():
         [state], seconds=0.002, only=["mcts", "search"], on_progress=lambda *call: calls.append(call)
     )
     assert ({row["position"] for row in run["depth_vs_time"]}, run["bound_vs_time"]) == ({"position 1"}, [])
-    assert calls == [(0, 1), (1, 1)]
+    assert calls == [(0, 2), (1, 2), (2, 2)]
+
+
+def retimed(run, seed, slower=1.0, machine=1.0):
+    """The run again, with noise of 10% in each search's time."""
+    rng, again = random.Random(seed), copy.deepcopy(run)
+    for row in again["depth_vs_time"]:
+        row["seconds"] = row["work"] * 1e-6 * machine * slower * math.exp(rng.gauss(0, 0.1))
+        row["yardstick"] = 1e-3 * machine
+    return read_run(again | {"bound_vs_time": []})
+
+
+def test_a_slowdown_is_told_from_noise_and_from_a_slower_machine(run):
+    def claims(**change):
+        pairs = ((retimed(run, seed), retimed(run, seed + 100, **change)) for seed in range(20))
+        return sum(compare_runs(*pair)["differs"] for pair in pairs)
+
+    assert claims() <= 2
+    assert claims(machine=1.5) <= 2
+    assert claims(slower=1.6) >= 18
 
 
 def test_only_like_is_compared_with_like(run):
-    before = copy.deepcopy(run) | {"signature": 5, "copy_ns": 1.0, "players": 7, "machine": {}}
-    before["positions"][1]["digest"] = "another"
-    for row in before["depth_vs_time"]:
-        row["simulations"] = 4 * row.get("simulations", 0)
-    now = run | {"signature": 10, "copy_ns": 2.0, "players": 4}
-    comparison = compare_runs(read_run(before), now)
-    ratios = {row["figure"]: row["ratio"] for row in comparison["figures"]}
-    assert (ratios["signature"], ratios["mcts simulations in 0.02 s"], "copy_ns" in ratios) == (
-        2,
-        0.25,
-        False,
-    )
-    assert {row["position"] for row in comparison["figures"]} == {None, "2p-planning"}
+    before = read_run(run | {"signature": 5, "copy_ns": 1.0, "players": 7, "machine": {}})
+    for position in before["positions"][1:]:
+        position["digest"] = "another"
+    now = read_run(run | {"signature": 10, "copy_ns": 2.0, "players": 4})
+    comparison = compare_runs(before, now)
+    differs = {row["figure"]: row["differs"] for row in comparison["figures"]}
+    assert (differs["signature"], differs["mcts points lost"], "copy_ns" in differs) == (True, False, False)
+    assert {row["position"] for row in comparison["figures"]} == {None, run["positions"][0]["name"]}
     assert not comparison["same_machine"]
-    elsewhere = compare_runs(read_run(before | {"suite_digest": "another"}), now)
+    elsewhere = compare_runs(before | {"suite_digest": "another"}, now)
     assert "signature" not in [row["figure"] for row in elsewhere["figures"]]
 
 
@@ -154,17 +263,36 @@ def test_numpy_numbers_give_plain_json():
     assert json.loads(json.dumps(run))["players"] == 3
 
 
-def test_the_plot_shows_the_rows(run):
-    panels = draw(run)["depth"].axes
-    [line] = [line for line in panels[1].get_lines() if line.get_label() == "mcts"]
-    rows = [row for row in run["depth_vs_time"] if (row["position"], row["engine"]) == ("2p-turn", "mcts")]
-    assert [axes.get_title() for axes in panels] == ["2p-planning", "2p-turn"]
-    assert line.get_xydata().tolist() == [[row["seconds"], row["depth"]] for row in rows]
+def test_the_plots_show_the_summary_and_name_the_referee(run):
+    figures = plot(run, earlier=[run])
+    lines = {line.get_label(): line for line in figures["quality"].axes[0].get_lines()}
+    rows = [row for row in run["summary"] if row["engine"] == "mcts"]
+    assert lines["mcts"].get_xydata().tolist() == [[row["seconds"], row["points_lost"]] for row in rows]
+    assert lines["mcts, earlier run 1"].get_linestyle() == "--"
+    assert run["referee"] in " ".join(figures["quality"].get_supxlabel().split())
+
+
+def test_the_suite_can_be_loaded(suite):
+    assert suite_positions() == {case.name: case.state for case in suite.cases()}
 
 
 @pytest.mark.parametrize(
     "keywords",
-    [{"positions": "2p-turn"}, {"seconds": "1"}, {"seconds": True}, {"only": "mcts"}, {"only": []}],
+    [
+        {"positions": "2p-turn"},
+        {"seconds": "1"},
+        {"seconds": True},
+        {"only": "mcts"},
+        {"only": []},
+        {"engines": "mcts"},
+        {"sample": 0},
+        {"times": [0]},
+        {"work": 100},
+        {"depths": [21]},
+        {"repeats": 0},
+        {"referee_work": 0},
+        {"cache": 3},
+    ],
 )
 def test_bad_keywords_are_named(keywords):
     with pytest.raises(kingsolve.BadInput, match=f"^{next(iter(keywords))}: "):

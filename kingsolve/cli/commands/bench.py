@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,10 +10,12 @@ import click
 from kingsolve import lab
 from kingsolve.cli import options, workers
 from kingsolve.cli.output import answer, counter, examples
-from kingsolve.formats.write import check_output, write_atomic, write_file
+from kingsolve.formats.states import saved_text
+from kingsolve.formats.write import check_output, check_replaceable, make_folder, write_atomic, write_file
+from kingsolve.game.state import State
 from kingsolve.lab.bench.plots import FORMATS, SEARCH_PLOTS, SOLVER_PLOTS, check_plots
-from kingsolve.lab.bench.positions import DECISIONS
-from kingsolve.lab.bench.run import PARTS, SAMPLE, SEARCHES, SECONDS, SOLVERS, chosen_parts
+from kingsolve.lab.bench.positions import DECISIONS, SAMPLE
+from kingsolve.lab.bench.run import PARTS, SEARCHES, SECONDS, SOLVERS, chosen_parts
 from kingsolve.lab.bench.tables import to_csv, to_text
 
 
@@ -48,7 +51,7 @@ from kingsolve.lab.bench.tables import to_csv, to_text
     metavar="KIND,...",
     help=f"The sample's kinds of decision, of {', '.join(DECISIONS)}.  [default: planning,turn]",
 )
-@click.option("--save-positions", metavar="FOLDER", help="Write each position there, as NAME.json.")
+@click.option("--save-positions", metavar="FOLDER", help="Write those of the sample or the suite there.")
 @options.number("--seconds", type=float, metavar="S", default=SECONDS, help="The time of the longest search.")
 @options.budgets("The time limits.  [default: S/64, S/16, S/4 and S]")
 @options.count("--repeats", default=1, help="Searches of each position at each budget, with different seeds.")
@@ -83,6 +86,8 @@ from kingsolve.lab.bench.tables import to_csv, to_text
 @options.force
 @options.as_json
 def bench(
+    positions: tuple[str, ...],
+    save_positions: str | None,
     output: tuple[str, ...],
     plots: str | None,
     format: str,
@@ -103,13 +108,15 @@ def bench(
     settings["cache"] = False if no_cache else settings["cache"] or True
     if plots is not None:  # checked now, since a run may be long
         parts = set(chosen_parts(settings["only"], settings["engines"]))
-        names = SEARCH_PLOTS * bool(settings["engines"] or parts & {*SEARCHES}) + SOLVER_PLOTS * bool(
-            parts & {*SOLVERS}
-        )
-        check_plots(names, plots, format, force)
-    settings["positions"] = [options.read_position(position) for position in settings["positions"]]
+        searches, solvers = bool(settings["engines"] or parts & {*SEARCHES}), bool(parts & {*SOLVERS})
+        check_plots(SEARCH_PLOTS * searches + SOLVER_PLOTS * solvers, plots, format, force)
+    named = {argument: options.read_position(argument) for argument in positions}
+    sample = _sample(settings, is_needed=save_positions is not None and not named)
+    if save_positions is not None:
+        suite = lab.suite_positions(map=settings["map"], edition=settings["edition"]) if named else {}
+        _save({name: suite[name] for name in named if name in suite} | sample, save_positions, force)
     with redirect_stdout(sys.stderr), workers.executor(jobs) as pool, counter() as on_progress:
-        run = lab.benchmark(executor=pool, on_progress=on_progress, force=force, **settings)
+        run = lab.benchmark({**named, **sample}, executor=pool, on_progress=on_progress, **settings)
     try:
         for file in output:
             check_output(file, "bench", force)  # a file may have appeared during the run
@@ -122,3 +129,24 @@ def bench(
             lab.plot(run, plots, format=format, earlier=earlier, force=force)
     finally:
         answer(as_json, run, to_text(run))
+
+
+def _sample(settings: dict[str, Any], is_needed: bool) -> dict[str, State]:
+    """The sample that the options choose, if any does. They are taken out of ``settings``."""
+    count, game = settings.pop("sample"), settings.pop("game")
+    choices = {key: settings.pop(key) for key in ("rounds", "decisions")}
+    choices |= {"players": settings.pop("sample_players"), "standard": game and game == "standard"}
+    if not (is_needed or count or any(choice is not None for choice in choices.values())):
+        return {}
+    shared = {key: settings[key] for key in ("seed", "map", "edition")}
+    return lab.sample_positions(count or SAMPLE, **choices, **shared)
+
+
+def _save(positions: dict[str, State], folder: str, force: bool) -> None:
+    make_folder(folder)
+    paths = {Path(folder, f"{name}.json"): state for name, state in positions.items()}
+    texts = {path: saved_text(state, path).encode() for path, state in paths.items()}
+    for path, text in texts.items():
+        check_replaceable(path, text.__eq__, "exists, and holds something else", force)
+    for path, text in texts.items():
+        write_atomic(text, path)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from kingsolve.formats.write import dumps_csv
 from kingsolve.game.errors import BadInput
 from kingsolve.game.text import align_columns, plain, unknown
-from kingsolve.lab.arena.game import Depths, GameResult
+from kingsolve.lab.arena.game import Depths, GameResult, TimeUsed
 from kingsolve.lab.statistics import Interval, interval, with_interval
 
 MATCH_FORMAT = "kingsolve-match/1"
@@ -91,8 +91,8 @@ class Totals(NamedTuple):
     wins: float = 0.0
     score: int = 0
     forfeits: int = 0
-    planning: Times = Times()
-    turns: Times = Times()
+    planning: TimeUsed = TimeUsed.of(())
+    turns: TimeUsed = TimeUsed.of(())
     margins: Margins = Margins()
     depths: Depths = Depths()
     splits: tuple[tuple[tuple[str, int | str], tuple[int, float, int]], ...] = ()  # games, wins and score

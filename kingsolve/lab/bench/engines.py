@@ -4,19 +4,26 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from numbers import Real
 from typing import Any, NamedTuple
 
 from kingsolve.bots.protocol import Bot, Limits, playable, statistics_of
 from kingsolve.bots.spec import BotSpec
 from kingsolve.formats.errors import fault
-from kingsolve.game.errors import KingsolveError
+from kingsolve.game.arguments import check_count
+from kingsolve.game.errors import BadInput, KingsolveError
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import kernel_of
 from kingsolve.game.step import Step
+from kingsolve.game.text import show
+from kingsolve.game.value import GAME_TURNS
 from kingsolve.lab.bench.kernels import time_yardstick
-from kingsolve.lab.bench.positions import Case, Row
+from kingsolve.lab.bench.positions import Case, Row, checked_list
 from kingsolve.notation.syntax import write_step
-from kingsolve.search.budget import Budget
+from kingsolve.search.budget import MAX_WORK, Budget
+
+MAX_SECONDS = 3600
 
 Choice = tuple[Step, ...]
 
@@ -31,9 +38,27 @@ class Trial(NamedTuple):
     row: Row
 
 
+def check_time(name: str, seconds: object) -> float:
+    if isinstance(seconds, bool) or not (isinstance(seconds, Real) and 0 < float(seconds) <= MAX_SECONDS):
+        raise BadInput(f"{name}: {show(seconds)} is not a number above 0 and at most {MAX_SECONDS:,}")
+    return float(seconds)
+
+
+def read_efforts(times: object, work: object, depths: object) -> list[Effort]:
+    """The budgets of the one list that is given, in rising order."""
+    lists: dict[str, Sequence[float]] = {
+        "seconds": checked_list("times", times, partial(check_time, "times")),
+        "work": checked_list("work", work, partial(check_count, "work", most=MAX_WORK)),
+        "depth": checked_list("depths", depths, partial(check_count, "depths", most=GAME_TURNS)),
+    }
+    if sum(map(bool, lists.values())) > 1:
+        raise BadInput("give only one of times, work and depths")
+    return [Effort(unit, budget) for unit, budgets in lists.items() for budget in sorted(budgets)]
+
+
 def efforts_for(engine: BotSpec, efforts: Sequence[Effort]) -> Sequence[Effort]:
-    """An engine that names its own limit is measured at that alone."""
-    if not engine.has_limit:
+    """An engine that names its own limit is measured at that alone, or to each depth within it."""
+    if not engine.has_limit or efforts[0].unit == "depth":
         return efforts
     return [Effort("work", engine.work) if engine.work else Effort("seconds", engine.time or 0)]
 
@@ -57,18 +82,19 @@ def run_engines(
         alike = trials[first :: len(runs)]
         [(_, agreeing)] = Counter(trial.choice for trial in alike).most_common(1)
         for trial in alike:
-            trial.row["stability"] = round(agreeing / repeats, 2)
+            trial.row["stability"] = round(agreeing / repeats, 2) if repeats > 1 else None
     return trials
 
 
 def _trial(case: Case, engine: BotSpec, effort: Effort, seconds: float, seed: int, repeat: int) -> Trial:
-    limits = Limits(effort.budget, None, seed)
     if engine.has_limit:
         limits = Limits(engine.seconds(case.state.phase), engine.work, seed)
     elif effort.unit == "work":
         limits = Limits(None, int(effort.budget), seed)
-    elif effort.unit == "depth":
-        engine, limits = engine.with_depth(int(effort.budget)), Limits(seconds, None, seed)
+    else:
+        limits = Limits(effort.budget if effort.unit == "seconds" else seconds, None, seed)
+    if effort.unit == "depth":
+        engine = engine.with_depth(int(effort.budget))
     bot, yardstick = engine.make(), time_yardstick(1).seconds
     choice, taken, found = _choose(engine, bot, case, limits)
     row: Row = {"position": case.name, "engine": engine.name, **effort._asdict(), "repeat": repeat}

@@ -62,14 +62,14 @@ def draw(runs: Sequence[Row]) -> dict[str, Figure]:
         }
         for name, (each, remark) in panels.items():
             figures[name] = _search_figure(summaries, each)
-            _finish(figures[name], f"{means} {remark} {describe_referee(rows)}. {setting(run)}.")
+            _finish(figures[name], f"{means} {remark} Referee: {describe_referee(rows)}. {setting(run)}.")
     if rows := run["bound_vs_time"]:
         for name, panel, unit in (
             ("round-bounds", _bounds, "Score less the best"),
             ("round-quality", _losses, "Points lost"),
         ):
             figures[name] = _solver_figure(rows, panel, unit)
-            _finish(figures[name], f"{describe_referee(rows)}. {setting(run)}.")
+            _finish(figures[name], f"Referee: {describe_referee(rows)}. {setting(run)}.")
     return figures
 
 

@@ -8,6 +8,8 @@ from statistics import NormalDist, fmean
 from kingsolve.lab.bench.positions import Row
 from kingsolve.lab.statistics import mean_interval
 
+TIME_SHARES = (1 / 64, 1 / 16, 1 / 4, 1)  # the default budgets, as shares of the longest
+
 _Z = NormalDist().inv_cdf(0.975)
 _DIGITS = {"turns": 2, "depth": 1, "horizon": 2, "seconds": 6, "nodes": 0, "work": 0}
 
@@ -63,10 +65,8 @@ def summarize(rows: Sequence[Row]) -> list[Row]:
 def differences(rows: Sequence[Row]) -> list[Row]:
     """The points that each engine loses beyond the first, paired by position, at each budget that both had."""
     groups, found = grouped(rows, "engine", "unit", "budget"), []
-    for engine, unit, budget in (
-        tuple(row[key] for key in ("engine", "unit", "budget")) for row in summarize(rows)
-    ):
-        first = rows[0]["engine"]
+    for row in summarize(rows):
+        engine, unit, budget, first = row["engine"], row["unit"], row["budget"], rows[0]["engine"]
         if engine != first and (first, unit, budget) in groups:
             own, other = (_column(groups[name, unit, budget], "points_lost") for name in (engine, first))
             figures = mean_interval([own[name] - other[name] for name in own])
@@ -74,6 +74,33 @@ def differences(rows: Sequence[Row]) -> list[Row]:
             names: Row = {"engine": engine, "against": first, "unit": unit, "budget": budget}
             found.append(names | {"points_lost": mean, "low": low, "high": high})
     return found
+
+
+def summarize_solvers(rows: Sequence[Row], seconds: float) -> list[Row]:
+    """Where each round solver stood at a few times, over the positions in which it had a plan by then."""
+    summary = []
+    for (engine,), own in grouped(rows, "engine").items():
+        solves = grouped(own, "position").values()
+        for share in TIME_SHARES:
+            # A solve's last row comes just after its limit.
+            reached = (
+                [row for row in each if share == 1 or row["seconds"] <= share * seconds] for each in solves
+            )
+            if latest := [each[-1] for each in reached if each]:
+                mean, low, high = mean_interval([row["points_lost"] for row in latest])
+                summary.append(
+                    {
+                        "engine": engine,
+                        "budget": share * seconds,
+                        "positions": len(latest),
+                        "proved": sum(row["complete"] for row in latest),
+                        "points_lost": mean,
+                        "low": low and max(0.0, low),
+                        "high": high,
+                        "gap": fmean(row["bound"] - row["value"] for row in latest),
+                    }
+                )
+    return summary
 
 
 def describe_referee(rows: Sequence[Row]) -> str:
@@ -84,4 +111,4 @@ def describe_referee(rows: Sequence[Row]) -> str:
         known = [error for error in errors if error]
         error = f", error {math.sqrt(fmean(e * e for e in known)):.1f} points a verdict" if known else ""
         parts.append(f"{reference} on {count} position{'s' * (count != 1)}{error}")
-    return f"Referee: {'; '.join(parts)}"
+    return "; ".join(parts)

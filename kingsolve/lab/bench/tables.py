@@ -1,12 +1,12 @@
 """A run as tables for the terminal, and as CSV."""
 
 from collections.abc import Sequence
-from itertools import groupby
-from operator import itemgetter
 
 from kingsolve.formats.write import dumps_csv
 from kingsolve.game.text import align_columns, plain
 from kingsolve.lab.bench.positions import SUITE, Row
+from kingsolve.lab.bench.summary import describe_referee, summarize_solvers
+from kingsolve.lab.statistics import with_interval
 
 # The figure, what it is called, how it is written, and the key of its ratio to a baseline.
 _KERNELS = (
@@ -21,41 +21,14 @@ _KERNELS = (
     ("hearts_moves_per_s", "OpenSpiel's hearts", "{:,} moves/s", ""),
 )
 
-# A column's heading, its key, and its format; text has none.
-Column = tuple[str, str, str]
-_POSITION = ("Position", "position", "")
-_DEPTH = (("Turns", "turns", "d"), ("Decisions", "depth", "d"), ("Seconds", "seconds", ".4f"))
-_QUALITY = (("Value", "value", ".3f"), ("Lost", "points_lost", ".1f"), ("Reference", "reference", ""))
-_EXPECTIMAX = (
-    *_DEPTH,
-    ("Nodes", "nodes", ","),
-    ("Nodes/s", "nodes_per_s", ","),
-    ("EBF", "branching", ".2f"),
-    ("EBF/turn", "turn_branching", ".1f"),
-    *_QUALITY,
-    ("", "cut", ""),
-)
-_MCTS = (*_DEPTH, ("Simulations", "simulations", ","), ("Stability", "stability", ".0%"), *_QUALITY)
-_ROUNDS = (
-    ("Engine", "engine", ""),
-    ("Seconds", "seconds", ".4f"),
-    ("Value", "value", "d"),
-    ("Bound", "bound", "d"),
-    ("Lost", "points_lost", "d"),
-    ("Reference", "reference", ""),
-)
-_COMPARISON = (("Figure", "figure", ""), ("Before", "before", ",.8g"), ("Now", "now", ",.8g"))
-_ROUND_SHARES = (1 / 64, 1 / 16, 1 / 4, float("inf"))  # of the time limit
-
 
 def to_text(run: Row) -> str:
-    depths = [row | {"cut": "" if row["complete"] else "cut short"} for row in run["depth_vs_time"]]
     parts = (
         _kernels(run),
         _search_figures(run),
-        _table("Expectimax", _EXPECTIMAX, [row for row in depths if row["engine"] == "expectimax"]),
-        _table("MCTS", _MCTS, [row for row in depths if row["engine"] == "mcts"]),
-        _table("Round solvers", _ROUNDS, _milestones(run)),
+        _searches(run),
+        _differences(run["differences"]),
+        _solvers(run),
         [plain(f"Skipped {name}: {cause}") for name, cause in run["skipped"].items()],
         _comparison(run["comparison"]) if "comparison" in run else [],
         [setting(run)],
@@ -95,36 +68,100 @@ def _search_figures(run: Row) -> list[str]:
     return lines
 
 
-def _milestones(run: Row) -> list[Row]:
-    """Each solve's latest row at a few fixed times, and its last row."""
-    shown = []
-    for _, solve in groupby(run["bound_vs_time"], itemgetter("position", "engine")):
-        rows = list(solve)
-        counts = {sum(row["seconds"] <= share * run["seconds"] for row in rows) for share in _ROUND_SHARES}
-        shown += [rows[count - 1] for count in sorted(counts) if count]
-    return shown
+def _searches(run: Row) -> list[str]:
+    if not (rows := run["summary"]):
+        return []
+    cells = [
+        (
+            row["engine"],
+            _budget(row),
+            _number(row["seconds"], ".4f"),
+            _number(row["turns"], ".1f") + " *"[row["cut_short"] > 0.5],
+            _number(row["horizon"], ".1f") + " |"[row["at_round_end"] > 0.5],
+            _number(row["nodes"], ",.0f"),
+            _lost(row),
+        )
+        for row in rows
+    ]
+    headings = ("Engine", "Budget", "Seconds", "Tree ", "Horizon ", "Nodes", "Points lost (95%)")
+    count = rows[0]["positions"]
+    title = f"Means over {count} position{'s' * (count != 1)}. Tree and horizon are depths in turns."
+    marks = (
+        ("cut_short", "* In most searches the limit cut a depth short. Only finished depths count."),
+        (
+            "at_round_end",
+            "| Most searches reached the end of the round, where playouts stop, or of the game.",
+        ),
+    )
+    notes = [note for key, note in marks if any(row[key] > 0.5 for row in rows)]
+    return [*_table(title, headings, cells), *notes, f"Referee: {run['referee']}."]
+
+
+def _differences(rows: Sequence[Row]) -> list[str]:
+    if not rows:
+        return []
+    cells = [(row["engine"], _budget(row), _lost(row, "+.1f")) for row in rows]
+    title = f"Against {rows[0]['against']}, paired by position, by the same referee"
+    return _table(title, ("Engine", "Budget", "More points lost (95%)"), cells)
+
+
+def _solvers(run: Row) -> list[str]:
+    if not (rows := run["bound_vs_time"]):
+        return []
+    cells = [
+        (
+            row["engine"],
+            f"{row['budget']:.3g} s",
+            row["positions"],
+            row["proved"],
+            f"{row['gap']:.1f}",
+            _lost(row),
+        )
+        for row in summarize_solvers(rows, run["seconds"])
+    ]
+    headings = ("Engine", "After", "With a plan", "Proved", "Bound less value", "Points lost (95%)")
+    return [*_table("Round solvers", headings, cells), f"Referee: {describe_referee(rows)}."]
 
 
 def _comparison(comparison: Row) -> list[str]:
     title = "Against the earlier run" + ("" if comparison["same_machine"] else ", made on another machine")
-    columns = (*_COMPARISON, ("Ratio", "ratio", ".2f"))
-    return _table(title, columns, comparison["figures"]) or [f"{title}: nothing was measured alike"]
+    if not comparison["figures"]:
+        return [f"{title}: nothing was measured alike"]
+    cells = [
+        (
+            row["figure"],
+            format(row["before"], ",.8g"),
+            format(row["now"], ",.8g"),
+            with_interval(
+                row["change"], row["low"], row["high"], "+.1f" if "lost" in row["figure"] else ".2f"
+            ),
+            "differs" if row["differs"] else "",
+        )
+        for row in comparison["figures"]
+    ]
+    verdict = "Marked figures differ beyond" if comparison["differs"] else "No figure differs beyond"
+    note = "A change is in points, or else a ratio that allows for the machine's speed."
+    return [*_table(title, ("Figure", "Before", "Now", "Change", ""), cells), f"{note} {verdict} the noise."]
 
 
-def _table(title: str, columns: Sequence[Column], rows: Sequence[Row]) -> list[str]:
-    if not rows:
-        return []
-    columns = (_POSITION, *columns)
-    cells = [[head for head, _, _ in columns]]
-    for above, row in zip([{}, *rows], rows, strict=False):
-        same = above.get("position") == row["position"]
-        repeated = {"position", "reference"} if same else set()
-        cells.append(["" if key in repeated else _cell(row[key], form) for _, key, form in columns])
-    return [title, *align_columns(cells, right=[index for index, (_, _, form) in enumerate(columns) if form])]
+def _budget(row: Row) -> str:
+    budget = row["budget"]
+    return {"seconds": f"{budget:.3g} s", "work": f"{budget:,.0f} work", "depth": f"depth {budget:g}"}[
+        row["unit"]
+    ]
 
 
-def _cell(value: object, form: str) -> str:
-    return "" if value is None else plain(format(value, form))
+def _lost(row: Row, form: str = ".1f") -> str:
+    return with_interval(row["points_lost"], row["low"], row["high"], form)
+
+
+def _number(value: float | None, form: str) -> str:
+    return "" if value is None else format(value, form)
+
+
+def _table(title: str, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
+    cells = [headings, *([plain(str(cell)) for cell in row] for row in rows)]
+    return [plain(title), *align_columns(cells, right=range(1, len(headings)))]
 
 
 def to_csv(run: Row) -> str:
