@@ -81,10 +81,9 @@ class BotSpec:
 
     def code(self) -> tuple[str, str | None]:
         """Digests of the code that does not travel in its pickle: kingsolve's, and the user's."""
-        custom = self._custom()
-        return package_digest(), code_fingerprint(
-            custom if isinstance(custom, type) else type(custom)
-        ) if custom is not None else None
+        if (custom := self._custom()) is None:
+            return package_digest(), None
+        return package_digest(), code_fingerprint(custom if isinstance(custom, type) else type(custom))
 
     def check_code(self, expected: tuple[str, str | None]) -> None:
         """Raise unless this process has the code that ``code()`` found earlier, or in another process."""
@@ -103,7 +102,7 @@ class BotSpec:
         return _import_class(self.source) if self.is_custom else None
 
 
-# A name with options, a class or an object; or a class or an object with its options, as in (Mcts(), "time=1").
+# A name with options, a class or an object. A pair gives the last two options, as in (Mcts(), "time=1").
 GivenBot = str | type[Bot] | type[Search] | Bot | Search | tuple[Any, str] | BotSpec
 
 

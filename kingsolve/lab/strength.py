@@ -50,7 +50,7 @@ def ladder(
         work: Limits of work instead.
         depths: Depths in turns instead, each within the bot's own time limit.
         games: Games in each match.
-        seed: The seed of the first match; the others count on from it. By default the journals', or a new one.
+        seed: The first match's seed; the others count on from it. By default the journals', or a new one.
         standard: Play the standard game.
         map: A bundled map's name, a path or a dict.
         edition: A bundled edition's name, a path or a dict.
@@ -59,7 +59,7 @@ def ladder(
         on_progress: Called with the number of games played and their total.
 
     Returns:
-        ``steps`` has a row for each match, and ``overall`` has all games pooled. ``elo``, ``low`` and ``high``
+        ``steps`` has a row for each match, and ``overall`` pools all games. ``elo``, ``low`` and ``high``
         are for one doubling of the budget, or one turn of depth, with a 95% interval.
     """
     spec, efforts = parse_bot(bot), read_efforts(times, work, depths) or [Effort("seconds", t) for t in TIMES]

@@ -62,8 +62,8 @@ def arena(
 ) -> int:
     """Play a match between bots.
 
-    It prints win rates, Elo and margins in points with intervals, scores, the depth reached (the tree's, of the
-    horizon, in turns), forfeits, the time used and the seed. Ctrl-C prints the result so far.
+    It prints win rates, Elo and margins in points with intervals, scores, the mean depth of the tree and of
+    the horizon, forfeits, the time used and the seed. Ctrl-C prints the result so far.
 
     A bot is random, greedy, cpsat, mcts, expectimax, best or py=module.Class, with options after a colon:
     time is the most seconds for a round's planning, turn for a turn; work is a limit that reads no clock.

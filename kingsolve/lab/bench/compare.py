@@ -102,7 +102,7 @@ def read_run(source: Source, what: str = "compare") -> Row:
 
 
 class _Change(NamedTuple):
-    """``changes`` has one value for each position: the log of a ratio if there is a ``drift``, else points."""
+    """``changes`` has a value for each position: the log of a ratio if there is a ``drift``, else points."""
 
     position: object
     figure: str
@@ -140,7 +140,7 @@ def compare_runs(before: Row, now: Row) -> Row:
 
 
 def _row(change: _Change, risk: float) -> Row:
-    mean, low, high = mean_interval(change.changes, risk)
+    mean, _, high = mean_interval(change.changes, risk)
     half = None if high is None else high - mean
     if change.drift is not None:
         drift = change.drift if half is not None else max(change.drift, _SINGLE_DRIFT)

@@ -234,7 +234,7 @@ def checked_list(name: str, given: Any, check: Callable[[object], Item]) -> list
 
 
 def _tables(start: Callable[..., State], players: list[int], games: Sequence[bool]) -> list[tuple[int, bool]]:
-    """Each number of players with each game. One that cannot be set up is an error only if it was asked for."""
+    """Each number of players with each game. One that cannot be set up is an error if it was asked for."""
     tables: list[tuple[int, bool]] = []
     for seats, standard in product(players or (2, 4), games):
         try:

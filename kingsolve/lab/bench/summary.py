@@ -63,7 +63,7 @@ def summarize(rows: Sequence[Row]) -> list[Row]:
 
 
 def differences(rows: Sequence[Row]) -> list[Row]:
-    """The points that each engine loses beyond the first, paired by position, at each budget that both had."""
+    """The points that each engine loses beyond the first, paired by position, at each shared budget."""
     groups, found = grouped(rows, "engine", "unit", "budget"), []
     for row in summarize(rows):
         engine, unit, budget, first = row["engine"], row["unit"], row["budget"], rows[0]["engine"]

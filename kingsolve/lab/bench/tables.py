@@ -90,7 +90,7 @@ def _searches(run: Row) -> list[str]:
         ("cut_short", "* In most searches the limit cut a depth short. Only finished depths count."),
         (
             "at_round_end",
-            "| Most searches reached the end of the round, where playouts stop, or of the game.",
+            "| Most searches reached the round's end, where playouts stop, or the game's.",
         ),
     )
     notes = [note for key, note in marks if any(row[key] > 0.5 for row in rows)]
