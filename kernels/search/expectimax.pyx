@@ -8,7 +8,7 @@ from libc.string cimport memset
 
 from kingsolve._kernels.core.bits cimport u64
 from kingsolve._kernels.core.board cimport MAX_STEPS, Board
-from kingsolve._kernels.core.state cimport ASK_MARKET, State, Step, copy_state, is_chance
+from kingsolve._kernels.core.state cimport ASK_MARKET, OPENING, State, Step, copy_state, is_chance
 from kingsolve._kernels.core.stop cimport must_stop
 from kingsolve._kernels.rules.apply cimport seat_to_move
 from kingsolve._kernels.rules.step cimport whole_steps
@@ -90,6 +90,7 @@ cdef class Expectimax(SearchWorker):
         cdef const Move* planned = planned_move(s, b, self.root, cursor)
         choices.steps, choices.planned = NULL, planned != NULL
         if width:
+            width = 1 if s.phase <= OPENING else width  # or set-up alone would outgrow the first turn
             choices.count = list_moves(&self.ctx, s, planned, width, choices.moves)
             return
         if choices.planned:

@@ -121,7 +121,7 @@ def best(
 
 
 def _analysis(search: PlanSearch) -> Analysis:
-    """The advice compares moves only at the root, so its tree is one turn deep."""
+    """The advice compares moves only at the root, so its tree is one turn deep and has no nodes."""
     decision, best, steps = search.decision, search.ranking.estimates[0], search.steps
     horizon = decision.round_end - decision.kernel.turns_played
     return Analysis(
@@ -132,7 +132,7 @@ def _analysis(search: PlanSearch) -> Analysis:
         turns=min(1, horizon),
         horizon=horizon,
         depth=len(steps),
-        nodes=search.work,
+        nodes=0,
         work=search.work,
         selective=()
         if search.ranking.exact

@@ -11,7 +11,7 @@ from kingsolve.formats.states import as_state
 from kingsolve.formats.values import read_value
 from kingsolve.game.arguments import check_count, check_flag, seed_bits
 from kingsolve.game.errors import BadInput
-from kingsolve.game.names import GOODS, TURNS
+from kingsolve.game.names import GOODS, SET_UP, TURNS
 from kingsolve.game.state import State, too_many_steps
 from kingsolve.game.text import unknown
 from kingsolve.game.value import Value
@@ -177,6 +177,7 @@ class Expectimax:
             not every_step and f"lines={self.lines or MAX_LINES}, {source}",
             self.width and f"width={self.width}",
             self.rival_width and f"rival_width={self.rival_width}",
+            (self.width or self.rival_width) and decision.state.phase in SET_UP and "one choice in set-up",
             self.cards and f"cards={self.cards}",
             plans_again and self.tiles and f"tiles={self.tiles}",
             plans_again and "own cards of a later round drawn by the policy",

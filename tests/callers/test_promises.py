@@ -144,7 +144,7 @@ def test_every_public_object_pickles_into_another_process():
     ]
     searchers = [kingsolve.Mcts(memory=8), kingsolve.Expectimax(width=2)]
     expected = [searcher.search(STATE, work=2000, seed=1).options for searcher in searchers]
-    sent = [values, errors, searchers, [puzzle, attempt]]
+    sent = [values, errors, searchers, [puzzle, attempt], [kingsolve.Evaluator()]]
     script = "import pickle, sys; pickle.dump(pickle.load(sys.stdin.buffer), sys.stdout.buffer)"
     back = pickle.loads(subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(sent)))
 
@@ -153,6 +153,7 @@ def test_every_public_object_pickles_into_another_process():
         assert (type(copy), str(copy)) == (type(error), str(error))
     assert back[1][1].impossible is False
     assert [searcher.search(STATE, work=2000, seed=1).options for searcher in back[2]] == expected
+    assert back[4][0].values(STATE) == kingsolve.Evaluator().values(STATE)
     copy = back[3][0]
     assert (copy.notation, copy.hints, copy.explanation) == (
         puzzle.notation,

@@ -9,7 +9,7 @@ import kingsolve
 from kingsolve.lab.bench.positions import SAMPLE
 from tests.released.test_samples import SAMPLES
 
-BRIEFLY = ("bench", "--seconds", 0.004)
+BRIEFLY = ("bench", "--seconds", 0.004, "--jobs", 1)
 FIXED_KEYS = {"position", "engine", "depth", "turns", "nodes", "seconds", "value", "complete"}
 
 
@@ -41,7 +41,7 @@ def test_bench_prints_tables_for_the_map_that_is_asked_for(run, tmp_path):
     out = run(*BRIEFLY, *only, "--players", 2, *components, "--output", tmp_path / "large.json").out
     assert out.startswith("2 players on continent-large-1")
     assert all(words in out for words in ("bytes", "x memcpy", "Hash", "standard game", "games/s"))
-    assert all(words in out for words in ("2 threads", "Horizon", "Bound", "Referee: evaluate_plan"))
+    assert all(words in out for words in ("2 threads", "Horizon", "Median gap", "Referee: evaluate_plan"))
     # The suite was on that map too, so a run on the usual one has nothing in common with it.
     assert "nothing was measured alike" in run(*BRIEFLY, *only, "--compare", tmp_path / "large.json").out
 
@@ -65,7 +65,7 @@ def test_bench_writes_files_for_the_users_position_and_compares(run, tmp_path, m
     )
     assert "mcts points lost" in run(*measure, "--compare", "a.json").out
     typed = json.dumps(json.loads(json.dumps(figures), parse_float=str, parse_int=str))
-    (tmp_path / "a.json").write_text(typed.replace('"seconds"', '"Seconds"'))
+    (tmp_path / "a.json").write_text(typed.replace('"seconds":', '"Seconds":'))
     assert "mcts points lost" in run(*measure, "--compare", "a.json").out
 
 
@@ -118,7 +118,7 @@ def test_plots_name_their_extra(run, tmp_path, monkeypatch):
 
 
 def test_saved_positions_load_as_the_same_and_replace_nothing_else(run, tmp_path):
-    measure = ("bench", "--engine", "greedy", "--work", 1, "--json")
+    measure = ("bench", "--engine", "greedy", "--work", 1, "--jobs", 1, "--json")
     chosen = ("2p-turn", "--sample", 2, "--sample-players", 3, "--rounds", 2, "--save-positions", tmp_path)
     positions = run(*measure, *chosen).json["positions"]
     assert [(each["players"], each["round"]) for each in positions] == [(2, 3), (3, 2), (3, 2)]

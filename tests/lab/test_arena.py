@@ -291,7 +291,7 @@ def test_a_long_match_and_its_resuming_hold_no_games(tmp_path, monkeypatch):
     "bad",
     [
         {"bots": "greedy"},
-        {"bots": [own_bots.First(), "random"]},
+        {"bots": [object(), "random"]},
         {"games": 0},
         {"seed": "1"},
         {"sprt": 0.5},

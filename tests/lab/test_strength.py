@@ -15,7 +15,7 @@ def test_a_step_is_a_match_with_its_elo_for_each_doubling():
 
 
 def test_a_ladder_of_depths_reports_the_depth_really_reached():
-    steps = ladder("expectimax:work=3000", depths=[1, 12], games=2, seed=1)["steps"]
+    steps = ladder("expectimax:work=20000", depths=[1, 12], games=2, seed=1)["steps"]
     assert steps[0]["depth_against"] <= 1 < steps[0]["depth"] < 6
     assert steps[0]["cut_short"] > 0.5
 

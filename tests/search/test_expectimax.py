@@ -40,6 +40,7 @@ def test_whatever_is_left_out_is_named():
         "width=1",
         "rival_width=1",
         "cards=1",
+        "tiles=1",
         "own cards of a later round drawn by the policy",
     )
 

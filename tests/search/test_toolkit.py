@@ -7,7 +7,7 @@ from kingsolve.lab.bench.positions import DECISIONS
 
 @pytest.fixture(scope="module")
 def sample():
-    return sample_positions(12, decisions=DECISIONS, standard=True, rounds=[2]).values()
+    return sample_positions(10, decisions=DECISIONS, standard=True, rounds=[2]).values()
 
 
 def test_moves_are_legal_and_different_at_every_kind_of_decision(sample):

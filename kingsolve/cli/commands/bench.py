@@ -60,7 +60,7 @@ from kingsolve.lab.bench.tables import to_csv, to_text
     "--cache", metavar="FOLDER", help="Keep the referee's verdicts there.  [default: your cache folder]"
 )
 @options.flag("--no-cache", help="Neither read nor keep verdicts.")
-@options.jobs(help="Let the referee work in N processes. The engines are always timed one at a time.")
+@options.jobs(default=2, help="Let the referee work in N processes, once the engines have been timed alone.")
 @options.listed(
     "--only",
     click.STRING,

@@ -95,6 +95,8 @@ def _search_figure(summaries: Sequence[list[Row]], panels: Sequence[tuple[str, s
             _log_seconds(axes)
     if panels[0][1] == "nodes" and all_axes[0].get_lines():
         all_axes[0].set_yscale("log")
+        all_axes[0].yaxis.set_major_formatter(FuncFormatter(lambda nodes, _: f"{nodes:,.0f}"))
+        all_axes[0].yaxis.set_minor_formatter(NullFormatter())
     else:
         all_axes[0].set_ylim(bottom=0)
     return figure
@@ -145,7 +147,9 @@ def _solver_figure(rows: Sequence[Row], panel: Callable[[Axes, list[Row]], None]
 
 def _steps(axes: Axes, rows: list[Row], values: list[float], label: str, dashed: bool = False) -> None:
     """A solver's plan or bound holds until the next."""
-    look = _look(2 + (rows[0]["engine"] == "cpsat")) | ({"marker": "", "linestyle": "--"} if dashed else {})
+    look = _look(2 + (rows[0]["engine"] == "cpsat"))
+    if dashed:
+        look.update(marker="", linestyle="--")
     times = [max(row["seconds"], _MIN_SECONDS) for row in rows]
     axes.plot(times, values, label=_short(label), drawstyle="steps-post", **look)
 

@@ -28,9 +28,9 @@ from kingsolve.game.text import hint, show
 from kingsolve.search.budget import Budget
 from kingsolve.search.decision import Decision, deciding_seat
 
-SAMPLE = 12
+SAMPLE = 10
 MAX_SAMPLE = 10_000
-DECISIONS = ("planning", "turn", "last-turn", "upkeep", "opening", "characters")
+DECISIONS = ("planning", "turn", "last-turn", "opening", "characters")
 
 _TRIES = 100  # games played to find one position
 
@@ -191,8 +191,8 @@ def sample_positions(
         players: The numbers of players. By default 2 and, if the map allows it, 4.
         standard: True for the standard game only, False for the basic game only. By default both.
         rounds: The rounds, of 1 to 5. By default all. Set-up and the last turn ignore them.
-        decisions: Of ``planning``, ``turn``, ``last-turn``, ``upkeep``, ``opening`` (the depot) and
-            ``characters``. By default the first two.
+        decisions: Of ``planning``, ``turn``, ``last-turn``, ``opening`` (the depot) and ``characters``.
+            By default the first two.
         map: A bundled map's name, a path or a dict.
         edition: An edition, given likewise.
 

@@ -1,5 +1,6 @@
 """``benchmark``: runs the chosen measurements and collects their figures."""
 
+import builtins
 import os
 import platform
 from collections import Counter
@@ -25,12 +26,11 @@ from kingsolve.game.arguments import (
 from kingsolve.game.errors import BadInput
 from kingsolve.game.text import show
 from kingsolve.lab.bench.compare import compare_runs, read_run
-from kingsolve.lab.bench.engines import Choice, Effort, check_time, efforts_for, read_efforts, run_engines
+from kingsolve.lab.bench.engines import Effort, check_time, efforts_for, read_efforts, run_engines
 from kingsolve.lab.bench.kernels import measure_kernels
 from kingsolve.lab.bench.positions import (
     SAMPLE,
     SUITE,
-    Case,
     Positions,
     Row,
     Suite,
@@ -49,7 +49,7 @@ PARTS = ("kernels", "threads", "signature", *SEARCHES, *SOLVERS)
 SECONDS = 0.25
 
 _MAX_REPEATS = 1000
-_WORK_PER_SECOND = 2_000_000  # roughly, of one core; it only sizes the referee's budget
+_WORK_PER_SECOND = 1_600_000  # roughly, of one core; it only sizes the referee's budget
 _LEAST_REFEREE_WORK = 100_000
 _TRIAL_SHARE = 0.06  # one trial of a kernel's loop, as a fraction of the run's seconds
 
@@ -81,7 +81,7 @@ def benchmark(
         positions: Names in the suite, paths, dicts or states: in a list, or in a dict by name, as
             ``sample_positions`` gives them.
         engines: Bots as ``arena`` takes them. One that names its own time or work is measured at that alone.
-        sample: Add this many positions from played games. By default 12, if there are no ``positions``.
+        sample: Add this many positions from played games. By default 10, if there are no ``positions``.
         seed: The seed of the sample and of the engines.
         seconds: The time of the longest search, at most 3,600. It also limits a search to a depth.
         times: The time limits. By default a 64th, a 16th, a quarter and all of ``seconds``.
@@ -137,7 +137,8 @@ def benchmark(
         bounds += measure_bounds(case, solvers, seconds) if solvers else []
         next(report)
     choices = [[trial.choice for trial in each] for each in trials]
-    for each, verdicts in zip(trials, _judged(referee, cases, choices, executor), strict=True):
+    judged = (executor.map if executor else builtins.map)(referee.judge, cases, choices)
+    for each, verdicts in zip(trials, judged, strict=True):
         rows += [trial.row | verdict for trial, verdict in zip(each, verdicts, strict=True)]
         next(report)
 
@@ -194,12 +195,6 @@ def _referee(
         check_path("cache", cache)
         folder = Path(cache)
     return Referee(check_count("referee_work", work, MAX_WORK), folder)
-
-
-def _judged(
-    referee: Referee, cases: Sequence[Case], choices: Sequence[Sequence[Choice]], executor: Executor | None
-) -> Iterator[list[Row]]:
-    return (executor.map if executor else map)(referee.judge, cases, choices)
 
 
 def _reporter(total: int, on_progress: Callable[[int, int], None] | None) -> Iterator[None]:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from statistics import NormalDist, fmean
+from statistics import NormalDist, fmean, median
 
 from kingsolve.lab.bench.positions import Row
 from kingsolve.lab.statistics import mean_interval
@@ -97,7 +97,7 @@ def summarize_solvers(rows: Sequence[Row], seconds: float) -> list[Row]:
                         "points_lost": mean,
                         "low": low and max(0.0, low),
                         "high": high,
-                        "gap": fmean(row["bound"] - row["value"] for row in latest),
+                        "gap": median(row["bound"] - row["value"] for row in latest),
                     }
                 )
     return summary

@@ -78,12 +78,13 @@ def _searches(run: Row) -> list[str]:
             _number(row["seconds"], ".4f"),
             _number(row["turns"], ".1f") + " *"[row["cut_short"] > 0.5],
             _number(row["horizon"], ".1f") + " |"[row["at_round_end"] > 0.5],
-            _number(row["nodes"], ",.0f"),
+            _number(row["nodes"] or None, ",.0f"),
+            _number(row["work"], ",.0f"),
             _lost(row),
         )
         for row in rows
     ]
-    headings = ("Engine", "Budget", "Seconds", "Tree ", "Horizon ", "Nodes", "Points lost (95%)")
+    headings = ("Engine", "Budget", "Seconds", "Tree ", "Horizon ", "Nodes", "Work", "Points lost (95%)")
     count = rows[0]["positions"]
     title = f"Means over {count} position{'s' * (count != 1)}. Tree and horizon are depths in turns."
     marks = (
@@ -119,7 +120,7 @@ def _solvers(run: Row) -> list[str]:
         )
         for row in summarize_solvers(rows, run["seconds"])
     ]
-    headings = ("Engine", "After", "With a plan", "Proved", "Bound less value", "Points lost (95%)")
+    headings = ("Engine", "After", "With a plan", "Proved", "Median gap to the bound", "Points lost (95%)")
     return [*_table("Round solvers", headings, cells), f"Referee: {describe_referee(rows)}."]
 
 
