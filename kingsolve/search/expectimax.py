@@ -155,6 +155,7 @@ class Expectimax:
             line=line,
             turns=last.turns,
             horizon=last.turns,
+            cut_short=not last.complete or last.turns < min(depth or 1, decision.turns_left),
             depth=last.depth,
             nodes=deepening.kernel.nodes,
             work=decision.kernel.work + decision.other_work,

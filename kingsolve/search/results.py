@@ -80,6 +80,7 @@ class Analysis:
         reused: MCTS's nodes that were kept from the search before.
         iterations: Expectimax's result at each depth, when it first reached it.
         horizon: The turns ahead at which positions were evaluated. MCTS's playouts go on beyond its tree.
+        cut_short: The limit ended expectimax before the depth that was asked for, or before its first.
     """
 
     engine: str
@@ -96,6 +97,7 @@ class Analysis:
     reused: int = 0
     iterations: tuple[Iteration, ...] = ()
     horizon: int = 0
+    cut_short: bool = False
 
     @property
     def best(self) -> Option:

@@ -148,7 +148,7 @@ class Seat:
     def _count_search(self) -> None:
         before, self._analysis = self._analysis, getattr(self._bot, "analysis", None)
         if self._analysis is not before and (figures := statistics_of(self._analysis))["turns"] is not None:
-            cut_short = not all(each.complete for each in getattr(self._analysis, "iterations", ()))
+            cut_short = bool(getattr(self._analysis, "cut_short", False))
             turns, horizon = figures["turns"], figures["horizon"] or figures["turns"]
             self._depths = self._depths.plus(
                 Depths(searches=1, turns=turns, horizon=horizon, cut_short=int(cut_short))

@@ -142,7 +142,7 @@ class Rating:
         margin_high: Its upper end.
         depth: The mean depth of its searches' trees, in turns, or None if the bot reports none.
         horizon: The mean turns ahead at which they evaluated positions.
-        cut_short: The share of its searches in which the limit cut a depth short.
+        cut_short: The share of its searches that the limit ended before the depth that was asked for.
     """
 
     name: str

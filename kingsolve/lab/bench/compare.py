@@ -29,6 +29,7 @@ _SINGLE_DRIFT = 0.075  # of a figure that is timed once
 _DRIFT_WITHOUT_YARDSTICK = 0.15
 _KERNEL_FIGURES = ("copy_ns", "hash_ns", "playout_moves_per_s", "standard_playout_moves_per_s")
 _THREAD_FIGURES = ("mcts_simulations_per_s", "mcts_2_threads_vs_1")
+_TABLES = ("depth_vs_time", "bound_vs_time")
 _SIGNATURES = ("signature", "round_signature", "advice_signature")
 
 
@@ -114,6 +115,9 @@ class _Change(NamedTuple):
 
 def compare_runs(before: Row, now: Row) -> Row:
     """The figures that both runs measured alike, from ``read_run``. Positions are matched by digest."""
+    if before["versions"].get("python") != now["versions"].get("python"):  # the yardstick's code differs
+        tables = {key: [row | {"yardstick": None} for row in before[key]] for key in _TABLES}
+        before = before | tables | {"kernels_yardstick": None}
     names = {position["digest"]: position["name"] for position in now["positions"]}
     renamed = {each["name"]: names[each["digest"]] for each in before["positions"] if each["digest"] in names}
     old = {
@@ -122,7 +126,7 @@ def compare_runs(before: Row, now: Row) -> Row:
             for row in before[table]
             if row["position"] in renamed
         ]
-        for table in ("depth_vs_time", "bound_vs_time")
+        for table in _TABLES
     }
     changes = [
         *_single_figures(before, now),

@@ -18,7 +18,7 @@ from kingsolve.game.state import kernel_of
 from kingsolve.game.step import Step
 from kingsolve.game.text import show
 from kingsolve.game.value import GAME_TURNS
-from kingsolve.lab.bench.kernels import time_yardstick
+from kingsolve.lab.bench.kernels import yardstick_now
 from kingsolve.lab.bench.positions import Case, Row, checked_list
 from kingsolve.notation.syntax import write_step
 from kingsolve.search.budget import MAX_WORK, Budget
@@ -95,13 +95,13 @@ def _trial(case: Case, engine: BotSpec, effort: Effort, seconds: float, seed: in
         limits = Limits(effort.budget if effort.unit == "seconds" else seconds, None, seed)
     if effort.unit == "depth":
         engine = engine.with_depth(int(effort.budget))
-    bot, yardstick = engine.make(), time_yardstick(1).seconds
+    bot, yardstick = engine.make(), yardstick_now()
     choice, taken, found = _choose(engine, bot, case, limits)
     row: Row = {"position": case.name, "engine": engine.name, **effort._asdict(), "repeat": repeat}
     row |= {"move": ", ".join(write_step(case.state, step) for step in choice), "seconds": round(taken, 6)}
-    row |= statistics_of(found) | _depths(case, engine, found)
+    row |= statistics_of(found) | _depths(case, found)
     row["nodes_per_s"] = round(row["nodes"] / taken) if row["nodes"] and taken else None
-    return Trial(choice, row | {"yardstick": round(min(yardstick, time_yardstick(1).seconds), 7)})
+    return Trial(choice, row | {"yardstick": round((yardstick + yardstick_now()) / 2, 7)})
 
 
 def _choose(engine: BotSpec, bot: Bot, case: Case, limits: Limits) -> tuple[Choice, float, object]:
@@ -128,12 +128,10 @@ def _choose(engine: BotSpec, bot: Bot, case: Case, limits: Limits) -> tuple[Choi
     return tuple(steps), taken, found
 
 
-def _depths(case: Case, engine: BotSpec, found: Any) -> Row:
+def _depths(case: Case, found: Any) -> Row:
     """Whether the depth was cut short, what ends the horizon, and the last depth's branching factors."""
     decision, figures = case.decision(Budget()), statistics_of(found)
     iterations = getattr(found, "iterations", ())
-    wanted = min(engine.options.get("depth") or 0, decision.turns_left) if iterations else 0
-    complete = all(each.complete for each in iterations) and (figures["turns"] or 0) >= wanted
     end = None
     if figures["horizon"] == decision.turns_left:
         end = "game"
@@ -142,7 +140,7 @@ def _depths(case: Case, engine: BotSpec, found: Any) -> Row:
     counts = [0, 0, *(each.nodes for each in iterations if each.complete)]
     nodes, before = (counts[-1] - counts[-2], counts[-2] - counts[-3]) if len(counts) > 2 else (0, 0)
     return {
-        "complete": complete,
+        "complete": not getattr(found, "cut_short", False),
         "horizon_end": end,
         "branching": round(nodes ** (1 / figures["depth"]), 2) if nodes and figures["depth"] else None,
         "turn_branching": round(nodes / before, 2) if before else None,

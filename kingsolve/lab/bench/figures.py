@@ -47,7 +47,7 @@ def draw(runs: Sequence[Row]) -> dict[str, Figure]:
         summaries = [summarize(each["depth_vs_time"]) for each in runs]
         count = len({row["position"] for row in rows})
         means = f"Means over {count} position{'s' * (count != 1)}; bands are 95% intervals."
-        hollow = "A point is hollow if most of its searches had a depth cut short."
+        hollow = "A point is hollow if most of its searches were cut short."
         capped = "Playouts stop at the end of the round." * any(row["horizon_end"] == "round" for row in rows)
         panels = {
             "depth": (

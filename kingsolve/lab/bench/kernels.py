@@ -1,5 +1,6 @@
 """Measuring the kernels' speed, against memcpy and OpenSpiel's C++ hearts."""
 
+import json
 import random
 import time
 import zlib
@@ -20,6 +21,7 @@ Result = TypeVar("Result")
 
 _SEED = 1
 _YARDSTICK_TEXT = bytes(random.Random(_SEED).choices(range(16), k=16_000))
+_YARDSTICK_JSON = json.dumps([{"a": number, "b": [1, 2, "xxx"]} for number in range(400)])
 
 
 class Timing(NamedTuple):
@@ -102,7 +104,19 @@ def _time_playouts(start: Game, games: int) -> Timing:
 
 def time_yardstick(repeats: int) -> Timing:
     """A fixed task with none of kingsolve's code, which shows how fast the machine is just now."""
-    return Timing(timed(lambda: [zlib.compress(_YARDSTICK_TEXT) for _ in range(repeats)])[0], repeats)
+
+    def task() -> None:
+        for _ in range(repeats):
+            # A busy core slows zlib less than it slows the searches, and json more.
+            zlib.compress(_YARDSTICK_TEXT)
+            json.dumps(json.loads(_YARDSTICK_JSON))
+
+    return Timing(timed(task)[0], repeats)
+
+
+def yardstick_now() -> float:
+    """The yardstick's seconds. The better of two trials leaves out a cold cache or an interrupt."""
+    return min(time_yardstick(1).seconds for _ in range(2))
 
 
 def time_hearts(games: int) -> Timing:

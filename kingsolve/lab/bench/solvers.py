@@ -10,7 +10,7 @@ from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.results import Progress, Solution
 from kingsolve.best_round.solve import solve_round
 from kingsolve.game.round_problem import RoundProblem
-from kingsolve.lab.bench.kernels import time_yardstick, timed
+from kingsolve.lab.bench.kernels import timed, yardstick_now
 from kingsolve.lab.bench.positions import Case, Row
 from kingsolve.lab.bench.referee import LONGER, PROVED
 from kingsolve.search.budget import Budget
@@ -34,7 +34,7 @@ def measure_bounds(case: Case, engines: Sequence[str], seconds: float) -> list[R
         return []
     if "cpsat" in engines:
         load_solver()  # before the clock runs
-    rows, answers, yardstick = [], [], round(min(time_yardstick(1).seconds for _ in range(3)), 7)
+    rows, answers, yardstick = [], [], round(yardstick_now(), 7)
     for engine in engines:
         steps: list[Progress] = []
         answer = solve_round(case.state, engine=engine, time_limit=seconds, on_progress=steps.append)

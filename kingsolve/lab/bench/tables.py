@@ -88,7 +88,7 @@ def _searches(run: Row) -> list[str]:
     count = rows[0]["positions"]
     title = f"Means over {count} position{'s' * (count != 1)}. Tree and horizon are depths in turns."
     marks = (
-        ("cut_short", "* In most searches the limit cut a depth short. Only finished depths count."),
+        ("cut_short", "* The limit ended most searches before the depth asked for, or before depth 1."),
         (
             "at_round_end",
             "| Most searches reached the round's end, where playouts stop, or the game's.",
