@@ -129,16 +129,17 @@ def compare_runs(before: Row, now: Row) -> Row:
         for table in _TABLES
     }
     changes = [
-        *_single_figures(before, now),
+        *_kernels(before, now),
         *_searches(old["depth_vs_time"], now["depth_vs_time"]),
         *_proofs(old["bound_vs_time"], now["bound_vs_time"]),
     ]
     rows = [_row(change, _RISK / len(changes)) for change in changes]
-    for key in _SIGNATURES * (before["suite_digest"] == now["suite_digest"]):
+    for key in (_THREAD_FIGURES + _SIGNATURES) * (before["suite_digest"] == now["suite_digest"]):
         if before[key] and now[key]:
             figures = {"before": before[key], "now": now[key], "ratio": round(now[key] / before[key], 2)}
-            rest = {"change": None, "low": None, "high": None, "differs": before[key] != now[key]}
-            rows.append({"position": None, "figure": key} | figures | rest)
+            figures |= dict.fromkeys(("change", "low", "high"))
+            differs = key in _SIGNATURES and before[key] != now[key]  # the others' noise is not known
+            rows.append({"position": None, "figure": key} | figures | {"differs": differs})
     differs = any(row["differs"] for row in rows)
     return {"same_machine": before["machine"] == now["machine"], "differs": differs, "figures": rows}
 
@@ -165,15 +166,16 @@ def _row(change: _Change, risk: float) -> Row:
     }
 
 
-def _single_figures(before: Row, now: Row) -> Iterator[_Change]:
+def _kernels(before: Row, now: Row) -> Iterator[_Change]:
     if before["suite_digest"] != now["suite_digest"]:
         return
-    for key in _KERNEL_FIGURES * (before["players"] == now["players"]) + _THREAD_FIGURES:
+    for key in _KERNEL_FIGURES * (before["players"] == now["players"]):
         if before[key] and now[key]:
             change, drift = math.log(now[key] / before[key]), _DRIFT_WITHOUT_YARDSTICK
-            if key in _KERNEL_FIGURES and before["kernels_yardstick"] and now["kernels_yardstick"]:
+            if before["kernels_yardstick"] and now["kernels_yardstick"]:
                 slower = math.log(now["kernels_yardstick"] / before["kernels_yardstick"])
-                change, drift = change + (-slower if key.endswith("_ns") else slower), _SINGLE_DRIFT
+                change += -slower if key.endswith("_ns") else slower
+                drift = _SINGLE_DRIFT + abs(slower) / 3  # a busy core slows each loop by its own amount
             yield _Change(None, key, before[key], now[key], [change], drift)
 
 

@@ -140,7 +140,7 @@ def _comparison(comparison: Row) -> list[str]:
         )
         for row in comparison["figures"]
     ]
-    verdict = "Marked figures differ beyond" if comparison["differs"] else "No figure differs beyond"
+    verdict = "Marked figures differ beyond" if comparison["differs"] else "No figure is shown to differ beyond"
     note = "A change is in points, or else a ratio that allows for the machine's speed."
     return [*_table(title, ("Figure", "Before", "Now", "Change", ""), cells), f"{note} {verdict} the noise."]
 
