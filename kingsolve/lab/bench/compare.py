@@ -27,6 +27,7 @@ _RISK = 0.05  # of claiming any difference between two runs of the same code
 _DRIFT = 0.035
 _SINGLE_DRIFT = 0.075  # of a figure that is timed once
 _DRIFT_WITHOUT_YARDSTICK = 0.15
+_UNCORRECTED = 0.15  # the share of a change in the machine's speed that the yardstick may misjudge
 _KERNEL_FIGURES = ("copy_ns", "hash_ns", "playout_moves_per_s", "standard_playout_moves_per_s")
 _THREAD_FIGURES = ("mcts_simulations_per_s", "mcts_2_threads_vs_1")
 _TABLES = ("depth_vs_time", "bound_vs_time")
@@ -222,7 +223,7 @@ def _times(figure: str, before: Sequence[Row], now: Sequence[Row]) -> Iterator[_
     if all(row["yardstick"] for row in (*before, *now)):
         was, became = logs(before, "yardstick"), logs(now, "yardstick")
         changes = [change - became[name] + was[name] for name, change in zip(names, changes, strict=True)]
-        drift = _DRIFT
+        drift = math.hypot(_DRIFT, _UNCORRECTED * fmean(became[name] - was[name] for name in names))
     means = (math.exp(fmean(each[name] for name in names)) for each in (one, other))
     yield _Change(_only(dict.fromkeys(names, 0.0)), figure, next(means), next(means), changes, drift)
 
