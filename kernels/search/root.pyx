@@ -204,8 +204,8 @@ cdef class SearchRoot(SearchWorker):
     def find_lines(self, int seat, int width, int most, list rivals=None, conditions=None, Line start=None):
         """A seat's best lines by a beam of this width, the best first; none if the search was stopped.
 
-        The beam expects the loads and sales of the lines in `rivals`. It keeps the cards and steps of `start`.
-        Outside a turn, it gives the best single steps.
+        The beam expects the loads and sales of the lines in `rivals`. It keeps the cards and steps of
+        `start`. Outside a turn, it gives the best single steps.
         """
         cdef BeamQuery query = beam_query(seat, width)
         cdef Conditions steering = read_conditions(conditions)

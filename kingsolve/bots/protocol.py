@@ -1,9 +1,11 @@
 """The interface between a bot and whatever runs it."""
 
 import math
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
+from pathlib import Path
 from typing import Any, Protocol
 
 from kingsolve.game.arguments import check_count, check_seconds, seed_bits
@@ -54,6 +56,12 @@ def playable(answer: object) -> Step:
     if not isinstance(answer, Step) or answer.card == UNKNOWN:
         raise IllegalMove(f"{show(answer)} is not a Step that can be played")
     return answer
+
+
+def describe_crash(error: BaseException) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    what = traceback.format_exception_only(error)[-1].strip()
+    return f"{what} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 class Search(Protocol):

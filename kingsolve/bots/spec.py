@@ -21,6 +21,7 @@ from kingsolve.bots.protocol import Bot, Search, follower_of
 from kingsolve.formats.errors import fault
 from kingsolve.formats.values import read_value
 from kingsolve.game.text import show, unknown
+from kingsolve.search.decision import BEAM_WITHOUT_LIMITS
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
 
@@ -46,14 +47,19 @@ class BotSpec:
         return not (isinstance(self.source, str) and self.source in KINDS)
 
     def with_depth(self, depth: int) -> "BotSpec":
-        custom = self._custom()
+        """Expectimax gets the beam that it has with a depth alone, or its time would follow the limit."""
+        custom, source, options = self._custom(), self.source, {**self.options, "depth": depth}
         if custom is None:
             has_depth = "depth" in KINDS[str(self.source)].options
         else:
             has_depth = hasattr(custom, "search") and "depth" in inspect.signature(custom.search).parameters
         if not has_depth:
             raise fault(self.name, "depth", "this bot takes no depth; give it times or work")
-        return replace(self, options={**self.options, "depth": depth})
+        if isinstance(source, Expectimax):
+            source = replace(source, beam=source.beam or BEAM_WITHOUT_LIMITS)
+        elif source == "expectimax":
+            options["beam"] = options.get("beam") or BEAM_WITHOUT_LIMITS
+        return replace(self, source=source, options=options)
 
     def seconds(self, phase: str) -> float | None:
         return self.turn if phase in TURN_PHASES else self.time

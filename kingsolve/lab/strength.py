@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from kingsolve.bots.spec import BotSpec, GivenBot, parse_bot
+from kingsolve.formats.errors import fault
 from kingsolve.formats.read import Source, check_path
 from kingsolve.formats.write import make_folder
 from kingsolve.game.arguments import check_callback, seed_bits
@@ -80,6 +81,9 @@ def ladder(
     steps: list[dict[str, Any]] = []
 
     def report(match: Match) -> None:
+        for forfeit in match.to_dict()["forfeits"]:
+            if forfeit["cause"] != "overrun":  # such games would rate the fault, not the budget
+                raise fault(spec.name, "", forfeit["reason"])
         if on_progress:
             on_progress(len(steps) * games + match.games, (len(rungs) - 1) * games)
 
@@ -95,6 +99,7 @@ def ladder(
             journal=files[number + 1],
             on_progress=report,
         )
+        report(match)  # a finished journal reports no game
         steps.append(_step(match, below, above))
     wins, played, size = (sum(step[key] for step in steps) for key in ("wins", "games", "size"))
     overall = {"games": played, "wins": wins} | _elo(wins, played, size / len(steps))
@@ -133,9 +138,10 @@ def _step(match: Match, below: Effort, above: Effort) -> dict[str, Any]:
         "games": match.games,
         "wins": stronger.wins,
     }
-    figures = ("margin", "margin_low", "margin_high", "depth", "horizon", "cut_short", "forfeits")
+    figures = ("margin", "margin_low", "margin_high", "depth", "horizon", "cut_short")
     reached = {key: getattr(stronger, key) for key in figures}
-    return row | _elo(stronger.wins, match.games, size) | reached | {"depth_against": weaker.depth}
+    reached |= {"depth_against": weaker.depth, "forfeits": stronger.forfeits + weaker.forfeits}
+    return row | _elo(stronger.wins, match.games, size) | reached
 
 
 def ladder_text(result: dict[str, Any]) -> str:

@@ -25,7 +25,7 @@ from kingsolve.search.results import Analysis, Iteration, Option, Variation
 
 DEFAULT_SECONDS = 1.0
 
-_BEAM_WITHOUT_LIMITS = 64
+BEAM_WITHOUT_LIMITS = 64
 _LAST_TURN_SHARE = 0.7
 _GROWTH = 16  # of a beam over the one before, at the most
 _WRAP_UP = 0.001  # seconds kept back for writing the answer
@@ -169,7 +169,7 @@ class Decision:
         seconds = (budget.deadline - budget.started) * share
         work = math.inf if budget.work is None else budget.work * share
         if width is None and work == seconds == math.inf:
-            width = _BEAM_WITHOUT_LIMITS
+            width = BEAM_WITHOUT_LIMITS
         kernel.limit(math.inf, None, bool)
         beam, cost = 1, 0
         while True:

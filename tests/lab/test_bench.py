@@ -110,7 +110,7 @@ def test_options_and_objects_reach_the_search():
 
 
 def test_a_depth_that_the_limit_cuts_short_is_marked():
-    rows = benchmark(["4p-turn"], engines=["expectimax:work=5000"], depths=[1, 6])["depth_vs_time"]
+    rows = benchmark(["4p-turn"], engines=["expectimax:work=100000"], depths=[1, 6])["depth_vs_time"]
     assert [(row["complete"], row["turns"] == row["budget"]) for row in rows] == [
         (True, True),
         (False, False),
@@ -137,6 +137,45 @@ def test_an_engines_illegal_step_is_named():
 
     with pytest.raises(kingsolve.BadInput, match="Cheat: 2p-turn: "):
         benchmark(["2p-turn"], engines=[Cheat])
+
+
+@pytest.mark.parametrize("error", [ZeroDivisionError, SystemExit])
+def test_an_engines_crash_is_named(error):
+    class Crash:
+        def search(self, view, **limits):
+            raise error
+
+    with pytest.raises(kingsolve.BadInput, match=rf"Crash: 2p-turn: {error.__name__} \(test_bench.py, line"):
+        benchmark(["2p-turn"], engines=[Crash])
+
+
+def test_a_search_to_a_depth_is_what_that_depth_alone_gives(suite):
+    rows = benchmark(
+        ["2p-turn"], engines=["expectimax", Expectimax()], depths=[2], seconds=60, referee_work=1
+    )
+    alone = Expectimax().search(suite.case("2p-turn").state, depth=2)
+    assert [row["work"] for row in rows["depth_vs_time"]] == [alone.work] * 2
+
+
+def test_a_row_has_the_time_that_its_decision_was_given():
+    engines = ["mcts:time=0.002,turn=0.001", "mcts:time=0.001"]
+    run = benchmark(["2p-planning", "2p-turn"], engines=engines)
+    assert [row["budget"] for row in run["depth_vs_time"]] == [0.002, 0.001, 0.001, 0.001]
+    assert [(row["budget"], row["low"]) for row in run["differences"]] == [(0.001, None)]
+
+
+def test_other_engines_do_not_change_a_comparison():
+    before = benchmark(engines=["expectimax:work=300"], sample=4, referee_work=1000)
+    now = benchmark(
+        engines=["expectimax:work=300", "best:work=50000"], sample=4, referee_work=1000, compare=before
+    )
+    assert now["summary"][0]["points_lost"] > before["summary"][0]["points_lost"]
+    assert [row["change"] for row in now["comparison"]["figures"] if "lost" in row["figure"]] == [0]
+
+
+def test_a_damaged_run_is_refused(run):
+    with pytest.raises(kingsolve.BadInput, match="needs a budget"):
+        plot(run | {"depth_vs_time": [run["depth_vs_time"][0] | {"budget": None}]})
 
 
 def test_the_last_turn_is_judged_by_the_final_scores(suite):
@@ -269,7 +308,7 @@ def test_the_plots_show_the_summary_and_name_the_referee(run):
     rows = [row for row in run["summary"] if row["engine"] == "mcts"]
     assert lines["mcts"].get_xydata().tolist() == [[row["seconds"], row["points_lost"]] for row in rows]
     assert lines["mcts, earlier run 1"].get_linestyle() == "--"
-    assert run["referee"] in " ".join(figures["quality"].get_supxlabel().split())
+    assert " ".join(figures["quality"].get_supxlabel().split()).count(run["referee"]) == 2
 
 
 def test_the_suite_can_be_loaded(suite):

@@ -26,6 +26,15 @@ def test_a_ladder_resumes_from_its_journals(tmp_path, monkeypatch):
     assert ladder("mcts", work=[20, 40, 80], games=2, journals=tmp_path) == first
 
 
+def test_a_bot_that_crashes_gets_no_rating():
+    class Crash:
+        def choose(self, view, limits):
+            raise ZeroDivisionError
+
+    with pytest.raises(BadInput, match="Crash: round 1: ZeroDivisionError"):
+        ladder(Crash, games=2)
+
+
 @pytest.mark.parametrize(
     ("bot", "keywords", "words"),
     [

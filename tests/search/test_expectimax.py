@@ -15,7 +15,8 @@ def test_pruning_and_the_table_change_only_the_work(players):
         depth = 2 if players == 2 and state.position.turn != 4 and state.phase in ("planning", "turn") else 1
         found = []
         for prune, table in nodes:
-            analysis = expectimax(lines=3, prune=prune, table=table, beam=4).search(state, depth=depth)
+            search = expectimax(lines=3, prune=prune, table=table, beam=4, tiles=None)
+            analysis = search.search(state, depth=depth)
             nodes[prune, table] += analysis.nodes
             found.append(analysis.value)
         assert found == pytest.approx([found[0]] * 4, abs=1e-9)

@@ -4,17 +4,15 @@ import ctypes
 import random
 import threading
 import time
-import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
 
 from kingsolve.bots.builtin import RandomBot
-from kingsolve.bots.protocol import Bot, Limits, playable, statistics_of
+from kingsolve.bots.protocol import Bot, Limits, describe_crash, playable, statistics_of
 from kingsolve.bots.spec import TURN_PHASES, BotSpec
 from kingsolve.formats.errors import Strict
 from kingsolve.formats.records import Forfeit
@@ -183,9 +181,7 @@ class Seat:
     def _describe_crash(self, error: BaseException) -> str:
         if isinstance(error, MemoryError) and not self._entrant.is_custom:
             raise error  # the machine's fault, which a journal must not record as the bot's
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        what = traceback.format_exception_only(error)[-1].strip()
-        return f"{what} ({Path(frame.filename).name}, line {frame.lineno})"
+        return describe_crash(error)
 
     def _resign(self, cause: Literal["crash", "overrun", "illegal"], reason: str) -> None:
         self.forfeit = Forfeit(cause=cause, reason=reason[:_LONGEST_REASON])

@@ -236,7 +236,7 @@ class Match:
             wins = with_interval(row["win_rate"], row["low"], row["high"], ".0%")
             name, key = plain(self.bots[row["bot"]].name), plain(str(row[by]))
             cells.append((name, key, str(row["games"]), wins, f"{row['mean_score']:.1f}"))
-        return "\n".join(align_columns(cells))
+        return "\n".join(align_columns(cells)) if cells[1:] else f"No game had a {by}."
 
     def _forfeits(self) -> list[dict[str, Any]]:
         return [dict(one) for one in self._all_forfeits if one["game"] < self.games]

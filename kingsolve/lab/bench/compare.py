@@ -6,16 +6,18 @@ of a yardstick, a fixed task without kingsolve's code, which was timed next to i
 
 import math
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from statistics import NormalDist, fmean
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from kingsolve.formats.errors import Strict
 from kingsolve.formats.fields import Whole
 from kingsolve.formats.normalize import validate_lenient
 from kingsolve.formats.read import Source, open_source
 from kingsolve.lab.bench.positions import Row
+from kingsolve.lab.bench.referee import PROVED
 from kingsolve.lab.bench.summary import by_position, grouped
 from kingsolve.lab.statistics import mean_interval
 
@@ -64,6 +66,13 @@ class _SearchRow(_Row):
     work: Figure | None = None
     simulations: Figure | None = None
     points_lost_error: Figure | None = None
+    points_lost_to_referee: Points | None = None
+
+    @model_validator(mode="after")
+    def _has_budget(self) -> Self:
+        if self.unit and self.budget is None:
+            raise ValueError("a row with a unit needs a budget")
+        return self
 
 
 class _SolverRow(_Row):
@@ -100,6 +109,8 @@ def read_run(source: Source, what: str = "compare") -> Row:
     for row in run["depth_vs_time"]:
         if row["unit"] is None:  # 0.1.0 has a row for each depth of expectimax, and each time of MCTS
             row |= {"unit": "seconds"} if row["budget"] else {"unit": "depth", "budget": row["turns"] or 0}
+        if row["points_lost_to_referee"] is None:
+            row["points_lost_to_referee"] = row["points_lost"]
     return run
 
 
@@ -142,7 +153,13 @@ def compare_runs(before: Row, now: Row) -> Row:
             differs = key in _SIGNATURES and before[key] != now[key]  # the others' noise is not known
             rows.append({"position": None, "figure": key} | figures | {"differs": differs})
     differs = any(row["differs"] for row in rows)
-    return {"same_machine": before["machine"] == now["machine"], "differs": differs, "figures": rows}
+    referees = [{row["reference"] for row in run["depth_vs_time"]} - {PROVED} for run in (before, now)]
+    return {
+        "same_machine": before["machine"] == now["machine"],
+        "same_referee": referees[0] == referees[1] or not all(referees),
+        "differs": differs,
+        "figures": rows,
+    }
 
 
 def _row(change: _Change, risk: float) -> Row:
@@ -198,7 +215,8 @@ def _searches(old: Sequence[Row], new: Sequence[Row]) -> Iterator[_Change]:
         ]
         yield from _times(f"{engine} seconds" + (f" for a million {size}" if size else ""), *timed)
         if {row["reference"] for row in before} == {row["reference"] for row in now}:
-            one, other = (by_position(rows, lambda row: row["points_lost"]) for rows in (before, now))
+            # points_lost also depends on what the run's other engines found.
+            one, other = (by_position(rows, itemgetter("points_lost_to_referee")) for rows in (before, now))
             changes = [other[name] - one[name] for name in one]
             means = fmean(one.values()), fmean(other.values())
             yield _Change(_only(one), f"{engine} points lost", *means, changes, None)

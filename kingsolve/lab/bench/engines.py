@@ -2,13 +2,14 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
-from kingsolve.bots.protocol import Bot, Limits, playable, statistics_of
+from kingsolve.bots.protocol import Bot, Limits, describe_crash, playable, statistics_of
 from kingsolve.bots.spec import BotSpec
 from kingsolve.formats.errors import fault
 from kingsolve.game.arguments import check_count
@@ -68,7 +69,8 @@ def run_engines(
 ) -> list[Trial]:
     """The engines take turns, so that a slow spell of the machine falls on all alike."""
     for engine in engines:  # builds the map's tables and imports libraries, off the clock
-        _choose(engine, engine.make(), case, Limits(0.001, 1))
+        with _blaming(engine, case):
+            _choose(engine.make(), case, Limits(0.001, 1))
     runs = [
         (rung, engine, each) for engine in engines for rung, each in enumerate(efforts_for(engine, efforts))
     ]
@@ -95,8 +97,11 @@ def _trial(case: Case, engine: BotSpec, effort: Effort, seconds: float, seed: in
         limits = Limits(effort.budget if effort.unit == "seconds" else seconds, None, seed)
     if effort.unit == "depth":
         engine = engine.with_depth(int(effort.budget))
-    bot, yardstick = engine.make(), yardstick_now()
-    choice, taken, found = _choose(engine, bot, case, limits)
+    elif effort.unit == "seconds":  # an engine may name one time for turns and another for plannings
+        effort = Effort("seconds", limits.seconds or 0)
+    with _blaming(engine, case):
+        bot, yardstick = engine.make(), yardstick_now()
+        choice, taken, found = _choose(bot, case, limits)
     row: Row = {"position": case.name, "engine": engine.name, **effort._asdict(), "repeat": repeat}
     row |= {"move": ", ".join(write_step(case.state, step) for step in choice), "seconds": round(taken, 6)}
     row |= statistics_of(found) | _depths(case, found)
@@ -104,7 +109,19 @@ def _trial(case: Case, engine: BotSpec, effort: Effort, seconds: float, seed: in
     return Trial(choice, row | {"yardstick": round((yardstick + yardstick_now()) / 2, 7)})
 
 
-def _choose(engine: BotSpec, bot: Bot, case: Case, limits: Limits) -> tuple[Choice, float, object]:
+@contextmanager
+def _blaming(engine: BotSpec, case: Case) -> Iterator[None]:
+    try:
+        yield
+    except KingsolveError as error:
+        raise fault(engine.name, case.name, str(error)) from None
+    except (Exception, SystemExit) as error:
+        if not engine.is_custom:
+            raise
+        raise fault(engine.name, case.name, describe_crash(error)) from error
+
+
+def _choose(bot: Bot, case: Case, limits: Limits) -> tuple[Choice, float, object]:
     """The steps that bind now, the seconds in the bot, and its first search's analysis."""
     state, steps, taken, found = case.state.copy(), list[Step](), 0.0, None
     turn, is_single = state.position.turn, not kernel_of(state).asks_for_cards_or_turn
@@ -115,10 +132,7 @@ def _choose(engine: BotSpec, bot: Bot, case: Case, limits: Limits) -> tuple[Choi
         step = bot.choose(view, step_limits)
         taken += time.perf_counter() - started
         found = found or getattr(bot, "analysis", None)
-        try:
-            state.apply(playable(step))
-        except KingsolveError as error:
-            raise fault(engine.name, case.name, str(error)) from None
+        state.apply(playable(step))
         steps.append(replace(step, path=None))
         if is_single or (len(steps) == cards_due and turn is None):
             break

@@ -60,9 +60,15 @@ def draw(runs: Sequence[Row]) -> dict[str, Figure]:
             "quality": ([("seconds", "points_lost", "Points of lead lost")], ""),
             "nodes": ([("turns", "nodes", "Nodes")], hollow),
         }
+        referees = f"Referee: {describe_referee(rows)}." + "".join(
+            f" Earlier run {age}: {describe_referee(each['depth_vs_time'])}."
+            for age, each in enumerate(runs)
+            if age and each["depth_vs_time"]
+        )
         for name, (each, remark) in panels.items():
-            figures[name] = _search_figure(summaries, each)
-            _finish(figures[name], f"{means} {remark} Referee: {describe_referee(rows)}. {setting(run)}.")
+            filled = [panel for panel in each if any(row[panel[1]] is not None for row in summaries[0])]
+            figures[name] = _search_figure(summaries, filled or each)
+            _finish(figures[name], f"{means} {remark} {referees} {setting(run)}.")
     if rows := run["bound_vs_time"]:
         for name, panel, unit in (
             ("round-bounds", _bounds, "Score less the best"),

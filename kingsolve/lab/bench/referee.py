@@ -60,6 +60,7 @@ class Referee(NamedTuple):
             {
                 "points_lost": round(best - lead, 2),
                 "points_lost_error": round(error, 2),
+                "points_lost_to_referee": round(verdicts.best - lead, 2),
                 "reference": verdicts.reference,
             }
             for lead, error in found

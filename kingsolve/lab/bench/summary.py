@@ -69,8 +69,9 @@ def differences(rows: Sequence[Row]) -> list[Row]:
         engine, unit, budget, first = row["engine"], row["unit"], row["budget"], rows[0]["engine"]
         if engine != first and (first, unit, budget) in groups:
             own, other = (_column(groups[name, unit, budget], "points_lost") for name in (engine, first))
-            figures = mean_interval([own[name] - other[name] for name in own])
-            mean, low, high = (_rounded(value, 2) for value in figures)
+            if not (pairs := [own[name] - other[name] for name in own if name in other]):
+                continue
+            mean, low, high = (_rounded(value, 2) for value in mean_interval(pairs))
             names: Row = {"engine": engine, "against": first, "unit": unit, "budget": budget}
             found.append(names | {"points_lost": mean, "low": low, "high": high})
     return found

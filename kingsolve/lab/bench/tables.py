@@ -20,6 +20,7 @@ _KERNELS = (
     ("standard_playout_games_per_s", "", "{:,} games/s", ""),
     ("hearts_moves_per_s", "OpenSpiel's hearts", "{:,} moves/s", ""),
 )
+_GRACE = 0.005  # seconds; every search has a least cost
 
 
 def to_text(run: Row) -> str:
@@ -38,7 +39,8 @@ def to_text(run: Row) -> str:
 
 def setting(run: Row) -> str:
     machine, versions = run["machine"], ", ".join(map(" ".join, run["versions"].items()))
-    return f"{machine['cpu']}, {machine['cores']} cores, {machine['system']}; {versions}"
+    cpu, cores, system = (machine.get(key, "?") for key in ("cpu", "cores", "system"))
+    return f"{cpu}, {cores} cores, {system}; {versions}"
 
 
 def _kernels(run: Row) -> list[str]:
@@ -75,7 +77,7 @@ def _searches(run: Row) -> list[str]:
         (
             row["engine"],
             _budget(row),
-            _number(row["seconds"], ".4f"),
+            _number(row["seconds"], ".4f") + " !"[_overran(row)],
             _number(row["turns"], ".1f") + " *"[row["cut_short"] > 0.5],
             _number(row["horizon"], ".1f") + " |"[row["at_round_end"] > 0.5],
             _number(row["nodes"] or None, ",.0f"),
@@ -84,8 +86,8 @@ def _searches(run: Row) -> list[str]:
         )
         for row in rows
     ]
-    headings = ("Engine", "Budget", "Seconds", "Tree ", "Horizon ", "Nodes", "Work", "Points lost (95%)")
-    count = rows[0]["positions"]
+    headings = ("Engine", "Budget", "Seconds ", "Tree ", "Horizon ", "Nodes", "Work", "Points lost (95%)")
+    count = len(run["positions"])
     title = f"Means over {count} position{'s' * (count != 1)}. Tree and horizon are depths in turns."
     marks = (
         ("cut_short", "* The limit ended most searches before the depth asked for, or before depth 1."),
@@ -95,7 +97,13 @@ def _searches(run: Row) -> list[str]:
         ),
     )
     notes = [note for key, note in marks if any(row[key] > 0.5 for row in rows)]
+    if any(map(_overran, rows)):
+        notes.append("! The engine took far more than its time, so this row is no fair comparison.")
     return [*_table(title, headings, cells), *notes, f"Referee: {run['referee']}."]
+
+
+def _overran(row: Row) -> bool:
+    return bool(row["unit"] == "seconds" and row["seconds"] > 1.5 * row["budget"] + _GRACE)
 
 
 def _differences(rows: Sequence[Row]) -> list[str]:
@@ -140,9 +148,14 @@ def _comparison(comparison: Row) -> list[str]:
         )
         for row in comparison["figures"]
     ]
-    verdict = "Marked figures differ beyond" if comparison["differs"] else "No figure is shown to differ beyond"
+    verdict = (
+        "Marked figures differ beyond" if comparison["differs"] else "No figure is shown to differ beyond"
+    )
     note = "A change is in points, or else a ratio that allows for the machine's speed."
-    return [*_table(title, ("Figure", "Before", "Now", "Change", ""), cells), f"{note} {verdict} the noise."]
+    lines = [*_table(title, ("Figure", "Before", "Now", "Change", ""), cells), f"{note} {verdict} the noise."]
+    if not comparison["same_referee"]:
+        lines.append("Points lost are not compared, because the runs had different referees.")
+    return lines
 
 
 def _budget(row: Row) -> str:

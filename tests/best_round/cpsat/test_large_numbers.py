@@ -94,5 +94,5 @@ def test_both_engines_agree_at_the_limits(seed, assist, solves):
 
 
 def test_the_models_of_advice_skip_it_too(solves):
-    kingsolve.suggest_plan(at_the_limits(1)[0], work=200_000)
+    kingsolve.suggest_plan(at_the_limits(1)[0], work=2_500_000)
     assert_the_faulty_step_is_skipped(solves)
