@@ -12,6 +12,7 @@ ctypedef struct FactoryProximity:
     u64 nearby, next_door
     u64 reached[MAX_COURSES]        # by one flight on each course
     u8 away[MAX_FACTORIES]          # in hexes
+    u8 nearest[GOODS]               # the hexes to the nearest factory of each good
 
 ctypedef struct MapTables:
     const Board* board
@@ -37,6 +38,13 @@ ctypedef struct MarketAccess:
     u8 open_room[GOODS]             # the largest open demand on the map
     int all_room[GOODS]             # the sum of the open demand in reach
     int next_room[GOODS]            # what one more level of the train would add to it
+    int own_room[GOODS]             # the part of all_room in cities beside no rival's depot
+    int map_room[GOODS]             # the sum of the open demand on the map
+    int rival_goods[GOODS]          # in the rivals' holds and depots
+    u8 site_room[GOODS]             # the largest open demand that a new depot could serve
+    u8 haul[GOODS]                  # the fewest hexes from a factory to a depot that can sell it
+    u8 rival_away[MAX_FACTORIES]    # by factory: the hexes to the nearest rival's airship
+    int free_links, empty_links     # the links where the player may build; those with no depot at all
     u64 cities                      # in reach
     u64 served                      # the factories near a depot that can sell their good
     int city_count, served_count

@@ -3,14 +3,15 @@ from libc.string cimport memset
 
 from kingsolve._kernels.core.bits cimport bit, lowest, popcount, u8, u32, u64
 from kingsolve._kernels.core.board cimport (
-    GOODS, MAX_CITIES, NONE, THADDEUS, Board, Course, city_pair, hex_distance,
+    GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FACTORIES, NONE, NO_HEX, THADDEUS, Board, Course, city_pair,
+    hex_distance,
 )
 from kingsolve._kernels.core.state cimport Player, State, link_ends, wanted
 
 
 cdef void build_map_tables(MapTables* map, const Board* b) except *:
     cdef const Course* course
-    cdef int at, i
+    cdef int at, i, good
     cdef u32 end
     map.board = b
     map.unit = max(1, b.dollar_points * sum([b.price[i] for i in range(b.price_spaces)]) / b.price_spaces)
@@ -26,10 +27,13 @@ cdef void build_map_tables(MapTables* map, const Board* b) except *:
                 map.courses[at * b.hexes + course.ends[end]] |= bit(i)
                 if b.factory_at[course.ends[end]] != NONE:
                     map.around[at].reached[i] |= bit(b.factory_at[course.ends[end]])
+        memset(map.around[at].nearest, 255, GOODS)
         for i in range(b.factories):
             map.around[at].away[i] = min(255, hex_distance(b, at, b.factory_hex[i]))
             map.around[at].nearby |= bit(i) * (map.around[at].away[i] <= NEARBY)
             map.around[at].next_door |= bit(i) * (map.around[at].away[i] == 1)
+            good = b.makes[i]
+            map.around[at].nearest[good] = min(map.around[at].nearest[good], map.around[at].away[i])
     for i in range(b.factories):
         map.makers[b.makes[i]] |= bit(i)
     for i in range(b.links):
@@ -56,6 +60,46 @@ cdef inline void join(u64* joined, const u8* ends) noexcept nogil:
     joined[ends[1]] |= bit(ends[0])
 
 
+cdef inline u64 find_sites(const Board* b, const State* s, int seat, MarketAccess* access) noexcept nogil:
+    """Counts the free links, and returns the cities at their ends."""
+    cdef u64 cities = 0
+    cdef int link, owners
+    cdef bint is_free
+    for link in range(b.links if s.players[seat].depot_count < MAX_DEPOTS else 0):
+        owners = s.owners[link]
+        is_free = (b.seats_in[owners] < b.link_room[link]) & ~(owners >> seat)
+        access.free_links += is_free
+        access.empty_links += owners == 0
+        cities |= city_pair(b.link_ends[link]) & -<u64>is_free
+    return cities
+
+
+cdef inline u64 find_rivals(const MapTables* map, const State* s, int seat, MarketAccess* access) noexcept nogil:
+    """Notes the rivals' goods and airships, and returns the cities beside their depots."""
+    cdef const Player* p
+    cdef u8 away[MAX_FACTORIES]
+    cdef const u8* from_ship
+    cdef u64 cities = 0
+    cdef int rival, i, good
+    memset(away, 255, MAX_FACTORIES)
+    for rival in range(s.seats):
+        if rival == seat:
+            continue
+        p = &s.players[rival]
+        for good in range(GOODS):
+            access.rival_goods[good] += p.hold[good]
+        for i in range(p.depot_count):
+            cities |= city_pair(link_ends(s, map.board, p.depots[i].link))
+            for good in range(GOODS if p.depots[i].total else 0):
+                access.rival_goods[good] += p.depots[i].goods[good]
+        if p.ship != NO_HEX:
+            from_ship = map.around[p.ship].away
+            for i in range(MAX_FACTORIES):
+                away[i] = min(away[i], from_ship[i])
+    access.rival_away = away
+    return cities
+
+
 cdef void find_access(const MapTables* map, const State* s, int seat, MarketAccess* access) noexcept nogil:
     cdef const Board* b = map.board
     cdef const Player* p = &s.players[seat]
@@ -65,11 +109,15 @@ cdef void find_access(const MapTables* map, const State* s, int seat, MarketAcce
     cdef int offers[GOODS]
     cdef int i, city, good, owner, sells
     memset(access, 0, sizeof(MarketAccess))
+    memset(access.haul, 255, GOODS)
+    cdef u64 sites = find_sites(b, s, seat, access), shared = find_rivals(map, s, seat, access)
     for city in range(b.cities):
         crossable[city] = own[city] = 0
         good = wanted(s, b, city)
         access.wanting[good] |= <u64>(s.room[city] > 0) << city
         access.open_room[good] = max(access.open_room[good], s.room[city])
+        access.site_room[good] = max(access.site_room[good], <u8>(s.room[city] * (sites >> city & 1)))
+        access.map_room[good] += s.room[city]
     for owner in range(s.seats):
         for i in range(s.players[owner].depot_count):
             join(crossable, link_ends(s, b, s.players[owner].depots[i].link))
@@ -94,6 +142,7 @@ cdef void find_access(const MapTables* map, const State* s, int seat, MarketAcce
             access.most_room[good] = max(access.most_room[good], access.room[i][good])
             sells = offers[good] > 1
             access.outlets[good] |= sells << i
+            access.haul[good] = min(access.haul[good], <u8>(map.around[p.depots[i].hex].nearest[good] | sells - 1))
             access.showing[good] |= (access.shown[i] >> good & 1) << i
             access.served |= map.around[p.depots[i].hex].nearby & map.makers[good] & -<u64>sells
     cities = one_link_on(access.cities, crossable)
@@ -102,6 +151,7 @@ cdef void find_access(const MapTables* map, const State* s, int seat, MarketAcce
         cities &= cities - 1
         if access.cities >> city & 1:
             access.all_room[wanted(s, b, city)] += s.room[city]
+            access.own_room[wanted(s, b, city)] += s.room[city] * (~shared >> city & 1)
         else:
             access.next_room[wanted(s, b, city)] += s.room[city]
     access.city_count, access.served_count = popcount(access.cities), popcount(access.served)

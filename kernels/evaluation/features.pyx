@@ -1,6 +1,6 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport bit, i32, i64, lowest, u32, u64
+from kingsolve._kernels.core.bits cimport bit, i32, i64, lowest, u8, u32, u64
 from kingsolve._kernels.core.board cimport (
     AURELIA, EVA, GOODS, ISAAC, MAX_DEPOTS, NONE, NO_CHARACTER, NO_HEX, ROUNDS, TILES_A_ROUND, TOP_LEVEL,
     TURNS, UNKNOWN, Board, hex_distance,
@@ -13,6 +13,9 @@ from kingsolve._kernels.evaluation.access cimport (
 )
 
 moments = MOMENTS
+
+cdef enum:
+    LANES = 4           # factories in one vector
 
 
 cdef inline float price_after(const State* s, const Board* b, int good, int draws) noexcept nogil:
@@ -120,6 +123,54 @@ cdef inline void describe_assets(
         f[AURELIA_TOKENS + i] = p.tokens * unit
 
 
+# The upgrades that gain the most points, after their price and a cost for each action.
+ctypedef struct Upgrades:
+    float gain, price
+    int count
+
+
+cdef inline Upgrades best_upgrades(
+    const Board* b, int level, int actions, const i32* prices, const i32* points, float action_cost
+) noexcept nogil:
+    cdef Upgrades best = Upgrades(gain=0, price=0, count=0)
+    cdef float price = 0, gain
+    cdef int count
+    for count in range(1, min(TOP_LEVEL - level, actions) + 1):
+        price += <float>prices[level + count] * b.dollar_points
+        gain = points[level + count] - points[level] - price - count * action_cost
+        if gain > best.gain:
+            best = Upgrades(gain=gain, price=price, count=count)
+    return best
+
+
+cdef inline void describe_purchases(
+    const MapTables* map, const State* s, const Player* p, const MarketAccess* access, int actions, int cash,
+    float* f,
+) noexcept nogil:
+    """The points that depots and upgrades still offer, against the sites, actions and cash for them."""
+    cdef const Board* b = map.board
+    cdef float unit = map.unit, money = <i64>cash * b.dollar_points
+    cdef float cost = depot_price(b, p, False) * b.dollar_points, gain = max(<float>0, b.depot_points - cost)
+    cdef float shared = depot_price(b, p, True) * b.dollar_points
+    cdef int left = min(MAX_DEPOTS - p.depot_count, access.free_links), due = min(left, actions)
+    cdef Upgrades train = best_upgrades(b, p.train, actions, b.train_price, b.train_points, 0)
+    cdef Upgrades large = best_upgrades(b, p.train, actions, b.train_price, b.train_points, 0.8 * unit)
+    cdef Upgrades ship = best_upgrades(b, p.airship, actions, b.airship_price, b.airship_points, 0)
+    f[SITES_LEFT], f[SITES_IN_TIME] = due * unit, due * gain
+    f[CHEAP_SITES] = min(<float>due, <float>access.empty_links / s.seats) * (shared - cost)
+    f[SHARED_SITES] = due * max(<float>0, b.depot_points - shared)
+    f[SCARCE_SITES] = max(<float>0, due - <float>access.free_links / s.seats) * gain
+    f[TRAIN_GAIN], f[LARGE_TRAIN_GAIN], f[AIRSHIP_GAIN] = train.gain, large.gain, ship.gain
+    due *= gain > 0
+    f[ACTIONS_SHORT] = max(0, 4 * (due + train.count + ship.count) - 3 * actions) * unit / 4
+    f[CASH_SHORT] = max(<float>0, due * cost + train.price + ship.price - money) / 4
+    if p.train < TOP_LEVEL:
+        f[CASH_FOR_TRAIN] = min(money, <float>b.train_price[p.train + 1] * b.dollar_points)
+    if p.airship < TOP_LEVEL:
+        f[CASH_FOR_AIRSHIP] = min(money, <float>b.airship_price[p.airship + 1] * b.dollar_points)
+        f[NEXT_HOLD] = min(<int>b.capacity[p.team][p.airship + 1], 2 * map.lot) * unit
+
+
 cdef inline void describe_depots(
     const MapTables* map, const Player* p, const MarketAccess* access, const MomentInfo* info, int* unclaimed,
     float* f,
@@ -176,18 +227,52 @@ cdef inline void describe_factories(
 ) noexcept nogil:
     cdef const Board* b = map.board
     cdef int made[GOODS]
+    cdef int supply[GOODS]
+    cdef int largest[GOODS]
     cdef int factory, good, stock
     cdef float lot, total = 0, served = 0
     for good in range(GOODS):
         made[good] = (1 + s.face_up[good]) * info.producing
+        supply[good] = largest[good] = 0
     for factory in range(b.factories):
         good = b.makes[factory]
         stock = min(hold, s.stock[factory] + made[good])
         lot = min(stock, <int>access.open_room[good]) * info.price[good]
         found.stock[factory], found.lot[factory] = stock, lot
+        supply[good] += s.stock[factory] + made[good]
+        largest[good] = max(largest[good], stock)
         total += lot
         served += lot * <int>(access.served >> factory & 1)
     found.values[STOCK_SHARE], found.values[STOCK_SERVED] = total / s.seats, served
+    cdef float* f = found.values
+    for factory in range(b.factories, (b.factories + LANES - 1) // LANES * LANES):
+        found.lot[factory] = 0
+    for good in range(GOODS):
+        f[STOCK_WANTED] += min(supply[good], access.map_room[good]) * info.price[good] / s.seats
+        f[STOCK_FOR_SALE] += min(supply[good], found.unclaimed[good], 3 * map.lot) * info.price[good] / 2
+        stock = min(<int>access.most_room[good], found.unclaimed[good])
+        f[LOTS_FOR_SALE] += min(largest[good], stock) * info.price[good]
+        f[LOTS_FOR_SITES] += min(largest[good], max(stock, <int>access.site_room[good])) * info.price[good]
+        lot = min(hold, stock) * info.price[good] * max(0, 3 * NEARBY - max(<int>NEARBY, <int>access.haul[good]))
+        f[SHORT_HAULS] += lot / (2 * NEARBY)
+        f[BEST_HAUL] = max(f[BEST_HAUL], lot / (2 * NEARBY))
+
+
+cdef inline void describe_competition(
+    const MapTables* map, const State* s, const Player* p, const MarketAccess* access, const MomentInfo* info,
+    Features* found,
+) noexcept nogil:
+    cdef float* f = found.values
+    cdef int good, rival, mine, room
+    for good in range(GOODS):
+        rival = min(access.rival_goods[good], access.all_room[good] - access.own_room[good])
+        mine = access.all_room[good] - found.unclaimed[good] + min(<int>p.hold[good], found.unclaimed[good])
+        room = max(min(<int>access.most_room[good], found.unclaimed[good]), <int>access.site_room[good])
+        f[DEMAND_LEFT] += min(access.map_room[good], 2 * s.seats * map.lot) * info.price[good] / s.seats
+        f[OWN_ROOM] += min(access.own_room[good], 2 * map.lot) * info.price[good]
+        f[RIVAL_GOODS] += rival * info.price[good]
+        f[CONTESTED_GOODS] += max(0, mine + rival - access.all_room[good]) * info.price[good]
+        f[CARGO_FOR_SITES] += min(<int>p.hold[good], room) * info.price[good]
 
 
 cdef void describe_holdings(
@@ -203,6 +288,7 @@ cdef void describe_holdings(
         found.points += <float>(s.wager * s.winnings * b.dollar_points) / GOODS
     memset(f, 0, HOLDING_FEATURES * sizeof(float))
     describe_assets(map, p, info, max(0, p.cash - paid), f)
+    describe_purchases(map, s, p, access, info.actions, max(0, p.cash - paid), f)
     f[RIVALS], f[OWNED] = (s.seats - 1) * map.unit, <i64>upkeep * b.dollar_points
     f[CITIES], f[FACTORIES_SERVED] = access.city_count * map.unit, access.served_count * map.unit
     for good in range(GOODS):
@@ -214,6 +300,7 @@ cdef void describe_holdings(
     describe_depots(map, p, access, info, found.unclaimed, f)
     describe_cargo(map, p, access, info, found)
     describe_factories(map, s, capacity(b, p), access, info, found)
+    describe_competition(map, s, p, access, info, found)
 
 
 cdef inline u64 factories_by(const FactoryProximity* around, u32 courses) noexcept nogil:
@@ -300,6 +387,36 @@ cdef inline void describe_loading(
         f[CONTESTED] = first
 
 
+ctypedef struct StockAround:
+    float later, around, nearer
+
+
+cdef inline StockAround stock_around(
+    const float* lots, const u8* away, const u8* rival_away, int factories, int span
+) noexcept nogil:
+    """The best lot within `span`; the lots weighted by nearness; and those that no rival is as near to."""
+    # Running sums in a fixed order let the compiler vectorize, and round alike on every machine.
+    cdef float later[LANES]
+    cdef float around[LANES]
+    cdef float nearer[LANES]
+    cdef float near
+    cdef int block, lane, i
+    for lane in range(LANES):
+        later[lane] = around[lane] = nearer[lane] = 0
+    for block in range((factories + LANES - 1) // LANES):
+        for lane in range(LANES):
+            i = block * LANES + lane
+            near = lots[i] * max(0, 2 * NEARBY + 1 - <int>away[i])
+            later[lane] = max(later[lane], lots[i] * <int>(away[i] <= span))
+            around[lane] += near
+            nearer[lane] += near * <int>(away[i] < rival_away[i])
+    return StockAround(
+        later=max(max(later[0], later[1]), max(later[2], later[3])),
+        around=(around[0] + around[1]) + (around[2] + around[3]),
+        nearer=(nearer[0] + nearer[1]) + (nearer[2] + nearer[3]),
+    )
+
+
 cdef void describe_place(
     const MapTables* map, const State* s, int seat, const MarketAccess* access, const MomentInfo* info,
     int at, Features* found,
@@ -307,8 +424,8 @@ cdef void describe_place(
     cdef const Board* b = map.board
     cdef const Player* p = &s.players[seat]
     cdef float* f = found.values
-    cdef int space = capacity(b, p) - p.aboard, factory, away, good
-    cdef float later = 0, around = 0
+    cdef int space = capacity(b, p) - p.aboard, factory, good
+    cdef float later
     cdef u64 next_door = 0
     memset(f + HOLDING_FEATURES, 0, (FEATURES - HOLDING_FEATURES) * sizeof(float))
     if at == NO_HEX:
@@ -318,11 +435,9 @@ cdef void describe_place(
     if space:
         describe_loading(map, s, seat, access, info, found, at, space, f)
         next_door = map.around[at].next_door
-    for factory in range(b.factories):
-        away = map.around[at].away[factory]
-        later = max(later, found.lot[factory] * (away <= info.span))
-        around += found.lot[factory] * max(0, 2 * NEARBY + 1 - away)
-    f[LATER_LOAD], f[STOCK_AROUND] = later, around / (2 * NEARBY)
+    cdef StockAround stock = stock_around(found.lot, map.around[at].away, access.rival_away, b.factories, info.span)
+    f[LATER_LOAD], f[STOCK_AROUND] = stock.later, stock.around / (2 * NEARBY)
+    f[STOCK_NEARER] = stock.nearer / (2 * NEARBY)
     while next_door:
         factory = lowest(next_door)
         next_door &= next_door - 1
