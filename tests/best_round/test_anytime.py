@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 from functools import cache
 
@@ -32,7 +33,10 @@ def assert_honest(solution):
 
 
 def assert_no_solver_thread():
-    assert not any(thread.name == "kingsolve-cpsat" for thread in threading.enumerate())
+    deadline = time.monotonic() + 5  # a thread that Ctrl-C caught at its start ends by itself
+    while any(thread.name == "kingsolve-cpsat" for thread in threading.enumerate()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 @each_engine

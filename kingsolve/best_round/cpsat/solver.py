@@ -169,8 +169,11 @@ def _run(
     if progress:
         solver.best_bound_callback = progress.on_bound_callback
     results: list[cp_model.CpSolverStatus | BaseException] = []
+    is_over = False
 
     def solve() -> None:
+        if is_over:  # Ctrl-C came while this thread was starting, so nothing would stop it
+            return
         try:
             results.append(solver.solve(model, progress))
         except BaseException as error:
@@ -191,6 +194,7 @@ def _run(
                 break
             event()
     finally:
+        is_over = True
         # A stop that comes before the search has started is lost, so it is repeated.
         while thread.is_alive():
             solver.stop_search()
