@@ -30,6 +30,8 @@ class Forecasts:
 
     def add(self, kernel: SearchRoot, lines: list[Line], responds: bool) -> None:
         """``lines`` are one beam's, the best first."""
+        # A worse line that neither loads nor sells would only be a forecast of a plain mistake.
+        lines = lines[:1] + [line for line in lines[1:] if any(kernel.idea(line)[:2])]
         if lines:
             scale = self._params.forecast_temperature * self._unit
             weights = [math.exp((line.value - lines[0].value) / scale) for line in lines]
