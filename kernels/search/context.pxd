@@ -11,7 +11,7 @@ from kingsolve._kernels.search.conditions cimport Conditions
 ctypedef struct Params:
     double win_weight, broad_spread
     float extra_action, forestalling
-    int wide_beam, first_actions, replan_beam
+    int wide_beam, first_actions, replan_beam, lookahead_beam
     double card_temperature, card_diamond, card_special, card_same_speed, card_forfeit
     double explore, root_explore, prior_visits
     int widen_after, tree_width

@@ -33,13 +33,16 @@ def worth_of(search: PlanSearch, steps: Sequence[Step]) -> Worth:
     lines = [each.line for each in search.ranking.estimates if decision.steps(each.line) == tuple(steps)]
     lines += [start] if decision.single else _continuations(search, start)
     # Not the estimates' own leads, which lean toward the prior by what they were measured with.
-    played = [each.rollouts for each in search.measure(lines) if each.rollouts]
-    chosen = max(played, key=lambda rollouts: rollouts.lead(best.simulations))
-    sampling = chosen.paired_error(best.rollouts, best.simulations)
+    count = best.simulations
+    played = [
+        (each.rollouts.lead(count) + each.gain, each.rollouts)
+        for each in search.measure(lines)
+        if each.rollouts
+    ]
+    lead, chosen = max(played, key=lambda pair: pair[0])
+    sampling = chosen.paired_error(best.rollouts, count)
     is_best = chosen.line.key == best.line.key
-    return Worth(
-        chosen.lead(best.simulations), 0 if is_best else math.hypot(sampling, search.ranking.lead_error)
-    )
+    return Worth(lead, 0 if is_best else math.hypot(sampling, search.ranking.lead_error))
 
 
 def _line(search: PlanSearch, steps: Sequence[Step]) -> Line:

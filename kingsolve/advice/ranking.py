@@ -15,9 +15,7 @@ from kingsolve.search.decision import Decision
 _HALVINGS = 3
 _FEWEST_KEPT = 3  # by a halving
 _FULL_STOCK = 4  # goods at a contested factory that give an exposure of 1
-_CHANCE_DIGITS = (
-    3  # chances that agree this far are ranked by the lead, so a decided game is played for points
-)
+_FEWEST_LOOKAHEADS = 2  # one is too noisy to help
 
 
 @dataclass(eq=False)
@@ -28,6 +26,7 @@ class Candidate:
     idea: tuple[Any, ...]  # factories, sales and other actions, as SearchRoot.idea gives them
     proposers: list[str] = field(default_factory=list)
     rollouts: Rollouts | None = None
+    gains: list[float] = field(default_factory=list)  # of the lead, in each lookahead
 
 
 class Estimate(NamedTuple):
@@ -42,6 +41,7 @@ class Estimate(NamedTuple):
     lead: float
     score: float
     score_deviation: float
+    gain: float = 0  # the part of the lead that is from lookaheads
 
     @property
     def line(self) -> Line:
@@ -53,7 +53,7 @@ class Ranking(NamedTuple):
 
     estimates: list[Estimate]
     subject: Estimate | None
-    lead_error: float = 0  # in points: of a difference in lead, beyond sampling
+    lead_error: float = 0  # in points: of a difference in lead, beyond the rollouts' sampling
     exact: bool = False
 
     def difference(self, one: Estimate, other: Estimate) -> tuple[float, float]:
@@ -72,6 +72,7 @@ class Ranker:
         self.contested: dict[int, int] = {}  # by hex, the stock of the factories that a rival can reach
         self._decision, self._best, self._is_subject = decision, best, is_subject
         self._exposure = 0.0
+        self._lookaheads: list[Scenarios] = []  # they outlast the forecasts, since each costs a beam a seat
         self._finalists: list[Candidate] = []
 
     def add(self, line: Line, idea: tuple[Any, ...], proposer: str) -> None:
@@ -104,7 +105,8 @@ class Ranker:
         kept = [*(each.candidate for each in estimates), *dropped][: params.kept_lines]
         self.candidates = {candidate.line.key: candidate for candidate in (*finalists, *kept)}
         self._finalists = finalists
-        return ranking._replace(lead_error=params.lead_error * self._exposure * self._decision.evaluator.unit)
+        forecast_error = params.lead_error * self._exposure * self._decision.evaluator.unit
+        return ranking._replace(lead_error=math.hypot(forecast_error, self._gain_error(size)))
 
     def measure(
         self,
@@ -122,9 +124,36 @@ class Ranker:
             if not simulator.extend(candidate.rollouts, count):
                 return None
             played.append(candidate.rollouts)
+        if not self._look_ahead(simulator, candidates, scenarios, self._lookahead_count(count)):
+            return None
         if is_all:
             self._exposure = self._find_exposure(candidates, played, count)
         return list(self._estimates(candidates, played, count, self._exposure))
+
+    def _look_ahead(
+        self, simulator: Simulator, candidates: Sequence[Candidate], scenarios: Scenarios, count: int
+    ) -> bool:
+        """False if the simulator was stopped."""
+        self._lookaheads += [scenarios] * (count - len(self._lookaheads))
+        for candidate in candidates:
+            for number in range(len(candidate.gains), count):
+                if (gain := simulator.look_ahead(candidate.line, self._lookaheads[number], number)) is None:
+                    return False
+                candidate.gains.append(gain)
+        return True
+
+    def _lookahead_count(self, rollouts: int) -> int:
+        """Only the last round is looked into: there a beam ends in a score, not in another estimate."""
+        decision = self._decision
+        count = rollouts // decision.params.rollouts_per_lookahead
+        is_due = not decision.single and decision.round_end == GAME_TURNS - TURNS
+        return count if is_due and decision.params.lookahead_weight and count >= _FEWEST_LOOKAHEADS else 0
+
+    def _gain_error(self, rollouts: int) -> float:
+        """The standard error, in points, of a gain or of the difference between two."""
+        params, count = self._decision.params, self._lookahead_count(rollouts)
+        deviation = params.lookahead_weight * params.lookahead_error * self._decision.evaluator.unit
+        return deviation * math.sqrt(count) / (count + 1)
 
     def ranking(self, estimates: Sequence[Estimate]) -> Ranking:
         """From estimates in order: plans that differ in factories or sales, or failing that in any action."""
@@ -160,7 +189,7 @@ class Ranker:
         params, unit, horizon = decision.params, decision.evaluator.unit, decision.round_end
         spread, error = 0.0, 0.0
         if horizon < GAME_TURNS:
-            spread, error = decision.value.spread[horizon], decision.value.error[horizon]
+            spread, error = decision.evaluator.spread[horizon], decision.evaluator.error[horizon]
         # Fitted in self-play: the forecasts' errors fade with each turn, and more rivals share them.
         ahead = 0 if decision.single else (horizon - decision.kernel.turns_played) / TURNS
         spread = unit * math.hypot(spread, params.surprise * exposure * ahead)
@@ -170,36 +199,31 @@ class Ranker:
         gaps = [candidate.line.value - lead for candidate, lead in zip(candidates, leads, strict=True)]
         weight = params.step_prior_rollouts if decision.single else params.prior_rollouts
         trust, mean_gap = weight / (weight + count) if spread else 0, sum(gaps) / len(gaps)
+        lookaheads, gain_error = self._lookahead_count(count), self._gain_error(count)
+        odds_error = math.hypot(params.win_error * exposure, gain_error / spread if spread else 0)
+        error = unit * math.hypot(error, params.surprise * exposure * ahead)
         for candidate, rollouts, lead, gap in zip(candidates, played, leads, gaps, strict=True):
-            shift = trust * (gap - mean_gap) - optimism
-            wins, variance, score, score_variance = rollouts.summary(count, shift, spread)
-            win = round(wins[decision.seat], _CHANCE_DIGITS)
-            # The second term allows for an outcome that no rollout has met yet.
-            sampling = math.hypot(math.sqrt(variance / count), 0.5 / (count + 1))
+            # The evaluation counts as one more lookahead, which gained nothing.
+            gain = params.lookahead_weight * sum(candidate.gains[:lookaheads]) / (lookaheads + 1)
+            shift = trust * (gap - mean_gap) + gain - optimism
+            wins, sampling, score, score_variance = rollouts.summary(count, shift, spread)
+            win = wins[decision.seat]
             yield Estimate(
                 candidate,
                 rollouts,
                 count,
-                _with_chance(wins, decision.seat, win),
+                wins,
                 win,
-                math.hypot(sampling, params.win_error * exposure * win * (1 - win)),
+                math.hypot(sampling, odds_error * win * (1 - win)),
                 lead + shift,
                 score - params.own_optimism * optimism,
-                math.hypot(
-                    math.sqrt(score_variance), unit * error, unit * params.surprise * exposure * ahead
-                ),
+                math.hypot(math.sqrt(score_variance), error),
+                gain,
             )
 
 
 def _in_order(estimates: Iterable[Estimate]) -> list[Estimate]:
     return sorted(estimates, key=lambda each: (-each.win, -each.lead))
-
-
-def _with_chance(wins: list[float], seat: int, win: float) -> list[float]:
-    """The chances with the seat's replaced, and the others scaled so that they still sum to 1."""
-    others = sum(chance for other, chance in enumerate(wins) if other != seat)
-    scale = (1 - win) / others if others else 0
-    return [win if other == seat else chance * scale for other, chance in enumerate(wins)]
 
 
 def exact_estimate(candidate: Candidate, solver: LastTurn, line: Line | None) -> Estimate:

@@ -53,6 +53,10 @@ class SearchParams:
         response_weight: The probability that a rival plans around the others' best lines.
         older_weight: The probability that a rival's line is from the cycle before.
         replan_beam: The width of the beam with which a player plans again in a rollout.
+        lookahead_beam: The width of the beam with which, in round 4, each player plans the last round.
+        lookahead_weight: The part of what that adds to the lead which is believed. 0 turns it off.
+        lookahead_error: The deviation, in units, of one such lookahead.
+        rollouts_per_lookahead: Rollouts of a candidate for each of its lookaheads.
         rollouts_per_width: The finalists' rollouts in a cycle, for each unit of the beams' width.
         first_rollouts: Rollouts that a candidate gets before it can be dropped.
         prior_rollouts: The number of rollouts that a line's value against idle rivals counts for.
@@ -98,6 +102,10 @@ class SearchParams:
     response_weight: float = _param(0.5, 0, 1)
     older_weight: float = _param(0.3, 0, 1)
     replan_beam: int = _param(2, 1, 64)
+    lookahead_beam: int = _param(8, 1, 256)
+    lookahead_weight: float = _param(0.85, 0, 1)
+    lookahead_error: float = _param(0.9, 0, 100)
+    rollouts_per_lookahead: int = _param(16, 1, 1000)
     rollouts_per_width: int = _param(2, 1, 16)
     first_rollouts: int = _param(8, 1, 100)
     prior_rollouts: float = _param(3.0, 0, 1000)
