@@ -21,6 +21,8 @@ HEADERS = BUILD / "pxd"
 COLLECTION = "kingsolve.puzzles.data"  # where a wheel has puzzles/
 # Without fused multiply-adds, every processor rounds alike, so searches count the same nodes.
 PORTABLE = ["-fno-strict-aliasing", "-ffp-contract=off"]
+# The evaluation's floats are finite. Saying so makes each max one instruction, and changes no result.
+FINITE = [] if os.name == "nt" else ["-ffinite-math-only", "-fno-signed-zeros", "-fno-trapping-math"]
 
 
 def stage_headers() -> None:
@@ -57,7 +59,7 @@ def kernels() -> list[Extension]:
         Extension(
             f"kingsolve._kernels.{source.parent.name}.{source.stem}",
             [source.as_posix()],
-            extra_compile_args=compile_args,
+            extra_compile_args=compile_args + (FINITE if source.parent.name == "evaluation" else []),
             extra_link_args=link_args,
         )
         for source in sorted(Path("kernels").glob("*/*.pyx"))

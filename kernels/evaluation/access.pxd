@@ -22,6 +22,7 @@ ctypedef struct MapTables:
     FactoryProximity* around        # by hex
     u64 makers[GOODS]               # the factories of each good
     u64 joined[MAX_CITIES]          # the cities one link away
+    bint all_features               # false skips the optional features, and what only they read
 
 # Where one player's trains can sell. Only a depot, a link, a train level or a sale changes it.
 ctypedef struct MarketAccess:
@@ -45,6 +46,7 @@ ctypedef struct MarketAccess:
     u8 haul[GOODS]                  # the fewest hexes from a factory to a depot that can sell it
     u8 rival_away[MAX_FACTORIES]    # by factory: the hexes to the nearest rival's airship
     int free_links, empty_links     # the links where the player may build; those with no depot at all
+    float link_share                # of the free links, if each is shared by all who have no depot there
     u64 cities                      # in reach
     u64 served                      # the factories near a depot that can sell their good
     int city_count, served_count

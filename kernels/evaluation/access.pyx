@@ -8,6 +8,8 @@ from kingsolve._kernels.core.board cimport (
 )
 from kingsolve._kernels.core.state cimport Player, State, link_ends, wanted
 
+cdef float[8] RECIPROCALS = [0, 1, 1 / 2., 1 / 3., 1 / 4., 1 / 5., 1 / 6., 1 / 7.]
+
 
 cdef void build_map_tables(MapTables* map, const Board* b) except *:
     cdef const Course* course
@@ -63,18 +65,24 @@ cdef inline void join(u64* joined, const u8* ends) noexcept nogil:
 cdef inline u64 find_sites(const Board* b, const State* s, int seat, MarketAccess* access) noexcept nogil:
     """Counts the free links, and returns the cities at their ends."""
     cdef u64 cities = 0
-    cdef int link, owners
+    cdef float share = 0
+    cdef int link, owners, built
     cdef bint is_free
     for link in range(b.links if s.players[seat].depot_count < MAX_DEPOTS else 0):
         owners = s.owners[link]
-        is_free = (b.seats_in[owners] < b.link_room[link]) & ~(owners >> seat)
+        built = b.seats_in[owners]
+        is_free = (built < b.link_room[link]) & ~(owners >> seat)
+        share += is_free * min(<float>1, (b.link_room[link] - built) * RECIPROCALS[s.seats - built])
         access.free_links += is_free
         access.empty_links += owners == 0
         cities |= city_pair(b.link_ends[link]) & -<u64>is_free
+    access.link_share = share
     return cities
 
 
-cdef inline u64 find_rivals(const MapTables* map, const State* s, int seat, MarketAccess* access) noexcept nogil:
+cdef inline u64 find_rivals(
+    const MapTables* map, const State* s, int seat, MarketAccess* access
+) noexcept nogil:
     """Notes the rivals' goods and airships, and returns the cities beside their depots."""
     cdef const Player* p
     cdef u8 away[MAX_FACTORIES]
@@ -110,7 +118,8 @@ cdef void find_access(const MapTables* map, const State* s, int seat, MarketAcce
     cdef int i, city, good, owner, sells
     memset(access, 0, sizeof(MarketAccess))
     memset(access.haul, 255, GOODS)
-    cdef u64 sites = find_sites(b, s, seat, access), shared = find_rivals(map, s, seat, access)
+    cdef u64 sites = find_sites(b, s, seat, access) if map.all_features else 0
+    cdef u64 shared = find_rivals(map, s, seat, access) if map.all_features else 0
     for city in range(b.cities):
         crossable[city] = own[city] = 0
         good = wanted(s, b, city)
@@ -142,7 +151,8 @@ cdef void find_access(const MapTables* map, const State* s, int seat, MarketAcce
             access.most_room[good] = max(access.most_room[good], access.room[i][good])
             sells = offers[good] > 1
             access.outlets[good] |= sells << i
-            access.haul[good] = min(access.haul[good], <u8>(map.around[p.depots[i].hex].nearest[good] | sells - 1))
+            if map.all_features and sells:
+                access.haul[good] = min(access.haul[good], map.around[p.depots[i].hex].nearest[good])
             access.showing[good] |= (access.shown[i] >> good & 1) << i
             access.served |= map.around[p.depots[i].hex].nearby & map.makers[good] & -<u64>sells
     cities = one_link_on(access.cities, crossable)

@@ -11,7 +11,9 @@ from kingsolve._kernels.rules.geometry cimport Tables
 cdef class Evaluator:
     cdef MapTables map
     cdef readonly Tables tables
-    cdef float spread[GAME_TURNS]   # by turns played: the lead, in units, that multiplies the outcomes by e
+    # By turns played, in units.
+    cdef readonly float spread[GAME_TURNS]  # the lead that multiplies the odds of winning by e
+    cdef readonly float error[GAME_TURNS]   # the deviation of the final score from the value
 
     # `access` and `info` describe `s`. A search passes them in, since many positions share them.
     cdef float evaluate(

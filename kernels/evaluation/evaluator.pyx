@@ -30,10 +30,10 @@ cdef Moment moment_of(const State* s, int seat) noexcept nogil:
 
 
 cdef class Evaluator:
-    def __init__(self, Tables tables not None, spread):
+    def __init__(self, Tables tables not None, spread, error):
         if type(self) is Evaluator:
             raise TypeError("Evaluator is abstract")
-        self.tables, self.spread = tables, spread
+        self.tables, self.spread, self.error = tables, spread, error
         build_map_tables(&self.map, &tables.board)
 
     def __dealloc__(self):

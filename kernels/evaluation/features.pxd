@@ -21,11 +21,12 @@ cpdef enum:
     KINDS_WITH_OUTLETS, AURELIA_TOKENS, ISAAC_TOKENS, EVA_TOKENS, COREY_TOKENS
     IS_HARVEY, IS_REGINALD, IS_AURELIA, IS_ISAAC, IS_VICTOR, IS_EVA, IS_FLORA, IS_BISHOP, IS_SEBASTIAN
     IS_COREY, IS_CLINT, IS_ELI, IS_THADDEUS, IS_EZEKIEL
+    # Optional: they take a sixth of the time, so they are skipped if they and STOCK_NEARER all weigh 0.
     SITES_LEFT, SITES_IN_TIME, CHEAP_SITES, SHARED_SITES, SCARCE_SITES
     TRAIN_GAIN, LARGE_TRAIN_GAIN, AIRSHIP_GAIN, ACTIONS_SHORT, CASH_SHORT, CASH_FOR_TRAIN, CASH_FOR_AIRSHIP
     NEXT_HOLD, DEMAND_LEFT, OWN_ROOM, RIVAL_GOODS, CONTESTED_GOODS, CARGO_FOR_SITES
     STOCK_WANTED, STOCK_FOR_SALE, LOTS_FOR_SALE, LOTS_FOR_SITES, SHORT_HAULS, BEST_HAUL
-    # Set by describe_place, from NEXT_UNLOAD on: the loads and unloadings within the airship's reach.
+    # Set in places.pyx, from NEXT_UNLOAD on: the loads and unloadings within the airship's reach.
     NEXT_UNLOAD, NEXT_LAST_UNLOAD, LATER_UNLOAD, IDLE_HOLD, RETURN_HAUL
     NEXT_LOAD, NEXT_WANTED_LOAD, SPARE_LOAD, NEXT_LAST_LOAD, HAUL, CONTESTED
     LATER_LOAD, STOCK_AROUND, NEXT_DOOR, NEXT_ERRAND, NO_ERRAND, STOCK_NEARER
@@ -33,6 +34,7 @@ cpdef enum:
 
 cdef enum:
     HOLDING_FEATURES = NEXT_UNLOAD
+    LOT_STEPS = 128     # in a unit
     GAME_TURNS = 20
     MOMENTS = 41        # before each turn's flight, before its action, and at the end of the game
 
@@ -54,7 +56,7 @@ ctypedef struct MomentInfo:
     float price[GOODS]  # in points, at the next sale
     float rise[GOODS]   # the expected rise at the market after that
 
-# The features, and what describe_place needs that is the same for every landing.
+# The features, and what places.pyx needs that is the same for every landing.
 ctypedef struct Features:
     float points                    # the score, less upkeep that is due, plus a wager's mean winnings
     float values[FEATURES]
@@ -62,6 +64,7 @@ ctypedef struct Features:
     int unclaimed[GOODS]            # open demand in reach that the depots' goods will not fill
     int stock[MAX_FACTORIES]        # at the next flight, up to what an empty hold takes
     float lot[MAX_FACTORIES]        # what the best city would pay for that stock
+    short lot_steps[MAX_FACTORIES]  # the same in fixed point
 
 cdef void describe_moment(
     const MapTables* map, const State* s, int seat, Moment when, MomentInfo* info
@@ -71,11 +74,10 @@ cdef void describe_holdings(
     Features* found,
 ) noexcept nogil
 
-# After describe_holdings, for an airship on the hex `at`.
-cdef void describe_place(
-    const MapTables* map, const State* s, int seat, const MarketAccess* access, const MomentInfo* info,
-    int at, Features* found,
-) noexcept nogil
+
+cdef inline int padded(int factories) noexcept nogil:
+    # Rounded up to whole vectors of shorts.
+    return (factories + 15) & -16
 
 
 cdef inline int turns_played(const State* s) noexcept nogil:

@@ -1,21 +1,16 @@
 from libc.string cimport memset
 
-from kingsolve._kernels.core.bits cimport bit, i32, i64, lowest, u8, u32, u64
+from kingsolve._kernels.core.bits cimport bit, i32, i64, lowest, u32
 from kingsolve._kernels.core.board cimport (
-    AURELIA, EVA, GOODS, ISAAC, MAX_DEPOTS, NONE, NO_CHARACTER, NO_HEX, ROUNDS, TILES_A_ROUND, TOP_LEVEL,
-    TURNS, UNKNOWN, Board, hex_distance,
+    AURELIA, EVA, GOODS, ISAAC, MAX_DEPOTS, NO_CHARACTER, ROUNDS, TILES_A_ROUND, TOP_LEVEL, TURNS, UNKNOWN,
+    Board,
 )
 from kingsolve._kernels.core.state cimport (
     MARKET, UPKEEP, Depot, Player, State, capacity, depot_price, score, tiles_in, toll_rate, unseen_cards,
 )
-from kingsolve._kernels.evaluation.access cimport (
-    NEARBY, FactoryProximity, MapTables, MarketAccess, flights_from, one_link_on,
-)
+from kingsolve._kernels.evaluation.access cimport NEARBY, MapTables, MarketAccess, one_link_on
 
 moments = MOMENTS
-
-cdef enum:
-    LANES = 4           # factories in one vector
 
 
 cdef inline float price_after(const State* s, const Board* b, int good, int draws) noexcept nogil:
@@ -159,7 +154,7 @@ cdef inline void describe_purchases(
     f[SITES_LEFT], f[SITES_IN_TIME] = due * unit, due * gain
     f[CHEAP_SITES] = min(<float>due, <float>access.empty_links / s.seats) * (shared - cost)
     f[SHARED_SITES] = due * max(<float>0, b.depot_points - shared)
-    f[SCARCE_SITES] = max(<float>0, due - <float>access.free_links / s.seats) * gain
+    f[SCARCE_SITES] = max(<float>0, due - access.link_share) * gain
     f[TRAIN_GAIN], f[LARGE_TRAIN_GAIN], f[AIRSHIP_GAIN] = train.gain, large.gain, ship.gain
     due *= gain > 0
     f[ACTIONS_SHORT] = max(0, 4 * (due + train.count + ship.count) - 3 * actions) * unit / 4
@@ -229,8 +224,8 @@ cdef inline void describe_factories(
     cdef int made[GOODS]
     cdef int supply[GOODS]
     cdef int largest[GOODS]
-    cdef int factory, good, stock
-    cdef float lot, total = 0, served = 0
+    cdef int factory, good, stock, near
+    cdef float lot, total = 0, served = 0, steps = LOT_STEPS / map.unit
     for good in range(GOODS):
         made[good] = (1 + s.face_up[good]) * info.producing
         supply[good] = largest[good] = 0
@@ -245,15 +240,18 @@ cdef inline void describe_factories(
         served += lot * <int>(access.served >> factory & 1)
     found.values[STOCK_SHARE], found.values[STOCK_SERVED] = total / s.seats, served
     cdef float* f = found.values
-    for factory in range(b.factories, (b.factories + LANES - 1) // LANES * LANES):
+    for factory in range(b.factories, padded(b.factories)):
         found.lot[factory] = 0
-    for good in range(GOODS):
+    for factory in range(padded(b.factories)):
+        found.lot_steps[factory] = <short>min(found.lot[factory] * steps, <float>32767)
+    for good in range(GOODS if map.all_features else 0):
         f[STOCK_WANTED] += min(supply[good], access.map_room[good]) * info.price[good] / s.seats
         f[STOCK_FOR_SALE] += min(supply[good], found.unclaimed[good], 3 * map.lot) * info.price[good] / 2
         stock = min(<int>access.most_room[good], found.unclaimed[good])
         f[LOTS_FOR_SALE] += min(largest[good], stock) * info.price[good]
         f[LOTS_FOR_SITES] += min(largest[good], max(stock, <int>access.site_room[good])) * info.price[good]
-        lot = min(hold, stock) * info.price[good] * max(0, 3 * NEARBY - max(<int>NEARBY, <int>access.haul[good]))
+        near = max(0, 3 * NEARBY - max(<int>NEARBY, <int>access.haul[good]))
+        lot = min(hold, stock) * info.price[good] * near
         f[SHORT_HAULS] += lot / (2 * NEARBY)
         f[BEST_HAUL] = max(f[BEST_HAUL], lot / (2 * NEARBY))
 
@@ -288,7 +286,6 @@ cdef void describe_holdings(
         found.points += <float>(s.wager * s.winnings * b.dollar_points) / GOODS
     memset(f, 0, HOLDING_FEATURES * sizeof(float))
     describe_assets(map, p, info, max(0, p.cash - paid), f)
-    describe_purchases(map, s, p, access, info.actions, max(0, p.cash - paid), f)
     f[RIVALS], f[OWNED] = (s.seats - 1) * map.unit, <i64>upkeep * b.dollar_points
     f[CITIES], f[FACTORIES_SERVED] = access.city_count * map.unit, access.served_count * map.unit
     for good in range(GOODS):
@@ -300,149 +297,6 @@ cdef void describe_holdings(
     describe_depots(map, p, access, info, found.unclaimed, f)
     describe_cargo(map, p, access, info, found)
     describe_factories(map, s, capacity(b, p), access, info, found)
-    describe_competition(map, s, p, access, info, found)
-
-
-cdef inline u64 factories_by(const FactoryProximity* around, u32 courses) noexcept nogil:
-    cdef u64 factories = 0
-    while courses:
-        factories |= around.reached[lowest(courses)]
-        courses &= courses - 1
-    return factories
-
-
-cdef inline void describe_unloading(
-    const MapTables* map, const Player* p, const MarketAccess* access, const MomentInfo* info,
-    const Features* found, int at, float* f,
-) noexcept nogil:
-    cdef const Board* b = map.board
-    cdef const u32* flights = flights_from(map, at)
-    cdef int best = NO_HEX, good, held, i, depot, away
-    cdef float last = b.money.final_delivery * b.dollar_points, sale
-    cdef u64 others
-    for good in range(GOODS):
-        held, others = p.hold[good], access.showing[good] if p.hold[good] else 0
-        while others:
-            i = lowest(others)
-            others &= others - 1
-            depot = p.depots[i].hex
-            away = hex_distance(b, at, depot)
-            sale = min(held, <int>access.room[i][good], found.unclaimed[good]) * info.price[good]
-            if flights[depot] & info.next:
-                f[NEXT_LAST_UNLOAD] = max(f[NEXT_LAST_UNLOAD], held * last)
-                if sale > f[NEXT_UNLOAD]:
-                    f[NEXT_UNLOAD], best = sale, depot
-            f[LATER_UNLOAD] = max(f[LATER_UNLOAD], sale * (away <= info.span))
-            if away == 1:
-                f[NEXT_DOOR] = max(f[NEXT_DOOR], sale, held * last)
-    others = 0 if best == NO_HEX else factories_by(&map.around[best], info.second)
-    while others:
-        f[RETURN_HAUL] = max(f[RETURN_HAUL], found.lot[lowest(others)])
-        others &= others - 1
-    f[IDLE_HOLD] = found.full * (best == NO_HEX)
-
-
-cdef inline bint is_contested(const MapTables* map, const State* s, int seat, int factory) noexcept nogil:
-    cdef int rival
-    for rival in range(s.seats):
-        if rival != seat and s.players[rival].ship != NO_HEX:
-            if 0 < map.around[s.players[rival].ship].away[factory] <= NEARBY:
-                return True
-    return False
-
-
-cdef inline int sellable(
-    const Player* p, const MarketAccess* access, const Features* found, int good
-) noexcept nogil:
-    return max(0, min(<int>access.most_room[good], found.unclaimed[good]) - p.hold[good])
-
-
-cdef inline void describe_loading(
-    const MapTables* map, const State* s, int seat, const MarketAccess* access, const MomentInfo* info,
-    const Features* found, int at, int space, float* f,
-) noexcept nogil:
-    cdef const Board* b = map.board
-    cdef const Player* p = &s.players[seat]
-    cdef u64 factories = factories_by(&map.around[at], info.next), outlets
-    cdef int best = NONE, most = 0, factory, good, taken, depot
-    cdef float sale = 0, first = 0, second = 0, haul = 0, price, lot
-    while factories:
-        factory = lowest(factories)
-        factories &= factories - 1
-        good, taken = b.makes[factory], min(found.stock[factory], space)
-        price, most = info.price[good], max(most, taken)
-        sale = max(sale, min(taken, sellable(p, access, found, good)) * price)
-        lot = min(taken, <int>access.open_room[good]) * price
-        best = factory if lot > first else best
-        second, first = max(second, min(first, lot)), max(first, lot)
-        outlets = access.outlets[good] if taken and (taken + p.hold[good]) * price > haul else 0
-        while outlets:
-            depot = lowest(outlets)
-            outlets &= outlets - 1
-            if flights_from(map, b.factory_hex[factory])[p.depots[depot].hex] & info.second:
-                haul = max(haul, min(taken + p.hold[good], <int>access.room[depot][good]) * price)
-    f[NEXT_LOAD], f[NEXT_WANTED_LOAD], f[SPARE_LOAD], f[HAUL] = sale, first, second, haul
-    f[NEXT_LAST_LOAD] = most * b.money.final_delivery * b.dollar_points
-    if best != NONE and is_contested(map, s, seat, best):
-        f[CONTESTED] = first
-
-
-ctypedef struct StockAround:
-    float later, around, nearer
-
-
-cdef inline StockAround stock_around(
-    const float* lots, const u8* away, const u8* rival_away, int factories, int span
-) noexcept nogil:
-    """The best lot within `span`; the lots weighted by nearness; and those that no rival is as near to."""
-    # Running sums in a fixed order let the compiler vectorize, and round alike on every machine.
-    cdef float later[LANES]
-    cdef float around[LANES]
-    cdef float nearer[LANES]
-    cdef float near
-    cdef int block, lane, i
-    for lane in range(LANES):
-        later[lane] = around[lane] = nearer[lane] = 0
-    for block in range((factories + LANES - 1) // LANES):
-        for lane in range(LANES):
-            i = block * LANES + lane
-            near = lots[i] * max(0, 2 * NEARBY + 1 - <int>away[i])
-            later[lane] = max(later[lane], lots[i] * <int>(away[i] <= span))
-            around[lane] += near
-            nearer[lane] += near * <int>(away[i] < rival_away[i])
-    return StockAround(
-        later=max(max(later[0], later[1]), max(later[2], later[3])),
-        around=(around[0] + around[1]) + (around[2] + around[3]),
-        nearer=(nearer[0] + nearer[1]) + (nearer[2] + nearer[3]),
-    )
-
-
-cdef void describe_place(
-    const MapTables* map, const State* s, int seat, const MarketAccess* access, const MomentInfo* info,
-    int at, Features* found,
-) noexcept nogil:
-    cdef const Board* b = map.board
-    cdef const Player* p = &s.players[seat]
-    cdef float* f = found.values
-    cdef int space = capacity(b, p) - p.aboard, factory, good
-    cdef float later
-    cdef u64 next_door = 0
-    memset(f + HOLDING_FEATURES, 0, (FEATURES - HOLDING_FEATURES) * sizeof(float))
-    if at == NO_HEX:
-        return
-    if p.aboard:
-        describe_unloading(map, p, access, info, found, at, f)
-    if space:
-        describe_loading(map, s, seat, access, info, found, at, space, f)
-        next_door = map.around[at].next_door
-    cdef StockAround stock = stock_around(found.lot, map.around[at].away, access.rival_away, b.factories, info.span)
-    f[LATER_LOAD], f[STOCK_AROUND] = stock.later, stock.around / (2 * NEARBY)
-    f[STOCK_NEARER] = stock.nearer / (2 * NEARBY)
-    while next_door:
-        factory = lowest(next_door)
-        next_door &= next_door - 1
-        good = b.makes[factory]
-        later = min(found.stock[factory], space, sellable(p, access, found, good)) * info.price[good] / 2
-        f[NEXT_DOOR] = max(f[NEXT_DOOR], later)
-    f[NEXT_ERRAND] = max(f[NEXT_UNLOAD], f[NEXT_LOAD])
-    f[NO_ERRAND] = map.unit * (f[NEXT_UNLOAD] + f[NEXT_WANTED_LOAD] == 0)
+    if map.all_features:
+        describe_purchases(map, s, p, access, info.actions, max(0, p.cash - paid), f)
+        describe_competition(map, s, p, access, info, found)

@@ -1,5 +1,5 @@
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
 from kingsolve._kernels.core.bits cimport bit, hash_words, lowest, mix64, u32, u64
 from kingsolve._kernels.core.board cimport GOODS, IMPERIAL, MAX_COURSES, SPHINX, TURNS, UNKNOWN, Board
@@ -135,8 +135,9 @@ cdef inline const MarketAccess* current_access(
     const Beam* beam, const State* s, const Entry* entry, MarketAccess* fresh
 ) noexcept nogil:
     """The entry's market access holds, unless a rival has sold or a given step was an action."""
-    if beam.query.events == NULL and (beam.query.start == NULL or s.stage <= ACTION):
-        return &entry.access
+    if beam.query.start == NULL or s.stage <= ACTION:
+        if beam.query.events == NULL or memcmp(s.room, entry.state.room, beam.ctx.map.board.cities) == 0:
+            return &entry.access
     find_access(beam.ctx.map, s, beam.seat, fresh)
     return fresh
 

@@ -9,12 +9,12 @@ from kingsolve._kernels.core.state cimport (
     ACTION, ASK_CARD, ASK_CHARACTER, ASK_STEP, DO_BUILD, MARKET, OPENING, OVER, State, copy_state, is_chance,
     score, tiles_in,
 )
-from kingsolve._kernels.evaluation.access cimport MarketAccess, find_access
+from kingsolve._kernels.evaluation.access cimport MapTables, MarketAccess, find_access
 from kingsolve._kernels.evaluation.evaluator cimport Evaluator
 from kingsolve._kernels.evaluation.features cimport (
-    FEATURES, MOMENTS, Features, Moment, MomentInfo, describe_holdings, describe_moment, describe_place,
-    turns_played,
+    FEATURES, MOMENTS, Features, Moment, MomentInfo, describe_holdings, describe_moment, turns_played,
 )
+from kingsolve._kernels.evaluation.places cimport Flight, describe_place
 from kingsolve._kernels.rules.apply cimport play_alone, seat_to_move
 from kingsolve._kernels.rules.game cimport Game
 from kingsolve._kernels.rules.movegen cimport legal_choices
@@ -28,7 +28,7 @@ from kingsolve._kernels.search.turn_moves cimport Move, best_moves
 ctypedef struct Row:
     float seen          # 0 if the turn was forfeited
     float explored      # 1 after an exploratory move; cuts the TD(lambda) trace
-    float points
+    float points, value
     float features[FEATURES]
 
 ctypedef struct SelfPlay:
@@ -43,12 +43,15 @@ cdef void record(SelfPlay* run, const State* s, int seat, int turns, bint acting
     cdef MarketAccess access
     cdef MomentInfo info
     cdef Features found
-    find_access(run.ctx.map, s, seat, &access)
-    describe_moment(run.ctx.map, s, seat, Moment(turns=turns, acting=acting, begun=False), &info)
-    describe_holdings(run.ctx.map, s, seat, &access, &info, &found)
-    describe_place(run.ctx.map, s, seat, &access, &info, s.players[seat].ship, &found)
+    cdef MapTables map = run.ctx.map[0]
+    map.all_features = True
+    find_access(&map, s, seat, &access)
+    describe_moment(&map, s, seat, Moment(turns=turns, acting=acting, begun=False), &info)
+    describe_holdings(&map, s, seat, &access, &info, &found)
+    cdef Flight flight = Flight(map=&map, s=s, seat=seat, access=&access, info=&info, found=&found)
+    describe_place(&flight, found.values)
     memcpy(row.features, found.values, sizeof(found.values))
-    row.points = found.points
+    row.points, row.value = found.points, (<Evaluator>run.ctx.evaluator).evaluate(s, seat, &access, &info)
     row.seen, row.explored = 1, max(row.explored, <float>run.explored[seat])
 
 

@@ -20,7 +20,9 @@ from kingsolve.bots.fingerprint import (
 from kingsolve.bots.protocol import Bot, Search, follower_of
 from kingsolve.formats.errors import fault
 from kingsolve.formats.values import read_value
+from kingsolve.game.state import State
 from kingsolve.game.text import show, unknown
+from kingsolve.game.value import evaluator_for
 from kingsolve.search.decision import BEAM_WITHOUT_LIMITS
 from kingsolve.search.expectimax import Expectimax
 from kingsolve.search.mcts import Mcts
@@ -64,6 +66,12 @@ class BotSpec:
     def seconds(self, phase: str) -> float | None:
         return self.turn if phase in TURN_PHASES else self.time
 
+    def check_table(self, state: State) -> None:
+        """Raise now if its value does not suit this game, which would otherwise forfeit it."""
+        value = self.source.value if isinstance(self.source, Mcts | Expectimax) else self.options.get("value")
+        if value is not None:
+            evaluator_for(state, read_value(value))
+
     def make(self) -> Bot:
         """A new bot, which has learned nothing from other games."""
         if (custom := self._custom()) is None:
@@ -78,7 +86,7 @@ class BotSpec:
         if KINDS[str(self.source)].frozen:
             return None
         value = read_value(self.options.get("value"))
-        return digest((build_digest(), value.weights, value.spread, value.error))
+        return digest((build_digest(), value.to_dict() | {"name": None}))
 
     def ignoring_changes(self) -> AbstractContextManager[None]:
         """Keep the fingerprint constant, whatever data the bot changes inside the block."""

@@ -165,7 +165,7 @@ advice = combine(
     click.option(
         "--value",
         metavar="NAME|FILE",
-        help="The evaluation's weights, as fit writes them.  [default: fitted-1]",
+        help="The evaluation's weights, as fit writes them.  [default: general-1]",
     ),
 )
 color = click.option(

@@ -1,21 +1,41 @@
 """Reading and checking a fitted long-run value."""
 
+import json
 from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from kingsolve._kernels.evaluation.linear import MOST_HIDDEN
 from kingsolve.formats.errors import Faults, Strict, validate
 from kingsolve.formats.fields import Name
-from kingsolve.formats.read import DATA, Source, bundled_names, open_part, open_source, refuse_stream
-from kingsolve.game.value import FEATURES, GAME_TURNS, MOMENTS, Value
+from kingsolve.formats.read import DATA, Source, bundled_names, open_part, refuse_stream
+from kingsolve.game.value import FEATURES, GAME_TURNS, INPUTS, MOMENTS, FittedOn, Network, Specialist, Value
 
-DEFAULT_VALUE = "fitted-1"
+DEFAULT_VALUE = "general-1"
 LARGEST_WEIGHT = 1000
-
 
 _Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT, allow_inf_nan=False)]
 _Spread = Annotated[float, Field(ge=0.01, le=LARGEST_WEIGHT, allow_inf_nan=False)]
+
+
+_ByUnit = Annotated[list[_Weight], Field(min_length=1, max_length=MOST_HIDDEN)]
+
+
+class NetworkFile(Strict):
+    inputs: dict[str, _ByUnit]
+    biases: Annotated[list[_ByUnit], Field(min_length=MOMENTS, max_length=MOMENTS)]
+    outputs: dict[str, _ByUnit]
+    scale: _ByUnit
+
+
+class FittedOnFile(Strict):
+    edition: str
+    maps: Annotated[dict[str, Annotated[list[int], Field(min_length=1)]], Field(min_length=1)]
+
+
+class SpecialistFile(FittedOnFile):
+    value: str
 
 
 class ValueFile(Strict):
@@ -24,6 +44,9 @@ class ValueFile(Strict):
     spread: Annotated[list[_Spread], Field(min_length=GAME_TURNS, max_length=GAME_TURNS)]
     error: Annotated[list[_Spread], Field(min_length=GAME_TURNS, max_length=GAME_TURNS)]
     weights: dict[str, Annotated[list[_Weight], Field(min_length=MOMENTS, max_length=MOMENTS)]]
+    network: NetworkFile | None = None
+    fitted_on: FittedOnFile | None = None
+    specialist: SpecialistFile | None = None
     fit: dict[str, Any] | None = None  # how it was made, for the reader
 
 
@@ -41,13 +64,34 @@ def read_value(source: Source | Value | None) -> Value:
 
 @cache
 def _bundled(name: str) -> Value:
-    return _build(open_source(DATA / "values" / f"{name}.json", name).data, name)
+    return _build(json.loads((DATA / "values" / f"{name}.json").read_bytes()), name)
 
 
 def _build(data: dict[str, Any], origin: str) -> Value:
     file, faults = validate(ValueFile, data, origin), Faults(origin)
     for feature in file.weights:
         faults.among("weights", feature, "a feature", FEATURES)
+    network = _network(file.network, faults) if file.network else None
+    on, other = file.fitted_on, file.specialist
+    if other:
+        faults.among("specialist.value", other.value, "a bundled value", bundled_names("value"))
     faults.raise_any()
+    fitted_on = FittedOn(on.edition, on.maps) if on else None
+    specialist = Specialist(_bundled(other.value), FittedOn(other.edition, other.maps)) if other else None
     columns = [file.weights.get(feature, [0.0] * MOMENTS) for feature in FEATURES]
-    return Value(file.name, tuple(zip(*columns, strict=True)), tuple(file.spread), tuple(file.error))
+    weights = tuple(zip(*columns, strict=True))
+    return Value(file.name, weights, tuple(file.spread), tuple(file.error), network, fitted_on, specialist)
+
+
+def _network(file: NetworkFile, faults: Faults) -> Network | None:
+    for name in file.inputs:
+        faults.among("network.inputs", name, "a descriptor or a character", INPUTS)
+    for feature in file.outputs:
+        faults.among("network.outputs", feature, "a feature", FEATURES)
+    zeros = [0.0] * len(file.scale)
+    if any(len(row) != len(zeros) for row in (*file.inputs.values(), *file.biases, *file.outputs.values())):
+        faults.add("network", f"each list must have a number for each hidden unit, {len(zeros)} as in scale")
+        return None
+    inputs = tuple(tuple(file.inputs.get(name, zeros)) for name in INPUTS)
+    outputs = zip(*(file.outputs.get(feature, zeros) for feature in FEATURES), file.scale, strict=True)
+    return Network(inputs, tuple(map(tuple, file.biases)), tuple(outputs))

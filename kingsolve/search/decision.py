@@ -117,7 +117,7 @@ class Decision:
         if UNKNOWN in state.players[seat].cards:
             raise BadInput(f"players[{seat}].cards: the player's own cards must be known to search for it")
         self.state, self.seat, self.budget, self.params = state, seat, budget, params
-        self.value, self.evaluator = value, evaluator_for(board_of(state), value)
+        self.evaluator = evaluator_for(state, value)
         self.kernel = self.new_kernel()
         self.beam = 0
         self.other_work = 0

@@ -67,7 +67,7 @@ class Mcts:
         self._playouts = playouts
         self._threads = check_count("threads", threads, MAX_THREADS)
         self._memory = check_count("memory", memory, MAX_MEMORY)
-        self._value = read_value(value)
+        self.value = read_value(value)
         self._params = check_params(params)
         self._trees: list[Tree] = []
         self._grown_for: tuple[object, ...] = ()
@@ -75,7 +75,7 @@ class Mcts:
         self._lock = threading.Lock()
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._threads, self._memory, self._value.to_dict(), self._playouts, self._params
+        return self._threads, self._memory, self.value.to_dict(), self._playouts, self._params
 
     def __setstate__(self, kept: tuple[Any, ...]) -> None:
         Mcts.__init__(
@@ -86,7 +86,7 @@ class Mcts:
         return Mcts(
             threads=self._threads,
             memory=self._memory,
-            value=self._value,
+            value=self.value,
             playouts=self._playouts,
             params=self._params,
         )
@@ -97,7 +97,7 @@ class Mcts:
             "mcts",
             options,
             {"threads": 1, "memory": 128, "playouts": "purposeful"},
-            self._value,
+            self.value,
             self._params,
         )
 
@@ -132,7 +132,7 @@ class Mcts:
         depth = check_depth(depth)
         budget = budget_for(time_limit, work, stop, ends=False)
         state, params = as_state(state), self._params
-        decision = Decision(state, deciding_seat(state, player), self._value, budget, params=params)
+        decision = Decision(state, deciding_seat(state, player), self.value, budget, params=params)
         if isinstance(solved := decision.solve_last_turn("mcts"), Analysis):
             return solved
         decision.propose(

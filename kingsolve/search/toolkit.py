@@ -41,7 +41,7 @@ class Evaluator:
         state = as_state(state)
         if state.is_over:
             return list(map(float, state.scores()))
-        return evaluator_for(board_of(state), self._value).values(kernel_of(state))
+        return evaluator_for(state, self._value).values(kernel_of(state))
 
     def moves(self, state: State | Source, most: int = 6) -> list[tuple[Step, ...]]:
         """The best moves of the seat to move by the evaluation, the best first.
@@ -58,7 +58,7 @@ class Evaluator:
         if state.phase == "planning":
             root = Decision(state, seat, self._value, Budget()).kernel
         else:
-            evaluator = evaluator_for(board, self._value)
+            evaluator = evaluator_for(state, self._value)
             root = SearchRoot(evaluator, vars(DEFAULT_PARAMS), kernel_of(state), seat, True)
         lines = root.find_lines(seat, _PLANNING_BEAM, most)
         moves = (tuple(decode(board, step) for step in root.steps_now(line)) for line in lines)

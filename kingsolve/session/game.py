@@ -30,6 +30,8 @@ class GameSession:
         names = list(opponents) * (len(others) // len(opponents))
         self.seat, self.seed, self._start = seat, seed, start
         self.opponents = dict(zip(others, map(parse_bot, names), strict=True))
+        for opponent in self.opponents.values():
+            opponent.check_table(start)
         self._bots: dict[int, Bot] = {}
         # Each step with the state after it. One list, so that Ctrl-C cannot leave the two out of step.
         self._history: list[tuple[Step, State]] = []

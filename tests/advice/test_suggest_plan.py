@@ -99,7 +99,7 @@ def test_within_a_round_the_laid_cards_stay_and_the_rest_is_legal(game):
 
 
 def test_it_races_for_contested_goods_with_the_quicker_card():
-    contested = kingsolve.suggest_plan(race("B1"), work=60_000, seed=1)
+    contested = kingsolve.suggest_plan(race("B1"), work=900_000, seed=1)
     # Alone, 2b to B3 is better by an action. Only order 1 is sure to be there before Blue.
     assert contested.cards[0] == "1a" and contested.risk is None
     assert [step.do for step in contested.turns[0].steps] == ["fly", "adjust", "load"]

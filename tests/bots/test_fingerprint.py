@@ -17,7 +17,7 @@ from kingsolve import BadInput, arena
 from kingsolve.formats.values import read_value
 
 SAMPLES = Path(__file__).parents[1] / "released" / "samples"
-VALUE = read_value(None).to_dict()
+VALUE = read_value("fitted-1").to_dict()
 SEARCHER = ["mcts:work=300,value=v.json", "random"]
 MINE = ["py=mine.bot.Bot", "random"]
 FILES = {

@@ -3,7 +3,7 @@
 import tqdm  # noqa: F401
 
 import kingsolve.cli
-import kingsolve.lab.training
+import kingsolve.lab.training.run
 import kingsolve.puzzles
 import kingsolve.session.console
 import tests.cli.failures  # noqa: F401

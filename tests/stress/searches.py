@@ -14,7 +14,7 @@ from kingsolve.adapters.spaces import Spaces, observe
 from kingsolve.formats.values import read_value
 from kingsolve.game import limits
 from kingsolve.game.objective import FEATURES, MAX_WEIGHT
-from kingsolve.game.state import board_of, kernel_of
+from kingsolve.game.state import kernel_of
 from kingsolve.game.value import evaluator_for
 from kingsolve.search.params import DEFAULT_PARAMS
 from tests.search.playing import check
@@ -68,7 +68,7 @@ def best_round(state, rng, seconds):
 def learners(state, rng, seconds):
     assert observe(Spaces(state), kernel_of(state), state.to_move).any()
     _, scores = self_play.play(
-        evaluator_for(board_of(state), read_value(None)), vars(DEFAULT_PARAMS), kernel_of(state), 1, 100, 1
+        evaluator_for(state, read_value(None)), vars(DEFAULT_PARAMS), kernel_of(state), 1, 100, 1
     )
     assert len(scores) == len(state.players)
 

@@ -5,6 +5,8 @@ from kingsolve._kernels.rules.geometry import Tables
 
 class Evaluator:
     tables: Tables
+    spread: list[float]
+    error: list[float]
     @property
     def unit(self) -> float: ...
     def values(self, game: Game) -> list[float]: ...

@@ -12,12 +12,13 @@ from kingsolve.cli.output import answer, examples, progress_bar
 from kingsolve.formats.read import release
 from kingsolve.formats.write import check_output, write_fallback, write_file
 from kingsolve.game.errors import BadInput
-from kingsolve.lab.training import EXTRA_ROUNDS, TABLES, fit_value
+from kingsolve.lab.training.run import EXTRA_ROUNDS, TABLES, fit_value
 
 
 @click.command(
     epilog=examples(
-        "fit mine.json --edition my-box.toml --start fitted-1 --generations 4 --jobs 2",
+        "fit mine.json --edition my-box.toml --start general-1 --generations 2 --jobs 2",
+        "fit wide.json --any-board --start general-1 --checkpoints wide --jobs 2",
         "fit duel.json --players 2 --seed 7",
     )
 )
@@ -26,23 +27,37 @@ from kingsolve.lab.training import EXTRA_ROUNDS, TABLES, fit_value
     callback=options.output_file("value", ".json", ".toml"),
     help="The .json or .toml file to write. It may replace a fitted value, but no hand-edited weights.",
 )
-@options.count("--games", default=1500, help="The games in each generation. Two generations stay in memory.")
+@options.count(
+    "--games",
+    default=1500,
+    help="The games in each generation. Two stay in memory, or eight with --any-board.",
+)
 @options.count("--generations", default=8, help="How often to play and fit anew.")
+@options.count(
+    "--beam", default=8, help="The width of the beam that plays. A wider one plays more like the advice."
+)
 @options.seed(default=0, help="The same seed gives the same weights, whatever --jobs is.")
 @options.number(
     "--players",
     type=click.IntRange(2, 7),
     multiple=True,
     help="Play with this many; give it again for a mix. A number that the map cannot seat is left out.  "
-    "[default: 2 to 7, with 2 in 40% of the games]",
+    "[default: 2 to 7, with 2 in half of the games]",
 )
 @options.map_and_edition
+@options.flag(
+    "--any-board",
+    help="Play on random maps and editions, and fit the network that adapts the weights to a board.",
+)
 @click.option(
     "--start",
     metavar="NAME|FILE",
     help="The value that plays the first generation. It may be OUTPUT.  [default: a rough guess]",
 )
 @click.option("--name", default="refitted", show_default=True, help="The name inside the file.")
+@click.option(
+    "--checkpoints", metavar="FOLDER", help="Keep each generation's value there, and resume from them."
+)
 @options.force
 @options.jobs()
 @options.scheduler
@@ -53,8 +68,8 @@ def fit(
     """Fit the long-run value from self-play, and write it to OUTPUT.
 
     It prints the error before each round, on games that it was not fitted to. The JSON is the file's table
-    fit. An interrupted fit writes nothing. If a finished one cannot be written, it goes to a temporary folder
-    that the message names, or else to standard output, with exit status 2.
+    fit. An interrupted fit writes only its checkpoints. If a finished one cannot be written, it goes to a
+    temporary folder that the message names, or else to standard output, with exit status 2.
     """
     if settings["start"] is not None:
         release(settings["start"])

@@ -92,6 +92,8 @@ def arena(
         len(bots), characters=characters, standard=standard, map=map, edition=edition, setup=False
     )
     entrants = tuple(parse_bot(bot) for bot in bots)
+    for entrant in entrants:
+        entrant.check_table(start)
     log = None if journal is None else Journal(journal)
     if seed is None:
         seed = log.seed if log and log.seed is not None else secrets.randbits(32)

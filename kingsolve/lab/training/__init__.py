@@ -1,0 +1,1 @@
+"""Fitting the evaluation by self-play."""
