@@ -11,6 +11,7 @@ import click
 
 from kingsolve.best_round.request import RoundRequest, read_request
 from kingsolve.formats.read import STANDARD_INPUT, Embedded, Source, read_standard_input, reserve, table_from
+from kingsolve.formats.values import DEFAULT_VALUE
 from kingsolve.formats.write import OutputKind, check_output
 from kingsolve.notation.inputs import GivenPlan, open_plan, plan_from_text
 
@@ -165,7 +166,7 @@ advice = combine(
     click.option(
         "--value",
         metavar="NAME|FILE",
-        help="The evaluation's weights, as fit writes them.  [default: general-1]",
+        help=f"The evaluation's weights, as fit writes them.  [default: {DEFAULT_VALUE}]",
     ),
 )
 color = click.option(

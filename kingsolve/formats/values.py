@@ -1,6 +1,7 @@
 """Reading and checking a fitted long-run value."""
 
 import json
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any, Literal
 
@@ -14,6 +15,10 @@ from kingsolve.game.value import FEATURES, GAME_TURNS, INPUTS, MOMENTS, FittedOn
 
 DEFAULT_VALUE = "general-1"
 LARGEST_WEIGHT = 1000
+
+# For two players with the bundled edition and map, this value is as strong as the default, and faster.
+_SPECIALIST = "fitted-1"
+_ITS_GAMES = FittedOn("72107abe1a7d3c52", {"41457773677147c6": [2]})
 
 _Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT, allow_inf_nan=False)]
 _Spread = Annotated[float, Field(ge=0.01, le=LARGEST_WEIGHT, allow_inf_nan=False)]
@@ -34,10 +39,6 @@ class FittedOnFile(Strict):
     maps: Annotated[dict[str, Annotated[list[int], Field(min_length=1)]], Field(min_length=1)]
 
 
-class SpecialistFile(FittedOnFile):
-    value: str
-
-
 class ValueFile(Strict):
     format: Literal["kingsolve-value/1"]
     name: Name
@@ -46,7 +47,6 @@ class ValueFile(Strict):
     weights: dict[str, Annotated[list[_Weight], Field(min_length=MOMENTS, max_length=MOMENTS)]]
     network: NetworkFile | None = None
     fitted_on: FittedOnFile | None = None
-    specialist: SpecialistFile | None = None
     fit: dict[str, Any] | None = None  # how it was made, for the reader
 
 
@@ -59,12 +59,22 @@ def read_value(source: Source | Value | None) -> Value:
         return _bundled(source)
     refuse_stream(source, "value")  # a saved game's bots may name it
     data, origin, _ = open_part(source, "value", None, "value")
-    return _build(data, origin)
+    value = _build(data, origin)
+    # A copy of the default plays like the default. Once it is edited, its own weights count everywhere.
+    if value.network and (default := _bundled(DEFAULT_VALUE)).to_dict() == value.to_dict() | {
+        "name": DEFAULT_VALUE
+    }:
+        return replace(default, name=value.name)
+    return value
 
 
 @cache
 def _bundled(name: str) -> Value:
-    return _build(json.loads((DATA / "values" / f"{name}.json").read_bytes()), name)
+    # Plain JSON, since the reader for typed files is slower, and every first search waits for this.
+    value = _build(json.loads((DATA / "values" / f"{name}.json").read_bytes()), name)
+    if name == DEFAULT_VALUE:
+        return replace(value, specialist=Specialist(_bundled(_SPECIALIST), _ITS_GAMES))
+    return value
 
 
 def _build(data: dict[str, Any], origin: str) -> Value:
@@ -72,15 +82,11 @@ def _build(data: dict[str, Any], origin: str) -> Value:
     for feature in file.weights:
         faults.among("weights", feature, "a feature", FEATURES)
     network = _network(file.network, faults) if file.network else None
-    on, other = file.fitted_on, file.specialist
-    if other:
-        faults.among("specialist.value", other.value, "a bundled value", bundled_names("value"))
     faults.raise_any()
-    fitted_on = FittedOn(on.edition, on.maps) if on else None
-    specialist = Specialist(_bundled(other.value), FittedOn(other.edition, other.maps)) if other else None
+    fitted_on = FittedOn(file.fitted_on.edition, file.fitted_on.maps) if file.fitted_on else None
     columns = [file.weights.get(feature, [0.0] * MOMENTS) for feature in FEATURES]
     weights = tuple(zip(*columns, strict=True))
-    return Value(file.name, weights, tuple(file.spread), tuple(file.error), network, fitted_on, specialist)
+    return Value(file.name, weights, tuple(file.spread), tuple(file.error), network, fitted_on)
 
 
 def _network(file: NetworkFile, faults: Faults) -> Network | None:

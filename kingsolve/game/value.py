@@ -89,8 +89,6 @@ class Value:
         data = {"format": FORMAT, "name": self.name, **by_turn, "weights": by_feature}
         if self.fitted_on:
             data["fitted_on"] = asdict(self.fitted_on)
-        if self.specialist:
-            data["specialist"] = {"value": self.specialist.value.name, **asdict(self.specialist.fitted_on)}
         return data | ({"network": self.network.to_dict()} if self.network else {})
 
 

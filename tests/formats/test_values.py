@@ -55,14 +55,24 @@ def test_the_bundled_value_forecasts_other_boards(board):
 @pytest.mark.parametrize(
     ("table", "is_bundled"),
     [
-        *(({"players": players}, True) for players in range(2, 8)),
+        *(({"players": players}, players == 2) for players in range(2, 8)),
         ({"players": 4, "map": "continent-small-1"}, False),
         ({"edition": boards()["Depots worth 5"]["edition"]}, False),
     ],
 )
-def test_the_default_is_the_specialist_only_in_the_bundled_games(table, is_bundled):
+def test_the_default_is_the_specialist_only_in_the_bundled_game_for_two(table, is_bundled):
     state, copied = kingsolve.new_game(seed=1, **table), pickle.loads(pickle.dumps(kingsolve.Evaluator()))
     assert (copied.values(state) == kingsolve.Evaluator("fitted-1").values(state)) == is_bundled
+
+
+def test_an_edited_copy_of_the_default_counts_in_the_bundled_games_too():
+    state, keys = kingsolve.new_game(players=2, seed=1), read_value(None).to_dict() | {"name": "mine"}
+    assert kingsolve.Evaluator(keys).values(state) == kingsolve.Evaluator().values(state)
+    values = []
+    for _ in range(2):
+        keys["weights"]["base"][0] += 1
+        values.append(kingsolve.Evaluator(keys).values(state)[0])
+    assert values[1] - values[0] == pytest.approx(5.75, abs=0.01)  # one unit: the mean price
 
 
 @pytest.mark.parametrize(
@@ -123,7 +133,6 @@ def test_cheap_trains_are_bought():
         ({"network": NETWORK | {"scale": [0] * 129}}, "network.scale"),
         ({"fitted_on": {"edition": "1f", "maps": {}}}, "fitted_on.maps"),
         ({"fitted_on": {"edition": "1f", "maps": {"2e": []}}}, "fitted_on.maps"),
-        ({"specialist": {"value": "a.json", "edition": "1f", "maps": {"2e": [2]}}}, "specialist.value"),
         ({"spraed": 1}, "spraed: unknown key"),
     ],
 )

@@ -111,9 +111,8 @@ def fit_value(
     states = [] if any_board else _tables(players, map, edition)
     tables: Sequence[State | int] = states or players
     given = _first_guess() if start is None else read_value(start)
-    first = read_value(
-        replace(given, fitted_on=_fitted_on(states), specialist=None).to_dict() | {"name": name}
-    )
+    named = read_value(given.to_dict() | {"name": name})
+    first = replace(named, fitted_on=_fitted_on(states), specialist=None)
     seated = [count for count in players if any_board or any(len(state.players) == count for state in states)]
     how: dict[str, Any] = {"games": games, "generations": generations, "beam": beam, "seed": as_int(seed)}
     how |= {"players": seated, "start": given.name, "any_board": any_board}
