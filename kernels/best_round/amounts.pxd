@@ -7,7 +7,7 @@ from kingsolve._kernels.core.bits cimport i64, u64
 cdef enum:
     NO_HORIZON = 1000
 
-# Searches the itinerary in s.picks, and raises s.best and s.cutoff if it has a better plan. Returns the best
+# Searches the itinerary in s.picks, and raises s.cutoff if it has a better plan. Returns the best
 # value found, which is the itinerary's optimum if the search is exhaustive.
 #
 # With a slot as `horizon` it makes no plan. It returns a bound on the itinerary's plans above the cutoff,

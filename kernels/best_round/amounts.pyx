@@ -2,8 +2,8 @@ from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.best_round.bound cimport upper_bound
 from kingsolve._kernels.best_round.context cimport (
-    HOLD, PICK_AIRSHIP, PICK_BOUNTY, PICK_LOAD, PICK_OPEN, PICK_RELOAD, PICK_STEAL, PICK_UNLOAD, SEEN_SLOTS,
-    Pick, RailRoute, SlotAction, count_node, count_picks,
+    HOLD, PICK_AIRSHIP, PICK_LANDING, PICK_LOAD, PICK_OPEN, PICK_RELOAD, PICK_STEAL, PICK_UNLOAD, SEEN_SLOTS,
+    Pick, RailRoute, SlotAction, bans_cards, count_node, count_picks,
 )
 from kingsolve._kernels.best_round.extract cimport extract_plan
 from kingsolve._kernels.best_round.problem cimport (
@@ -11,8 +11,8 @@ from kingsolve._kernels.best_round.problem cimport (
     depot_on_edge, hold_capacity, other_end, place_depot, sum_prices, toll_cost,
 )
 from kingsolve._kernels.best_round.sale_bounds cimport (
-    ACTION_OPEN, ACTION_UPGRADE, Supply, add_lot, final_price, load_depot, load_factory, steal, tolls_from,
-    unload,
+    ACTION_OPEN, ACTION_UPGRADE, Supply, add_lot, can_deliver, final_price, load_depot, load_factory, steal,
+    tolls_from, unload,
 )
 from kingsolve._kernels.core.bits cimport bit, hash_words, mix64, u8, u16
 from kingsolve._kernels.core.board cimport (
@@ -176,7 +176,7 @@ cdef i64 state_bound(Search* s, const ExactState* state, int slot) noexcept nogi
         if pick.kind == PICK_OPEN or pick.kind == PICK_AIRSHIP:
             r.action[action] = ACTION_OPEN if pick.kind == PICK_OPEN else ACTION_UPGRADE
             r.spare_actions += 1
-        elif pick.kind == PICK_BOUNTY:
+        elif pick.kind == PICK_LANDING:
             r.cash += p.bounty[pick.hex]
         elif pick.kind == PICK_STEAL:
             steal(&r.supply[pick.good])
@@ -194,18 +194,21 @@ cdef i64 state_bound(Search* s, const ExactState* state, int slot) noexcept nogi
                 unload(&r.supply[pick.good], depot, action, capacity)
             else:
                 load_depot(&r, pick.good, depot, capacity)
+    if not can_deliver(&r, state.traits.deliveries):
+        return NEG_INF
     return upper_bound(&r, NULL, s.purchases.no_cash_bound, s.cutoff)
 
 
 cdef i64 give_up_cost(const RemainingRound* r, int place, int good) noexcept nogil:
-    """The value of one good that is left at the end of the round."""
+    """The value of one good that is left at the end of the round; in the last round, in dollars."""
     cdef const Problem* p = r.problem
-    if place == HOLD or not p.final:
+    if not p.final:
         return p.weights.hold[good] if place == HOLD else p.weights.stored[good]
-    return p.weights.cash * final_price(p, tolls_from(r, place, 0), r.demand.shows[good])
+    return 0 if place == HOLD else final_price(p, tolls_from(r, place, 0), r.demand.shows[good])
 
 
 cdef i64 final_value(const Search* s, const ExactState* state) noexcept nogil:
+    """NEG_INF if the round ends with less cash than the what-if keeps."""
     cdef RemainingRound r
     cdef i64 each[(MAX_DEPOTS + 1) * GOODS]
     cdef int count[(MAX_DEPOTS + 1) * GOODS]
@@ -218,17 +221,19 @@ cdef i64 final_value(const Search* s, const ExactState* state) noexcept nogil:
                 each[lots], count[lots] = give_up_cost(&r, place, good), state.goods[place][good]
                 goods += count[lots]
                 lots += 1
-    cdef i64 value = r.assets + s.problem.weights.cash * max(0, state.cash - goods * upkeep)
+    cdef i64 cash = max(0, state.cash - goods * upkeep), kept = 0
     # The player keeps the most valuable goods whose upkeep can be paid.
     goods = min(goods, state.cash // upkeep) if upkeep else goods
     while goods:
         best = 0
         for i in range(lots):
             best = i if each[i] > each[best] else best
-        value += each[best] * min(goods, count[best])
+        kept += each[best] * min(goods, count[best])
         goods -= min(goods, count[best])
         each[best] = -1
-    return value
+    if s.problem.final:
+        cash, kept = cash + kept, 0
+    return r.assets + s.problem.weights.cash * cash + kept if cash >= s.problem.keep_cash else NEG_INF
 
 
 # The choices in one slot
@@ -340,7 +345,7 @@ cdef void deliver(Node* n, ExactState* after, Step* step) noexcept nogil:
             step.new_demand, demand[0] = good + 1, filled
             demand.discard[good] -= 1
             demand.room[city] = n.p.board.tile_demand
-            demand.wants[good] |= bit(city)
+            demand.wants[good] |= bit(city) & ~n.p.barred_deliveries[good]
             demand.shows[good] |= bit(city)
             descend(n, after)
 
@@ -458,7 +463,7 @@ cdef void finish_round(Node* n) noexcept nogil:
     cdef i64 value = final_value(s, state)
     cdef int first = n.slot - s.timeline.slots, lot
     if value > s.cutoff and extract_plan(s, state):
-        n.best, s.best = value, max(s.best, value)
+        n.best = value
         if not s.exhaustive:
             s.cutoff = value
     for lot in range(first, state.network.depots * GOODS if n.p.final and count_depots(state.built) else 0):
@@ -472,9 +477,15 @@ cdef void finish_round(Node* n) noexcept nogil:
 cdef inline bint is_new(Search* s, const ExactState* state, int slot) noexcept nogil:
     cdef u64 key = hash_words(state, sizeof(ExactState) >> 3)
     key = mix64(key + s.suffix_key[min(slot, s.timeline.slots)] + max(0, slot - s.timeline.slots))
-    if s.seen[key % SEEN_SLOTS] == key and not s.exhaustive:
+    cdef u64 slots = s.seen_slots
+    if 4 * s.seen_keys >= slots and slots < SEEN_SLOTS:
+        s.seen_slots = max(4096, 4 * slots)
+        memset(s.seen + slots, 0, (s.seen_slots - slots) * sizeof(u64))
+    cdef u64* slot_of_key = &s.seen[key & (s.seen_slots - 1)]
+    if slot_of_key[0] == key and not s.exhaustive:
         return False
-    s.seen[key % SEEN_SLOTS] = key
+    s.seen_keys += 1
+    slot_of_key[0] = key
     return True
 
 
@@ -488,7 +499,8 @@ cdef i64 visit(Search* s, const ExactState* state, int slot) noexcept nogil:
         slot += 1
     if not count_node(s) or not is_new(s, state, slot):
         return NEG_INF
-    cdef i64 bound = state_bound(s, state, min(slot, slots)), limit = -NEG_INF if s.exhaustive else bound
+    cdef i64 bound = state_bound(s, state, min(slot, slots))
+    cdef i64 limit = -NEG_INF if s.exhaustive and (slot < slots or bound > NEG_INF) else bound
     cdef Node n = Node(s=s, p=&s.problem, state=state, slot=slot, depot=0, bound=limit, best=NEG_INF)
     if not can_improve(&n):
         return NEG_INF
@@ -538,11 +550,9 @@ cdef u64 itinerary_key(const Search* s) noexcept nogil:
 
 cdef void set_suffix_keys(Search* s) noexcept nogil:
     """Itineraries that end alike share transpositions, except in a shortlist or when cards are banned."""
-    cdef bint separate = s.horizon != NO_HORIZON
+    cdef bint separate = s.horizon != NO_HORIZON or bans_cards(s)
+    cdef u64 key = s.purchases.key, salt = mix64(itinerary_key(s) + s.restarts) if separate else 0
     cdef int i
-    for i in range(s.ban_count):
-        separate |= not s.bans[i].any_cards
-    cdef u64 key = s.purchases.key, salt = mix64(itinerary_key(s) + s.shortlists) if separate else 0
     for i in range(s.timeline.slots, -1, -1):
         if i < s.timeline.slots and changes_state(s.picks[i].kind):
             key = mix64(key + pick_key(s, i))

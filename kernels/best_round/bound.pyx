@@ -1,8 +1,9 @@
-from libc.string cimport memcpy, memset
+from libc.stdlib cimport malloc
+from libc.string cimport memset
 
 from kingsolve._kernels.best_round.problem cimport MAX_ACTIONS, NEG_INF, Problem, count_depots, pop_lowest
 from kingsolve._kernels.best_round.sale_bounds cimport (
-    ACTION_OPEN, ACTION_TAKEN, ANY_DEPOT, BestCase, Lot, Market, Supply, TollTable, aboard, best_sales,
+    ACTION_OPEN, ACTION_TAKEN, ANY_DEPOT, BestCase, Lot, Market, Supply, TollTable, aboard, best_sales, can_become,
     find_best_case, init_market, leftover_value, made_good_value, open_transfers, stored, tolls_from,
 )
 from kingsolve._kernels.core.bits cimport bit, lowest, mix64, u16
@@ -10,8 +11,6 @@ from kingsolve._kernels.core.board cimport CLINT, FLORA, GOODS
 
 cdef enum:
     MAX_TRANSFERS = 16
-    MAX_OPTIONS = 256
-    MAX_WORK = 26
     UNLIMITED = 127     # the most that a counter holds
     FULL_STOP = 6       # the VOLUME of one stop
 
@@ -29,24 +28,13 @@ cdef extern from *:
     const u64 HIGH_BITS "0x8080808080808080ULL"
     const u64 LOW_BITS "0x0101010101010101ULL"
 
-# One way to use a good.
-ctypedef struct Option:
-    u64 timing          # byte j counts the shipments that cannot be made before action slot j
-    u64 resources
-    i64 gain            # over leaving the good alone
-
-ctypedef struct Options:
-    i64 idle            # the good's value if it is left alone
-    int count, first_sale
-    i64 best_gain[MAX_WORK + 1]     # within so much of the scarcest resource
-    Option option[MAX_OPTIONS]
-
 # One good's options while they are being listed.
 ctypedef struct Builder:
     const RemainingRound* r
     const Market* market
-    Options* options
-    int liable, first_release
+    Summary* summary
+    Options* options    # or NULL
+    int liable, first_release, scarcest
     i64 idle_action     # the value of an action that ships nothing
     # For n loads at factories: the most that they can add to the total, and the most that they can lift.
     # The second is larger where an earlier load counted goods that it may have left there.
@@ -68,10 +56,17 @@ ctypedef struct ExtraGoods:
 # The choice of one option for each good.
 ctypedef struct Knapsack:
     const RemainingRound* r
-    int goods, scarcest
-    const Options* options[GOODS]
+    int scarcest
+    Options* options[GOODS]
     i64 best_gain[GOODS + 1][MAX_WORK + 1]  # from this good on, limited only by the scarcest resource
     i64 adjust_cost, best
+
+
+cdef BoundCache* new_bound_cache() noexcept nogil:
+    cdef BoundCache* cache = <BoundCache*>malloc(sizeof(BoundCache))
+    if cache != NULL:
+        memset(cache, 0, sizeof(BoundCache) - sizeof(cache.options))
+    return cache
 
 
 cdef inline bint within(u64 cost, u64 limit) noexcept nogil:
@@ -92,19 +87,32 @@ cdef inline u64 not_before(int slot) noexcept nogil:
     return LOW_BITS >> 8 * (MAX_ACTIONS - 1 - slot)
 
 
-cdef void add_option(Builder* b, i64 value, int exempt, int ships, int release, u64 resources) noexcept nogil:
-    """Keeps the options that are not dominated. `exempt` goods may escape the market's penalty."""
+cdef inline void add_option(
+    Builder* b, i64 value, int exempt, int ships, int release, u64 resources, i64* to_beat
+) noexcept nogil:
+    """`exempt` goods may escape the market's penalty. `to_beat` is the gain of an option that needs less."""
+    value -= b.market.penalty * max(0, b.liable - exempt) + ships * b.idle_action + b.summary.idle
+    if value <= to_beat[0]:
+        return
+    to_beat[0] = value
+    resources += ships * (bit(WORK) + 2 * bit(STOP_WORK) + FULL_STOP * bit(VOLUME))
+    cdef int work = resources >> b.scarcest & 255
+    if work > MAX_WORK:
+        return
+    b.summary.best_gain[work] = max(b.summary.best_gain[work], value)
+    if b.options:
+        add_to_list(b, value, ships, release, resources)
+
+
+cdef void add_to_list(Builder* b, i64 value, int ships, int release, u64 resources) noexcept nogil:
+    """Keeps the options that are not dominated."""
     cdef Options* options = b.options
     cdef Option* other
     cdef int earlier = min(b.first_release, release), later = 0, i
     cdef u64 timing = 0
-    value -= b.market.penalty * max(0, b.liable - exempt) + ships * b.idle_action + options.idle
-    if value <= 0:
-        return
     if ships:
         timing = not_before(release) + (ships - 1) * not_before(earlier)
         later = (release == b.r.now) + (ships - 1) * (earlier == b.r.now)
-        resources += ships * (bit(WORK) + 2 * bit(STOP_WORK) + FULL_STOP * bit(VOLUME))
         resources += later * bit(LATER_WORK)
     for i in range(options.count - 1, -1, -1):
         other = &options.option[i]
@@ -149,6 +157,7 @@ cdef void add_carried_options(
     cdef int kept = min(carried - moved, r.capacity), total = supply.total + fresh + extra.made, ships, sold
     cdef i64 leftover = best.leftover, sale = max(best.sale, leftover), in_hold = b.market.hold_leftover
     cdef i64 best_leftover = max(leftover, base.best_leftover), value, early, ceiling
+    cdef i64 early_gain = 0, late_gain = 0
     cdef i64 unsold = (moved + extra.made) * leftover + kept * min(leftover, in_hold) - extra.cost
     unsold += min(moved + kept + extra.made, r.capacity) * max(0, in_hold - leftover)
     # Goods that were aboard or stored before are counted in `base` too.
@@ -161,14 +170,15 @@ cdef void add_carried_options(
         ceiling += min(total, r.capacity) * max(0, in_hold - best_leftover)
         value = min(ceiling, base.value[ships] + unsold)
         if ships == 0 or (base.sold[ships] and b.first_release < r.now):
-            add_option(b, value, base.sold[ships] + carried, ships, b.first_release, resources)
+            add_option(b, value, base.sold[ships] + carried, ships, b.first_release, resources, &early_gain)
         if ships and extra.made and b.first_release < r.now:
             # Made goods need no transfer, so they may have been sold already.
             early = min(ceiling, value + min(extra.made, best.room[ships]) * (sale - leftover))
-            add_option(b, early, base.sold[ships] + carried, ships, b.first_release, resources)
+            add_option(b, early, base.sold[ships] + carried, ships, b.first_release, resources, &early_gain)
+        late_gain = max(late_gain, early_gain)
         if ships and r.now < r.actions:
             value = min(ceiling, value + min(moved, best.room[ships]) * (sale - leftover))
-            add_option(b, value, base.sold[ships] + carried, ships, r.now, resources)
+            add_option(b, value, base.sold[ships] + carried, ships, r.now, resources, &late_gain)
             if sold == total and value == ceiling:
                 break
 
@@ -183,7 +193,7 @@ cdef void add_transfer_options(
     """The options for each number of loads (of which `reloads` are at depots) and unloads."""
     cdef int most = open_transfers(b.r), capacity = b.r.capacity, clint = b.r.problem.me.character == CLINT
     cdef int per_reload = min(capacity, stored(b.market.supply, ANY_DEPOT))
-    cdef int loads, reloads, unloads, fresh, carried, moved
+    cdef int loads, reloads, unloads, fresh, carried, moved, least
     cdef u64 used, volume
     for loads in range(most + 1):
         for reloads in range(loads + 1 if per_reload else 1):
@@ -199,7 +209,9 @@ cdef void add_transfer_options(
                 if clint:
                     used += (2 * loads - reloads + unloads) * (bit(STOP_TRANSFERS) + bit(STOP_WORK))
                     used += (loads - reloads) * FULL_STOP * bit(VOLUME)
-                    for moved in range(moved, max(-1, (unloads - 1) * capacity), -1):
+                    # The quick test ignores the volume, so it needs only the largest amount.
+                    least = max(0, (unloads - 1) * capacity + 1) if b.options else moved
+                    for moved in range(moved, least - 1, -1):
                         volume = moved * FULL_STOP // capacity * bit(VOLUME)
                         add_carried_options(b, base, extra, best, fresh, carried, moved, used + volume)
                 elif loads + unloads + extra.made + extra.stolen:
@@ -215,15 +227,15 @@ cdef void add_stored_options(Builder* b, const ExtraGoods* extra, StoredSales* b
     cdef i64 plain_gain[MAX_ACTIONS + 1]
     cdef int plain_sold[MAX_ACTIONS + 1]
     cdef i64 unsold = leftover_value(m, extra.made), plain = leftover_value(m, 0) if extra.made else 0
-    cdef i64 with_made = 0
+    cdef i64 with_made = 0, to_beat = 0, value
     cdef u64 releases = m.releases & (bit(b.r.actions) - 1)
     cdef int release, ships
     for ships in range(b.r.spare_actions + 1):
         base.value[ships], base.sold[ships] = unsold, 0
     if extra.least_ships == 0:
-        add_option(b, unsold - extra.cost, 0, 0, 0, extra.resources)
+        add_option(b, unsold - extra.cost, 0, 0, 0, extra.resources, &to_beat)
     while releases and m.outlets:
-        release = pop_lowest(&releases)
+        release, to_beat = pop_lowest(&releases), 0
         best_sales(m, release, extra.made, gain, base.sold)
         if extra.made:
             best_sales(m, release, 0, plain_gain, plain_sold)
@@ -235,18 +247,19 @@ cdef void add_stored_options(Builder* b, const ExtraGoods* extra, StoredSales* b
             base.value[ships] = unsold + gain[ships]
             if extra.made:
                 base.value[ships] = min(base.value[ships], with_made + plain_gain[ships])
-            add_option(b, base.value[ships] - extra.cost, base.sold[ships], ships, release, extra.resources)
+            value = base.value[ships] - extra.cost
+            add_option(b, value, base.sold[ships], ships, release, extra.resources, &to_beat)
 
 
 cdef void add_relayed_input_options(
     Builder* b, const StoredSales* base, const ExtraGoods* extra, const Market* relayed
 ) noexcept nogil:
     """Another good's relay can bring Aurelia or Corey something to turn into this one."""
-    cdef i64 made = extra.made * made_good_value(relayed, MAX_ACTIONS, False) - extra.cost
+    cdef i64 made = extra.made * made_good_value(relayed, MAX_ACTIONS, False) - extra.cost, to_beat = 0
     cdef int release = lowest(relayed.releases) if relayed.releases else MAX_ACTIONS, ships
     for ships in range(extra.least_ships, (b.r.spare_actions if release < b.r.actions else 0) + 1):
         b.first_release = min(b.first_release, release)
-        add_option(b, base.value[ships] + made, base.sold[ships], ships, release, extra.resources)
+        add_option(b, base.value[ships] + made, base.sold[ships], ships, release, extra.resources, &to_beat)
 
 
 cdef inline const TollTable* tolls_after_unload(const RemainingRound* r, int relays) noexcept nogil:
@@ -256,21 +269,15 @@ cdef inline const TollTable* tolls_after_unload(const RemainingRound* r, int rel
     return tolls_from(r, ANY_DEPOT, relays)
 
 
-cdef void sort_options(Options* options, int scarcest) noexcept nogil:
-    """Sorts by gain, highest first, and fills in `best_gain`."""
+cdef void sort_options(Options* options) noexcept nogil:
     cdef Option option
     cdef int i, j
-    memset(options.best_gain, 0, sizeof(options.best_gain))
     for i in range(options.count):
         option, j = options.option[i], i
         while j and options.option[j - 1].gain < option.gain:
             options.option[j] = options.option[j - 1]
             j -= 1
         options.option[j] = option
-        j = option.resources >> scarcest & 255
-        options.best_gain[j] = max(options.best_gain[j], option.gain)
-    for j in range(MAX_WORK):
-        options.best_gain[j + 1] = max(options.best_gain[j + 1], options.best_gain[j])
 
 
 cdef ExtraGoods extra_goods(const Market* m, int tokens) noexcept nogil:
@@ -316,17 +323,23 @@ cdef void add_market_options(Builder* b, const Market* relayed) noexcept nogil:
             add_transfer_options(b, &plain, &extra, &best)
 
 
-cdef void list_options(const RemainingRound* r, const UnitValues* v, int good, Options* out) noexcept nogil:
+cdef void list_options(
+    const RemainingRound* r, const UnitValues* v, int good, Summary* out, Options* options
+) noexcept nogil:
+    """Fills in the summary and, unless it is NULL, the list."""
     cdef Builder b
     cdef Market direct, relayed
-    cdef int transfers = open_transfers(r)
+    cdef int transfers = open_transfers(r), work
     direct.r, direct.values, direct.good = r, v, good
     init_market(&direct, False)
-    b.r, b.market, b.options = r, &direct, out
+    b.r, b.market, b.summary, b.options, b.scarcest = r, &direct, out, options, scarcest_resource(r)
     b.first_release, b.idle_action = MAX_ACTIONS, v.cash * idle_income(r)
     # A load still to come may jettison what is aboard.
     b.liable = max(0, direct.supply.liable - (direct.aboard if transfers else 0))
-    out.count, out.idle = 0, leftover_value(&direct, 0) - direct.penalty * b.liable
+    out.steps, out.idle = 0, leftover_value(&direct, 0) - direct.penalty * b.liable
+    memset(out.best_gain, 0, sizeof(out.best_gain))
+    if options:
+        options.count = 0
     if transfers:
         largest_loads(&b, r.stock, transfers, b.added)
         largest_loads(&b, r.problem.start.stock, transfers, b.lifted)
@@ -338,7 +351,11 @@ cdef void list_options(const RemainingRound* r, const UnitValues* v, int good, O
         b.market = &relayed
         add_market_options(&b, &relayed)
     out.first_sale = min(b.first_release, r.now if transfers else r.actions)
-    sort_options(out, scarcest_resource(r))
+    for work in range(1, MAX_WORK + 1):
+        out.steps |= (out.best_gain[work] > out.best_gain[work - 1]) << work
+        out.best_gain[work] = max(out.best_gain[work], out.best_gain[work - 1])
+    if options:
+        sort_options(options)
 
 
 cdef inline u64 mix(u64 key, u64 word) noexcept nogil:
@@ -346,37 +363,53 @@ cdef inline u64 mix(u64 key, u64 word) noexcept nogil:
     return key ^ (key >> 29)
 
 
-cdef u64 options_key(const RemainingRound* r, int good) noexcept nogil:
-    """A hash of everything that list_options reads from `r`, except the demand."""
+cdef void set_keys(const RemainingRound* r, const UnitValues* v, u64* keys) noexcept nogil:
+    """By good, a hash of everything that list_options reads from `r`, except the demand."""
     cdef const Problem* p = r.problem
-    cdef const Supply* supply = &r.supply[good]
+    cdef const Supply* supply
     cdef const TollTable* table
+    cdef const TollTable* relayed
+    cdef TollTable direct
     cdef Lot lot
-    cdef u64 key = 1 + good, stock = 0
-    cdef int transfers = open_transfers(r), other, i
+    cdef u64 key = v.number, stock, word, forgone
+    cdef int transfers = open_transfers(r), good, other, i
+    cdef bint converts = r.transforms or r.disguises
     key |= r.capacity << 4 | r.relays << 12 | r.transforms << 16 | r.disguises << 20 | r.steals << 24
     key |= <u64>(r.spare_actions | r.actions << 4 | r.now << 8 | transfers << 12) << 32
-    key |= <u64>(r.stop_transfers | r.transfers << 5) << 48 if p.me.character == CLINT else 0
-    key = mix(mix(mix(0, key), r.fillable), supply.total | <u64>supply.liable << 16 | <u64>supply.hold << 32)
-    key = mix(key, aboard(supply, r.capacity))
-    for i in range(p.factories[good] if transfers else 0):
-        stock = stock * 0xD6E8FEB86659FD93ULL + r.stock[p.factory[good][i]]
-    key = mix(key, stock)
+    key |= <u64>(r.stop_transfers | r.transfers << 5) << 50 if p.me.character == CLINT else 0
+    key = mix(mix(0, key), r.fillable)
+    for good in range(GOODS if converts else 0):
+        key = mix(key, r.supply[good].liable > 0)
+    for good in range(GOODS):
+        supply, stock = &r.supply[good], 0
+        for i in range(p.factories[good] if transfers else 0):
+            # A sum, since the factories' order does not matter.
+            stock += mix(0x5851F42D4C957F2DULL, r.stock[p.factory[good][i]])
+        word = supply.total | <u64>supply.liable << 16 | <u64>aboard(supply, r.capacity) << 32
+        keys[good] = mix(mix(key, word | <u64>good << 48), stock)
     for i in range(1 + (r.relays > 0) if transfers else 0):
         table = tolls_after_unload(r, r.relays * i)
-        key = mix(key, 1 if table == NULL else table.digest[good])
+        for good in range(GOODS):
+            keys[good] = mix(keys[good], 1 if table == NULL else table.digest[good])
     for other in range(GOODS):
-        if other != good and not (r.transforms or r.disguises):
-            continue
-        key = mix(key, r.supply[other].liable > 0)
         for i in range(r.supply[other].lots):
             lot = r.supply[other].lot[i]
-            key = mix(key, lot.count | lot.depot << 16 | lot.release << 24 | <u64>(other + 1) << 32)
+            word = lot.depot | lot.release << 8
             table = tolls_from(r, lot.depot, 0)
-            key = mix(key, table.digest[good] + 3 * table.digest[other])
+            relayed = table
             if r.relays:
-                key = mix(key, tolls_from(r, lot.depot, r.relays).digest[good])
-    return key
+                direct = table[0]   # the next call may replace it in the cache
+                relayed = tolls_from(r, lot.depot, r.relays)
+                table = &direct
+            for good in range(0 if converts else other, GOODS if converts else other + 1):
+                if good == other:
+                    keys[good] = mix(keys[good], word | <u64>lot.count << 16 | bit(32))
+                elif can_become(r, relayed, good):
+                    forgone = table.digest[other] + (other << 16) if r.disguises else 0
+                    keys[good] = mix(keys[good], word + forgone)
+                else:
+                    continue
+                keys[good] = mix(keys[good], table.digest[good] + 3 * relayed.digest[good])
 
 
 cdef u64 fillable_cities(const RemainingRound* r) noexcept nogil:
@@ -404,7 +437,7 @@ cdef int actions_for_shipping(const RemainingRound* r, int first_sale) noexcept 
     bought = min(slots, r.purchases)
     while bought and r.spent[bought] > r.cash + idle_income(r) * (slots - bought):
         bought -= 1
-    return r.spare_actions - (slots - bought)
+    return r.spare_actions - max(0, slots - bought - r.adjustments)
 
 
 cdef void branch(Knapsack* k, int good, u64 timing, u64 left, i64 gain) noexcept nogil:
@@ -418,7 +451,7 @@ cdef void branch(Knapsack* k, int good, u64 timing, u64 left, i64 gain) noexcept
     cdef i64 net = gain - adjustments * k.adjust_cost
     cdef int work = left >> k.scarcest & 255, work_left, i
     k.best = max(k.best, net)
-    while good < k.goods and net + k.best_gain[good][work] > k.best:
+    while good < GOODS and net + k.best_gain[good][work] > k.best:
         for i in range(k.options[good].count):
             option = &k.options[good].option[i]
             if net + option.gain + k.best_gain[good + 1][work] <= k.best:
@@ -430,97 +463,82 @@ cdef void branch(Knapsack* k, int good, u64 timing, u64 left, i64 gain) noexcept
         good += 1
 
 
-cdef void solve_one_resource(Knapsack* k, int work) noexcept nogil:
-    """Fills k.best_gain by dynamic programming."""
-    cdef const i64* gain
-    cdef i64* best
-    cdef int i, room, taken
-    memset(k.best_gain, 0, (k.goods + 1) * sizeof(k.best_gain[0]))
-    for i in range(k.goods - 1, -1, -1):
-        gain = &k.options[i].best_gain[0]
-        best = k.best_gain[i]
-        for taken in range(work + 1):
-            if taken == 0 or gain[taken] > gain[taken - 1]:
-                for room in range(taken, work + 1):
-                    best[room] = max(best[room], gain[taken] + k.best_gain[i + 1][room - taken])
+cdef inline void add_good(Knapsack* k, int good, const Summary* summary, int work) noexcept nogil:
+    """Fills one row of k.best_gain from the next, by dynamic programming."""
+    cdef const i64* later = k.best_gain[good + 1]
+    cdef i64* best = k.best_gain[good]
+    cdef u64 steps = summary.steps & (bit(work + 1) - 1)
+    cdef int room, taken
+    for room in range(work + 1):
+        best[room] = summary.best_gain[0] + later[room]
+    while steps:
+        taken = pop_lowest(&steps)
+        for room in range(taken, work + 1):
+            best[room] = max(best[room], summary.best_gain[taken] + later[room - taken])
 
 
-cdef i64 solve_knapsack(
-    const RemainingRound* r, const UnitValues* v, const Options* options, int ships, i64 cutoff
-) noexcept nogil:
-    cdef Knapsack k
-    cdef u64 timing = 0, resources
-    cdef int open_actions = 0, i
-    k.r, k.goods, k.scarcest, k.best = r, 0, scarcest_resource(r), max(0, cutoff)
-    k.adjust_cost = v.cash * (idle_income(r) - r.problem.top_bounty)
-    for i in range(GOODS):
-        k.options[k.goods] = &options[i]
-        k.goods += options[i].count > 0
-    for i in range(r.actions - 1, -1, -1):
-        open_actions += i >= r.now or r.action[i] == ACTION_OPEN
-        timing |= <u64>min(open_actions, ships) << 8 * i
-    resources = UNLIMITED * (bit(TRANSFERS) + bit(STOP_TRANSFERS))
+cdef inline u64 all_resources(const RemainingRound* r) noexcept nogil:
+    cdef u64 resources = UNLIMITED * (bit(TRANSFERS) + bit(STOP_TRANSFERS))
     resources += (r.transfers + r.spare_actions) * bit(WORK)
     resources += (r.transfers + r.actions - r.now) * bit(LATER_WORK)
     resources += (r.stop_transfers + 2 * r.spare_actions) * bit(STOP_WORK)
     resources += (r.transforms + r.disguises + r.steals) * bit(ABILITIES) + r.relays * bit(RELAYS)
-    resources += ((r.stop_transfers + 1) // 2 + r.spare_actions) * FULL_STOP * bit(VOLUME)
-    solve_one_resource(&k, resources >> k.scarcest & 255)
-    branch(&k, 0, timing, resources, 0)
-    return k.best
+    return resources + ((r.stop_transfers + 1) // 2 + r.spare_actions) * FULL_STOP * bit(VOLUME)
 
 
-cdef inline size_t used_bytes(const Options* options) noexcept nogil:
-    return sizeof(Options) - (MAX_OPTIONS - options.count) * sizeof(Option)
-
-
-cdef u64 knapsack_key(const RemainingRound* r) noexcept nogil:
-    """A hash of everything that the bound reads from `r` and that options_key leaves out."""
-    cdef u64 key = mix64(r.assets), counts = r.transfers | r.stop_transfers << 8 | <u64>r.cash << 16
-    cdef int i
-    for i in range(r.purchases):
-        key = key * 0x9E3779B97F4A7C15ULL + r.spent[i + 1] + 1
-    for i in range(r.now):
-        counts |= <u64>r.action[i] << 48 + 2 * i
-    return mix64(mix64(key) + counts)
+cdef u64 shipping_times(const RemainingRound* r, int ships) noexcept nogil:
+    """The limits on an option's `timing`."""
+    cdef u64 timing = 0
+    cdef int open_actions = 0, i
+    for i in range(r.actions - 1, -1, -1):
+        open_actions += i >= r.now or r.action[i] == ACTION_OPEN
+        timing |= <u64>min(open_actions, ships) << 8 * i
+    return timing
 
 
 cdef i64 case_bound(RemainingRound* r, const UnitValues* v, BoundCache* cache, i64 cutoff) noexcept nogil:
-    cdef Options options[GOODS]
-    cdef CachedOptions* entry
-    cdef CachedBound* cached = NULL
+    cdef Knapsack k
+    cdef Options uncached[GOODS]
+    cdef Summary scratch
+    cdef Summary* summary = &scratch
     cdef u64 keys[GOODS]
-    cdef u64 key = 0
-    cdef int first_sale = r.actions, good, ships
+    cdef int first_sale = r.actions, good, slot
     if r.spare_actions < 0:
         return NEG_INF
     r.fillable = fillable_cities(r) if r.problem.me.character == FLORA else 0
-    if cache != NULL:
-        key = knapsack_key(r)
-        for good in range(GOODS):
-            keys[good] = mix64(options_key(r, good) + v.number)
-            key += keys[good]
-        cached = &cache.bounds[key % CACHED_BOUNDS]
-        if cached.key == key and (cached.exact or cached.bound <= cutoff):
-            return cached.bound
-    cdef i64 cash = r.cash - r.spent[r.purchases] + r.spare_actions * idle_income(r)
-    cdef i64 value = r.assets + v.cash * cash
-    for good in range(GOODS):
-        entry = NULL if cache == NULL else &cache.options[keys[good] % CACHED_LISTS]
-        if entry != NULL and entry.key == keys[good]:
-            memcpy(&options[good], entry.data, used_bytes(<Options*>entry.data))
+    k.r, k.scarcest = r, scarcest_resource(r)
+    cdef u64 resources = all_resources(r)
+    cdef int work = resources >> k.scarcest & 255
+    cdef i64 value = r.assets + v.cash * (r.cash - r.spent[r.purchases] + r.spare_actions * idle_income(r))
+    memset(k.best_gain[GOODS], 0, sizeof(k.best_gain[0]))
+    if cache:
+        set_keys(r, v, keys)
+    for good in range(GOODS - 1, -1, -1):
+        k.options[good] = &uncached[good]
+        if cache == NULL:
+            list_options(r, v, good, summary, &uncached[good])
         else:
-            list_options(r, v, good, &options[good])
-            if entry != NULL and used_bytes(&options[good]) <= CACHED_LIST_BYTES:
-                entry.key = keys[good]
-                memcpy(entry.data, &options[good], used_bytes(&options[good]))
-        value += options[good].idle
-        first_sale = min(first_sale, options[good].first_sale)
-    ships = actions_for_shipping(r, first_sale)
-    value = NEG_INF if ships < 0 else value + solve_knapsack(r, v, options, ships, cutoff - value)
-    if cached != NULL:
-        cached.key, cached.bound, cached.exact = key, value, value != cutoff
-    return value
+            summary = &cache.summaries[(keys[good] >> 32) % CACHED_SUMMARIES]
+            if summary.key != keys[good]:
+                summary.key = keys[good]
+                list_options(r, v, good, summary, NULL)
+        add_good(&k, good, summary, work)
+        value += summary.idle
+        first_sale = min(first_sale, summary.first_sale)
+    cdef int ships = actions_for_shipping(r, first_sale)
+    if ships < 0:
+        return NEG_INF
+    if value + k.best_gain[0][work] <= cutoff:
+        return value + k.best_gain[0][work]
+    for good in range(GOODS if cache else 0):
+        slot = (keys[good] >> 32) % CACHED_LISTS
+        k.options[good] = &cache.options[good][slot]
+        if cache.option_keys[good][slot] != keys[good]:
+            cache.option_keys[good][slot] = keys[good]
+            list_options(r, v, good, &scratch, k.options[good])
+    k.best, k.adjust_cost = max(0, cutoff - value), v.cash * (idle_income(r) - r.problem.top_bounty)
+    branch(&k, 0, shipping_times(r, ships), resources, 0)
+    return value + k.best
 
 
 cdef i64 upper_bound(RemainingRound* r, BoundCache* cache, i64 no_cash_bound, i64 cutoff) noexcept nogil:

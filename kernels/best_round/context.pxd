@@ -13,14 +13,14 @@ from kingsolve._kernels.core.stop cimport Stop, must_stop
 
 cdef enum:
     HOLD = MAX_DEPOTS   # as a place for goods
-    SEEN_SLOTS = 1048576
+    SEEN_SLOTS = 1048576    # at most
     CLOCK_EVERY = 16    # nodes
     POLLS_A_SECOND = 200
 
 cdef enum:  # kinds of pick; code compares them by order
     PICK_NOTHING
     PICK_LOAD, PICK_RELOAD      # at a factory; at a depot
-    PICK_UNLOAD, PICK_STEAL, PICK_BOUNTY
+    PICK_UNLOAD, PICK_STEAL, PICK_LANDING
     PICK_OPEN                   # an action that amounts.pyx chooses
     PICK_ADJUST, PICK_REFLY, PICK_AIRSHIP
 
@@ -31,7 +31,8 @@ ctypedef struct Pick:
     u16 edge            # of the depot; for a theft, the index in Problem.loot
     u8 count            # with `jettison`, the load that the bound assumes; exact amounts are chosen later
     u8 jettison[GOODS]
-    u8 padding[4]
+    u8 adjustments      # the fewest so far, of those that no transfer follows
+    u8 padding[3]
 
 # What tells plans apart: the set of factories loaded at and, by good, of cities delivered to.
 ctypedef struct PlanTraits:
@@ -80,6 +81,7 @@ ctypedef struct Search:
     TollTable* toll_cache
     BoundCache* bound_cache
     u64* seen               # the transposition table: keys of the exact states that have been searched
+    u64 seen_slots, seen_keys   # the part in use grows with its keys, since clearing it all is slow
     Ban* bans
     u32* banned_cards       # scratch space, with an entry for each ban
     int ban_count
@@ -92,14 +94,28 @@ ctypedef struct Search:
     SlotAction actions[MAX_SLOTS]
 
     i64 cutoff              # a branch whose bound is not above this is pruned
-    i64 best
-    PlanSteps best_plan
+    PlanSteps best_plan     # the plan that last raised the cutoff
     Stop stop               # its work is the number of nodes
-    u64 shortlists
+    u64 restarts
     int horizon             # an exact state at this slot is a leaf, valued by its bound
     bint exhaustive         # for audits: no pruning and no transposition table
     u64 unsound             # bounds that were below a value found under them
     void* output            # of the running OnItinerary callback
+
+# Called for each complete itinerary whose bound is above the cutoff. It is in s.picks and s.flights.
+ctypedef void (*OnItinerary)(Search* s, i64 bound) noexcept nogil
+
+
+cdef inline bint is_visit(int pick) noexcept nogil:
+    return PICK_LOAD <= pick <= PICK_LANDING
+
+
+cdef inline int final_airship(const Search* s) noexcept nogil:
+    return s.problem.me.airship + s.purchases.buys.airships
+
+
+cdef inline bint bans_cards(const Search* s) noexcept nogil:
+    return s.ban_count and not s.bans[0].any_cards      # the bans of one search are alike in this
 
 
 cdef inline int count_picks(const Search* s, int kind, int first, int end) noexcept nogil:

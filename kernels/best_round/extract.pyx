@@ -2,7 +2,7 @@ from libc.string cimport memcmp, memset
 
 from kingsolve._kernels.best_round.context cimport HOLD, Ban, PlanSteps, SlotAction
 from kingsolve._kernels.best_round.flights cimport (
-    LAYER_ADJUST, LAYER_EXTRA_CARD, LAYER_FORFEIT, LAYER_VISIT, FlightPath, Layer, PathQuery,
+    LAYER_ADJUST, LAYER_EXTRA_CARD, LAYER_FORFEIT, LAYER_VISIT, FlightPath, Leg, PathQuery,
     find_flight_path,
 )
 from kingsolve._kernels.best_round.problem cimport (
@@ -134,7 +134,7 @@ cdef int list_banned_cards(Search* s, const ExactState* state) noexcept nogil:
 
 cdef bint extract_plan(Search* s, const ExactState* state) noexcept nogil:
     cdef PlanSteps* plan = &s.best_plan
-    cdef const Layer* layer
+    cdef const Leg* leg
     cdef Step* step
     cdef Layout t
     cdef FlightPath path
@@ -150,11 +150,11 @@ cdef bint extract_plan(Search* s, const ExactState* state) noexcept nogil:
     for i in range(s.timeline.slots):
         plan.step[i] = write_action(&t, &s.actions[i])
     for i in range(1, s.flights.depth + 1):
-        layer = &s.flights.layer[i]
-        if layer.kind != LAYER_VISIT and layer.kind != LAYER_FORFEIT:
-            step = &plan.step[layer.slot]
-            step.kind, step.to = DO_ADJUST if layer.kind == LAYER_ADJUST else DO_FLY, path.hex[i]
-            if layer.kind == LAYER_EXTRA_CARD:
+        leg = &s.flights.layer[i].leg
+        if leg.kind != LAYER_VISIT and leg.kind != LAYER_FORFEIT:
+            step = &plan.step[leg.slot]
+            step.kind, step.to = DO_ADJUST if leg.kind == LAYER_ADJUST else DO_FLY, path.hex[i]
+            if leg.kind == LAYER_EXTRA_CARD:
                 step.kind, step.which = DO_REFLY, path.card[i]
     plan.cards, plan.steps = path.cards, 0
     for i in range(s.timeline.slots):

@@ -1,22 +1,12 @@
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy, memset
 
-from kingsolve._kernels.best_round.problem cimport pop_lowest
 from kingsolve._kernels.core.bits cimport bit, lowest, mix64
 from kingsolve._kernels.core.board cimport Board, Course, can_land
 from kingsolve._kernels.core.state cimport unseen_cards
 
 cdef enum:
-    STAY = -1               # as a course
     MAX_ARENA = 67108864    # words: 512 MiB
-
-
-cdef inline int course_of(const Flights* f, int card) noexcept nogil:
-    return f.problem.board.course_of[f.problem.me.character][card]
-
-
-cdef inline u64* ends_from(const Flights* f, int course, int at) noexcept nogil:
-    return f.reach + (course * f.problem.board.hexes + at) * f.words
 
 
 cdef void fill_reach(Flights* f) noexcept nogil:
@@ -29,12 +19,14 @@ cdef void fill_reach(Flights* f) noexcept nogil:
     while courses:
         number = pop_lowest(&courses)
         course = &b.course[number]
+        f.fastest = max(f.fastest, course.fastest)
         for at in range(b.hexes):
             for i in range(<int>course.first[at], <int>course.first[at + 1]):
-                add_hex(ends_from(f, number, at), course.ends[i])
+                if not f.problem.barred_stop[course.ends[i]]:
+                    add_hex(ends_from(f, number, at), course.ends[i])
     for at in range(b.hexes):
         for i in range(6):
-            if can_land(b, b.neighbour[at][i]):
+            if can_land(b, b.neighbour[at][i]) and not f.problem.barred_stop[b.neighbour[at][i]]:
                 add_hex(ends_from(f, b.courses, at), b.neighbour[at][i])
 
 
@@ -51,6 +43,7 @@ cdef void sort_cards(Flights* f) noexcept nogil:
                 if diamonds[other] == diamonds[card]:
                     f.kind_of[card] = min(<int>f.kind_of[card], other)
                     f.before[card] |= <u32>(order[other] * 32 + other < order[card] * 32 + card) << other
+        f.before[card] &= 0 if f.problem.named_cards >> card & 1 else ~f.problem.named_cards
         f.by_course[place] = card
 
 
@@ -63,9 +56,8 @@ cdef bint init_flights(Flights* f, const Problem* p) noexcept nogil:
         return False
     sort_cards(f)
     fill_reach(f)
-    f.arena[0] = (unseen_cards(p.board, p.me) & ~p.barred_cards) | <u64>p.me.diamonds << 32
+    f.arena[0] = unseen_cards(p.board, p.me) | <u64>p.me.diamonds << 32
     add_hex(f.arena + 1, p.me.ship)
-    add_hex(f.layer[0].hexes, p.me.ship)
     f.layer[0].states = 1
     return True
 
@@ -84,8 +76,7 @@ cdef Layer* new_layer(Flights* f, int kind, size_t branches) noexcept nogil:
     cdef Layer* layer = &f.layer[f.depth + 1]
     cdef u64* grown = NULL
     f.depth += 1
-    layer.kind, layer.states, layer.first = kind, 0, below.first + below.states * (f.words + 1)
-    memset(layer.hexes, 0, f.words * sizeof(u64))
+    layer.leg.kind, layer.states, layer.first = kind, 0, below.first + below.states * (f.words + 1)
     cdef size_t needed = layer.first + below.states * branches * (f.words + 1)
     if needed > f.arena_size:
         if 2 * needed <= MAX_ARENA:
@@ -109,60 +100,30 @@ cdef inline void add_state(Flights* f, Layer* layer, u64 cards, const u64* hexes
     state[0] = cards
     for i in range(f.words):
         state[i + 1] |= hexes[i]
-        layer.hexes[i] |= hexes[i]
 
 
-cdef inline bint fly_from(const Flights* f, int course, const u64* hexes, u64* ends) noexcept nogil:
-    """Sets `ends` to where the course leads from any of `hexes`, and returns whether there is any."""
-    cdef const u64* rows = NULL if course == STAY else ends_from(f, course, 0)
-    cdef const u64* row
-    cdef u64 left, any_end = 0
-    cdef int word, i, words = f.words
-    for word in range(words):
-        ends[word] = hexes[word] if course == STAY else 0
-    for word in range(0 if course == STAY else words):
-        left = hexes[word]
-        while left:
-            row = rows + (word * 64 + pop_lowest(&left)) * words
-            for i in range(words):
-                ends[i] |= row[i]
-    for word in range(words):
-        any_end |= ends[word]
-    return any_end != 0
-
-
-cdef inline bint can_use(const Flights* f, const Layer* layer, u64 word, int card, u64* after) noexcept nogil:
-    """Whether the layer can use the card in a state with this first word. `after` gets the new word."""
+cdef inline bint can_use(const Flights* f, const Leg* leg, u64 word, int card, u64* after) noexcept nogil:
+    """Whether the leg can use the card in a state with this first word. `after` gets the new word."""
     cdef const Problem* p = f.problem
     cdef u64 diamonds = p.board.diamonds[p.me.team][card]
-    cdef bint laid = layer.kind != LAYER_EXTRA_CARD and layer.turn < p.me.laid
+    cdef bint laid = leg.kind != LAYER_EXTRA_CARD and leg.turn < p.me.laid
     after[0] = word
-    if not layer.cards >> card & 1:
+    if not leg.cards >> card & 1:
         return False
-    if layer.kind >= LAYER_PREPAID:
+    if leg.kind >= LAYER_PREPAID:
         return True
-    if layer.kind != LAYER_EXTRA_CARD and p.barred_in_turn[layer.turn] >> f.kind_of[card] & 1:
-        return False
-    if laid and card != p.me.cards[layer.turn]:
-        return False
     if not laid and word & (bit(card) | f.before[card]) != bit(card):
         return False
     after[0] = word & ~bit(card)
-    if layer.kind == LAYER_FORFEIT:
-        return <int>((word >> 32) + diamonds) > layer.limit
+    if leg.kind == LAYER_FORFEIT:
+        return <int>((word >> 32) + diamonds) > leg.limit
     after[0] += diamonds << 32
-    return <int>(after[0] >> 32) <= layer.limit
+    return <int>(after[0] >> 32) <= leg.limit
 
 
-cdef inline int course_in(const Flights* f, const Layer* layer, int card) noexcept nogil:
-    if layer.kind == LAYER_ADJUST:
-        return f.problem.board.courses
-    return STAY if layer.kind == LAYER_FORFEIT else course_of(f, card)
-
-
-cdef bint push_move(Flights* f, int kind, int slot, int turn, u32 cards, int limit) noexcept nogil:
+cdef bint push_move(Flights* f, Leg leg) noexcept nogil:
     cdef int count = f.problem.board.cards + 1, card, course, i
-    cdef Layer* layer = new_layer(f, kind, count)
+    cdef Layer* layer = new_layer(f, leg.kind, count)
     cdef const u64* state
     cdef u64 ends[MAX_WORDS]
     cdef u64 after = 0
@@ -170,14 +131,15 @@ cdef bint push_move(Flights* f, int kind, int slot, int turn, u32 cards, int lim
     cdef size_t index
     if layer == NULL:
         return False
-    layer.slot, layer.turn, layer.cards, layer.limit = slot, turn, cards, limit
+    layer.leg = leg
     for index in range((layer - 1).states):
         state, course = state_at(f, layer - 1, index), STAY - 1
         for i in range(count):
             card = f.by_course[i]
-            if can_use(f, layer, state[0], card, &after):
-                if course != course_in(f, layer, card):
-                    course = course_in(f, layer, card)
+            if can_use(f, &leg, state[0], card, &after):
+                if course != course_in(f, leg.kind, card):
+                    course = course_in(f, leg.kind, card)
+                    memset(ends, 0, f.words * sizeof(u64))
                     lands = fly_from(f, course, state + 1, ends)
                 if lands:
                     add_state(f, layer, after, ends)
@@ -198,6 +160,14 @@ cdef bint push_visit(Flights* f, int at) noexcept nogil:
         if has_hex(state + 1, at):
             add_state(f, layer, state[0], only)
     return layer.states > 0
+
+
+cdef bint has_required_cards(const Flights* f) noexcept nogil:
+    cdef size_t index
+    for index in range(f.layer[f.depth].states):
+        if not state_at(f, &f.layer[f.depth], index)[0] & f.problem.required_cards:
+            return True
+    return False
 
 
 cdef int pick_hex(const Flights* f, const u64* one, const u64* other, const u64* preferred) noexcept nogil:
@@ -247,6 +217,7 @@ cdef bint backtrack(
 ) noexcept nogil:
     """Chooses cards on the way down the stack, keeping all hexes that they allow, and hexes on the way up."""
     cdef const Layer* layer = &f.layer[depth]
+    cdef const Leg* leg = &layer.leg
     cdef const u64* preferred = NULL
     cdef const u64* state
     cdef u64 starts[MAX_WORDS]
@@ -254,24 +225,24 @@ cdef bint backtrack(
     cdef size_t index
     cdef int card, course
     if query.preferred != NULL:
-        preferred = query.preferred + layer.turn * MAX_WORDS
+        preferred = query.preferred + leg.turn * MAX_WORDS
     if depth == 0:
         path.hex[0] = f.problem.me.ship
         return is_allowed(f, query, path)
-    if layer.kind == LAYER_VISIT:
+    if leg.kind == LAYER_VISIT:
         path.hex[depth] = pick_hex(f, ends, ends, NULL)
         return backtrack(f, query, path, depth - 1, cards, ends)
     for card in range(f.problem.board.cards + 1):
-        course = course_in(f, layer, card)
+        course = course_in(f, leg.kind, card)
         for index in range((layer - 1).states):
             state = state_at(f, layer - 1, index)
-            if not can_use(f, layer, state[0], card, &after) or after != cards:
+            if not can_use(f, leg, state[0], card, &after) or after != cards:
                 continue
             if not starts_of(f, course, state + 1, ends, starts):
                 continue
             path.card[depth] = card
-            if layer.kind == LAYER_CARD or layer.kind == LAYER_FORFEIT:
-                path.cards[layer.turn] = card
+            if leg.kind == LAYER_CARD or leg.kind == LAYER_FORFEIT:
+                path.cards[leg.turn] = card
             if backtrack(f, query, path, depth - 1, state[0], starts):
                 path.hex[depth] = path.hex[depth - 1]
                 if course != STAY:
@@ -286,6 +257,8 @@ cdef bint find_flight_path(const Flights* f, PathQuery query, FlightPath* path) 
     memcpy(path.cards, f.problem.me.cards, TURNS)
     for index in range(f.layer[f.depth].states):
         state = state_at(f, &f.layer[f.depth], index)
+        if state[0] & f.problem.required_cards:
+            continue
         if backtrack(f, &query, path, f.depth, state[0], state + 1):
             return True
     return False

@@ -12,6 +12,7 @@ cdef enum:
     MAX_EDGES = 2154        # every link, and every pair of cities
     MAX_SITES = 32288       # every rail hex, and 15 open hexes for each pair
     MAX_SLOTS = 40
+    MAX_LANDINGS = 13       # four flights, the Rose Throne's second, and eight adjustments
     MAX_ACTIONS = 8
     MAX_TIMELINES = 128
     NO_DEPOT = -1
@@ -93,17 +94,25 @@ ctypedef struct Problem:
     i32 bounty[MAX_HEXES]           # what Ezekiel takes by landing there
     i32 top_bounty
 
-    # What a what-if forbids.
-    u32 barred_cards
-    u32 barred_in_turn[TURNS]       # sets of kinds of card
+    # The sets of cards that may be flown. A what-if narrows them, and sets the rest.
+    u32 cards_for_turn[TURNS]
+    u32 extra_cards                 # Eli's
+    u32 required_cards, named_cards
     u8 barred_stop[MAX_HEXES]
+    int required_stops
+    u16 required_stop[MAX_LANDINGS + 1]
+    u64 barred_deliveries[GOODS]    # sets of cities
+    u64 required_deliveries[GOODS]
+    u64 required_cities             # for a delivery of any good
+    bint has_deliveries             # whether any is required
+    i32 keep_cash
 
 cdef enum:  # kinds of slot; code compares them by order
     SLOT_FLIGHT         # by an ordinary card, or a special one whose power is not used
     SLOT_SPECIAL        # by the special card, for its power
     SLOT_PREPAID        # by a card whose diamonds are counted already
     SLOT_FORFEIT
-    SLOT_BOUNTY         # Ezekiel may have landed on a rival
+    SLOT_LANDING        # the airship may have landed on a required stop, or Ezekiel's on a rival
     SLOT_STEAL, SLOT_TRANSFER, SLOT_ACTION, SLOT_FREE_SHIPMENT
 
 # One point in a turn at which something can happen.
@@ -126,13 +135,17 @@ ctypedef struct Purchases:
 ctypedef struct PurchasePlan:
     Purchases buys
     int timeline        # the first of those that have the same numbers of slots
-    int number
+    int number, rank    # in the order of listing, and of bound
     u64 key
+    i64 floor           # a plan that keeps the what-if's cash is worth more than this
     i64 bound
     i64 no_cash_bound   # on the plans that cannot pay all their upkeep
 
 # `start` has been through go_solo.
 cdef void init_problem(Problem* p, const State* start, const Board* b, const Weights* w) noexcept nogil
+
+# From the fields of kingsolve.best_round.native.KernelWhatIf.
+cdef void apply_what_if(Problem* p, what_if) except *
 
 cdef int list_timelines(const Problem* p, Timeline* timelines) noexcept nogil
 cdef bint same_counts(const Timeline* one, const Timeline* other) noexcept nogil
@@ -145,6 +158,9 @@ cdef int sum_prices(const Problem* p, const Purchases* buys, int ship, int train
 
 # The objective's value of the depots, levels and tokens after the purchases.
 cdef i64 asset_value(const Problem* p, const Timeline* timeline, const Purchases* buys) noexcept nogil
+
+# The least value of a plan with these purchases that keeps the what-if's cash.
+cdef i64 least_value(const Problem* p, const Timeline* timeline, const Purchases* buys) noexcept nogil
 
 
 cdef inline int toll_cost(const Problem* p, int tolls) noexcept nogil:
@@ -175,6 +191,10 @@ cdef inline int depot_on_edge(const Network* net, int edge) noexcept nogil:
         if net.edge[i] == edge:
             return i
     return NO_DEPOT
+
+
+cdef inline bint can_place(const Problem* p, const Network* net, int edge) noexcept nogil:
+    return net.unplaced[p.edge[edge].kind] and depot_on_edge(net, edge) == NO_DEPOT
 
 
 cdef inline int place_depot(const Problem* p, Network* net, int edge, int at) noexcept nogil:

@@ -2,8 +2,8 @@ from libc.string cimport memset
 
 from kingsolve._kernels.core.bits cimport bit, popcount
 from kingsolve._kernels.core.board cimport (
-    AURELIA, CLINT, EVA, EZEKIEL, GODFATHER, IMPERIAL, ISAAC, NONE, NO_HEX, ROSE_THRONE, ROUNDS, SPHINX,
-    TOKENS, TOP_LEVEL, Pair, hex_distance,
+    AURELIA, CLINT, COREY, EVA, EZEKIEL, GODFATHER, IMPERIAL, ISAAC, NONE, NO_HEX, ROSE_THRONE, ROUNDS,
+    SPHINX, TOKENS, TOP_LEVEL, Pair, hex_distance,
 )
 from kingsolve._kernels.core.state cimport (
     ACTION, FLIGHT, LAST_TRANSFER, LAYOVER, SECOND_ACTION, SECOND_FLIGHT, SECOND_TRANSFER, TAKEOFF, THEFT,
@@ -147,11 +147,38 @@ cdef void init_problem(Problem* p, const State* start, const Board* b, const Wei
     p.network.depots = p.me.depot_count
     for i in range(p.me.depot_count):
         p.network.edge[i], p.network.hex[i] = p.me.depots[i].link, p.me.depots[i].hex
+    p.extra_cards = unseen_cards(b, p.me)
+    for i in range(TURNS):
+        p.cards_for_turn[i] = bit(p.me.cards[i]) if i < p.me.laid else p.extra_cards
     list_edges(p)
     list_sites(p)
     list_goods(p)
     list_rivals(p)
     set_upkeep_cases(p)
+
+
+cdef void apply_what_if(Problem* p, what_if) except *:
+    cdef u32 barred = what_if.barred_cards
+    p.required_cards = what_if.required_cards
+    p.named_cards = barred | p.required_cards
+    for turn in range(TURNS):
+        p.cards_for_turn[turn] &= ~barred
+    for turn, card in what_if.fixed_cards:
+        p.cards_for_turn[turn] &= bit(card)
+        p.named_cards |= bit(card)
+    p.extra_cards &= ~p.named_cards
+    for at in what_if.barred_stops:
+        p.barred_stop[at] = True
+    for at in what_if.required_stops[:MAX_LANDINGS + 1]:    # that many are impossible already
+        p.required_stop[p.required_stops] = at
+        p.required_stops += 1
+    p.barred_deliveries, p.required_deliveries = what_if.barred_deliveries, what_if.required_deliveries
+    p.required_cities, p.keep_cash = what_if.required_cities, what_if.keep_cash
+    p.has_deliveries = p.required_cities or any(what_if.required_deliveries)
+    for good in range(GOODS):
+        p.demand.wants[good] &= ~p.barred_deliveries[good]
+    if what_if.no_building:
+        memset(p.sites, 0, sizeof(p.sites))
 
 
 cdef inline bint has_begun(const Problem* p, int turn) noexcept nogil:
@@ -163,10 +190,12 @@ cdef void add_slot(
 ) noexcept nogil:
     """In a turn that has begun, leaves out the slots of the stages that are past."""
     cdef Slot* slot = &t.slot[t.slots]
+    if kind == SLOT_LANDING and not (p.top_bounty or p.required_stops):
+        return
     if has_begun(p, turn):
         if stage < p.start.stage:
             return
-        if t.slots == 0 and kind == SLOT_BOUNTY:
+        if t.slots == 0 and kind == SLOT_LANDING:
             return
         if t.slots == 0 and p.start.stage in (SECOND_TRANSFER, LAST_TRANSFER):
             if_moved = False
@@ -182,20 +211,20 @@ cdef void add_turn(const Problem* p, Timeline* t, int turn, bint extra) noexcept
     if p.me.character == CLINT:
         add_slot(p, t, turn, TAKEOFF, SLOT_TRANSFER, False)
     add_slot(p, t, turn, FLIGHT, SLOT_FLIGHT if special == NO_TURN else SLOT_SPECIAL, False)
-    if p.top_bounty:
-        add_slot(p, t, turn, FLIGHT, SLOT_BOUNTY, False)
+    add_slot(p, t, turn, FLIGHT, SLOT_LANDING, False)
     if special == ROSE_THRONE:
         add_slot(p, t, turn, LAYOVER, SLOT_TRANSFER, False)
         add_slot(p, t, turn, SECOND_FLIGHT, SLOT_PREPAID, False)
+        add_slot(p, t, turn, SECOND_FLIGHT, SLOT_LANDING, False)
     if special == GODFATHER:
         add_slot(p, t, turn, THEFT, SLOT_STEAL, False)
     add_slot(p, t, turn, TRANSFER, SLOT_TRANSFER, False)
     add_slot(p, t, turn, ACTION, SLOT_FREE_SHIPMENT if special == SPHINX else SLOT_ACTION, False)
     if extra or special == IMPERIAL or special == SPHINX:
+        add_slot(p, t, turn, SECOND_TRANSFER, SLOT_LANDING, True)
         add_slot(p, t, turn, SECOND_TRANSFER, SLOT_TRANSFER, True)
         add_slot(p, t, turn, SECOND_ACTION, SLOT_ACTION, False)
-    if p.top_bounty:
-        add_slot(p, t, turn, LAST_TRANSFER, SLOT_BOUNTY, True)
+    add_slot(p, t, turn, LAST_TRANSFER, SLOT_LANDING, True)
     add_slot(p, t, turn, LAST_TRANSFER, SLOT_TRANSFER, True)
 
 
@@ -216,7 +245,7 @@ cdef void init_timeline(const Problem* p, Timeline* t, int forfeits, int extras,
         slot.transfers = slot[1].transfers + (slot.kind == SLOT_TRANSFER and not slot.if_moved)
         slot.flights = slot[1].flights + (slot.kind <= SLOT_PREPAID)
         slot.steals = slot[1].steals + (slot.kind == SLOT_STEAL)
-        slot.landings = slot[1].landings + (slot.kind == SLOT_BOUNTY and not slot.if_moved)
+        slot.landings = slot[1].landings + (slot.kind == SLOT_LANDING and not slot.if_moved)
 
 
 cdef bint special_fits(const Problem* p, int turn) noexcept nogil:
@@ -346,3 +375,8 @@ cdef i64 asset_value(const Problem* p, const Timeline* timeline, const Purchases
         + p.weights.tokens * (p.me.tokens - timeline.extras - tokens_spent(buys))
         + p.weights.airship[p.me.airship + buys.airships] + p.weights.train[p.me.train + buys.trains]
     )
+
+
+cdef i64 least_value(const Problem* p, const Timeline* timeline, const Purchases* buys) noexcept nogil:
+    cdef i64 disguises = p.weights.tokens * p.me.tokens if p.me.character == COREY else 0
+    return asset_value(p, timeline, buys) - disguises + p.weights.cash * p.keep_cash

@@ -7,7 +7,7 @@ from kingsolve._kernels.core.board cimport GOODS, MAX_CITIES, MAX_DEPOTS, MAX_FA
 cdef enum:
     MAX_LOTS = 24           # one for each depot, and one for each transfer of a round
     MAX_OUTLETS = 1280      # each depot with each city, before and after Flora picks a tile
-    TOLL_TABLES = 16384     # in the cache
+    TOLL_TABLES = 8192      # in the cache
     ANY_DEPOT = -1
 
 cdef enum:  # what an itinerary has done with an action slot
@@ -46,6 +46,7 @@ ctypedef struct RemainingRound:
     int train, capacity             # after the upgrades
     int relays, transforms, disguises
     int spare_actions       # not needed for a purchase or a move
+    int adjustments         # moves that take some of the open actions before `now`
     int actions, now        # the itinerary is fixed before action slot `now`
     u8 action[MAX_ACTIONS]
     int transfers, steals   # still open
@@ -85,6 +86,12 @@ cdef const TollTable* tolls_from(const RemainingRound* r, int depot, int relays)
 # Dollars for one good in the final delivery, at the best of `cities`.
 cdef int final_price(const Problem* p, const TollTable* table, u64 cities) noexcept nogil
 
+# The set of goods that could have any value in a depot on this edge, whether one is placed there or not.
+cdef int useful_goods(const RemainingRound* r, int edge) noexcept nogil
+
+# False if the what-if's deliveries, less those `made`, are out of reach. At the round's end this is exact.
+cdef bint can_deliver(const RemainingRound* r, const u64* made) noexcept nogil
+
 # Fills in a market whose `r`, `values` and `good` are set.
 cdef void init_market(Market* m, bint relayed) noexcept nogil
 
@@ -99,6 +106,11 @@ cdef void best_sales(const Market* m, int release, int made, i64* gain, int* sol
 
 # The most that one good made in a depot adds; if `net`, less what Corey forgoes for it.
 cdef i64 made_good_value(const Market* m, int release, bint net) noexcept nogil
+
+
+cdef inline bint can_become(const RemainingRound* r, const TollTable* table, int good) noexcept nogil:
+    # Whether other goods in the table's depot, with relays, can usefully be turned into this one.
+    return r.transforms or (r.disguises and table.digest[good] != 0)
 
 
 cdef inline int open_transfers(const RemainingRound* r) noexcept nogil:

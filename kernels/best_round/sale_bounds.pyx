@@ -1,9 +1,9 @@
 from libc.string cimport memcpy, memset
 
 from kingsolve._kernels.best_round.problem cimport (
-    NEG_INF, NO_DEPOT, SITE_KINDS, Edge, depot_on_edge, other_end, pop_lowest, toll_cost,
+    NEG_INF, NO_DEPOT, SITE_KINDS, Edge, count_depots, depot_on_edge, other_end, pop_lowest, toll_cost,
 )
-from kingsolve._kernels.core.bits cimport bit, mix64
+from kingsolve._kernels.core.bits cimport bit, mix64, popcount
 from kingsolve._kernels.core.board cimport BISHOP, FLORA, NONE, NO_HEX, city_pair
 
 # The labels of a Bellman-Ford search, by the number of unplaced depots used on the way.
@@ -74,25 +74,39 @@ cdef void set_digests(const Problem* p, TollTable* table) noexcept nogil:
             table.digest[good] += mix64(1 + city + (table.to_city[city] << 8))
 
 
-cdef const TollTable* tolls_from(const RemainingRound* r, int depot, int relays) noexcept nogil:
+cdef inline const TollTable* tolls_from_edge(
+    const RemainingRound* r, int edge, int relays, bint is_placed
+) noexcept nogil:
     cdef const Network* net = &r.network
     cdef int stops = (relays + 1) * r.train - 1     # each relay adds its own link and another run of stops
     cdef int unplaced = 0, site_kinds = 0, i
-    for i in range(SITE_KINDS):
+    for i in range(SITE_KINDS if stops else 0):
         unplaced += net.unplaced[i]
         site_kinds |= (net.unplaced[i] > 0) << i
-    unplaced = min(unplaced, stops)
-    cdef u64 key = 0 if depot == ANY_DEPOT else net.edge[depot] + 1
-    key = mix64(net.key + (key << 32 | site_kinds << 24 | unplaced << 16 | relays << 8 | r.train))
+    unplaced = min(unplaced - (not is_placed), stops) if stops else 0
+    cdef u64 key = <u64>(edge + 1) << 32 | site_kinds << 24 | unplaced << 16 | relays << 8 | r.train
+    # A train that makes no stop does not depend on the other depots.
+    key = mix64(key + (net.key if stops or edge == ANY_DEPOT else 0))
     cdef TollTable* table = &r.toll_cache[key % TOLL_TABLES]
     if table.key != key:
-        table.key, table.reached = key, 0
-        for i in range(net.depots):
-            if depot == ANY_DEPOT or depot == i:
-                table.reached |= city_pair(r.problem.edge[net.edge[i]].ends)
+        table.key, table.reached = key, 0 if edge == ANY_DEPOT else city_pair(r.problem.edge[edge].ends)
+        for i in range(net.depots if edge == ANY_DEPOT else 0):
+            table.reached |= city_pair(r.problem.edge[net.edge[i]].ends)
         find_fewest_tolls(r, table, stops, unplaced, site_kinds)
         set_digests(r.problem, table)
     return table
+
+
+cdef const TollTable* tolls_from(const RemainingRound* r, int depot, int relays) noexcept nogil:
+    return tolls_from_edge(r, ANY_DEPOT if depot == ANY_DEPOT else <int>r.network.edge[depot], relays, True)
+
+
+cdef int useful_goods(const RemainingRound* r, int edge) noexcept nogil:
+    cdef const TollTable* table = tolls_from_edge(r, edge, r.relays, depot_on_edge(&r.network, edge) != NO_DEPOT)
+    cdef int useful = 0, good
+    for good in range(GOODS):
+        useful |= (table.digest[good] != 0 or r.problem.weights.stored[good] > 0) << good
+    return (1 << GOODS) - 1 if r.transforms or r.disguises else useful
 
 
 cdef int final_price(const Problem* p, const TollTable* table, u64 cities) noexcept nogil:
@@ -101,6 +115,37 @@ cdef int final_price(const Problem* p, const TollTable* table, u64 cities) noexc
     while cities:
         best = max(best, p.board.money.final_delivery - toll_cost(p, table.to_city[pop_lowest(&cities)]))
     return best
+
+
+cdef u64 cities_in_reach(const RemainingRound* r, int good) noexcept nogil:
+    """The cities to which the good could still be shipped, whatever they want."""
+    cdef int transfers = open_transfers(r), other, i
+    cdef u64 cities = 0
+    for other in range(GOODS):
+        if other != good and not (r.transforms or r.disguises):
+            continue
+        if transfers > 1 or (transfers and (r.supply[other].total or r.steals)):
+            return ~(<u64>0) if count_depots(r.network.unplaced) else tolls_from(r, ANY_DEPOT, r.relays).reached
+        for i in range(r.supply[other].lots):
+            cities |= tolls_from(r, r.supply[other].lot[i].depot, r.relays).reached
+    return cities
+
+
+cdef bint can_deliver(const RemainingRound* r, const u64* made) noexcept nogil:
+    cdef const Problem* p = r.problem
+    cdef u64 any_good = p.required_cities, named = 0, possible = 0, cities, missing
+    cdef int shipments = 0, good
+    for good in range(GOODS):
+        any_good &= ~made[good]
+        named |= p.required_deliveries[good] & ~made[good]
+    for good in range(GOODS if any_good | named else 0):
+        cities = r.demand.wants[good] | (r.demand.printed if p.me.character == FLORA else 0)
+        cities, missing = cities & cities_in_reach(r, good), p.required_deliveries[good] & ~made[good]
+        if missing & ~cities:
+            return False
+        possible |= cities
+        shipments += popcount(missing)
+    return not any_good & ~possible and shipments + popcount(any_good & ~named) <= max(0, r.spare_actions)
 
 
 cdef inline i64 sale_value(const Market* m, int tolls) noexcept nogil:
@@ -179,6 +224,8 @@ cdef void find_depots(Market* m) noexcept nogil:
             continue
         for i in range(r.supply[good].lots):
             lot = r.supply[good].lot[i]
+            if good != m.good and not can_become(r, tolls_from(r, lot.depot, r.relays), m.good):
+                continue
             m.depots |= 1 << lot.depot
             m.releases |= 1 << lot.release
             if good != m.good or r.transforms:

@@ -93,7 +93,7 @@ cdef Line new_line(int seat, const RoundPlan* plan):
 
 
 cdef Conditions read_conditions(given) except *:
-    """From None, or the fields in the order of kingsolve.advice.conditions.Conditions."""
+    """From None, or the fields in the order of kingsolve.best_round.conditions.Conditions."""
     cdef Conditions conditions
     cards, conditions.keep_cash, items, conditions.airship_bonus = given or ([UNKNOWN] * TURNS, 0, [], 0)
     conditions.cards = cards

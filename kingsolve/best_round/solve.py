@@ -11,7 +11,7 @@ from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.request import read_request
 from kingsolve.best_round.results import Progress, Solution
 from kingsolve.best_round.shortlist import DIFFERENCES, Idea, idea_of
-from kingsolve.best_round.what_if import WhatIf, read_what_if
+from kingsolve.best_round.what_if import WhatIf, meets, read_what_if
 from kingsolve.formats.read import Source
 from kingsolve.game.arguments import check_callback, check_choice, check_count, check_flag, seed_bits
 from kingsolve.game.errors import BadInput, NoPlan
@@ -39,8 +39,6 @@ class Solver:
     def __post_init__(self) -> None:
         check_choice("engine", self.engine, "an engine", ENGINES)
         check_choice("differ", self.differ, "a way to differ", DIFFERENCES)
-        if self.what_if is not None and self.engine != "cpsat":
-            raise BadInput("what_if: only the engine 'cpsat' answers what-ifs")
 
     def ranking(
         self, problem: RoundProblem, budget: Budget, on_progress: Callable[[Progress], None] | None = None
@@ -48,8 +46,8 @@ class Solver:
         """Yield the best plan, then the best with another idea, and so on, until plans or budget run out."""
         exclude: list[Idea] = []
         incumbent = Incumbent(budget, trivial_bound(problem), on_progress)
-        if self.what_if is None:
-            incumbent.offer(idle_plan(problem), "heuristic")
+        if meets(idle := idle_plan(problem), self.what_if or WhatIf()):
+            incumbent.offer(idle, "heuristic")
         while True:
             self._solve(problem, budget, incumbent, exclude)
             yield incumbent
@@ -62,7 +60,7 @@ class Solver:
         self, problem: RoundProblem, budget: Budget, incumbent: Incumbent, exclude: list[Idea]
     ) -> None:
         if self.engine == "search":
-            with closing(KernelSearch(problem, budget, incumbent, exclude)) as kernels:
+            with closing(KernelSearch(problem, budget, incumbent, exclude, self.what_if, self.threads)) as kernels:
                 kernels.prove()
             return
         cpsat = CpSatEngine(problem, budget, incumbent, self.what_if, exclude, self.threads, self.seed)
@@ -103,13 +101,12 @@ def solve_round(
         time_limit: Seconds from the call, not counting the first import of OR-Tools.
         work: A limit that reads no clock, so that one thread's result repeats: this many nodes in the
             kernels for each plan, and ``work / 1e6`` of deterministic time for each CP-SAT model.
-        threads: CP-SAT's threads. The kernels use one.
+        threads: Threads for the kernels and for CP-SAT. With more than one, equally good plans may take turns.
         seed: CP-SAT's random seed.
         best: How many plans to find. Each of the ``alternatives`` is the best that differs from all before.
         differ: How plans must differ: in ``"deliveries"`` (which goods go to which cities), in ``"goods"``
             (that, or the factories loaded at) or in ``"cards"`` (those, or the cards in order).
-        what_if: Conditions that the plan must meet. Needs the engine ``"cpsat"``.
-        assist: False makes CP-SAT work without the kernels' bounds: a slower but independent proof.
+        what_if: Conditions that the plan must meet.        assist: False makes CP-SAT work without the kernels' bounds: a slower but independent proof.
         stop: An event that another thread may set to end the solve.
         on_progress: Called in the caller's thread for each better plan or tighter bound.
 

@@ -7,8 +7,8 @@ from typing import Any
 from kingsolve.formats import normalize
 from kingsolve.game.arguments import as_int, check_choice, check_count, check_flag
 from kingsolve.game.errors import BadInput
-from kingsolve.game.names import GOODS, TURNS
-from kingsolve.game.round_problem import RoundProblem
+from kingsolve.game.names import FLIGHTS, GOODS, TURNS
+from kingsolve.game.round_problem import Outcome, RoundProblem
 from kingsolve.game.step_keys import card_id
 from kingsolve.game.text import show
 
@@ -93,3 +93,22 @@ def _normalized(
     key: str, name: object, names: Collection[str], spell: Callable[[str, Collection[str]], str], what: str
 ) -> str:
     return check_choice(f"what-if: {key}", spell(name, names) if isinstance(name, str) else name, what, names)
+
+
+def meets(outcome: Outcome, what_if: WhatIf) -> bool:
+    plan = outcome.plan
+    steps = [step for turn in plan.turns for step in turn.steps]
+    stops = {step.to for step in steps if step.do in FLIGHTS}
+    sales = [(step.to or "", step.good or "") for step in steps if step.do == "ship"]
+    deliveries: set[Delivery] = {*sales, *(city for city, _ in sales)}
+    return (
+        all(plan.cards[turn - 1] == card for turn, card in what_if.fix_cards.items())
+        and set(plan.cards).issuperset(what_if.require_cards)
+        and {*plan.cards, *(step.card for step in steps)}.isdisjoint(what_if.forbid_cards)
+        and stops.issuperset(what_if.require_stops)
+        and stops.isdisjoint(what_if.forbid_stops)
+        and deliveries.issuperset(what_if.require_deliveries)
+        and deliveries.isdisjoint(what_if.forbid_deliveries)
+        and outcome.cash >= what_if.keep_cash
+        and not (what_if.no_building and any(step.do in ("build", "track") for step in steps))
+    )

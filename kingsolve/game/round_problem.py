@@ -75,6 +75,11 @@ class RoundProblem:
         self.turn = self.game.turn
         self.stage = self.position.stage
 
+    @property
+    def action_value(self) -> int:
+        """Roughly the least that an action is worth, in units of the objective."""
+        return max(1, self.objective.cash * self.position.edition.money.funds)
+
     def start(self) -> State:
         return State(self.board, self.game.copy(), self._names, self.seat)
 

@@ -7,7 +7,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from kingsolve._kernels.best_round.solver import RoundSearch
+from kingsolve._kernels.best_round.solver import RoundSearch, Tree
 
 from .corners import corner
 from .positions import question
@@ -17,26 +17,26 @@ ALL_NODES = 2**60
 
 
 def kernel(asked, floor=None, nodes=None):
-    problem = round_of(asked)
-    return RoundSearch(problem.game, problem.objective, floor, [], lambda: False, nodes)
+    problem, tree = round_of(asked), Tree(floor)
+    return tree, RoundSearch(tree, 0, problem.game, problem.objective, [], None, lambda: False, nodes)
 
 
 def audit(asked, nodes=None):
     """The optimum without pruning, and what is wrong with the bounds. None if it takes more nodes."""
-    unpruned = kernel(asked, nodes=nodes)
-    too_low = unpruned.audit()
+    _, unpruned = kernel(asked, nodes=nodes)
+    optimum, too_low = unpruned.audit()
     if nodes is not None and unpruned.nodes >= nodes:
         return None
-    optimum, faults = unpruned.value, []
-    if too_low:
-        faults.append(f"{too_low} bounds are below a value found under them")
+    faults = [f"{too_low} bounds are below a value found under them"] if too_low else []
     # Nothing is harder on the pruning than a floor just below the optimum.
-    pruned = kernel(asked, floor=optimum - 1)
-    pruned.guess(1, 0)
-    if pruned.bound < optimum:
-        faults.append(f"the root's bound is {pruned.bound}, but the optimum is {optimum}")
-    if not pruned.prove(ALL_NODES) or pruned.value != optimum:
-        faults.append(f"the pruned search finds {pruned.value}, but the optimum is {optimum}")
+    tree, pruned = kernel(asked, floor=optimum - 1)
+    pruned.open()
+    if tree.bound < optimum:
+        faults.append(f"the root's bound is {tree.bound}, but the optimum is {optimum}")
+    pruned.prove(ALL_NODES)
+    found = tree.best_plan(None)
+    if not tree.is_searched or not found or found[0] != optimum:
+        faults.append(f"the pruned search finds {found and found[0]}, but the optimum is {optimum}")
     return optimum, faults
 
 

@@ -1,15 +1,15 @@
-"""The kernels know nothing of what-ifs, so their help must not cost a plan that meets one."""
+"""Under a what-if, the search, CP-SAT with its help and CP-SAT alone find the same value."""
 
 import random
 from dataclasses import fields
 
 import pytest
 
-from kingsolve import BadInput, NoPlan, WhatIf
+from kingsolve import NoPlan, WhatIf
 from tests.rules.known_cases import ANSWERS
 
 from .positions import known, question
-from .referee import proved, round_of
+from .referee import ENGINES, proved, round_of
 
 KINDS = [field.name for field in fields(WhatIf)]
 NAME = "pocket/basic-3.json"
@@ -56,10 +56,10 @@ def against(asked, best, kind, rng):
     return rng.choice([wish for wish in wishes if not meets(best, wish)] or wishes)
 
 
-def value_under(asked, wish, assist):
+def value_under(asked, wish, engine, assist=True):
     """None if no plan meets the wish."""
     try:
-        solution = proved(asked, "cpsat", what_if=wish, assist=assist)
+        solution = proved(asked, engine, what_if=wish, assist=assist)
     except NoPlan as error:
         assert error.impossible
         return None
@@ -67,11 +67,11 @@ def value_under(asked, wish, assist):
     return solution.value
 
 
-def assert_help_changes_nothing(asked, kind):
-    best = proved(asked, "search")
-    wish = against(asked, best, kind, random.Random(asked.name))
-    value = value_under(asked, wish, assist=True)
-    assert value == value_under(asked, wish, assist=False), wish
+def assert_all_agree(asked, *kinds):
+    best, rng = proved(asked, "search"), random.Random(asked.name)
+    wish = WhatIf(**{kind: getattr(against(asked, best, kind, rng), kind) for kind in kinds})
+    value = value_under(asked, wish, "cpsat", assist=False)
+    assert [value_under(asked, wish, engine) for engine in ENGINES] == [value, value], wish
     if meets(best, wish):
         assert value == best.value
     assert value is None or value <= best.value
@@ -80,15 +80,20 @@ def assert_help_changes_nothing(asked, kind):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("name", [NAME, "pocket/victor-3.json"])
 def test_each_kind_on_a_known_case(name, kind):
-    assert_help_changes_nothing(known(name), kind)
+    assert_all_agree(known(name), kind)
 
 
 @pytest.mark.parametrize("seed", range(2 * len(KINDS)))
 def test_each_kind_on_seeded_positions(seed):
-    assert_help_changes_nothing(question("tiny", seed, varied=True), KINDS[seed % len(KINDS)])
+    assert_all_agree(question("tiny", seed, varied=True), KINDS[seed % len(KINDS)])
 
 
-@pytest.mark.parametrize("assist", [True, False])
+@pytest.mark.parametrize("seed", range(100, 112))
+def test_several_kinds_together(seed):
+    assert_all_agree(question("tiny", seed, varied=True), *random.Random(seed).sample(KINDS, 3))
+
+
+@pytest.mark.parametrize(("engine", "assist"), [("search", True), ("cpsat", True), ("cpsat", False)])
 @pytest.mark.parametrize(
     "wish",
     [
@@ -99,28 +104,25 @@ def test_each_kind_on_seeded_positions(seed):
         WhatIf(require_stops=[known(NAME).position["map"]["cities"]["Albany"]["at"]]),
     ],
 )
-def test_an_impossible_wish_is_reported_as_that(wish, assist):
+def test_an_impossible_wish_is_reported_as_that(wish, engine, assist):
     with pytest.raises(NoPlan, match="no legal plan") as caught:
-        known(NAME).solve("cpsat", what_if=wish, assist=assist)
+        known(NAME).solve(engine, what_if=wish, assist=assist)
     assert caught.value.impossible
 
 
-def test_running_out_of_time_is_not_called_impossible():
+@pytest.mark.parametrize("engine", ENGINES)
+def test_running_out_of_time_is_not_called_impossible(engine):
     with pytest.raises(NoPlan, match="limit") as caught:
-        known(NAME).solve("cpsat", what_if=WhatIf(no_building=True), time_limit=0)
+        known(NAME).solve(engine, what_if=WhatIf(require_deliveries=["Albany"]), time_limit=0)
     assert not caught.value.impossible
 
 
-def test_alternatives_meet_the_wish_too():
+@pytest.mark.parametrize("engine", ENGINES)
+def test_alternatives_meet_the_wish_too(engine):
     wish = WhatIf(no_building=True)
-    answers = [proved(known(NAME), "cpsat", what_if=wish, best=3, assist=assist) for assist in (True, False)]
-    assisted, alone = ([plan.value for plan in (one, *one.alternatives)] for one in answers)
-    assert assisted == alone
-    assert len(assisted) == 3
-    assert all(meets(plan, wish) for plan in answers[0].alternatives)
-
-
-def test_the_search_takes_only_an_empty_what_if():
-    assert proved(known(NAME), "search", what_if=WhatIf()).value == ANSWERS[NAME]["score"]["value"]
-    with pytest.raises(BadInput, match="only the engine 'cpsat'"):
-        known(NAME).solve("search", what_if=WhatIf(no_building=True))
+    found = proved(known(NAME), engine, what_if=wish, best=3)
+    alone = proved(known(NAME), "cpsat", what_if=wish, best=3, assist=False)
+    values = [[plan.value for plan in (one, *one.alternatives)] for one in (found, alone)]
+    assert values[0] == values[1]
+    assert len(values[0]) == 3
+    assert all(meets(plan, wish) for plan in found.alternatives)

@@ -10,13 +10,12 @@ from kingsolve.best_round.incumbent import Incumbent
 from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.shortlist import Idea, Shortlist, Subproblem, shortlist_of, union
 from kingsolve.best_round.what_if import WhatIf
-from kingsolve.game.plan import Plan
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.search.budget import Budget
 
-_FIRST_GUESS = (4, 40_000)  # width and nodes
-_SECOND_GUESS = (6, 150_000)
-_WIDE_GAP = 9  # a gap to the bound, in actions' worth, above which the second guess runs
+_FIRST_GUESS = (3, 6000)  # width and nodes
+# For each gap to the bound, in actions' worth, above which they run: the beam's width, and a further guess.
+_LATER_GUESSES = ((2, 32, (4, 15_000)), (9, 256, (4, 60_000)))
 _SEPARATE_MODELS = 24  # more subproblems than this are solved as one model
 _HEAVY_PASS = 300_000  # nodes; after a longer pass the floor falls more slowly, since work grows steeply
 
@@ -46,30 +45,20 @@ class CpSatEngine:
 
     def solve_assisted(self) -> None:
         incumbent = self.incumbent
-        # The kernels apply only part of a what-if, so their plan must not become the incumbent.
-        guessed = Incumbent(self.budget, incumbent.bound) if self.what_if else incumbent
-        with closing(KernelSearch(self.problem, self.budget, guessed, self.exclude, self.what_if)) as kernels:
+        kernels = KernelSearch(self.problem, self.budget, incumbent, self.exclude, self.what_if, self.threads)
+        with closing(kernels):
             kernels.guess(*_FIRST_GUESS)
-            incumbent.tighten(guessed.bound)
-            if (
-                incumbent.value is not None
-                and incumbent.bound - incumbent.value > _WIDE_GAP * self._action_value
-            ):
-                kernels.guess(*_SECOND_GUESS)
-            if self.what_if and guessed.best:
-                self._repair(guessed.best.plan)
-            elif math.isfinite(self.budget.deadline) or self.budget.work is not None:
+            for gap, width, guess in _LATER_GUESSES:
+                if incumbent.bound - (incumbent.value or 0) > gap * self.problem.action_value:
+                    kernels.beam(width)
+                    kernels.guess(*guess)
+            if math.isfinite(self.budget.deadline) or self.budget.work is not None:
                 self._solve_near_guess()  # now, as the bounds may not finish within the limit
             self._search_by_floors(kernels)
         if incumbent.proved:
             self._solve_near_guess()
         elif self.budget.work is None or incumbent.best is None:
             self.solve_alone()
-
-    @property
-    def _action_value(self) -> int:
-        """Roughly the least that an action is worth, in units of the objective."""
-        return max(1, self.problem.objective.cash * self.problem.position.edition.money.funds)
 
     @property
     def _most_nodes(self) -> int | None:
@@ -84,16 +73,11 @@ class CpSatEngine:
             shortlist = shortlist_of(self.problem, incumbent.best.plan)
             self._solve(shortlist, incumbent.value, incumbent.bound, others=incumbent.bound)
 
-    def _repair(self, guess: Plan) -> None:
-        """Look for a first plan that meets the what-if, among the stops of the heuristic's plan."""
-        shortlist = Shortlist(shortlist_of(self.problem, guess).stops, None, (("relay", 0),))
-        self._solve(shortlist, None, self.incumbent.bound, others=self.incumbent.bound)
-
     def _search_by_floors(self, kernels: KernelSearch) -> None:
         """Search above ever lower floors on the value. A high floor leaves few stops, so it is cheap."""
         incumbent, failures = self.incumbent, 0
-        step = max(3 * self._action_value, (incumbent.bound - (incumbent.value or 0)) // 8)
-        if self.what_if or incumbent.best is None:
+        step = max(3 * self.problem.action_value, (incumbent.bound - (incumbent.value or 0)) // 8)
+        if incumbent.best is None:
             step //= 3  # the best plan may be far below, with very many itineraries above it
         first_step = step
         while incumbent.best or (failures < _MAX_FAILED_FLOORS and incumbent.bound >= 0):
@@ -106,7 +90,7 @@ class CpSatEngine:
                 incumbent.mark_proved()
                 return
             if kernels.nodes - before > _HEAVY_PASS:
-                step = max(self._action_value, step // 2, first_step // 4)
+                step = max(self.problem.action_value, step // 2, first_step // 4)
             failures += bool(subproblems) and incumbent.best is None
 
     def _at_least(self, floor: int) -> int:
@@ -119,7 +103,7 @@ class CpSatEngine:
             # A small model for each set of purchases is far quicker than one for all, unless they are many.
             taken = 1 if len(subproblems) <= _SEPARATE_MODELS else len(subproblems)
             shortlist = union([subproblem.above(floor) for subproblem in subproblems[:taken]])
-            if self.what_if or any(idea.cards for idea in self.exclude):
+            if any(idea.cards for idea in self.exclude):
                 # These can require other cards and flights than the kernels chose.
                 shortlist = replace(shortlist, places=None)
             bound, subproblems = subproblems[0].bound, subproblems[taken:]

@@ -1,13 +1,12 @@
-"""A what-if in the advice: conditions that steer the beam, and the check that a plan meets it."""
+"""A what-if as conditions that steer a beam."""
 
 from typing import NamedTuple
 
 from kingsolve._kernels.core.constants import UNKNOWN_CARD
 from kingsolve._kernels.search.root import CONDITIONS
-from kingsolve.best_round.what_if import Delivery, WhatIf
+from kingsolve.best_round.what_if import WhatIf
 from kingsolve.game.board import Board
-from kingsolve.game.names import FLIGHTS, GOODS, TURNS
-from kingsolve.game.round_problem import Outcome
+from kingsolve.game.names import GOODS, TURNS
 
 
 class Condition(NamedTuple):
@@ -45,22 +44,3 @@ def avoiding(factories: tuple[int, ...], sales: tuple[tuple[int, int], ...], cho
     options = [Condition(CONDITIONS["stop"], at, None, False) for at in factories]
     options += [Condition(CONDITIONS["delivery"], city, good, False) for city, good in sales]
     return options[choice % len(options)] if options else Condition(CONDITIONS["build"], 0, None, False)
-
-
-def meets(outcome: Outcome, what_if: WhatIf) -> bool:
-    plan = outcome.plan
-    steps = [step for turn in plan.turns for step in turn.steps]
-    stops = {step.to for step in steps if step.do in FLIGHTS}
-    sales = [(step.to or "", step.good or "") for step in steps if step.do == "ship"]
-    deliveries: set[Delivery] = {*sales, *(city for city, _ in sales)}
-    return (
-        all(plan.cards[turn - 1] == card for turn, card in what_if.fix_cards.items())
-        and set(plan.cards).issuperset(what_if.require_cards)
-        and {*plan.cards, *(step.card for step in steps)}.isdisjoint(what_if.forbid_cards)
-        and stops.issuperset(what_if.require_stops)
-        and stops.isdisjoint(what_if.forbid_stops)
-        and deliveries.issuperset(what_if.require_deliveries)
-        and deliveries.isdisjoint(what_if.forbid_deliveries)
-        and outcome.cash >= what_if.keep_cash
-        and not (what_if.no_building and any(step.do in ("build", "track") for step in steps))
-    )
