@@ -9,7 +9,7 @@ from kingsolve.game.map import Map
 from kingsolve.game.position import Demand, Market, Player, Position
 from kingsolve.lab.arena.match import Rating
 from kingsolve.puzzles.attempt import Loss
-from kingsolve.puzzles.mining import Proof
+from kingsolve.puzzles.proving import Proof
 from kingsolve.search.results import Iteration, Option
 
 __all__ = [

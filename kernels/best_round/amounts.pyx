@@ -23,6 +23,9 @@ from kingsolve._kernels.core.state cimport (
     Step, tiles_in,
 )
 
+cdef enum:
+    FIRST_SEEN_SLOTS = 4096
+
 # One slot whose choices are being tried. After the last slot, `slot` counts on through the depots' goods.
 ctypedef struct Node:
     Search* s
@@ -479,7 +482,7 @@ cdef inline bint is_new(Search* s, const ExactState* state, int slot) noexcept n
     key = mix64(key + s.suffix_key[min(slot, s.timeline.slots)] + max(0, slot - s.timeline.slots))
     cdef u64 slots = s.seen_slots
     if 4 * s.seen_keys >= slots and slots < SEEN_SLOTS:
-        s.seen_slots = max(4096, 4 * slots)
+        s.seen_slots = 4 * slots if slots else FIRST_SEEN_SLOTS
         memset(s.seen + slots, 0, (s.seen_slots - slots) * sizeof(u64))
     cdef u64* slot_of_key = &s.seen[key & (s.seen_slots - 1)]
     if slot_of_key[0] == key and not s.exhaustive:

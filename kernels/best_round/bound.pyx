@@ -3,10 +3,11 @@ from libc.string cimport memset
 
 from kingsolve._kernels.best_round.problem cimport MAX_ACTIONS, NEG_INF, Problem, count_depots, pop_lowest
 from kingsolve._kernels.best_round.sale_bounds cimport (
-    ACTION_OPEN, ACTION_TAKEN, ANY_DEPOT, BestCase, Lot, Market, Supply, TollTable, aboard, best_sales, can_become,
-    find_best_case, init_market, leftover_value, made_good_value, open_transfers, stored, tolls_from,
+    ACTION_OPEN, ACTION_TAKEN, ANY_DEPOT, BestCase, Lot, Market, Supply, TollTable, aboard, best_sales,
+    can_become, find_best_case, init_market, leftover_value, made_good_value, open_transfers, stored,
+    tolls_from,
 )
-from kingsolve._kernels.core.bits cimport bit, lowest, mix64, u16
+from kingsolve._kernels.core.bits cimport bit, lowest, u16
 from kingsolve._kernels.core.board cimport CLINT, FLORA, GOODS
 
 cdef enum:

@@ -8,7 +8,7 @@ from kingsolve._kernels.core.bits cimport i64, u64
 ctypedef struct Traversal:
     OnItinerary callback
     const Branch* branch    # its picks come first
-    Frontier* frontier      # gets the picks in the slots of a branch, instead of their being searched; or NULL
+    Frontier* frontier      # if not NULL, the first slots' picks are added to it, and not searched
     bint keep_idle_loads
     # These make it a heuristic.
     int width           # how many picks are tried in each slot, highest bound first

@@ -316,6 +316,9 @@ cdef bint is_useless_load(const Node* n, int good, int at) noexcept nogil:
     if slot.flights or p.me.character == ELI or p.weights.hold[good] or r.transforms:
         return False
     if actions > 0:
+        # A later load may jettison reloaded goods, which saves their upkeep.
+        if p.board.factory_at[at] == NONE and r.supply[good].liable:
+            return False
         # Before the last round, one of the actions must ship the goods.
         return not is_near_outlet(r, good, at, actions - (not p.final and p.weights.stored[good] == 0))
     # With no transfer to come, the bound charges upkeep on goods that this load could jettison.

@@ -102,7 +102,8 @@ cdef const TollTable* tolls_from(const RemainingRound* r, int depot, int relays)
 
 
 cdef int useful_goods(const RemainingRound* r, int edge) noexcept nogil:
-    cdef const TollTable* table = tolls_from_edge(r, edge, r.relays, depot_on_edge(&r.network, edge) != NO_DEPOT)
+    cdef bint is_placed = depot_on_edge(&r.network, edge) != NO_DEPOT
+    cdef const TollTable* table = tolls_from_edge(r, edge, r.relays, is_placed)
     cdef int useful = 0, good
     for good in range(GOODS):
         useful |= (table.digest[good] != 0 or r.problem.weights.stored[good] > 0) << good
@@ -125,7 +126,9 @@ cdef u64 cities_in_reach(const RemainingRound* r, int good) noexcept nogil:
         if other != good and not (r.transforms or r.disguises):
             continue
         if transfers > 1 or (transfers and (r.supply[other].total or r.steals)):
-            return ~(<u64>0) if count_depots(r.network.unplaced) else tolls_from(r, ANY_DEPOT, r.relays).reached
+            if count_depots(r.network.unplaced):
+                return ~(<u64>0)
+            return tolls_from(r, ANY_DEPOT, r.relays).reached
         for i in range(r.supply[other].lots):
             cities |= tolls_from(r, r.supply[other].lot[i].depot, r.relays).reached
     return cities

@@ -159,7 +159,8 @@ cdef class RoundSearch(Polled):
 
     cdef bint finished(self) except -1:
         self.raise_any_error()
-        if self.search.flights.out_of_memory or self.tree.frontier.out_of_memory:
+        self.tree.frontier.out_of_memory |= self.search.flights.out_of_memory
+        if self.tree.frontier.out_of_memory:
             self.tree.is_open = False   # branches were lost, so its bound no longer holds
         return self.tree.is_open and not self.search.stop.stopped
 
@@ -209,7 +210,7 @@ cdef class RoundSearch(Polled):
         cdef int rank, timeline
         self.search.cutoff = self.tree.frontier.cutoff
         with nogil:
-            if not self.tree.is_open and self.list_purchase_plans():
+            if not (self.tree.is_open or self.tree.frontier.out_of_memory) and self.list_purchase_plans():
                 for rank in range(self.tree.plan_count - 1, -1, -1):
                     self.tree.plans[rank].rank = rank
                     for timeline in range(self.timeline_count - 1, -1, -1):
@@ -269,6 +270,7 @@ cdef class RoundSearch(Polled):
             if answer == NO_BRANCH:
                 return
             if answer == NOT_YET:
+                s.stop.next_check = 0   # waiting is no work, but it must poll
                 continue
             how.frontier = frontier if answer == TO_SPLIT else NULL
             self.search_branch(&how)

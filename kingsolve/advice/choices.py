@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kingsolve._kernels.search.root import Line
-from kingsolve.best_round.conditions import conditions_for
 from kingsolve.advice.planner import PlanSearch
+from kingsolve.best_round.conditions import conditions_for
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.game.names import TURNS
 from kingsolve.game.state import board_of, kernel_of

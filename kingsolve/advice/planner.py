@@ -17,10 +17,10 @@ from typing import Any, TypeVar
 from kingsolve._kernels.search.last_turn import LastTurn
 from kingsolve._kernels.search.rollouts import Rollouts, Scenarios, Simulator
 from kingsolve._kernels.search.root import Line, SearchRoot, SearchWorker
-from kingsolve.best_round.conditions import Conditions, avoiding, conditions_for
 from kingsolve.advice.forecasts import Forecasts, Mixture
 from kingsolve.advice.proposals import Solvers
 from kingsolve.advice.ranking import Candidate, Estimate, Ranker, Ranking, exact_estimate
+from kingsolve.best_round.conditions import Conditions, avoiding, conditions_for
 from kingsolve.best_round.cpsat import load_solver
 from kingsolve.best_round.what_if import WhatIf, meets
 from kingsolve.formats.values import read_value

@@ -22,7 +22,9 @@ def as_last_round(problem: RoundProblem) -> State:
     if objective.name != "score":
         largest = max(objective.cash, objective.depots, objective.airship[-1], objective.train[-1])
         scale = max(1, objective.cash, largest / _MOST_POINTS)
-        airship, train = (tuple(round(w / scale) for w in each) for each in (objective.airship, objective.train))
+        airship, train = (
+            tuple(round(w / scale) for w in each) for each in (objective.airship, objective.train)
+        )
         points = Points(round(objective.cash / scale), round(objective.depots / scale), airship, train)
         position = replace(position, edition=replace(position.edition, points=points))
     return state_at(replace(position, round=ROUNDS))

@@ -18,11 +18,16 @@ from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.step_packing import decode
 from kingsolve.search.budget import Budget
 
-ALL_NODES = 2**60
+_ALL_NODES = _ABOVE_ALL = 2**60
 _POLL_SECONDS = 0.005
 
 # For each stage: the beam's width, the heuristic's width and nodes, and the exact search's nodes.
-_STAGES = eval(__import__("os").environ.get("STG", "((0, 3, 6000, 15_000), (64, 4, 10_000, 150_000), (512, 4, 60_000, 700_000), (2048, 6, 300_000, ALL_NODES))"))
+_STAGES = (
+    (0, 3, 6000, 15_000),
+    (64, 4, 10_000, 150_000),
+    (512, 4, 60_000, 700_000),
+    (2048, 6, 300_000, _ALL_NODES),
+)
 
 _Result = TypeVar("_Result")
 
@@ -106,17 +111,19 @@ class KernelSearch:
         self._source = "heuristic"
         self._reported: int | None = None
         self._bans = [_encode_idea(idea, problem) for idea in exclude]
-        self._halted = threading.Event()
+        self._halted, self._is_shortlisting = threading.Event(), False
         # One below the incumbent, so that the search also finds a plan of equal value.
         floor = None if incumbent.value is None else incumbent.value - 1
-        self._tree = Tree(floor if _suits_laid_cards(self._what_if, problem) else ALL_NODES)
+        self._tree = Tree(floor if _suits_laid_cards(self._what_if, problem) else _ABOVE_ALL)
         self._kernels = [self._new_kernel(0, self._poll)]
 
     def _new_kernel(self, thread: int, poll: Callable[[], bool]) -> RoundSearch:
         problem, work = self._problem, self._budget.work
         what_if = _encode_what_if(self._what_if, problem) if self._what_if else None
         share = work and -(-work // self._threads)
-        return RoundSearch(self._tree, thread, problem.game, problem.objective, self._bans, what_if, poll, share)
+        return RoundSearch(
+            self._tree, thread, problem.game, problem.objective, self._bans, what_if, poll, share
+        )
 
     def close(self) -> None:
         """Free the kernels' tables now. A reference cycle would keep them until garbage collection."""
@@ -138,11 +145,13 @@ class KernelSearch:
             if not meets(outcome, self._what_if):
                 raise RuntimeError(f"the search's plan does not meet the what-if: {outcome}")
             self._incumbent.offer(outcome, self._source)
-        if bound is not None and self._reports_bounds:
+        if self._is_shortlisting:  # the tree's bound then leaves out the itineraries that are listed
+            return self._budget.spent
+        if bound is not None:
             self._incumbent.tighten(bound)
+        if found and found[0] >= self._incumbent.bound:  # such as the value of the plan ranked before
+            self._tree.raise_floor(_ABOVE_ALL)
         return self._budget.spent
-
-    _reports_bounds = True
 
     def _open(self) -> bool:
         return not self._budget.spent and self._kernels[0].open()
@@ -176,7 +185,7 @@ class KernelSearch:
             self._poll()
 
     def beam(self, width: int) -> None:
-        """Look for a good plan with the advice's beam. It heeds no excluded ideas, and needs a whole round."""
+        """Look for a good plan with the advice's beam. It cannot exclude ideas, and needs four turns."""
         if self._bans or self._problem.turn or self._budget.spent:
             return
         if outcome := beam_plan(self._problem, width, self._what_if, self._budget):
@@ -188,11 +197,12 @@ class KernelSearch:
             self.beam(beam)
         self.guess(width, nodes)
 
-    def prove(self) -> None:
+    def prove(self, most_nodes: int | None = None) -> None:
         """Search to optimality. Longer and longer heuristic runs in between improve the incumbent."""
         self._source = "search"
         for *heuristics, nodes in _STAGES:
-            if not self._open():
+            nodes = min(nodes, ((most_nodes or _ALL_NODES) - self.nodes) // self._threads)
+            if nodes <= 0 or not self._open():
                 return
             self._in_threads(methodcaller("prove", nodes), partial(self._improve, *heuristics))
             self._poll()
@@ -205,11 +215,11 @@ class KernelSearch:
 
         Return None if the budget or ``nodes`` runs out.
         """
-        self._reports_bounds = False  # the tree's bound leaves out the itineraries that are listed
+        self._is_shortlisting = True
         self._tree.restart(floor)
         if not self._open():
             return None
-        found = self._in_threads(lambda kernel: kernel.shortlist((nodes or ALL_NODES) // self._threads))
+        found = self._in_threads(lambda kernel: kernel.shortlist((nodes or _ALL_NODES) // self._threads))
         if not self._tree.is_searched:
             return None
         ranks = sorted({rank for lists in found for rank in lists})

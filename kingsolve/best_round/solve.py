@@ -60,7 +60,9 @@ class Solver:
         self, problem: RoundProblem, budget: Budget, incumbent: Incumbent, exclude: list[Idea]
     ) -> None:
         if self.engine == "search":
-            with closing(KernelSearch(problem, budget, incumbent, exclude, self.what_if, self.threads)) as kernels:
+            with closing(
+                KernelSearch(problem, budget, incumbent, exclude, self.what_if, self.threads)
+            ) as kernels:
                 kernels.prove()
             return
         cpsat = CpSatEngine(problem, budget, incumbent, self.what_if, exclude, self.threads, self.seed)
@@ -101,12 +103,13 @@ def solve_round(
         time_limit: Seconds from the call, not counting the first import of OR-Tools.
         work: A limit that reads no clock, so that one thread's result repeats: this many nodes in the
             kernels for each plan, and ``work / 1e6`` of deterministic time for each CP-SAT model.
-        threads: Threads for the kernels and for CP-SAT. With more than one, equally good plans may take turns.
+        threads: Threads for the kernels and for CP-SAT. With several, ties may break differently.
         seed: CP-SAT's random seed.
         best: How many plans to find. Each of the ``alternatives`` is the best that differs from all before.
         differ: How plans must differ: in ``"deliveries"`` (which goods go to which cities), in ``"goods"``
             (that, or the factories loaded at) or in ``"cards"`` (those, or the cards in order).
-        what_if: Conditions that the plan must meet.        assist: False makes CP-SAT work without the kernels' bounds: a slower but independent proof.
+        what_if: Conditions that the plan must meet.
+        assist: False makes CP-SAT work without the kernels' bounds: a slower but independent proof.
         stop: An event that another thread may set to end the solve.
         on_progress: Called in the caller's thread for each better plan or tighter bound.
 

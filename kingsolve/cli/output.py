@@ -7,6 +7,7 @@ import io
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,8 @@ FALLS_SHORT = 1
 BAD_INPUT = 2
 INTERRUPTED = 130  # 128 + SIGINT, as a shell reports it
 PIPE_CLOSED = 141  # 128 + SIGPIPE
+
+_REDRAW_SECONDS = 0.1
 
 
 class _LossyFile(io.FileIO):
@@ -118,6 +121,25 @@ def live_line(describe: Callable[[Any], str]) -> Iterator[Callable[[Any], None] 
     """An ``on_progress`` that redraws one line of words on a terminal; None if there is no terminal."""
     with progress_bar(desc="thinking", bar_format="{desc} [{elapsed}]") as line:
         yield None if line.disable else lambda found: line.set_description_str(plain(describe(found)))
+
+
+@contextmanager
+def proof_line() -> Iterator[Callable[[Any], None]]:
+    """An ``on_progress`` of a solve. A terminal shows its value and bound, and a clock that keeps running."""
+
+    def tick() -> None:
+        while not over.wait(_REDRAW_SECONDS):
+            line.refresh()
+
+    over = threading.Event()
+    with progress_bar(desc="solving", bar_format="{desc} [{elapsed}]") as line:
+        clock = threading.Thread(target=tick, daemon=True)
+        try:
+            clock.start()
+            yield lambda now: line.set_description_str(f"best {now.value}, bound {now.bound}", refresh=False)
+        finally:
+            over.set()
+            clock.join()
 
 
 @contextmanager

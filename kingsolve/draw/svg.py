@@ -1,6 +1,6 @@
 """The SVG picture: a title, the map, and panels for the plan's turns, the players, the market and the key."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from kingsolve.draw import board
@@ -17,7 +17,7 @@ from kingsolve.game.step import describe_step
 from kingsolve.notation.describe import counted
 
 # Lengths are in pixels.
-_MARGIN, _GAP, _PANEL_WIDTH = 16, 10, 200
+_MARGIN, _GAP, _PANEL_WIDTH, _NOTE_WIDTH = 16, 10, 200, 260
 _PAD, _LINE, _SIZE, _ICON = 12, 19, 12, 34
 _MAX_ZOOM = 1.6  # how far a small map may grow to match the width of the panels
 
@@ -172,8 +172,21 @@ def to_svg(
     return board_svg(*view_and_plan(as_state(state), plan, player))
 
 
-def board_svg(state: State, plan: Plan | None = None) -> str:
-    """Draw the position as the plan's player sees it, or else the state's viewer. The plan is complete."""
+def _note_panel(heading: str, lines: Sequence[str], width: float) -> Panel:
+    panel = Panel(width)
+    panel.write(heading, bold=True)
+    for line in lines:
+        panel.write(line)
+    return panel
+
+
+def board_svg(
+    state: State, plan: Plan | None = None, title: str = "", notes: Mapping[str, Sequence[str]] | None = None
+) -> str:
+    """Draw the position as the plan's player sees it, or else the state's viewer. The plan is complete.
+
+    ``notes`` are further panels, by heading.
+    """
     view = state.view(None if plan is None else plan.player)
     scene, map_layer = Scene(view, plan), Canvas()
     board.draw_ground(map_layer, scene)
@@ -181,7 +194,7 @@ def board_svg(state: State, plan: Plan | None = None) -> str:
     xs, ys = zip(*map(board.centre, view.map.hexes), strict=True)
     width = max(max(xs) - min(xs) + HEX_WIDTH, TURNS * (_PANEL_WIDTH + _GAP) - _GAP)
 
-    page, title = Canvas(), _title(view, plan)
+    page, title = Canvas(), title or _title(view, plan)
     y: float = _MARGIN
     for line in wrap(title, 17, width, bold=True):
         page.text((_MARGIN, y + 9), line, 17, bold=True, left=True)
@@ -192,9 +205,11 @@ def board_svg(state: State, plan: Plan | None = None) -> str:
     y += zoom * (max(ys) - min(ys) + HEX_HEIGHT) + _GAP + _MARGIN
     if plan is not None:
         y = _lay_out(page, _turn_panels(view, plan, _column_width(width, TURNS)), TURNS, y)
-    count = len(view.players) + 2 + (plan is not None)
-    rows = -(-count // int((width + _GAP) // (_PANEL_WIDTH + _GAP)))
-    columns = -(-count // rows)
+    if notes:
+        columns = _columns(width, len(notes), _NOTE_WIDTH)
+        each = _column_width(width, columns)
+        y = _lay_out(page, [_note_panel(*note, each) for note in notes.items()], columns, y)
+    columns = _columns(width, len(view.players) + 2 + (plan is not None), _PANEL_WIDTH)
     each = _column_width(width, columns)
     panels = [*_player_panels(scene, each), _market_panel(view, each), *_key_panels(scene, each)]
     y = _lay_out(page, panels, columns, y)
@@ -210,6 +225,12 @@ def _title(state: State, plan: Plan | None) -> str:
     else:
         when = f"Round {state.round} of {ROUNDS}, {f'turn {turn}' if turn else state.phase}"
     return when if plan is None else f"{when}: {state.players[plan.player].name}'s plan"
+
+
+def _columns(width: float, panels: int, least_width: float) -> int:
+    """As many as make the fewest rows, and those evenly filled."""
+    rows = -(-panels // int((width + _GAP) // (least_width + _GAP)))
+    return -(-panels // rows)
 
 
 def _column_width(width: float, columns: int) -> float:

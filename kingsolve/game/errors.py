@@ -63,7 +63,7 @@ class IllegalMove(KingsolveError, ValueError):
 
 
 class NoPlan(KingsolveError):
-    """No plan meets a what-if.
+    """No plan meets a what-if, or a limit came before a puzzle was proved.
 
     Attributes:
         impossible: True if that is proved, and False if a limit ended the search first.

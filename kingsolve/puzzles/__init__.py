@@ -2,7 +2,9 @@
 
 from kingsolve.puzzles.attempt import Attempt, Review
 from kingsolve.puzzles.collection import Listing, list_puzzles, load_puzzle
-from kingsolve.puzzles.mining import generate_puzzles, prove_puzzles
+from kingsolve.puzzles.course import Lesson, course
+from kingsolve.puzzles.mining import generate_puzzles
+from kingsolve.puzzles.proving import prove_puzzles
 from kingsolve.puzzles.puzzle import Grade, Puzzle
 from kingsolve.puzzles.themes import THEMES
 
@@ -10,9 +12,11 @@ __all__ = [
     "THEMES",
     "Attempt",
     "Grade",
+    "Lesson",
     "Listing",
     "Puzzle",
     "Review",
+    "course",
     "generate_puzzles",
     "list_puzzles",
     "load_puzzle",

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from kingsolve.best_round.incumbent import Incumbent
 from kingsolve.best_round.native import KernelSearch
-from kingsolve.best_round.results import Progress
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
@@ -104,12 +103,7 @@ def best_rest(
     rest = RoundProblem(
         _as_planning(problem, state_after(problem, turns), played), problem.seat, problem.objective
     )
-
-    def stop_at_bound(progress: Progress) -> None:
-        if progress.value >= bound:
-            budget.stop.set()
-
-    incumbent = Incumbent(budget, bound, stop_at_bound)
+    incumbent = Incumbent(budget, bound)
     incumbent.offer(rest.replay([*(Turn(turn.card) for turn in turns), *known.plan.turns[played:]]), "player")
     with closing(KernelSearch(rest, budget, incumbent)) as search:
         search.prove()

@@ -5,32 +5,33 @@ A file may have been edited, so its stored answer is proved again before it is s
 
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kingsolve.best_round.incumbent import Incumbent
+from kingsolve.best_round.incumbent import Incumbent, idle_plan, trivial_bound
 from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.request import RoundRequest, puzzle_id, read_request
-from kingsolve.best_round.shortlist import idea_of
-from kingsolve.best_round.solve import solve_round
+from kingsolve.best_round.results import Progress
+from kingsolve.best_round.shortlist import Idea, idea_of
 from kingsolve.formats import normalize
 from kingsolve.formats.errors import fault
 from kingsolve.formats.normalize import validate_lenient
 from kingsolve.formats.plans import read_plan
 from kingsolve.formats.positions import ComparisonEntry, MinedEntry, PuzzleFile
 from kingsolve.formats.read import Embedded, Source, check_path, open_source, read_file
-from kingsolve.game.arguments import check_choice, check_count
-from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.arguments import check_callback, check_choice, check_count
+from kingsolve.game.errors import BadInput, IllegalMove, NoPlan
 from kingsolve.game.names import CHARACTERS
-from kingsolve.game.round_problem import RoundProblem
+from kingsolve.game.round_problem import Outcome, RoundProblem
 from kingsolve.game.state import State, state_at, with_viewer
 from kingsolve.game.text import hint, plain, show
 from kingsolve.puzzles.puzzle import ComparisonPlan, Puzzle, summary_of
+from kingsolve.puzzles.rating import difficulty
 from kingsolve.puzzles.summary import PlanSummary, simplify
-from kingsolve.puzzles.themes import THEMES, difficulty, obvious_plan, proved_themes
+from kingsolve.puzzles.themes import THEMES, obvious_plan, proved_themes
 from kingsolve.search.budget import Budget
 
 Folder = str | os.PathLike[str]
@@ -79,6 +80,7 @@ def list_puzzles(
     difficulty: int | None = None,
     character: str | None = None,
     folder: Folder | None = None,
+    time_limit: float | None = None,
 ) -> list[Listing]:
     """List the mined puzzles that match every filter, easiest first.
 
@@ -87,9 +89,11 @@ def list_puzzles(
         difficulty: From 1 to 5.
         character: The solving player's character, or ``"none"`` for the basic game.
         folder: A folder of mined puzzles. By default the bundled collection.
+        time_limit: Seconds for proving each puzzle that is not a bundled one.
 
     Raises:
         BadInput: A filter, the folder or a file in it is invalid.
+        NoPlan: A proof met the time limit.
     """
     if not isinstance(themes, Collection):
         raise BadInput(f"themes: {show(themes)} is not a list")
@@ -104,7 +108,7 @@ def list_puzzles(
     found = [
         listing
         for path in puzzle_files(folder)
-        if (listing := _listing(path, character))
+        if (listing := _listing(path, character, time_limit))
         and set(themes) <= set(listing.themes)
         and difficulty in (None, listing.difficulty)
     ]
@@ -120,7 +124,7 @@ def puzzle_files(folder: Folder | None) -> list[Path]:
     return [path for path in sorted(place.glob("*.json")) if read_file(path).get("puzzle") is not None]
 
 
-def _listing(path: Path, character: str | None) -> Listing | None:
+def _listing(path: Path, character: str | None, time_limit: float | None) -> Listing | None:
     """The file's listing, or None if it is for another character; that check comes before any proof."""
     data = read_file(path)
     file = validate_lenient(PuzzleFile, data, str(path))
@@ -129,7 +133,7 @@ def _listing(path: Path, character: str | None) -> Listing | None:
         return None
     rated: MinedEntry | Puzzle = file.puzzle
     if not _is_bundled(data):
-        rated = _solve_again(file.puzzle, data, read_request(path))
+        rated = _Prover(time_limit).solve_again(file.puzzle, data, read_request(path))
     name = str(file.map.get("name", "unnamed") if isinstance(file.map, dict) else file.map)
     traits = (file.objective or "score", file.round, len(file.players), player.character, name)
     return Listing(rated.id, rated.difficulty, tuple(rated.themes), *traits, path)
@@ -140,39 +144,45 @@ def load_puzzle(
     *,
     objective: str | Mapping[str, int] | None = None,
     player: int | str | None = None,
+    time_limit: float | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
 ) -> Puzzle:
-    """Load a puzzle, or make one of any position. It is proved here, with no time limit.
+    """Load a puzzle, or make one of any position. It is proved here.
 
     Args:
         source: A bundled puzzle's id, a ``State``, or a position's file or dict.
         objective: ``"score"``, ``"cash"`` or weights by feature. By default the file's, else the score.
         player: A seat or a name. By default the position's ``to_plan``.
+        time_limit: Seconds for the proofs of the optimum and the themes. The rating takes a moment more.
+        on_progress: As in ``solve_round``.
 
     Raises:
         BadInput: The source is unknown or invalid, or its stored solution or optimum is wrong.
+        NoPlan: The time limit came before the proofs ended.
     """
+    prover = _Prover(time_limit, on_progress)
     request, mined, data, origin = _read(source, objective, player)
     if mined is None:
-        return _solve_position(request, origin)
+        return prover.solve_position(request, origin)
     if mined.id != puzzle_id(data):
-        puzzle = _solve_again(mined, data, request)
+        puzzle = prover.solve_again(mined, data, request)
     else:
         stated = _stored(mined, request, origin)
         _check_optimum(request, stated, origin)
-        if (best := solve_round(stated.state, stated.objective, "search").value) != stated.optimum:
+        if (best := prover.best(summary_of(stated).problem).value) != stated.optimum:
             cause = f"reaches {stated.optimum}, but the best plan reaches {best}; {_REMEDY}"
             raise fault(origin, "puzzle.solution", cause)
         if _is_bundled(data):
             return stated
-        puzzle = _rated(mined.id, request, summary_of(stated))
-    return replace(puzzle, runner_up=_runner_up(summary_of(puzzle)))
+        puzzle = prover.rated(mined.id, request, summary_of(stated))
+    return replace(puzzle, runner_up=prover.runner_up(summary_of(puzzle)))
 
 
-def stated_puzzle(source: Source) -> Puzzle:
+def stated_puzzle(source: Source, time_limit: float | None = None) -> Puzzle:
     """A mined puzzle as its file states it, without a proof. Any other position is solved."""
     request, mined, data, origin = _read(source, None, None)
     if mined is None:
-        return _solve_position(request, origin)
+        return _Prover(time_limit).solve_position(request, origin)
     puzzle = _stored(mined, request, origin)
     _check_optimum(replace(request, optimum=data.get("optimum")), puzzle, origin)
     return puzzle
@@ -247,42 +257,58 @@ def _check_optimum(request: RoundRequest, puzzle: Puzzle, origin: str) -> None:
         raise fault(origin, "optimum", f"is {request.optimum}, but the solution reaches {puzzle.optimum}")
 
 
-def _solve_position(request: RoundRequest, origin: str) -> Puzzle:
-    puzzle = _rated(Path(origin).stem, request, _best_plan(request))
-    _check_optimum(request, puzzle, origin)
-    return puzzle
+class _Prover:
+    """The proofs for one puzzle, which share a time limit."""
 
+    def __init__(
+        self, time_limit: float | None, on_progress: Callable[[Progress], None] | None = None
+    ) -> None:
+        check_callback("on_progress", on_progress)
+        self._budget, self._on_progress = Budget(time_limit), on_progress
 
-def _solve_again(mined: MinedEntry, data: Mapping[str, Any], request: RoundRequest) -> Puzzle:
-    """A mined puzzle solved afresh. It keeps its solution if that is still a best plan."""
-    summary = _best_plan(request)
-    with suppress(BadInput):
-        if (stored := _stored(mined, request, "")).optimum == summary.outcome.value:
-            summary = summary_of(stored)
-    # A generated id is a hash of the position, so an edit changes it. A name that a user chose stays.
-    return _rated(puzzle_id(data) if re.fullmatch("[a-z2-7]{6}", mined.id) else mined.id, request, summary)
+    def _prove(self, problem: RoundProblem, incumbent: Incumbent, *exclude: Idea) -> Outcome | None:
+        with closing(KernelSearch(problem, self._budget, incumbent, exclude)) as kernels:
+            kernels.prove()
+        if not incumbent.proved:
+            what = "the second best plan" if exclude else "the optimum"
+            known = f"between {incumbent.value or 0} and {incumbent.bound}"
+            raise NoPlan(f"the limit came before a proof: {what} is {known}", impossible=False)
+        return incumbent.best
 
+    def best(self, problem: RoundProblem) -> Outcome:
+        incumbent = Incumbent(self._budget, trivial_bound(problem), self._on_progress)
+        incumbent.offer(idle := idle_plan(problem), "heuristic")
+        return self._prove(problem, incumbent) or idle
 
-def _best_plan(request: RoundRequest) -> PlanSummary:
-    problem = RoundProblem(_start(request), request.seat, request.objective)
-    best = solve_round(problem.view, request.objective, "search")
-    return PlanSummary(problem, simplify(problem, problem.replay(best.turns)))
+    def runner_up(self, summary: PlanSummary) -> ComparisonPlan | None:
+        """The best plan with other deliveries than the solution's, if there is one."""
+        problem, incumbent = summary.problem, Incumbent(self._budget, summary.outcome.value)
+        other = self._prove(problem, incumbent, idea_of(problem, summary.outcome.plan, "deliveries"))
+        return ComparisonPlan.of(PlanSummary(problem, other)) if other else None
 
+    def _solution(self, request: RoundRequest) -> PlanSummary:
+        problem = RoundProblem(_start(request), request.seat, request.objective)
+        return PlanSummary(problem, simplify(problem, self.best(problem)))
 
-def _rated(name: str, request: RoundRequest, summary: PlanSummary) -> Puzzle:
-    obvious, themes = ComparisonPlan.of(obvious_plan(summary.problem)), proved_themes(summary)
-    return Puzzle(
-        name, request.objective, difficulty(summary, themes), themes, obvious, None, _start(request), summary
-    )
+    def rated(self, name: str, request: RoundRequest, summary: PlanSummary) -> Puzzle:
+        themes, obvious = (
+            proved_themes(summary, self._budget),
+            ComparisonPlan.of(obvious_plan(summary.problem)),
+        )
+        level = difficulty(summary)
+        return Puzzle(name, request.objective, level, themes, obvious, None, _start(request), summary)
 
+    def solve_position(self, request: RoundRequest, origin: str) -> Puzzle:
+        puzzle = self.rated(Path(origin).stem, request, self._solution(request))
+        _check_optimum(request, puzzle, origin)
+        return puzzle
 
-def _runner_up(summary: PlanSummary) -> ComparisonPlan | None:
-    """The best plan with other deliveries than the solution's, if there is one."""
-    problem, budget = summary.problem, Budget()
-    incumbent, idea = (
-        Incumbent(budget, summary.outcome.value),
-        idea_of(problem, summary.outcome.plan, "deliveries"),
-    )
-    with closing(KernelSearch(problem, budget, incumbent, [idea])) as kernels:
-        kernels.prove()
-    return ComparisonPlan.of(PlanSummary(problem, incumbent.best)) if incumbent.best else None
+    def solve_again(self, mined: MinedEntry, data: Mapping[str, Any], request: RoundRequest) -> Puzzle:
+        """A mined puzzle solved afresh. It keeps its solution if that is still a best plan."""
+        summary = self._solution(request)
+        with suppress(BadInput):
+            if (stored := _stored(mined, request, "")).optimum == summary.outcome.value:
+                summary = summary_of(stored)
+        # A generated id is a hash of the position, so an edit changes it. A name that a user chose stays.
+        name = puzzle_id(data) if re.fullmatch("[a-z2-7]{6}", mined.id) else mined.id
+        return self.rated(name, request, summary)

@@ -1,9 +1,9 @@
-"""Mining puzzles: seeded trials, the conditions that a puzzle must meet, and proving stored ones again."""
+"""Mining puzzles: seeded trials, and the conditions that a puzzle must meet."""
 
 import os
 import random
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -20,7 +20,14 @@ from kingsolve.formats.maps.map import read_map
 from kingsolve.formats.read import Source, check_path
 from kingsolve.formats.states import DEFAULT_EDITION, load, new_game
 from kingsolve.formats.write import make_folder, write_file
-from kingsolve.game.arguments import check_callback, check_count, check_executor, check_players, seed_bits
+from kingsolve.game.arguments import (
+    check_callback,
+    check_count,
+    check_executor,
+    check_flag,
+    check_players,
+    seed_bits,
+)
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map
@@ -29,12 +36,12 @@ from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.position import Position
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
-from kingsolve.game.text import show
 from kingsolve.puzzles.collection import Folder, puzzle_files, stated_puzzle
 from kingsolve.puzzles.positions import TEACHING, compose, played_positions
 from kingsolve.puzzles.puzzle import ComparisonPlan, Puzzle, summary_of
+from kingsolve.puzzles.rating import difficulty
 from kingsolve.puzzles.summary import PlanSummary, simplify
-from kingsolve.puzzles.themes import ABILITIES, difficulty, obvious_plan, proved_themes, shown_themes
+from kingsolve.puzzles.themes import ABILITIES, SACRIFICES, obvious_plan, proved_themes, shown_themes
 from kingsolve.search.budget import Budget
 
 # The least margins of a puzzle's optimum, in points or dollars.
@@ -52,7 +59,7 @@ OBJECTIVES = ("score", "cash")
 # For a composed position: the character, and the theme that its solution must show.
 _TARGETS = (
     *((character, "ability") for character in ABILITIES),
-    *((None, theme) for theme in ("depot-relay", "jettison", "toll-route", "upgrade-first", "reload")),
+    *((None, theme) for theme in SACRIFICES),
     (None, None),
     ("thaddeus", "theft"),
 )
@@ -62,6 +69,7 @@ _PLAYED_A_TRIAL = 14
 _CITIES_A_PLAYER = 5
 
 MAX_PUZZLES = 100_000
+_LEVELS = 5
 
 _PATIENCE = 60  # trials in a row that find nothing new
 _SUBMITTED = 512  # the most trials that an executor has at one time
@@ -77,10 +85,13 @@ def screen(state: State, objective: str, theme: str | None = None) -> Puzzle | N
         return None
     summary = PlanSummary(problem, simplify(problem, first.best))
     optimum = summary.outcome.value
-    if not summary.deliveries or theme not in (None, *shown_themes(summary)):
+    shown = shown_themes(summary)
+    if not summary.deliveries or theme not in (None, *shown) or shown.keys().isdisjoint(SACRIFICES):
         return None
     second = next(ranking)
     if not second.proved or second.best is None or optimum < second.best.value + OVER_RUNNER_UP:
+        return None
+    if set(themes := proved_themes(summary)).isdisjoint(SACRIFICES):
         return None
     proof = solve_round(state, objective, "cpsat", work=_CPSAT_WORK)
     if proof.status != "optimal":
@@ -88,8 +99,7 @@ def screen(state: State, objective: str, theme: str | None = None) -> Puzzle | N
     if proof.value != optimum:
         raise AssertionError(f"the engines disagree on {objective} in {state.to_dict()}")
     others = ComparisonPlan.of(obvious), ComparisonPlan.of(PlanSummary(problem, second.best))
-    themes = proved_themes(summary)
-    return Puzzle("", objective, difficulty(summary, themes), themes, *others, state, summary)
+    return Puzzle("", objective, difficulty(summary), themes, *others, state, summary)
 
 
 def near_copies(one: Puzzle, other: Puzzle) -> bool:
@@ -213,19 +223,25 @@ class Trials:
         return list(by_team.values())[:seats] if len(by_team) >= seats and (standard or not has_basic) else []
 
 
-def trials_for(seed: int, map: Source | None, edition: Source | None, players: int | None) -> Trials:
+def trials_for(
+    seed: int, map: Source | None, edition: Source | None, players: int | None, small: bool = False
+) -> Trials:
     if players is not None:
         players = check_players(players)
     edition = DEFAULT_EDITION if edition is None else edition
     rules = read_edition(edition)
-    if map is not None:
+    if small and map is not None:
+        raise BadInput("small: it takes the teaching boards, so give no map")
+    if small:
+        setups = [_setup(board, players or 2, False) for board in TEACHING]
+    elif map is not None:
         most = 2 if players else min(7, max(2, len(read_map(map, 7).cities) // _CITIES_A_PLAYER))
         sizes = [players] if players else range(2, most + 1)
         setups = [_setup(map, seats, played) for seats in sizes for played in (False, True)]
     elif players is not None:
         setups = [_setup("continent-1", players, played) for played in (False, True)]
     else:
-        setups = [_setup(board, 2, False) for board in (*TEACHING, TEACHING[0], "atlantic-1", "gulf-1")]
+        setups = [_setup(board, 2, False) for board in (*TEACHING, "atlantic-1", "gulf-1")]
         setups += [_setup("continent-1", seats, True) for seats in range(2, 8)]
     return Trials(seed, rules, edition if _is_name(edition) else rules.to_dict(), tuple(setups))
 
@@ -252,8 +268,11 @@ def generate_puzzles(
     folder: Folder | None = None,
     executor: Executor | None = None,
     on_progress: Callable[[int, Puzzle | None], None] | None = None,
+    small: bool = False,
+    even: bool = False,
+    time_limit: float | None = None,
 ) -> list[Puzzle]:
-    """Mine new puzzles. No limit reads the clock, so a seed gives the same puzzles with any executor.
+    """Mine new puzzles. A seed gives the same puzzles with any executor.
 
     Args:
         count: How many puzzles to find. Mining ends early after 60 trials in a row with nothing new.
@@ -264,6 +283,9 @@ def generate_puzzles(
         folder: Where to write each puzzle as it is found. Near copies of the puzzles there are dropped.
         executor: A ``concurrent.futures`` executor that runs the trials.
         on_progress: Called after each trial, with the number of trials so far and the new puzzle or None.
+        small: Use only the teaching boards, which have under 60 hexes.
+        even: Let no difficulty have more than its fifth of the count.
+        time_limit: Seconds after which mining ends with the puzzles so far.
 
     Raises:
         BadInput: An argument is invalid, or another file has a new puzzle's name.
@@ -273,7 +295,8 @@ def generate_puzzles(
     check_callback("on_progress", on_progress)
     if folder is not None:
         check_path("folder", folder)
-    trials = trials_for(seed_bits(seed), map, edition, players)
+    budget, most = Budget(time_limit), -(-count // _LEVELS) if check_flag("even", even) else count
+    trials = trials_for(seed_bits(seed), map, edition, players, check_flag("small", small))
     known = {} if folder is None else _puzzles_in(Path(folder))
     found: dict[str, Puzzle] = {}
     misses = 0
@@ -282,14 +305,16 @@ def generate_puzzles(
             puzzle = None if keys is None else stated_puzzle(keys)
             if puzzle and (puzzle.id in found or not _is_acceptable(puzzle, known)):
                 puzzle = None
+            misses = 0 if puzzle else misses + 1
+            if puzzle and sum(other.difficulty == puzzle.difficulty for other in found.values()) == most:
+                puzzle = None
             if puzzle and keys:
                 if folder is not None and puzzle.id not in known:
                     _store(keys, Path(folder, f"{puzzle.id}.json"))
                 known[puzzle.id] = found[puzzle.id] = puzzle
             if on_progress:
                 on_progress(number, puzzle)
-            misses = 0 if puzzle else misses + 1
-            if len(found) == count or misses == _PATIENCE:
+            if len(found) == count or misses == _PATIENCE or budget.spent:
                 break
     return list(found.values())
 
@@ -328,67 +353,3 @@ def _results(trials: Trials, executor: Executor | None) -> Generator[dict[str, A
     finally:
         for future in queue:
             future.cancel()
-
-
-@dataclass(frozen=True)
-class Proof:
-    """The result of proving one puzzle again.
-
-    Attributes:
-        id: The puzzle's id.
-        seconds: The time of each engine, by name.
-        faults: What is wrong with the puzzle, in words. Empty if it holds.
-    """
-
-    id: str
-    seconds: dict[str, float]
-    faults: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        """The same as JSON's types."""
-        return vars(self) | {"faults": list(self.faults)}
-
-
-def prove_puzzles(sources: Sequence[Source], *, executor: Executor | None = None) -> Iterator[Proof]:
-    """Solve puzzles again with both engines and no limit, and check their margins, themes and difficulty.
-
-    Args:
-        sources: Ids or files. A ``Proof`` is yielded for each, in order.
-        executor: A ``concurrent.futures`` executor that runs the proofs.
-
-    Raises:
-        BadInput: An argument or a file is invalid.
-    """
-    if isinstance(sources, str) or not isinstance(sources, Sequence):
-        raise BadInput(f"sources: {show(sources)} is not a list of ids or files")
-    check_executor(executor)
-    puzzles = [stated_puzzle(source) for source in sources]
-    for index, proof in enumerate((executor.map if executor else map)(_prove, sources)):
-        twins = (other.id for other in puzzles[:index] if near_copies(puzzles[index], other))
-        yield replace(proof, faults=(*proof.faults, *(f"it is a near copy of {twin}" for twin in twins)))
-
-
-def _prove(source: Source) -> Proof:
-    puzzle = stated_puzzle(source)
-    state, optimum, summary = puzzle.state, puzzle.optimum, summary_of(puzzle)
-    answers = [
-        solve_round(state, puzzle.objective, "search", best=2, differ="deliveries"),
-        solve_round(state, puzzle.objective, "cpsat"),
-    ]
-    faults = [
-        f"{answer.engine} finds {answer.value} ({answer.status}), not {optimum}"
-        for answer in answers
-        if (answer.status, answer.value) != ("optimal", optimum)
-    ]
-    for other in answers[0].alternatives:
-        if optimum < other.value + OVER_RUNNER_UP:
-            faults.append(f"other deliveries reach {other.value}, too near the optimum of {optimum}")
-        elif puzzle.runner_up and other.value != puzzle.runner_up.value:
-            faults.append(f"other deliveries reach {other.value}, not {puzzle.runner_up.value}")
-    if optimum < (obvious := obvious_plan(summary.problem).outcome.value) + OVER_OBVIOUS:
-        faults.append(f"the obvious plan reaches {obvious}, too near the optimum of {optimum}")
-    if (themes := proved_themes(summary)) != puzzle.themes:
-        faults.append(f"its themes are {', '.join(themes)}, not {', '.join(puzzle.themes)}")
-    if (rating := difficulty(summary, themes)) != puzzle.difficulty:
-        faults.append(f"its difficulty is {rating}, not {puzzle.difficulty}")
-    return Proof(puzzle.id, {answer.engine: answer.seconds for answer in answers}, tuple(faults))

@@ -12,7 +12,6 @@ from kingsolve.draw.svg import board_svg
 from kingsolve.formats.errors import validate
 from kingsolve.formats.positions import ComparisonEntry
 from kingsolve.formats.read import Source
-from kingsolve.game.names import SPECIAL, SPECIALS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.round_problem import RoundProblem
 from kingsolve.game.state import State
@@ -21,8 +20,9 @@ from kingsolve.game.text import plain
 from kingsolve.notation.describe import plan_sheet, row
 from kingsolve.notation.inputs import GivenPlan
 from kingsolve.notation.plans import write_notation
+from kingsolve.puzzles.briefing import briefing
 from kingsolve.puzzles.summary import Delivery, PlanSummary, PlayedStep
-from kingsolve.puzzles.themes import ABILITIES, shown_themes
+from kingsolve.puzzles.themes import shown_themes
 
 _GOALS = {"score": "the highest score", "cash": "the most cash"}
 
@@ -76,7 +76,7 @@ class Puzzle:
     Attributes:
         id: A hash of the position and the objective, or the name of a user's own file.
         objective: ``"score"``, ``"cash"`` or weights by feature.
-        difficulty: From 1 to 5.
+        difficulty: From 1 to 5, as computed.
         themes: Names from ``THEMES``: what every best plan has to do.
         obvious: The ``value`` and ``deliveries`` of the greedy plan.
         runner_up: The same for the best plan with other deliveries. None for a user's own position.
@@ -201,7 +201,7 @@ class Puzzle:
         return _unpickled, (self._start, self.objective, self._summary.outcome.plan.turns, keys)
 
     def _repr_svg_(self) -> str:
-        return board_svg(self._start.view())
+        return puzzle_svg(self, self._start)
 
 
 def _unpickled(
@@ -221,27 +221,15 @@ def summary_of(puzzle: Puzzle) -> PlanSummary:
     return puzzle._summary
 
 
-def briefing(puzzle: Puzzle) -> str:
-    """The puzzle's question, with what the board does not show: the hand, special card and ability."""
-    problem = summary_of(puzzle).problem
-    player = problem.player
-    alike: dict[tuple[int, int], list[str]] = {}
-    notes = []
-    for card in problem.board.hand(player.team):
-        if card.id == SPECIAL:
-            notes.append(row("Special", [SPECIALS[player.team or ""].effect + _diamonds(card.diamonds)]))
-        else:
-            alike.setdefault((card.speed, card.diamonds), []).append(card.id)
-    cards = (
-        f"{' '.join(ids)}: speed {speed}{_diamonds(cost)}" for (speed, cost), ids in sorted(alike.items())
-    )
-    if player.character in ABILITIES:
-        notes.append(row("Ability", [ABILITIES[player.character]]))
-    return "\n".join([str(puzzle), row("Hand", cards), *notes])
+def puzzle_text(puzzle: Puzzle) -> str:
+    """The puzzle's question, with what the board does not show."""
+    parts = briefing(summary_of(puzzle).problem)
+    return "\n".join([str(puzzle), *(row(heading, map(plain, lines)) for heading, lines in parts.items())])
 
 
-def _diamonds(diamonds: int) -> str:
-    return f", {diamonds} diamond{'s' * (diamonds > 1)}" if diamonds else ""
+def puzzle_svg(puzzle: Puzzle, state: State, plan: Plan | None = None) -> str:
+    """A moment of the puzzle, with its question as the title."""
+    return board_svg(state, plan, str(puzzle), briefing(summary_of(puzzle).problem))
 
 
 def _sells(deliveries: Sequence[Delivery]) -> str:

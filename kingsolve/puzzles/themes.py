@@ -1,11 +1,10 @@
-"""Classifying a puzzle: its themes and its difficulty."""
+"""A puzzle's themes, and the obvious plan that its solution has to beat."""
 
-import math
-from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from kingsolve.best_round.cpsat import load_solver
 from kingsolve.best_round.incumbent import Incumbent, idle_plan, trivial_bound
 from kingsolve.best_round.native import KernelSearch
 from kingsolve.best_round.shortlist import union
@@ -22,8 +21,6 @@ _TRANSFERS = ("load", "unload")
 _MOST_NODES = 2_000_000  # when very many plans tie, CP-SAT is quicker without a shortlist
 
 _GUESS_NODES = 20_000
-_SMALLEST_BOARD = 20  # hexes
-_LEVELS_FROM = (11, 14, 17, 20)  # the points at which difficulties 2 to 5 begin
 
 
 @dataclass(frozen=True)
@@ -212,6 +209,8 @@ _THEMES = {
 }
 PLAIN = "plain-haul"  # for a puzzle with none of the others
 THEMES = (*_THEMES, PLAIN)
+# Steps that look wrong: each costs goods, cash or an action, and pays only later.
+SACRIFICES = ("depot-relay", "jettison", "reload", "upgrade-first", "toll-route", "route-adjustment")
 
 
 def shown_themes(
@@ -227,24 +226,31 @@ def shown_themes(
     return found
 
 
-def proved_themes(summary: PlanSummary) -> tuple[str, ...]:
+def proved_themes(summary: PlanSummary, budget: Budget | None = None) -> tuple[str, ...]:
     """The themes that this optimal plan shows, and that no optimal plan does without."""
-    return necessary_themes(summary.problem, summary.outcome.value, list(shown_themes(summary))) or (PLAIN,)
+    shown = list(shown_themes(summary))
+    return necessary_themes(summary.problem, summary.outcome.value, shown, budget) or (PLAIN,)
 
 
-def necessary_themes(problem: RoundProblem, optimum: int, themes: Sequence[str]) -> tuple[str, ...]:
-    """Those of the themes without which CP-SAT proves that the optimum cannot be reached."""
+def necessary_themes(
+    problem: RoundProblem, optimum: int, themes: Sequence[str], budget: Budget | None = None
+) -> tuple[str, ...]:
+    """Those of the themes without which CP-SAT proves that the optimum cannot be reached.
+
+    Raises ``NoPlan`` if the budget runs out.
+    """
     if not themes:
         return ()
-    from kingsolve.best_round.cpsat.solver import can_reach  # imports OR-Tools
+    budget, floor, shortlist = budget or Budget(), optimum - 1, None
+    load_solver(budget)
+    from kingsolve.best_round.cpsat.solver import can_reach
 
-    budget, floor, shortlist = Budget(), optimum - 1, None
     # The kernels prune only plans with needless steps, and removing such a step adds no theme.
     with closing(KernelSearch(problem, budget, Incumbent(budget, optimum))) as kernels:
         if subproblems := kernels.subproblems(floor, _MOST_NODES):
             # A plan without the theme may need other flights than the kernels chose.
             shortlist = replace(union([subproblem.above(floor) for subproblem in subproblems]), places=None)
-    return tuple(theme for theme in themes if not can_reach(problem, optimum, theme, shortlist))
+    return tuple(theme for theme in themes if not can_reach(problem, optimum, theme, shortlist, budget))
 
 
 def guess(problem: RoundProblem, width: int, nodes: int = _GUESS_NODES) -> Outcome:
@@ -259,14 +265,3 @@ def guess(problem: RoundProblem, width: int, nodes: int = _GUESS_NODES) -> Outco
 def obvious_plan(problem: RoundProblem) -> PlanSummary:
     """The greedy plan: only the most promising choice at each step."""
     return PlanSummary(problem, guess(problem, 1))
-
-
-def difficulty(summary: PlanSummary, themes: Sequence[str]) -> int:
-    """From 1 to 5, by the solution's length, its themes, the board's size, and whether narrow searches
-    miss it. The formula has not been calibrated against human solvers.
-    """
-    problem = summary.problem
-    steps = sum(move.step.do not in ("fly", "funds") for move in summary.moves)
-    board = 1.5 * max(0.0, math.log2(len(problem.board.hexes) / _SMALLEST_BOARD))
-    misses = sum(guess(problem, width).value < summary.outcome.value for width in (2, 4))
-    return 1 + bisect(_LEVELS_FROM, steps + sum(theme != PLAIN for theme in themes) + board + 2 * misses)

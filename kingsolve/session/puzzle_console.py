@@ -11,7 +11,7 @@ from kingsolve.game.state import State
 from kingsolve.notation.describe import links_row
 from kingsolve.notation.menus import legal_alternatives
 from kingsolve.puzzles.attempt import Attempt, Review, picture_of
-from kingsolve.puzzles.puzzle import briefing, summary_of
+from kingsolve.puzzles.puzzle import puzzle_text, summary_of
 
 _HELP = """\
 Type a turn on a line: its card, the flight, any transfer, and the action. Or type it in parts, to see
@@ -53,7 +53,7 @@ class PuzzleConsole:
 
     def run(self) -> bool:
         """Prompt until the puzzle is solved or the person leaves. Return whether it is solved."""
-        self._write(f"{briefing(self.attempt.puzzle)}\nType help for the commands.")
+        self._write(f"{puzzle_text(self.attempt.puzzle)}\nType help for the commands.")
         self._show_progress()
         try:
             return self._loop()

@@ -1,172 +1,191 @@
-"""Time to a proof over tests/cases/table, on one thread: python -m tests.benchmarks.proof_times
+"""Time to a proof, on positions from played games and on tests/cases/hard.
 
-Each solve has a fresh process, so that the peak memory is its own. The time runs from the loaded position
-to the answer, without imports. Progress goes to standard error, and Markdown tables to standard output.
+python -m tests.benchmarks.proof_times --help lists the runs. Each fails if two solvers disagree.
 """
 
-import argparse
-import importlib
-import multiprocessing
-import resource
+import json
+import math
+import random
+import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from functools import cache, partial
+from itertools import count, islice
 from statistics import median
+from typing import NamedTuple
+
+import click
 
 import kingsolve
+from kingsolve.game.names import TOKEN_HOLDERS, TOKENS
+from tests.game.games import choose
 from tests.rules.known_cases import CASES
 
 from .markdown import print_table
 from .overruns import print_overruns
 
-ENGINES = ("search", "cpsat")
-ALONE = "cpsat, help off"
+_FROM_EACH_GAME = 10
+
+# It uses only public names, so that any version can run it.
+_SOLVER = """
+import json, sys, kingsolve
+kingsolve.solve_round(kingsolve.new_game(2, 1), time_limit=0.1)
+for position, options in map(json.loads, sys.stdin):
+    found = kingsolve.solve_round(kingsolve.load(position), "score", **options)
+    print(json.dumps([found.value, found.bound, found.status == "optimal", found.seconds]), flush=True)
+"""
 
 
-@dataclass(frozen=True)
-class Run:
-    position: str
-    players: int
-    round: int
-    character: str
-    objective: str
-    solver: str
+class Run(NamedTuple):
     value: int
     bound: int
     proved: bool
     seconds: float
-    mebibytes: float
 
 
-def solve(path, objective, solver, cap):
-    if solver != "search":
-        importlib.import_module("kingsolve.best_round.cpsat.solver")
-    state = kingsolve.load(path)
-    engine = "cpsat" if solver == ALONE else solver
-    solution = kingsolve.solve_round(state, objective, engine, assist=solver != ALONE, time_limit=cap)
-    return Run(
-        position=path.stem,
-        players=len(state.players),
-        round=state.round,
-        character=state.players[solution.player].character or "basic",
-        objective=objective,
-        solver=solver,
-        value=solution.value,
-        bound=solution.bound,
-        proved=solution.status == "optimal",
-        seconds=solution.seconds,
-        mebibytes=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        / 2 ** (20 if sys.platform == "darwin" else 10),
-    )
+def game_positions(seed):
+    """Plannings of a game between bots of level 3. Half of the players with tokens get all five back."""
+    rng = random.Random(seed)
+    state, plannings, steps = kingsolve.new_game(2 + seed % 6, seed, standard=seed % 7 > 0), [], []
+    while not state.is_over:
+        if state.phase == "planning" and not any(player.cards for player in state.players):
+            plannings += [(state.to_dict(), seat) for seat in range(len(state.players))]
+        if not steps and not state.is_chance:
+            steps = list(
+                kingsolve.rank_moves(state, player=state.to_move, level=3, work=1, seed=seed)[0].steps
+            )
+        state.apply(steps.pop(0) if steps else choose(state, rng))
+    positions = []
+    for keys, seat in rng.sample(plannings, _FROM_EACH_GAME):
+        position = json.loads(json.dumps(keys)) | {"to_plan": seat, "to_move": seat, "viewer": seat}
+        if position["players"][seat].get("character") in TOKEN_HOLDERS and rng.random() < 0.5:
+            position["players"][seat]["tokens"] = TOKENS
+        positions.append(position)
+    return positions
 
 
-def measure(paths, options):
-    jobs = [(objective, engine, options.cap) for objective in ("score", "cash") for engine in ENGINES]
-    jobs += [("score", ALONE, options.alone_cap)] * options.alone
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        for path in paths:
-            for job in jobs:
-                run = pool.submit(solve, path, *job).result()
-                print(f"{run.position}, {run.objective}, {run.solver}: {seconds([run])} s", file=sys.stderr)
-                yield run
+def played(pool, positions, seed):
+    seeds = islice(count(seed), math.ceil(positions / _FROM_EACH_GAME))
+    return [position for game in pool.map(game_positions, seeds) for position in game][:positions]
+
+
+def hard():
+    return {path.stem: json.loads(path.read_text()) for path in sorted((CASES / "hard").iterdir())}
+
+
+@cache
+def _process(python):
+    return subprocess.Popen([python, "-I", "-c", _SOLVER], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+
+def solve(position, python=sys.executable, **options):
+    process = _process(python)
+    process.stdin.write(json.dumps([position, options]).encode() + b"\n")
+    process.stdin.flush()
+    return Run(*json.loads(process.stdout.readline()))
+
+
+def solve_with(solvers, position):
+    return [solve(position, **options) for options in solvers]
 
 
 def seconds(runs, summary=max):
     """A solve that met the cap would have taken longer, so a figure that rests on one is marked ``>``."""
-    figure = summary(run.seconds for run in runs)
-    exact = figure == summary(run.seconds if run.proved else float("inf") for run in runs)
+    figure = summary([run.seconds for run in runs])
+    exact = figure == summary([run.seconds if run.proved else math.inf for run in runs])
     return f"{'' if exact else '> '}{figure:.3f}"
 
 
-def grouped(runs, *keys):
-    groups = {}
-    for run in runs:
-        groups.setdefault(tuple(getattr(run, key) for key in keys), []).append(run)
-    return groups
+def percentile_99(times):
+    return sorted(times)[math.ceil(0.99 * len(times)) - 1]
 
 
-def print_summary(runs):
+def disagree(runs):
+    return max(run.value for run in runs) > min(run.bound for run in runs)
+
+
+def check(results):
+    if wrong := [number for number, runs in enumerate(results) if disagree(runs)]:
+        raise SystemExit(f"the solvers disagree on positions {wrong}")
+    print(f"All solvers proved {sum(all(run.proved for run in runs) for runs in results)} positions equal.")
+
+
+seed_option = click.option("--seed", default=1)
+
+
+@click.group()
+def command():
+    pass
+
+
+@command.command()
+@click.option("--positions", default=1000)
+@seed_option
+@click.option("--cap", default=30.0, help="The time limit.")
+@click.option("--beside", metavar="PYTHON", help="Time `search` in this interpreter's kingsolve too.")
+@click.option("--jobs", default=2)
+def times(positions, seed, cap, beside, jobs):
+    """Both engines, on one thread."""
+    solvers = {engine: {"engine": engine, "time_limit": cap} for engine in ("search", "cpsat")}
+    if beside:
+        solvers["search, beside"] = solvers["search"] | {"python": beside}
+    with ProcessPoolExecutor(jobs) as pool:
+        chosen = [*hard().values(), *played(pool, positions, seed)]
+        results = list(pool.map(partial(solve_with, [*solvers.values()]), chosen))
     rows = [
         [
-            *key,
-            f"{sum(run.proved for run in group)} of {len(group)}",
-            seconds(group, median),
-            seconds(group),
-            f"{max(run.mebibytes for run in group):.0f}",
+            name,
+            sum(run.proved for run in runs),
+            *(seconds(runs, f) for f in (sum, median, percentile_99, max)),
         ]
-        for key, group in grouped(runs, "solver", "objective").items()
+        for name, runs in zip(solvers, zip(*results, strict=True), strict=True)
     ]
-    print_table("All positions", ["Engine", "Objective", "Proved", "Median s", "Worst s", "Peak MiB"], rows)
+    print_table(f"{len(chosen)} positions", ["Engine", "Proved", "Total s", "Median", "99%", "Worst"], rows)
+    characters = [each["players"][each["to_plan"]].get("character") or "basic" for each in chosen]
+    by_character = {name: [] for name in sorted(characters)}
+    for name, runs in zip(characters, results, strict=True):
+        by_character[name].append(runs[0])
+    rows = [[name, len(runs), seconds(runs, sum), seconds(runs)] for name, runs in by_character.items()]
+    print_table("`search` by character", ["Character", "Positions", "Total s", "Worst"], rows)
+    rows = [
+        [name, *(f"{run.value} in {seconds([run])}" for run in runs)]
+        for name, runs in zip(hard(), results, strict=False)
+    ]
+    print_table("The hard positions", ["Position", *solvers], rows)
+    check(results)
 
 
-def print_positions(runs):
-    rows = []
-    for key, group in grouped(runs, "position", "objective").items():
-        cells = [cell for run in group for cell in (seconds([run]), f"{run.mebibytes:.0f}")]
-        value = max(run.value for run in group)
-        rows.append([*key, value if any(run.proved for run in group) else f"≥ {value}", *cells])
-    columns = [f"`{engine}` {unit}" for engine in ENGINES for unit in ("s", "MiB")]
-    print_table("By position", ["Position", "Objective", "Optimum", *columns], rows)
+@command.command()
+@click.option("--positions", default=200)
+@seed_option
+@click.option("--cap", default=3.0, help="The time limit of CP-SAT.")
+@click.option("--jobs", default=2)
+def alone(positions, seed, cap, jobs):
+    """`search` against CP-SAT without help, in rounds 1 to 3, where that has a fair chance of a proof."""
+    solvers = [{"engine": "search"}, {"assist": False, "time_limit": cap}]
+    with ProcessPoolExecutor(jobs) as pool:
+        chosen = [each for each in played(pool, 2 * positions, seed) if each["round"] <= 3][:positions]
+        check(list(pool.map(partial(solve_with, solvers), chosen)))
 
 
-def print_groups(runs, key):
-    rows = []
-    for (name,), group in sorted(grouped(runs, key).items()):
-        by_engine = grouped(group, "solver").values()
-        cells = [seconds(some, summary) for some in by_engine for summary in (median, max)]
-        rows.append([name, len(group) // len(ENGINES), *cells])
-    columns = [f"`{engine}` {what} s" for engine in ENGINES for what in ("median", "worst")]
-    print_table(f"By {key}, both objectives", [key.capitalize(), "Solves", *columns], rows)
+@command.command()
+def threads():
+    """`search` on one thread and on two, on the hard positions."""
+    solvers = [{"engine": "search", "threads": threads} for threads in (1, 2)]
+    results = {name: solve_with(solvers, position) for name, position in hard().items()}
+    rows = [
+        [name, seconds([one]), seconds([two]), f"{one.seconds / two.seconds:.2f}"]
+        for name, (one, two) in results.items()
+    ]
+    print_table("Threads", ["Position", "One, s", "Two, s", "Ratio"], rows)
+    check(results.values())
 
 
-def print_ratios(runs):
-    by_job, rows, ratios = grouped(runs, "position", "objective", "solver"), [], []
-    for alone in (run for run in runs if run.solver == ALONE):
-        (helped,) = by_job[alone.position, "score", "cpsat"]
-        ratio = "both capped"
-        if helped.proved:
-            ratios.append(alone.seconds / helped.seconds)
-            ratio = f"{'' if alone.proved else '> '}{ratios[-1]:.1f}"
-        elif alone.proved:
-            ratios.append(0)
-            ratio = f"< {alone.seconds / helped.seconds:.1f}"
-        rows.append([alone.position, seconds([helped]), seconds([alone]), alone.value, alone.bound, ratio])
-    columns = ["Position", "`cpsat` s", "Help off s", "Its value", "Its bound", "Ratio"]
-    print_table("CP-SAT with the help off, `score`", columns, rows)
-    if ratios:
-        print(f"The median ratio is at least {median(ratios):.1f}.\n")
-
-
-def contradictions(runs):
-    groups = grouped(runs, "position", "objective").items()
-    return [key for key, group in groups if max(r.value for r in group) > min(r.bound for r in group)]
-
-
-def main(arguments=None):
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", default="", metavar="TEXT", help="only positions with this in their name")
-    parser.add_argument("--cap", type=float, metavar="S", help="a time limit for the two engines")
-    parser.add_argument("--alone", action="store_true", help="also time cpsat with the help off")
-    parser.add_argument("--alone-cap", type=float, default=60, metavar="S", help="its time limit")
-    parser.add_argument("--limits", action="store_true", help="instead, time the time limits and Ctrl-C")
-    options = parser.parse_args(arguments)
-    paths = sorted(path for path in (CASES / "table").iterdir() if options.only in path.stem)
-    if not paths:
-        parser.error(f"--only: no table case has {options.only!r} in its name")
-    if options.limits:
-        print_overruns(paths)
-        return
-    runs = list(measure(paths, options))
-    helped = [run for run in runs if run.solver != ALONE]
-    print_summary(runs)
-    print_positions(helped)
-    for key in ("players", "round", "character"):
-        print_groups(helped, key)
-    if options.alone:
-        print_ratios(runs)
-    if wrong := contradictions(runs):
-        raise SystemExit(f"the engines disagree on {wrong}")
+@command.command()
+def limits():
+    """The delay after a time limit or Ctrl-C, on tests/cases/table."""
+    print_overruns(sorted((CASES / "table").iterdir()))
 
 
 if __name__ == "__main__":
-    main()
+    command()

@@ -34,7 +34,9 @@ def assert_honest(solution):
 
 def assert_no_solver_thread():
     deadline = time.monotonic() + 5  # a thread that Ctrl-C caught at its start ends by itself
-    while any(thread.name == "kingsolve-cpsat" for thread in threading.enumerate()):
+    while any(
+        thread.name.startswith(("kingsolve-cpsat", "kingsolve-search")) for thread in threading.enumerate()
+    ):
         assert time.monotonic() < deadline
         time.sleep(0.01)
 
@@ -76,10 +78,11 @@ def test_a_stop_keeps_the_plan_that_was_last_reported(engine):
 
 
 @each_engine
-def test_a_stop_from_another_thread(engine):
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_stop_from_another_thread(engine, threads):
     stop = threading.Event()
     threading.Timer(0.1, stop.set).start()
-    solution = checked(ASKED, engine, stop=stop, **ENDLESS)
+    solution = checked(ASKED, engine, stop=stop, threads=threads, **ENDLESS)
     assert stop.is_set()
     assert len(solution.alternatives) < MAX_PLANS - 1
     assert_honest(solution)
@@ -101,6 +104,24 @@ def test_progress_closes_in_on_the_optimum(engine):
     assert threads == {threading.current_thread()}
     state = kingsolve.load(ASKED.position)
     assert tuple(kingsolve.check_plan(state, one.plan.to_dict()).score for one in heard) == values
+
+
+@each_engine
+@pytest.mark.parametrize("name", ["table/basic-2p-round3.json", "hard/clint-4p-round4.json"])
+def test_threads_keep_the_optimum_and_report_in_the_callers_thread(engine, name):
+    state, threads = kingsolve.load(CASES / name), set()
+    found = kingsolve.solve_round(
+        state, engine=engine, threads=3, on_progress=lambda _: threads.add(threading.current_thread())
+    )
+    assert (found.status, found.value) == ("optimal", 173 if "clint" in name else optimum())
+    assert threads == {threading.current_thread()}
+
+
+def test_the_bound_falls_and_the_first_plans_are_strong():
+    hard = CASES / "hard" / "corey-6p-round4.json"
+    early, later = (kingsolve.solve_round(hard, engine="search", work=work) for work in (3000, 300_000))
+    assert later.status == "feasible"
+    assert 141 <= later.value <= 145 <= later.bound <= early.bound - 15
 
 
 @each_engine

@@ -4,6 +4,7 @@ from typing import Any
 from kingsolve._kernels.rules.game import Game
 from kingsolve.game.objective import Objective
 
+_TurnStep = tuple[int, dict[str, Any]]
 _Ban = tuple[Sequence[int] | None, Sequence[tuple[int, int]], Sequence[int] | None]
 
 class Tree:
@@ -14,7 +15,7 @@ class Tree:
     def bound(self) -> int | None: ...
     @property
     def is_searched(self) -> bool: ...
-    def best_plan(self, known: int | None) -> tuple[int, list[int], list[tuple[int, dict[str, Any]]]] | None: ...
+    def best_plan(self, known: int | None) -> tuple[int, list[int], list[_TurnStep]] | None: ...
 
 class RoundSearch:
     def __init__(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from kingsolve.best_round.cpsat import load_solver
 from kingsolve.best_round.incumbent import Incumbent
@@ -17,14 +17,13 @@ _FIRST_GUESS = (3, 6000)  # width and nodes
 # For each gap to the bound, in actions' worth, above which they run: the beam's width, and a further guess.
 _LATER_GUESSES = ((2, 32, (4, 15_000)), (9, 256, (4, 60_000)))
 _SEPARATE_MODELS = 24  # more subproblems than this are solved as one model
-_HEAVY_PASS = 300_000  # nodes; after a longer pass the floor falls more slowly, since work grows steeply
+_LAST_STEP = 7  # the gap, in actions' worth, within which the floor falls to the incumbent
 
-# Node limits after which CP-SAT goes on without shortlists. The kernels' bounds help little on a small map,
-# or under what-ifs and excluded ideas, which they do not see.
+# Node limits after which CP-SAT goes on alone. The kernels' bounds help little on a small map, or against
+# a what-if's requirements.
 _SMALL_MAP = 60  # hexes
 _NODES_ON_SMALL_MAPS = 300_000
-_NODES_UNDER_CONDITIONS = 5_000_000
-_MAX_FAILED_FLOORS = 3
+_NODES_UNDER_WHAT_IFS = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -47,24 +46,32 @@ class CpSatEngine:
         incumbent = self.incumbent
         kernels = KernelSearch(self.problem, self.budget, incumbent, self.exclude, self.what_if, self.threads)
         with closing(kernels):
-            kernels.guess(*_FIRST_GUESS)
-            for gap, width, guess in _LATER_GUESSES:
-                if incumbent.bound - (incumbent.value or 0) > gap * self.problem.action_value:
-                    kernels.beam(width)
-                    kernels.guess(*guess)
-            if math.isfinite(self.budget.deadline) or self.budget.work is not None:
-                self._solve_near_guess()  # now, as the bounds may not finish within the limit
-            self._search_by_floors(kernels)
+            if self.what_if or self.exclude:
+                # A shortlist cannot say which deliveries a plan must or must not make, so it would be long.
+                kernels.prove(self._most_nodes)
+            else:
+                self._guess(kernels)
+                self._search_by_floors(kernels)
         if incumbent.proved:
             self._solve_near_guess()
         elif self.budget.work is None or incumbent.best is None:
             self.solve_alone()
 
+    def _guess(self, kernels: KernelSearch) -> None:
+        incumbent = self.incumbent
+        kernels.guess(*_FIRST_GUESS)
+        for gap, width, guess in _LATER_GUESSES:
+            if incumbent.bound - (incumbent.value or 0) > gap * self.problem.action_value:
+                kernels.beam(width)
+                kernels.guess(*guess)
+        if math.isfinite(self.budget.deadline) or self.budget.work is not None:
+            self._solve_near_guess()  # now, as the bounds may not finish within the limit
+
     @property
     def _most_nodes(self) -> int | None:
         if len(self.problem.board.hexes) <= _SMALL_MAP:
             return _NODES_ON_SMALL_MAPS
-        return _NODES_UNDER_CONDITIONS if self.what_if or self.exclude else None
+        return _NODES_UNDER_WHAT_IFS if self.what_if else None
 
     def _solve_near_guess(self) -> None:
         """Let CP-SAT find the best plan with the stops and purchases of the heuristic's plan."""
@@ -75,23 +82,18 @@ class CpSatEngine:
 
     def _search_by_floors(self, kernels: KernelSearch) -> None:
         """Search above ever lower floors on the value. A high floor leaves few stops, so it is cheap."""
-        incumbent, failures = self.incumbent, 0
-        step = max(3 * self.problem.action_value, (incumbent.bound - (incumbent.value or 0)) // 8)
-        if incumbent.best is None:
-            step //= 3  # the best plan may be far below, with very many itineraries above it
-        first_step = step
-        while incumbent.best or (failures < _MAX_FAILED_FLOORS and incumbent.bound >= 0):
-            floor = self._at_least(incumbent.bound - step * 2**failures)
-            before = kernels.nodes
+        incumbent = self.incumbent
+        while not incumbent.proved:
+            # The work grows steeply as the floor falls, so the last pass costs more than all the others.
+            gap = incumbent.bound - self._at_least(0)
+            floor = self._at_least(
+                incumbent.bound - max(gap * 3 // 5, _LAST_STEP * self.problem.action_value)
+            )
             subproblems = kernels.subproblems(floor, self._most_nodes)
             if subproblems is None or not self._search(floor, subproblems):
                 return
-            if incumbent.value is not None and incumbent.value >= floor:
+            if incumbent.bound == incumbent.value:
                 incumbent.mark_proved()
-                return
-            if kernels.nodes - before > _HEAVY_PASS:
-                step = max(self.problem.action_value, step // 2, first_step // 4)
-            failures += bool(subproblems) and incumbent.best is None
 
     def _at_least(self, floor: int) -> int:
         return floor if self.incumbent.value is None else max(floor, self.incumbent.value)
@@ -103,9 +105,6 @@ class CpSatEngine:
             # A small model for each set of purchases is far quicker than one for all, unless they are many.
             taken = 1 if len(subproblems) <= _SEPARATE_MODELS else len(subproblems)
             shortlist = union([subproblem.above(floor) for subproblem in subproblems[:taken]])
-            if any(idea.cards for idea in self.exclude):
-                # These can require other cards and flights than the kernels chose.
-                shortlist = replace(shortlist, places=None)
             bound, subproblems = subproblems[0].bound, subproblems[taken:]
             if not self._solve(
                 shortlist, floor + 1, bound, max(floor, subproblems[0].bound if subproblems else floor)

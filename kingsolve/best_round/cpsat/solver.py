@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import TypeVar
@@ -16,7 +17,7 @@ from kingsolve.best_round.cpsat.rail import Depot, RailLink
 from kingsolve.best_round.cpsat.timeline import Action, CardKind, Move, Theft, Transfer
 from kingsolve.best_round.shortlist import Idea, Shortlist
 from kingsolve.best_round.what_if import WhatIf
-from kingsolve.game.errors import IllegalMove
+from kingsolve.game.errors import IllegalMove, NoPlan
 from kingsolve.game.names import HOLD
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.round_problem import Outcome, RoundProblem
@@ -89,15 +90,22 @@ def solve_model(
     return Answer(progress.best, True)
 
 
-def can_reach(problem: RoundProblem, value: int, without: str, shortlist: Shortlist | None = None) -> bool:
-    """Whether a plan without this puzzle theme can reach ``value``. Runs with no time limit."""
-    budget = Budget()
-    model = RoundModel(budget, problem, shortlist, WhatIf(), without)
-    model.build.add(model.value >= value)
-    # No plan is replayed: without its ability, a character does not follow the kernels' rules.
-    status = _run(_make_solver(budget, 1, 0), model.build.model, budget)
+def can_reach(
+    problem: RoundProblem,
+    value: int,
+    without: str,
+    shortlist: Shortlist | None = None,
+    budget: Budget | None = None,
+) -> bool:
+    """Whether a plan without this puzzle theme can reach ``value``. Raises ``NoPlan`` at the limit."""
+    budget, status = budget or Budget(), cp_model.UNKNOWN
+    with suppress(OutOfBudget):
+        model = RoundModel(budget, problem, shortlist, WhatIf(), without)
+        model.build.add(model.value >= value)
+        # No plan is replayed: without its ability, a character does not follow the kernels' rules.
+        status = _run(_make_solver(budget, 1, 0), model.build.model, budget)
     if status == cp_model.UNKNOWN:
-        raise RuntimeError(f"CP-SAT stopped before it had decided the theme {without}")
+        raise NoPlan(f"the optimum is {value}, but the limit came before its themes were proved", False)
     return status != cp_model.INFEASIBLE
 
 

@@ -1,25 +1,19 @@
 """``kingsolve solve``"""
 
 import signal
-import threading
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import click
 
 import kingsolve
-from kingsolve.best_round.request import RoundRequest
-from kingsolve.best_round.results import Progress, Solution
+from kingsolve.best_round.results import Solution
 from kingsolve.best_round.shortlist import DIFFERENCES
 from kingsolve.cli import options
 from kingsolve.cli.interrupts import stop_on_interrupt
-from kingsolve.cli.output import DONE, FALLS_SHORT, answer, commented, examples, progress_bar, save_svg
+from kingsolve.cli.output import DONE, FALLS_SHORT, answer, commented, examples, proof_line, save_svg
 from kingsolve.cli.what_if import answer_no_plan, pop_what_if, what_if_options
 from kingsolve.game.errors import NoPlan
-
-_REDRAW_SECONDS = 0.1
 
 
 @click.command(
@@ -69,7 +63,7 @@ def solve(no_assist: bool, notation: bool, svg: str | None, as_json: bool, **set
     can beat), status (optimal, or feasible if the search ended before its proof), score, cash, engine,
     made_for, seconds (with OR-Tools' import, which the time limit leaves out) and alternatives (from --best).
 
-    What-ifs need the engine cpsat, and those for a card, a city or a hex may be repeated. Round 5's final
+    The what-ifs for a card, a city or a hex may be repeated. Round 5's final
     delivery does not count for them. If no plan meets them all, the exit status is 1 and the JSON has only
     reason and status: impossible if that is proved, or unknown if a limit came first.
 
@@ -83,7 +77,11 @@ def solve(no_assist: bool, notation: bool, svg: str | None, as_json: bool, **set
         request = replace(request, optimum=None)
     with stop_on_interrupt(signal.SIGINT) as stop:
         try:
-            solution = _solve_with_progress(request, stop, what_if=what_if, assist=not no_assist, **settings)
+            with proof_line() as on_progress:
+                settings |= {"player": request.seat, "what_if": what_if, "assist": not no_assist}
+                solution = kingsolve.solve_round(
+                    request.state, request.objective, stop=stop, on_progress=on_progress, **settings
+                )
         except NoPlan as error:
             return answer_no_plan(as_json, error)
         data, grade = solution.to_dict() | request.optimum_keys(), request.grade(solution.value)
@@ -98,25 +96,6 @@ def solve(no_assist: bool, notation: bool, svg: str | None, as_json: bool, **set
         answer(as_json, data, text)
     save_svg(svg, request.state, solution)
     return FALLS_SHORT if request.falls_short(solution.value) else DONE
-
-
-def _solve_with_progress(
-    request: RoundRequest, stop: threading.Event, engine: Any, **settings: Any
-) -> Solution:
-    """Solve in a thread, so that this one can keep the progress line's clock running."""
-
-    def on_progress(progress: Progress) -> None:
-        line.set_description_str(f"best {progress.value}, bound {progress.bound}", refresh=False)
-
-    run = partial(kingsolve.solve_round, request.state, request.objective, engine, player=request.seat)
-    with progress_bar(desc="solving", bar_format="{desc} [{elapsed}]") as line, ThreadPoolExecutor(1) as pool:
-        future = pool.submit(run, stop=stop, on_progress=on_progress, **settings)
-        try:
-            while not wait([future], _REDRAW_SECONDS).done:
-                line.refresh()
-        finally:
-            stop.set()
-        return future.result()
 
 
 def _describe(solution: Solution, best: int) -> str:
