@@ -116,3 +116,30 @@ def test_a_rivals_round_is_not_solved_unasked(run, file, laid):
     assert (refused.status, refused.out) == (2, "")
     assert "face-down cards of Red" in refused.err
     assert run("puzzle", "hint", path, "--player", "Red").status == 0
+
+
+def test_a_limit_ends_the_proof_with_what_is_known(run):
+    hard = CASES / "hard" / "isaac-4p-round4.json"
+    result = run("puzzle", "show", hard, "--time-limit", 0.2)
+    assert (result.status, result.out) == (1, "")
+    assert "the limit came before a proof: the optimum is between" in result.err
+
+
+def test_the_text_and_the_picture_state_the_whole_problem(run, tmp_path):
+    shown = run("puzzle", "show", "3aswr7", "--svg", tmp_path / "p.svg").out
+    words = ("You are Red (Corey)", "47", "rivals do nothing", "5a 5b: speed 5", "passes one good", "Train 3: $5")
+    for text in (shown, (tmp_path / "p.svg").read_text()):
+        assert [each for each in words if each not in text] == []
+
+
+def test_the_course_names_puzzles_to_play(run):
+    assert "kingsolve puzzle play dhvhuc" in run("puzzle", "course").out
+    assert len(json.loads(run("puzzle", "course", "--json").out)["lessons"]) == 15
+
+
+def test_update_stores_the_computed_difficulty(run, tmp_path):
+    keys = json.loads(FIRST.path.read_text())
+    (path := tmp_path / "a.json").write_text(json.dumps(keys | {"puzzle": keys["puzzle"] | {"difficulty": 5}}))
+    assert run("puzzle", "prove", path).status == 1
+    assert run("puzzle", "prove", path, "--update").status == 0
+    assert json.loads(path.read_text()) == keys

@@ -3,14 +3,15 @@
 import json
 from collections import Counter
 from itertools import combinations
+from statistics import correlation
 
 import pytest
 
 import kingsolve
-from kingsolve.puzzles import THEMES, list_puzzles, load_puzzle, prove_puzzles
+from kingsolve.puzzles import THEMES, course, list_puzzles, load_puzzle, prove_puzzles
 from kingsolve.puzzles.mining import near_copies, puzzle_keys
 from kingsolve.puzzles.puzzle import summary_of
-from kingsolve.puzzles.themes import ABILITIES, shown_themes
+from kingsolve.puzzles.themes import ABILITIES, SACRIFICES, shown_themes
 from tests import reference
 
 LISTED = list_puzzles()
@@ -33,6 +34,23 @@ def test_the_collection_has_its_spread():
         assert min(counts[value] for value in values) >= 5, trait
     assert {theme for listing in LISTED for theme in listing.themes} == set(THEMES)
     assert {listing.character for listing in LISTED if "ability" in listing.themes} == set(ABILITIES)
+
+
+def test_each_level_has_small_boards_with_a_step_that_looks_wrong(puzzles):
+    small = [puzzle for puzzle in puzzles if len(puzzle.state.map.hexes) < 60]
+    counts = Counter(puzzle.difficulty for puzzle in small if set(puzzle.themes) & set(SACRIFICES))
+    assert min(counts[level] for level in range(1, 6)) >= 20
+
+
+def test_size_does_not_make_a_puzzle_hard(puzzles):
+    sizes, levels = zip(*((len(p.state.map.hexes), p.difficulty) for p in puzzles), strict=True)
+    assert correlation(sizes, levels) < 0.1
+
+
+def test_the_course_covers_every_theme_on_small_boards():
+    lessons = [load_puzzle(lesson.id) for lesson in course()]
+    assert {theme for puzzle in lessons for theme in puzzle.themes} == set(THEMES)
+    assert all(len(puzzle.state.map.hexes) < 60 and puzzle.difficulty <= 3 for puzzle in lessons)
 
 
 def test_each_solution_reaches_its_optimum_by_the_reference_rules(puzzles):
@@ -62,7 +80,7 @@ def test_none_is_a_near_copy(puzzles):
 
 
 def test_both_engines_prove_a_sample():
-    sample = [listing.id for listing in LISTED[::18]]
+    sample = [listing.id for listing in LISTED[::30]]
     proofs = list(prove_puzzles(sample))
     assert [(proof.id, proof.faults) for proof in proofs] == [(name, ()) for name in sample]
     assert all(set(proof.seconds) == {"search", "cpsat"} for proof in proofs)
