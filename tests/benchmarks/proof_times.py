@@ -57,7 +57,8 @@ def game_positions(seed):
         state.apply(steps.pop(0) if steps else choose(state, rng))
     positions = []
     for keys, seat in rng.sample(plannings, _FROM_EACH_GAME):
-        position = json.loads(json.dumps(keys)) | {"to_plan": seat, "to_move": seat, "viewer": seat}
+        position = json.loads(json.dumps(keys)) | {"to_plan": seat, "to_move": seat}
+        position.pop("viewer", None)
         if position["players"][seat].get("character") in TOKEN_HOLDERS and rng.random() < 0.5:
             position["players"][seat]["tokens"] = TOKENS
         positions.append(position)

@@ -125,6 +125,7 @@ def samples():
         kingsolve.SearchParams(tree_width=3),
         kingsolve.WhatIf(fix_cards={1: "2b"}),
         puzzles.list_puzzles()[0],
+        puzzles.course()[0],
     ]
 
 

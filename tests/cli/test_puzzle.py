@@ -7,6 +7,7 @@ from kingsolve.game.names import CHARACTERS
 from kingsolve.puzzles import list_puzzles
 from kingsolve.puzzles.positions import TEACHING
 from tests.puzzles.test_puzzle import FIRST, FULL_HOLD, best
+from tests.rules.known_cases import CASES
 
 
 def test_list_filters(run):
@@ -37,9 +38,9 @@ def test_the_shown_position_keeps_the_objective(run, file):
 def test_show_tells_the_cards_and_the_ability(run):
     for character in CHARACTERS:
         out = run("puzzle", "show", list_puzzles(character=character)[0].id).out
-        assert "2b 2c: speed 2 | 2a: speed 2, 1 diamond" in out and "\n  Special " in out
-        assert ("\n  Ability " in out) == (character not in ("harvey", "reginald", "sebastian"))
-    assert "Special" not in run("puzzle", "show", list_puzzles(character="none")[0].id).out
+        assert "2b 2c: speed 2 | 2a: speed 2, 1 diamond" in out and "special: " in out
+        assert ("plays no part" in out) == (character in ("harvey", "reginald", "sebastian"))
+    assert "special" not in run("puzzle", "show", list_puzzles(character="none")[0].id).out
 
 
 def test_hints_come_by_level(run):
@@ -127,7 +128,14 @@ def test_a_limit_ends_the_proof_with_what_is_known(run):
 
 def test_the_text_and_the_picture_state_the_whole_problem(run, tmp_path):
     shown = run("puzzle", "show", "3aswr7", "--svg", tmp_path / "p.svg").out
-    words = ("You are Red (Corey)", "47", "rivals do nothing", "5a 5b: speed 5", "passes one good", "Train 3: $5")
+    words = (
+        "You are Red (Corey)",
+        "47",
+        "rivals do nothing",
+        "5a 5b: speed 5",
+        "passes one good",
+        "Train 3: $5",
+    )
     for text in (shown, (tmp_path / "p.svg").read_text()):
         assert [each for each in words if each not in text] == []
 
@@ -139,7 +147,9 @@ def test_the_course_names_puzzles_to_play(run):
 
 def test_update_stores_the_computed_difficulty(run, tmp_path):
     keys = json.loads(FIRST.path.read_text())
-    (path := tmp_path / "a.json").write_text(json.dumps(keys | {"puzzle": keys["puzzle"] | {"difficulty": 5}}))
+    (path := tmp_path / "a.json").write_text(
+        json.dumps(keys | {"puzzle": keys["puzzle"] | {"difficulty": 5}})
+    )
     assert run("puzzle", "prove", path).status == 1
     assert run("puzzle", "prove", path, "--update").status == 0
     assert json.loads(path.read_text()) == keys

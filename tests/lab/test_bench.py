@@ -22,7 +22,7 @@ from kingsolve.search.mcts import Mcts
 from tests.docs.pages import DOCS
 
 # From `kingsolve bench --only signature`. They move when the searches or the fitted value change.
-SIGNATURES = {"signature": 15472, "round_signature": 50373, "advice_signature": 1800}
+SIGNATURES = {"signature": 15472, "round_signature": 37664, "advice_signature": 1800}
 
 
 @pytest.fixture(scope="module")

@@ -76,15 +76,11 @@ def test_false_themes_and_figures_are_corrected_and_fail_the_proof(keys, tmp_pat
     keys["puzzle"]["runner_up"]["value"] = 1
     path = stored(keys, tmp_path)
     puzzle, true = load_puzzle(path), load_puzzle(NAME)
-    assert (puzzle.to_dict(), puzzle.hints, puzzle.explanation) == (
-        true.to_dict(),
-        true.hints,
-        true.explanation,
-    )
+    assert (puzzle.to_dict(), puzzle.hints, puzzle.runner_up) == (true.to_dict(), true.hints, true.runner_up)
     assert list_puzzles(folder=tmp_path, themes=["jettison"]) == []
     [proof] = prove_puzzles([path])
     assert "its themes are route-adjustment, not jettison, route-adjustment" in proof.faults
-    assert "its difficulty is 1, not 5" in proof.faults
+    assert f"its difficulty is {true.difficulty}, not 5" in proof.faults
 
 
 def test_a_loaded_state_keeps_its_objective():

@@ -40,10 +40,11 @@ def test_a_richer_twin_is_a_near_copy():
 
 
 def test_screening_keeps_a_clear_position_and_drops_a_close_one():
-    puzzle = load_puzzle(FIRST.id)
+    puzzle = load_puzzle("ds67mo")
     assert screen(puzzle.state, puzzle.objective).runner_up.value == puzzle.runner_up.value
     assert screen(puzzle.state, puzzle.objective, "theft") is None
     assert screen(kingsolve.load(FULL_HOLD), "cash") is None
+    assert screen(load_puzzle("dhvhuc").state, "cash") is None  # no step of it looks wrong
 
 
 @pytest.mark.parametrize("board", TEACHING, ids=lambda board: board["name"])

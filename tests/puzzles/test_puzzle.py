@@ -109,5 +109,5 @@ def test_proving_finds_a_false_optimum_a_thin_margin_and_a_copy(tmp_path):
     (tmp_path / "false.json").write_text(json.dumps(keys))
     false, thin, _, twin = prove_puzzles([tmp_path / "false.json", FULL_HOLD, FIRST.id, FIRST.id])
     assert [fault.split()[0] for fault in false.faults[:2]] == ["search", "cpsat"]
-    assert "the obvious plan reaches 44, too near the optimum of 45" in thin.faults
+    assert "the obvious plan reaches 41, too near the optimum of 45" in thin.faults
     assert f"it is a near copy of {FIRST.id}" in twin.faults

@@ -52,7 +52,9 @@ from kingsolve.game.errors import NoPlan
 @options.notation
 @options.svg("the best plan")
 @options.as_json
-def solve(no_assist: bool, notation: bool, svg: str | None, as_json: bool, **settings: Any) -> int:
+def solve(
+    engine: str, no_assist: bool, notation: bool, svg: str | None, as_json: bool, **settings: Any
+) -> int:
     """Find the best round, and prove it.
 
     The round is measured after upkeep, with rivals doing nothing. From within a round, the rest of it is
@@ -80,7 +82,7 @@ def solve(no_assist: bool, notation: bool, svg: str | None, as_json: bool, **set
             with proof_line() as on_progress:
                 settings |= {"player": request.seat, "what_if": what_if, "assist": not no_assist}
                 solution = kingsolve.solve_round(
-                    request.state, request.objective, stop=stop, on_progress=on_progress, **settings
+                    request.state, request.objective, engine, stop=stop, on_progress=on_progress, **settings
                 )
         except NoPlan as error:
             return answer_no_plan(as_json, error)
