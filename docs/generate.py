@@ -25,7 +25,17 @@ MODULES = (
 )
 # Users construct these classes. The constructors of the others are private.
 CONSTRUCTED = {
-    *("Attempt", "Batch", "Environment", "Evaluator", "Expectimax", "KingsolveBot", "Limits"),
+    *(
+        "Attempt",
+        "Batch",
+        "Environment",
+        "Evaluator",
+        "Exercise",
+        "Expectimax",
+        "GameRecord",
+        "KingsolveBot",
+        "Limits",
+    ),
     *("Mcts", "Plan", "SearchParams", "Step", "Turn", "WhatIf"),
 }
 

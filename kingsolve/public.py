@@ -9,8 +9,10 @@ from kingsolve.best_round.solve import solve_round
 from kingsolve.best_round.what_if import WhatIf
 from kingsolve.bots.protocol import Limits
 from kingsolve.draw.svg import to_svg
-from kingsolve.formats.records import replay
-from kingsolve.formats.states import edit, edit_player, load, new_game, save
+from kingsolve.formats.edits import edit, edit_player
+from kingsolve.formats.games import GameRecord
+from kingsolve.formats.records import load_game, replay
+from kingsolve.formats.states import load, new_game, save
 from kingsolve.game.errors import BadInput, IllegalMove, KingsolveError, NoPlan
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.state import State
@@ -22,13 +24,19 @@ from kingsolve.search.mcts import Mcts
 from kingsolve.search.params import SearchParams
 from kingsolve.search.results import Analysis
 from kingsolve.search.toolkit import Evaluator
+from kingsolve.session.review.exercise import Exercise
+from kingsolve.session.review.results import GameReview
+from kingsolve.session.review.run import review
 
 __all__ = [
     "Analysis",
     "BadInput",
     "Evaluation",
     "Evaluator",
+    "Exercise",
     "Expectimax",
+    "GameRecord",
+    "GameReview",
     "IllegalMove",
     "KingsolveError",
     "Limits",
@@ -51,9 +59,11 @@ __all__ = [
     "edit_player",
     "evaluate_plan",
     "load",
+    "load_game",
     "new_game",
     "rank_moves",
     "replay",
+    "review",
     "save",
     "solve_round",
     "suggest_move",

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from kingsolve._kernels.rules.environment import after, choice_toward, step_ended_by
 from kingsolve._kernels.rules.game import Game
 from kingsolve.adapters.spaces import FIRST_CARD, FORMAT, action_number, check_format
+from kingsolve.formats.games import GameRecord
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import PHASES
 from kingsolve.game.packing import UNKNOWN_CARD
-from kingsolve.game.state import State, board_of, kernel_of
+from kingsolve.game.state import State, board_of, kernel_of, with_viewer
 from kingsolve.game.step import Step
 from kingsolve.game.step_packing import decode, encode
 
@@ -55,6 +56,15 @@ class History(NamedTuple):
         """The state after the last whole step, with every card."""
         names = [player.name for player in self.start.players]
         return State(board_of(self.start), self.last_whole.copy(), names)
+
+    def to_record(self) -> GameRecord:
+        """The whole steps so far."""
+        record, history = GameRecord(with_viewer(self.start, None)), begin(self.start)
+        for action in self.actions:
+            if step := history.step_ended_by(action):
+                record.play(step)
+            history = history.play(action)
+        return record
 
     def hidden_cards(self, seat: int | None) -> list[tuple[int, int, int]]:
         """The entries of ``laid`` that this seat has not seen. None is a spectator."""

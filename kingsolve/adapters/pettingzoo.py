@@ -9,6 +9,7 @@ import numpy as np
 from kingsolve.adapters.course import begin
 from kingsolve.adapters.spaces import VERSION, Spaces, action_number, observe, rewards
 from kingsolve.draw.terminal import board_text
+from kingsolve.formats.games import GameRecord
 from kingsolve.formats.read import Source
 from kingsolve.formats.states import new_game
 from kingsolve.game.arguments import check_choice, seed_bits
@@ -135,6 +136,10 @@ class Environment(AECEnv):  # type: ignore[misc]
             agent: One of ``possible_agents``.
         """
         return self._history.state().view(self._seat(agent))
+
+    def record(self) -> GameRecord:
+        """The game so far, with every card, to save or to review."""
+        return self._history.to_record()
 
     def _seat(self, agent: str) -> int:
         return self.possible_agents.index(check_choice("agent", agent, "an agent", self.possible_agents))

@@ -6,6 +6,7 @@ from itertools import takewhile
 from statistics import fmean
 
 from kingsolve._kernels.search.root import Line
+from kingsolve.advice.choices import Worth
 from kingsolve.advice.planner import PlanSearch
 from kingsolve.advice.ranking import Estimate, Ranking
 from kingsolve.advice.suggestion import Forecast, Risk
@@ -44,7 +45,7 @@ def reasons_for(
         _earns(problem, outcome),
         _prepares(problem, outcome, end),
         _spends(problem, outcome, end),
-        _compares(search, ranking, outcome, estimate, other),
+        _compares(search, ranking, estimate, other),
     )
     return tuple(plain(sentence) for sentence in sentences if sentence)
 
@@ -136,9 +137,7 @@ def _spends(problem: RoundProblem, outcome: Outcome, end: Player) -> str | None:
     return f"It spends {_listed(parts)}." if parts else None
 
 
-def _compares(
-    search: PlanSearch, ranking: Ranking, outcome: Outcome, estimate: Estimate, other: Estimate | None
-) -> str:
+def _compares(search: PlanSearch, ranking: Ranking, estimate: Estimate, other: Estimate | None) -> str:
     is_best = estimate is ranking.estimates[0]
     if other is None:
         return (
@@ -152,13 +151,32 @@ def _compares(
     text = f"Against {name} it wins {estimate.win:.0%} to {other.win:.0%}, with {margin} points of lead"
     if not estimate.simulations:
         return f"{text}."
-    now = outcome.score - outcome_of(search.problem, other.line).score
+    return f"{text}{_causes(search, estimate, other, lead)}."
+
+
+def why_better(search: PlanSearch, better: Worth, played: Worth) -> str:
+    """Compares two choices by their best continuations."""
+    lead, (one, other) = better.lead - played.lead, (better.estimate, played.estimate)
+    if search.decision.single:
+        chances = f"{one.win:.0%} to {other.win:.0%}"
+        return f"The final score should then be {one.score:.0f}, not {other.score:.0f}; it wins {chances}."
+    problem = search.problem
+    then, instead = (
+        _earns(problem, outcome_of(problem, each.line)).removeprefix("It") for each in (one, other)
+    )
+    causes = _causes(search, one, other, lead) if one.simulations else ""
+    return plain(f"It gains {lead:.0f} points{causes}. Its plan{then} The played one, at best,{instead}")
+
+
+def _causes(search: PlanSearch, estimate: Estimate, other: Estimate, lead: float) -> str:
+    """Where one plan's lead over another comes from, after a colon."""
+    now = outcome_of(search.problem, estimate.line).score - outcome_of(search.problem, other.line).score
     later = estimate.line.value - other.line.value - now
     if search.problem.position.round == ROUNDS:
         later = 0
     parts = {"in this round": now, "in later rounds": later, "from what rivals can do": lead - now - later}
     causes = [f"{round(points):+} {words}" for words, points in parts.items() if round(points)]
-    return f"{text}: {_listed(causes)}." if causes else f"{text}."
+    return f": {_listed(causes)}" if causes else ""
 
 
 def forecasts_of(search: PlanSearch) -> tuple[Forecast, ...]:

@@ -172,6 +172,12 @@ class PlanSearch:
         by_key = {each.line.key: each for each in estimates}
         return [by_key[line.key] for line in prepared]
 
+    def lead_against(self, line: Line, mixtures: list[Mixture], count: int) -> float:
+        """Likewise: the line's mean lead in so many rollouts against other forecasts."""
+        self._is_unlimited, rollouts = True, Rollouts(line, Scenarios(mixtures, self._seed))
+        self._bound(self._workers[0].simulator).extend(rollouts, count)
+        return rollouts.lead(count)
+
     def run(self, on_ranking: Callable[["PlanSearch"], None] | None) -> None:
         first, *others = self._workers
         self._first_ranking(first)

@@ -226,9 +226,11 @@ def _in_order(estimates: Iterable[Estimate]) -> list[Estimate]:
     return sorted(estimates, key=lambda each: (-each.win, -each.lead))
 
 
-def exact_estimate(candidate: Candidate, solver: LastTurn, line: Line | None) -> Estimate:
+def exact_estimate(
+    candidate: Candidate, solver: LastTurn, line: Line | None, is_whole: bool = True
+) -> Estimate:
     """The figures of a line, or of the best play for None. The solver must have no limit."""
-    figures = solver.expectation(line)
+    figures = solver.expectation(line, is_whole=is_whole)
     assert figures is not None
     win, deviation = figures["win"], math.sqrt(figures["score_variance"])
     return Estimate(candidate, None, 0, figures["wins"], win, 0, figures["lead"], figures["score"], deviation)

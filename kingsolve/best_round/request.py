@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from kingsolve.formats.errors import json_types
+from kingsolve.formats.games import GameRecord
 from kingsolve.formats.normalize import word
 from kingsolve.formats.plans import read_plan
 from kingsolve.formats.read import Embedded, Source, open_source
-from kingsolve.formats.states import read_state
+from kingsolve.formats.states import as_state, read_state
 from kingsolve.game.arguments import as_int
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput, IllegalMove
@@ -55,8 +56,8 @@ def read_request(
     objective: ObjectiveSpec | None = None,
 ) -> RoundRequest:
     """Read a request. The seat defaults to the plan's, then ``to_plan``; the objective to a puzzle's."""
-    if isinstance(source, State):
-        state, optimum, is_proved = source, None, False
+    if isinstance(source, State | GameRecord):
+        state, optimum, is_proved = as_state(source), None, False
     else:
         keys = Embedded(*open_source(source, "position"))
         state, stated = read_state(keys)

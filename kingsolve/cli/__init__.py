@@ -18,8 +18,8 @@ from kingsolve.game.errors import KingsolveError
 
 # Each is a function in the module of the same name in commands/.
 COMMANDS = (
-    *("new", "validate", "show", "check", "solve", "suggest", "evaluate", "apply", "play"),
-    *("puzzle", "arena", "bench", "plot", "ladder", "fit", "engine", "schema"),
+    *("new", "validate", "show", "check", "solve", "suggest", "evaluate", "apply", "table", "play"),
+    *("review", "puzzle", "arena", "bench", "plot", "ladder", "fit", "engine", "schema"),
 )
 
 

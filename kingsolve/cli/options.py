@@ -147,7 +147,11 @@ seed = partial(number, "--seed")
 time_limit = partial(number, "--time-limit", type=click.FloatRange(0, min_open=True), metavar="S")
 
 PLAN_HELP = "A file in JSON, TOML or notation, the notation itself, or - for standard input."
-position = click.argument("position", help="A position's or a puzzle's file, or - for standard input.")
+POSITION_HELP = (
+    "The file of a position, a puzzle or a game, or - for standard input. GAME@3 is round 3's planning, and "
+    "GAME@3.2 its turn 2."
+)
+position = click.argument("position", help=POSITION_HELP)
 plan = click.argument("plan", help=PLAN_HELP)
 as_json = flag("--json", "as_json", help="Print one JSON object, and nothing else, on standard output.")
 notation = flag(
@@ -158,16 +162,17 @@ work = count(
     "--work", help="Limit the search by work done, not by the clock, so that a run on one thread repeats."
 )
 threads = count("--threads", default=1, help="The number of threads to search with.")
+value = click.option(
+    "--value",
+    metavar="NAME|FILE",
+    help=f"The evaluation's weights, as fit writes them.  [default: {DEFAULT_VALUE}]",
+)
 advice = combine(
     time_limit(default=1.0, help="Seconds to think. --work takes its place."),
     work,
     threads,
     seed(help="The seed of the search's random choices."),
-    click.option(
-        "--value",
-        metavar="NAME|FILE",
-        help=f"The evaluation's weights, as fit writes them.  [default: {DEFAULT_VALUE}]",
-    ),
+    value,
 )
 color = click.option(
     "--color/--no-color",

@@ -213,7 +213,7 @@ def board_svg(
     each = _column_width(width, columns)
     panels = [*_player_panels(scene, each), _market_panel(view, each), *_key_panels(scene, each)]
     y = _lay_out(page, panels, columns, y)
-    return _document(page, title, width + 2 * _MARGIN, y - _GAP + _MARGIN)
+    return document(page, title, width + 2 * _MARGIN, y - _GAP + _MARGIN)
 
 
 def _title(state: State, plan: Plan | None) -> str:
@@ -251,7 +251,7 @@ def _lay_out(page: Canvas, panels: list[Panel], columns: int, y: float) -> float
     return y
 
 
-def _document(page: Canvas, title: str, width: float, height: float) -> str:
+def document(page: Canvas, title: str, width: float, height: float) -> str:
     head = Canvas()
     head.add("title", title)
     head.add("rect", width=width, height=height, rx=8, fill=PAPER)

@@ -31,15 +31,18 @@ from kingsolve.formats.fields import (
 )
 from kingsolve.formats.maps.map import LinkEntry, MapFile, link_from, read_map
 from kingsolve.formats.position_checks import check_rules, default_deck, default_discard, draws_made
-from kingsolve.formats.read import Source, kind_of, open_source, refuse_stream
+from kingsolve.formats.read import Embedded, Source, kind_of, open_source, refuse_stream
 from kingsolve.game import limits
 from kingsolve.game.edition import Edition
+from kingsolve.game.errors import BadInput
 from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.map import Map
 from kingsolve.game.names import DEPOTS, GOODS, LEVELS, SEAT_NAMES, SPECIAL, TEAM_OF, TOKENS, TURNS, UNKNOWN
 from kingsolve.game.objective import FEATURES, MAX_WEIGHT
 from kingsolve.game.position import Demand, Market, Pending, Player, Position
 from kingsolve.game.setup import starting_tokens
+from kingsolve.game.state import State, state_at, with_viewer
+from kingsolve.game.text import show
 
 _OTHER_FILES: dict[str | None, str] = {"edition": "an edition", "map": "a map", "plan": "a plan"}
 _SEAT_KEYS = ("start_player", "to_plan", "to_move")
@@ -149,6 +152,24 @@ class PuzzleFile(PositionFile):
     optimum: Annotated[int, Field(ge=0), WHOLE] | None = None
     about: Notes | None = None
     puzzle: MinedEntry | None = None
+
+
+def position_state(source: Source) -> tuple[State, int | None]:
+    """Return a position's state, and the optimum if the source states one.
+
+    The viewer is the key ``viewer`` (false for nobody), or else an explicit ``to_plan``.
+    """
+    data, origin, folder = open_source(source, "position")
+    spelt = {key: normalize.word(key, ("to_plan", "viewer")) for key in data}
+    seats = {spelt[key]: value for key, value in data.items() if value is not None}
+    data = {key: value for key, value in data.items() if spelt[key] != "viewer"}
+    position, objective, optimum = read_puzzle(Embedded(data, origin, folder))
+    state = state_at(position, objective)
+    viewer = seats.get("viewer", position.to_plan if "to_plan" in seats else False)
+    try:
+        return with_viewer(state, None if viewer is False else state.seat(viewer)), optimum
+    except BadInput:
+        raise fault(origin, "viewer", f"must be a seat, a name or false, not {show(viewer)}") from None
 
 
 def read_position(source: Source | Position) -> Position:

@@ -68,6 +68,7 @@ _REQUIRED = {
     "value": ("name", "spread", "error", "weights"),
     "board": ("grid",),
     "plan": ("turns",),
+    "record": ("format", "start", "steps"),
 }
 
 
@@ -95,7 +96,8 @@ def unquoted(path: NamedPath, field: str, cause: str) -> BadInput:
 
 def _is_of_kind(data: Mapping[str, Any], kind: str) -> bool:
     stated = lookup(data, "format")
-    if isinstance(stated, str) and stated.strip().lower().startswith(f"kingsolve-{kind}/"):
+    kinds = (kind, "record", "game") if kind in ("position", "record") else (kind,)
+    if isinstance(stated, str) and stated.strip().lower().startswith(tuple(f"kingsolve-{k}/" for k in kinds)):
         return True
     # A single key, such as "turns" in a chat log, does not identify a format, so its value is checked too.
     if kind == "plan":
@@ -260,6 +262,10 @@ class Embedded(dict[str, Any]):
         self.origin, self.folder = origin, folder
 
 
+MOMENT = "@"  # the key under which open_source gives the round and turn of a path such as game.json@3.2
+_AT_A_MOMENT = re.compile(r"([^@].*?)@([0-9]{1,3})(?:\.([0-9]{1,3}))?")
+
+
 def open_source(source: object, origin: str, folder: Path | None = None) -> Opened:
     """Return the keys of a dict or a file. ``origin`` is what messages call a dict."""
     if isinstance(source, Embedded):
@@ -271,6 +277,11 @@ def open_source(source: object, origin: str, folder: Path | None = None) -> Open
     if not name or not isinstance(name, str):
         raise fault(origin, "", f"must be a table of keys or a file's path, not {show(source)}")
     path = os.path.join(folder or "", name)
+    if not os.path.exists(path) and (at := _AT_A_MOMENT.fullmatch(name)):
+        file = named_path(at[1], source.kind) if isinstance(source, NamedPath) else at[1]
+        refuse_stream(file, origin, folder)
+        opened = open_source(file, origin, folder)
+        return opened._replace(data=opened.data | {MOMENT: [int(n) for n in at.groups()[1:] if n]})
     if not os.path.exists(path):
         _refuse_text(source, origin)
     data = read_file(named_path(path, source.kind) if isinstance(source, NamedPath) else path)

@@ -1,38 +1,37 @@
-"""Loads, saves, edits and starts games."""
+"""Loads, saves and starts games."""
 
 import copyreg
 import os
 import random
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection
 
 from kingsolve.formats import normalize
 from kingsolve.formats.editions import read_edition
-from kingsolve.formats.errors import Faults, fault
+from kingsolve.formats.errors import fault
+from kingsolve.formats.games import GameRecord
 from kingsolve.formats.maps.map import DEFAULT_MAP, read_map
-from kingsolve.formats.positions import read_position, read_puzzle
-from kingsolve.formats.read import Embedded, Source, check_path, open_source
+from kingsolve.formats.positions import position_state, read_position
+from kingsolve.formats.read import MOMENT, Embedded, Source, check_path, open_source
+from kingsolve.formats.records import is_game, load_game
 from kingsolve.formats.write import text_for, write_atomic
 from kingsolve.game.arguments import check_choice, check_flag, check_players, seed_bits
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput
 from kingsolve.game.map import Map
-from kingsolve.game.names import CHARACTERS, GOODS
+from kingsolve.game.names import CHARACTERS
 from kingsolve.game.position import Position
 from kingsolve.game.setup import empty_table, play_setup
 from kingsolve.game.state import State, state_at, with_viewer
-from kingsolve.game.text import show
 
 DEFAULT_EDITION = "reconstructed-1"
 
-_SEAT_KEYS = ("to_plan", "viewer")
-
 
 def load(source: Source | Position) -> State:
-    """Read a position.
+    """Read a position, or the position in a game.
 
     Args:
-        source: The path of a JSON or TOML file, or a dict with the same keys.
+        source: The path of a JSON or TOML file, or a dict with the same keys. A game gives its end, or with
+            ``game.json@3`` round 3's planning, or with ``game.json@3.2`` the start of its turn 2.
 
     Raises:
         BadInput: The position is malformed, inconsistent or past a limit.
@@ -41,27 +40,21 @@ def load(source: Source | Position) -> State:
 
 
 def read_state(source: Source | Position) -> tuple[State, int | None]:
-    """Return the state, and the optimum if the source states one.
-
-    The viewer is the key ``viewer`` (false for nobody), or else an explicit ``to_plan``. A ``Position`` has
-    no viewer, since its ``to_plan`` follows the moves.
-    """
+    """Return the state of a position or of a game, and the optimum if the source states one."""
     if isinstance(source, Position):
-        return with_viewer(state_at(read_position(source)), None), None
-    data, origin, folder = open_source(source, "position")
-    spelt = {key: normalize.word(key, _SEAT_KEYS) for key in data}
-    seats = {spelt[key]: value for key, value in data.items() if value is not None}
-    data = {key: value for key, value in data.items() if spelt[key] != "viewer"}
-    position, objective, optimum = read_puzzle(Embedded(data, origin, folder))
-    state = state_at(position, objective)
-    viewer = seats.get("viewer", position.to_plan if "to_plan" in seats else False)
-    try:
-        return with_viewer(state, None if viewer is False else state.seat(viewer)), optimum
-    except BadInput:
-        raise fault(origin, "viewer", f"must be a seat, a name or false, not {show(viewer)}") from None
+        return with_viewer(state_at(read_position(source)), None), None  # its to_plan follows the moves
+    keys = Embedded(*open_source(source, "position"))
+    if not is_game(keys):
+        return position_state(keys)
+    moment = keys.pop(MOMENT, [])
+    if not (isinstance(moment, list) and len(moment) <= 2):
+        raise fault(keys.origin, MOMENT, "unknown key")
+    return load_game(keys).at(*moment), None
 
 
-def as_state(source: State | Source | Position) -> State:
+def as_state(source: State | GameRecord | Source | Position) -> State:
+    if isinstance(source, GameRecord):
+        return source.state
     return source if isinstance(source, State) else load(source)
 
 
@@ -138,118 +131,3 @@ def _characters(given: object, players: int) -> list[str]:
 # A pickle holds the position as a dict, so that unpickling checks it like any other input.
 # Stored pickles name this module's ``load``, so neither may be renamed.
 copyreg.pickle(State, lambda state: (load, (state.to_dict(),)))
-
-
-Counts = Mapping[str, int]
-
-
-def edit(
-    state: State | Source,
-    *,
-    round: int | None = None,
-    to_plan: int | str | None = None,
-    start_player: int | str | None = None,
-    prices: Counts | None = None,
-    face_up: Counts | None = None,
-    deck: Counts | None = None,
-    factories: Counts | None = None,
-    tiles: Mapping[str, str | None] | None = None,
-    rooms: Counts | None = None,
-    tracks: Sequence[Mapping[str, Sequence[str]]] | None = None,
-) -> State:
-    """Return a copy of a state with changes to the table. The discard pile follows from the rest.
-
-    Args:
-        state: A state, or a position as a path or a dict.
-        round: The round, 1 to 5.
-        to_plan: The seat or name of the player who asks for advice, and who becomes the viewer.
-        start_player: A seat or a name, in the basic game.
-        prices: Prices by good. Goods that are not named keep theirs.
-        face_up: All of this round's market tiles, counted by good.
-        deck: The whole deck, by good. Without it, a new round, prices or face-up tiles recompute the deck.
-        factories: Stock by hex. Factories that are not named keep theirs.
-        tiles: A good by city, or None for its printed demand. It has all its room unless ``rooms`` says less.
-        rooms: Remaining demand by city. Cities that are not named keep theirs.
-        tracks: All of Eva's links, each with its ``cities`` and ``hexes``.
-
-    Raises:
-        BadInput: The result is not a valid position. It is checked as a file is.
-    """
-    state = as_state(state)
-    keys = _keys(state) | _given(round=round, tracks=tracks)
-    for key, player in _given(to_plan=to_plan, start_player=start_player).items():
-        keys[key] = state.seat(player)
-    if to_plan is not None:
-        keys.pop("viewer", None)
-    if to_plan is not None and any(player.cards for player in state.players) and state.phase == "planning":
-        keys["to_move"] = state.to_move  # the seat that lays the next card does not follow to_plan
-    market, cities = keys["market"], keys["cities"]
-    if _given(round=round, prices=prices, face_up=face_up):
-        del market["deck"]
-    if _given(round=round, prices=prices, face_up=face_up, deck=deck, tiles=tiles):
-        del market["discard"]
-    market |= _given(face_up=face_up, deck=deck)
-    market["prices"].update(_table("prices", prices, lambda good: normalize.word(good, GOODS)))
-    keys["factories"].update(_table("factories", factories, normalize.label))
-    for city, tile in _table("tiles", tiles).items():
-        cities[city] = {"tile": tile}
-    for city, room in _table("rooms", rooms).items():
-        cities.setdefault(city, {})["room"] = room
-    return load(keys)
-
-
-def edit_player(
-    state: State | Source,
-    player: int | str,
-    *,
-    name: str | None = None,
-    cash: int | None = None,
-    tokens: int | None = None,
-    airship: int | None = None,
-    train: int | None = None,
-    ship: str | None = None,
-    hold: Counts | None = None,
-    depots: Mapping[str, Counts] | None = None,
-) -> State:
-    """Return a copy of a state with changes to one player.
-
-    Args:
-        state: A state, or a position as a path or a dict.
-        player: The player's seat or name.
-        name: A new name.
-        cash: Dollars.
-        tokens: The character's remaining tokens.
-        airship: The airship's level, 1 to 6.
-        train: The train's level, 1 to 6.
-        ship: The airship's hex, such as ``"C6"``.
-        hold: The airship's whole cargo, counted by good.
-        depots: All of the player's depots: by hex, the goods in each.
-
-    Raises:
-        BadInput: The result is not a valid position. Remove a depot before giving its hex to a rival.
-    """
-    state = as_state(state)
-    keys = _keys(state)
-    keys["players"][state.seat(player)] |= _given(
-        name=name, cash=cash, tokens=tokens, airship=airship, train=train, ship=ship, hold=hold, depots=depots
-    )
-    return load(keys)
-
-
-def _keys(state: State) -> dict[str, Any]:
-    return state.to_dict() | {"edition": state.edition, "map": state.map}
-
-
-def _given(**changes: Any) -> dict[str, Any]:
-    return {key: value for key, value in changes.items() if value is not None}
-
-
-def _table(
-    name: str, changes: object, normalize_key: Callable[[Any], Any] = lambda key: key
-) -> Mapping[str, Any]:
-    if changes is not None and not isinstance(changes, Mapping):
-        raise fault(name, "", f"must be a table of keys, not {show(changes)}")
-    faults = Faults(name)
-    table = normalize.rekeyed(changes or {}, normalize_key, "", faults)
-    faults.raise_any()
-    return table

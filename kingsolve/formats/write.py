@@ -145,7 +145,9 @@ def _wrap(parts: list[str], width: int) -> list[str]:
     return lines
 
 
-OutputKind = Literal["position", "picture", "plot", "match", "bench", "value"]
+OutputKind = Literal["position", "picture", "plot", "match", "bench", "value", "review"]
+
+REVIEW_START = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="kingsolve review">'
 
 _MAX_BYTES = 64 * 1024 * 1024
 _PICTURE = re.compile(rb'<svg [^>]*>\s*<title>[^<]*</title>\s*<rect [^>]*>\s*<defs><path id="kingsolve-')
@@ -222,6 +224,7 @@ _REPLACEABLE: dict[OutputKind, tuple[str, Callable[[bytes], object]]] = {
     "match": ("the result of a match", _is_match),
     "bench": ("the result of a benchmark", _is_bench),
     "value": ("a fitted value", _is_value),
+    "review": ("the page of a review", lambda content: content.startswith(REVIEW_START.encode())),
 }
 
 

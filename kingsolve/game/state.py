@@ -11,7 +11,7 @@ from kingsolve.game.board import Board, board_for
 from kingsolve.game.edition import Edition
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.map import Map
-from kingsolve.game.names import PHASES
+from kingsolve.game.names import PHASES, UNKNOWN
 from kingsolve.game.packing import pack, unpack, unpack_player
 from kingsolve.game.position import Demand, Market, Player, Position
 from kingsolve.game.refusal import explain
@@ -289,6 +289,25 @@ def with_viewer(state: State, seat: int | None) -> State:
     state = state.copy()
     state._viewer = seat
     return state
+
+
+def seen_from(state: State, seat: int | None) -> State:
+    """The same, with that seat as ``to_plan`` too."""
+    state = with_viewer(state, seat)
+    state._to_plan = state._to_plan if seat is None else seat
+    return state
+
+
+def acting_seat(state: State) -> int | None:
+    """Return the seat that the next step concerns, even if chance decides that step."""
+    if state.to_move is not None:
+        return state.to_move
+    position = state.position
+    if position.phase == "reveal":
+        return next(s for s, p in enumerate(position.players) if p.cards[(position.turn or 1) - 1] == UNKNOWN)
+    if position.phase == "teams":
+        return next(seat for seat, player in enumerate(position.players) if not player.team)
+    return position.to_move
 
 
 def after(state: State, step: Step) -> State | None:

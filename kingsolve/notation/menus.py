@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from kingsolve.game.edition import Card, card_class
-from kingsolve.game.names import SPECIAL, UNKNOWN
+from kingsolve.game.names import SPECIAL
 from kingsolve.game.plan import Turn
 from kingsolve.game.position import Player
 from kingsolve.game.round_problem import IllegalTurn, RoundProblem
-from kingsolve.game.state import State, board_of, filtered_moves, kernel_of
+from kingsolve.game.state import State, acting_seat, board_of, filtered_moves, kernel_of
 from kingsolve.game.step import Step
 from kingsolve.notation.describe import counted, goods_words, rail_links, row
 from kingsolve.notation.plans import free_cards, state_after
@@ -21,16 +21,6 @@ _SHIPMENT_OPTIONS = {
     "new_demand": "demand GOOD",
     "wager": "wager N",
 }
-
-
-def acting_seat(state: State) -> int | None:
-    """Return the seat that the next step concerns, even if chance decides that step."""
-    position = state.position
-    if position.phase == "reveal":
-        return next(s for s, p in enumerate(position.players) if p.cards[(position.turn or 1) - 1] == UNKNOWN)
-    if position.phase == "teams":
-        return next(seat for seat, player in enumerate(position.players) if not player.team)
-    return position.to_move if state.to_move is None else state.to_move
 
 
 def menu(state: State, solo: bool = False) -> list[str]:

@@ -1,25 +1,46 @@
 """Finds the one legal step that a parsed step means, or explains why there is none."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.names import GOODS, UNKNOWN
+from kingsolve.game.names import FLIGHTS, GOODS, UNKNOWN
 from kingsolve.game.state import State, after, filtered_moves
 from kingsolve.game.step import Step
 from kingsolve.game.text import plain
+from kingsolve.notation.places import Place, describe_hex
 from kingsolve.notation.syntax import ALL, StepText, write_step
 
 _OPT_IN_FIELDS = ("disguise", "withhold", "wager")
-_MOST_LISTED = 12
+_MOST_LISTED, _MOST_CHOICES = 12, 150  # in a message, and to pick from
+
+_Option = TypeVar("_Option")
 
 
 class Ambiguous(IllegalMove):
-    """The text fits several legal steps, which the message lists."""
+    """The text fits several things, which the message lists. A pick is an index in ``choices``."""
+
+    def __init__(self, message: str, choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.choices = choices
 
 
-def match_step(state: State, phrase: StepText, solo: bool = False) -> Step:
+def choose(text: str, options: Sequence[_Option], words: Iterable[str], picks: Iterator[int]) -> _Option:
+    """The only option, or the one that the next pick names. ``words`` describe them."""
+    pick = 0 if len(options) == 1 else next(picks, None)
+    if pick is not None and 0 <= pick < len(options):
+        return options[pick]
+    choices = [plain(each) for each in islice(words, _MOST_CHOICES)]
+    lines = [plain(f"{text}: this could be"), *choices[:_MOST_LISTED]]
+    lines += [f"and {len(options) - _MOST_LISTED} more"] * (len(options) > _MOST_LISTED)
+    raise Ambiguous("\n  ".join(lines), choices)
+
+
+def match_step(
+    state: State, phrase: StepText, solo: bool = False, picks: Iterator[int] | None = None
+) -> Step:
     """Return the legal step, or raise IllegalMove, naming the broken rule if the text says enough.
 
     ``solo`` is for a best round, in which it does not matter which rival gets a toll.
@@ -31,7 +52,7 @@ def match_step(state: State, phrase: StepText, solo: bool = False) -> Step:
     takes_all = phrase.fields.get("count") == ALL
     few_counts = takes_all and not {"via", "wager"} & set(phrase.fields)  # these may need a lower count
     one_way = takes_all and phrase.do == "load" and "jettison" not in phrase.fields
-    steps = filtered_moves(state, phrase.do, phrase.fields, few_counts=few_counts, one_way=one_way)
+    steps = filtered_moves(state, phrase.do, _exact_fields(phrase), few_counts=few_counts, one_way=one_way)
     steps = [step for step in steps if _fits(step, phrase)]
     if takes_all:
         steps = _largest([step for step in steps if bool(step.jettison) <= ("jettison" in phrase.fields)])
@@ -42,12 +63,28 @@ def match_step(state: State, phrase: StepText, solo: bool = False) -> Step:
         steps = list({replace(step, via=None): step for step in reversed(steps)}.values())[::-1]
     if not steps:
         raise IllegalMove(plain(_refusal(state, phrase)))
-    if len(steps) > 1:
-        lines = [f"{phrase.text}: this could be", *(write_step(state, s) for s in steps[:_MOST_LISTED])]
-        if len(steps) > _MOST_LISTED:
-            lines.append(f"and {len(steps) - _MOST_LISTED} more")
-        raise Ambiguous("\n  ".join(map(plain, lines)))
-    return steps[0]
+    if isinstance(to := phrase.fields.get("to"), Place) and to.is_link:
+        depots = state.players[state.to_move or 0].depots
+        steps = [step for step in steps if step.to in depots] or steps  # a link stands for one's depot on it
+    words = (_with_place(state, step, phrase) for step in steps)
+    return choose(phrase.text, steps, words, picks or iter(()))
+
+
+def _exact_fields(phrase: StepText) -> dict[str, Any]:
+    """Those that name no place, which may be several hexes."""
+    return {
+        key: value
+        for key, value in phrase.fields.items()
+        if not any(isinstance(each, Place) for each in (value if isinstance(value, tuple) else [value]))
+    }
+
+
+def _with_place(state: State, step: Step, phrase: StepText) -> str:
+    """The step in notation, and where its hex is, unless that was typed."""
+    key = "to" if step.do in FLIGHTS else "at" if step.do in ("build", "place", "track") else None
+    if key is None or key in _exact_fields(phrase):
+        return write_step(state, step)
+    return f"{write_step(state, step)} ({describe_hex(state, getattr(step, key))})"
 
 
 def rival_stops(state: State, step: Step) -> int:
@@ -91,7 +128,9 @@ def _agrees(key: str, given: Any, value: Any) -> bool:
             if isinstance(word, str)
         )
     if isinstance(given, tuple):
-        return set(given) <= set(value or ())
+        return all(any(_agrees(key, part, each) for each in value or ()) for part in given)
+    if isinstance(given, Place):
+        return value in given.hexes
     return bool(given == value or (key == "count" and given == ALL))
 
 
@@ -124,6 +163,8 @@ def _guess_fields(state: State, do: str, given: Mapping[str, Any]) -> dict[str, 
 
 def _refusal(state: State, phrase: StepText) -> str:
     """Explain why no legal step fits, by letting the rules refuse the most likely one."""
+    if _exact_fields(phrase) != phrase.fields:
+        return f"{phrase.text}: no legal step goes there"
     fields = {key: value for key, value in phrase.fields.items() if key != "jettison"}
     if phrase.do in ("load", "unload", "ship") and state.phase == "turn":
         fields = _guess_fields(state, phrase.do, fields) | fields

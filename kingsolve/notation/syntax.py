@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from kingsolve.formats.errors import fault
@@ -21,9 +22,9 @@ from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
 from kingsolve.game.step_keys import PLAN_STEPS, STEPS
 from kingsolve.game.text import hint, plain, show, unknown
+from kingsolve.notation.places import Place, landmark, links_by_ends
 
 ALL, FORFEIT, DONE = "all", "forfeit", "done"
-Names = Mapping[str, Sequence[str]]  # the valid words of each kind, such as "city"
 
 _FIXED = {
     "good": GOODS,
@@ -35,12 +36,17 @@ _FIXED = {
 }
 _STEP_WORDS = {*STEPS, *GOODS, *_FIXED["machine"], *_FIXED["store"], FORFEIT, DONE}
 _STEP_WORDS |= {"at", "over", "into", "via", "jettison", "disguise", "withhold", "demand"}
+_MOST_HYPHENS = 8
 _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\])*"'
 
 
-def _names_of(state: State) -> Names:
-    board, players = board_of(state), [player.name for player in state.players]
-    return {**_FIXED, "city": board.cities, "card": (*board.cards, UNKNOWN), "player": players}
+class Names(dict[str, Sequence[str]]):
+    """A game's valid words of each kind, such as "city"."""
+
+    def __init__(self, state: State) -> None:
+        board, players = board_of(state), [player.name for player in state.players]
+        super().__init__(_FIXED, city=board.cities, card=(*board.cards, UNKNOWN), player=players)
+        self["landmark"], self.state = (*GOODS, *board.cities), state
 
 
 def _user_names(names: Names) -> frozenset[str]:
@@ -73,9 +79,18 @@ def _reads_as_steps(name: str) -> bool:
 
 def _split_words(text: str, names: Names) -> list[str]:
     """Split text into words. A name stays one word, whatever spaces and commas it has."""
-    return re.findall(
-        rf"(?:{_name_pattern(_user_names(names))})(?::|(?![^\s,;]))|[^\s,;:]+:?", text, re.IGNORECASE
-    )
+    name = f"(?:{_name_pattern(_user_names(names))})"
+    link = rf"(?:{name}|[^\s,;:-]++)-(?:{name}|[^\s,;:]++)(?![^\s,;])"
+    return re.findall(rf"{name}(?::|(?![^\s,;]))|{link}|[^\s,;:]+:?", text, re.IGNORECASE)
+
+
+def split_words(state: State, text: str) -> list[str]:
+    _check_length(text)
+    return _split_words(text, Names(state))
+
+
+def parse_word(state: State, word: str, kinds: Sequence[str]) -> Any:
+    return _parse_word(word, kinds, Names(state))
 
 
 @lru_cache(maxsize=4096)
@@ -96,6 +111,22 @@ def _match_name(word: str, choices: Iterable[str]) -> list[str]:
     )
 
 
+def _starting_with(word: str, choices: Sequence[str]) -> list[str]:
+    folded = _folded(word)
+    return _match_name(word, choices) or [
+        name for name in choices if folded and _folded(name).startswith(folded) and not word.isdecimal()
+    ]
+
+
+def _parse_link(word: str, names: Names) -> Place | None:
+    """Two cities with a hyphen between, if only one link's cities start so. A name may have hyphens too."""
+    cuts = [cut.start() for cut in re.finditer("-", word)][:_MOST_HYPHENS]
+    links = links_by_ends(names.state) if cuts else {}
+    halves = ([_starting_with(half, names["city"]) for half in (word[:cut], word[cut + 1 :])] for cut in cuts)
+    found = {links[ends] for first, second in halves for ends in product(first, second) if ends in links}
+    return found.pop() if len(found) == 1 else None
+
+
 def _parse_word(word: str, kinds: Sequence[str], names: Names) -> Any:
     """Parse a word as the first of these kinds that fits, or return None. A unique prefix is enough."""
     folded = _folded(word)
@@ -106,10 +137,12 @@ def _parse_word(word: str, kinds: Sequence[str], names: Names) -> Any:
             return int(word)
         if kind == "count" and folded == ALL:
             return ALL
+        if kind == "link" and (link := _parse_link(word, names)):
+            return link
         choices = names.get(kind, ())
-        found = _match_name(word, choices) or [
-            name for name in choices if folded and _folded(name).startswith(folded) and not word.isdecimal()
-        ]
+        found = _starting_with(word, choices)
+        if len(found) == 1 and kind == "landmark":
+            return landmark(names.state, found[0])
         if len(found) == 1:
             return choices.index(found[0]) if kind == "player" else found[0]
         if kind == "player" and word in map(str, range(len(choices))):
@@ -122,38 +155,38 @@ def _parse_word(word: str, kinds: Sequence[str], names: Names) -> Any:
 _GRAMMAR = {
     "lay": ("plan", "card:card"),
     "reveal": ("reveal", "player:player card:card"),
-    "fly": ("fly", "to=to:hex"),
+    "fly": ("fly", "to=to:hex,link,landmark"),
     "load": ("load", "count:count good:good | jettison=jettison:goods"),
     "unload": ("unload", "count:count good:good"),
-    "build": ("build", "at=at:hex"),
+    "build": ("build", "at=at:hex,link,landmark"),
     "upgrade": ("upgrade", "what:machine"),
     "ship": (
         "ship",
-        "count:count good:good from=source:hex to=to:hex,city | via=via:hexes disguise=disguise:good "
-        "withhold=withhold:flag demand=new_demand:good wager=wager:number",
+        "count:count good:good from=source:hex,link to=to:hex,link,city | via=via:hexes "
+        "disguise=disguise:good withhold=withhold:flag demand=new_demand:good wager=wager:number",
     ),
-    "adjust": ("adjust", "to=to:hex"),
+    "adjust": ("adjust", "to=to:hex,link,landmark"),
     "funds": ("funds", ""),
     "steal": ("steal", "good:good from=rival:player source:store"),
-    "transform": ("transform", "good:good at=at:hex,hold into=into:good"),
+    "transform": ("transform", "good:good at=at:hex,hold,link into=into:good"),
     "track": ("track", "cities:cities at=at:hex | over=hexes:hexes"),
-    "refly": ("refly", "card:card to=to:hex"),
+    "refly": ("refly", "card:card to=to:hex,link,landmark"),
     "pass": ("pass", ""),
     "draw": ("draw", "good:good"),
     "keep": ("keep", "good:good"),
     "won": ("wager", ""),
     "lost": ("wager", ""),
-    "discard": ("give_up", "good:good from=at:hex,hold"),
+    "discard": ("give_up", "good:good from=at:hex,hold,link"),
     "market": ("draw", "good:good"),
     "start": ("start", "seat:player"),
     "deal": ("deal", "team:team"),
     "pick": ("pick", "character:character"),
-    "place": ("place", "at=at:hex"),
+    "place": ("place", "at=at:hex,link,landmark"),
 }
 VERBS = tuple(_GRAMMAR)
 _TURN_VERBS = tuple(verb for verb in VERBS if verb in (*PLAN_STEPS, "pass"))
 _REPEATING = ("lay", "reveal", "market", "deal")  # "lay 1a 2b" is two steps
-_PLURALS = {"hexes": ("hex",), "cities": ("city",), "goods": ("number", "good")}
+_PLURALS = {"hexes": ("hex", "link"), "cities": ("city",), "goods": ("number", "good")}
 
 
 @dataclass(frozen=True)
@@ -182,10 +215,12 @@ def _slots(verb: str) -> Iterator[_Slot]:
 
 def parse_steps(state: State, text: str) -> list[StepText]:
     """Parse steps. Each starts at a verb; ``Blue:`` assigns them to Blue until a reveal or a market."""
+    return _parse_words(split_words(state, text), Names(state))
+
+
+def _check_length(text: str) -> None:
     if len(text) > limits.WORDS:
         raise fault("", "", f"steps in words have at most {limits.WORDS:,} characters, not {len(text):,}")
-    names = _names_of(state)
-    return _parse_words(_split_words(text, names), names)
 
 
 def _parse_words(words: Iterable[str], names: Names) -> list[StepText]:
@@ -253,7 +288,7 @@ def _parse_verb(words: list[str], player: int | None, names: Names) -> Iterator[
 def _usage(verb: str) -> str:
     parts = [verb]
     for slot in _slots(verb):
-        value = "/".join(slot.kinds).upper().replace("FLAG", "")
+        value = "/".join(slot.kinds).upper().replace("FLAG", "").replace("LANDMARK", "GOOD/CITY")
         parts.append(f"[{f'{slot.label} {value}'.strip()}]" if slot.needs_label else value)
     return " ".join(parts)
 
@@ -273,7 +308,7 @@ def parse_turns(state: State, text: str) -> tuple[int | None, list[TurnText]]:
     """Parse a plan. Return the seat that a leading ``Blue:`` names, if any, and the turns."""
     if len(text) > limits.WORDS:
         raise BadInput(f"a plan in notation has at most {limits.WORDS:,} characters, not {len(text):,}")
-    names = _names_of(state)
+    names = Names(state)
     rows = [words for row in _split_turns(text, names) if (words := _split_words(row, names))]
     seat = None
     if rows and (first := rows[0][0]).endswith(":") and not _match_name(first, names["card"]):
@@ -360,4 +395,12 @@ def write_step(state: State, step: Step, quote: bool = False) -> str:
             words.append(spell(value))
         elif value is not True:
             words += value if isinstance(value, tuple) else [str(value)]
+    return " ".join(words)
+
+
+def write_steps(state: State, steps: Sequence[Step]) -> str:
+    """Write one player's steps in a row, ready to type."""
+    words = [write_step(state, step) for step in steps]
+    if all(step.do == "plan" for step in steps):
+        words[1:] = [each.removeprefix("lay ") for each in words[1:]]
     return " ".join(words)

@@ -1,21 +1,23 @@
 """Follows a real game from one seat: the steps that the user reports, and the user's own plan."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
+from kingsolve.formats.games import GameRecord
 from kingsolve.formats.plans import plan_for
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import TURNS, UNKNOWN
 from kingsolve.game.plan import MadeFor, Plan
 from kingsolve.game.round_problem import IllegalTurn, RoundProblem
-from kingsolve.game.state import State, after, board_of, state_at, with_viewer
+from kingsolve.game.state import State, acting_seat, after, state_at
 from kingsolve.game.step import Step
 from kingsolve.notation.inputs import GivenPlan
-from kingsolve.notation.menus import acting_seat, menu
 from kingsolve.notation.plans import match_turns, pad_turns
-from kingsolve.notation.step_match import Ambiguous, match_step
+from kingsolve.notation.step_match import match_step
 from kingsolve.notation.syntax import StepText, TurnText, parse_turns
-from kingsolve.session.narration import narrate, status_line
+
+_AnyStep = TypeVar("_AnyStep", bound=StepText | Step)
 
 _PASS = Step("pass")
 _AFTER_A_TURN = ("fly", "reveal", "market", "discard")  # these verbs imply a pass, if one is legal
@@ -80,60 +82,44 @@ def plan_to_follow(state: State, given: GivenPlan, seat: int) -> FollowedPlan:
 
 
 def follow(
-    state: State, seat: int, entries: Iterable[StepText | Step], plan: FollowedPlan | None = None
-) -> tuple[State, list[str]]:
-    """Apply the steps seen at the table, and between them the plan's own steps.
+    record: GameRecord,
+    seat: int,
+    entries: Iterable[StepText | Step],
+    plan: FollowedPlan | None = None,
+    picks: Iterator[int] | None = None,
+) -> None:
+    """Add the steps seen at the table, and between them the plan's own steps.
 
-    Return the new state, with ``seat`` as its ``to_plan``, and a narration of what happened.
+    After an ``IllegalMove`` the record has the steps up to there.
     """
-    table = _Table(state, seat, plan)
-    try:
-        for entry in entries:
-            if not (plan and isinstance(entry, StepText) and entry.player == plan.player):
-                table.play_plan(close=entry.do != "plan")
-            table.play_reported(entry)
-        table.play_plan(close=True)
-    except IllegalMove as error:
-        lines = [*table.lines, f"Illegal: {error}"]
-        if not isinstance(error, Ambiguous):
-            lines += [status_line(table.state), *menu(with_viewer(table.state, state.viewer).view())]
-        raise IllegalMove("\n".join(lines)) from None
-    table.turn_to(seat)
-    # A user who lays a seat's cards by name owns that seat, and so becomes its viewer.
-    viewer = seat if state.viewer is None and table.laid_own_cards else state.viewer
-    return with_viewer(state_at(replace(table.state.position, to_plan=seat)), viewer), table.lines
+    table = _Table(record, seat, plan, picks)
+    for entry in entries:
+        if not (plan and isinstance(entry, StepText) and entry.player == plan.player):
+            table.play_plan(close=entry.do != "plan")
+        table.play_reported(entry)
+    table.play_plan(close=True)
 
 
 class _Table:
-    """The state while steps are applied. It adds those that nobody reports, such as optional passes."""
+    """Adds steps to a record, with those that nobody reports, such as optional passes."""
 
-    def __init__(self, state: State, seat: int, plan: FollowedPlan | None) -> None:
-        self.state, self.seat, self.plan = state, seat, plan
-        self.round = state.round  # the plan is for this round alone
-        self.lines: list[str] = []
-        self.laid_own_cards = False
-        self._seen = state.view()
+    def __init__(
+        self, record: GameRecord, seat: int, plan: FollowedPlan | None, picks: Iterator[int] | None
+    ) -> None:
+        self.record, self.seat, self.plan, self._picks = record, seat, plan, picks
+        self.state = record.state
+        self.round = self.state.round  # the plan is for this round alone
+        self._seen = self.state.view()
 
-    def _shown(self, seat: int) -> tuple[str, ...]:
-        """Return the seat's laid cards, with those that the user could not see still hidden."""
-        seen = self._seen.players[seat].cards if self.state.round == self.round else ()
-        return (*seen, *self.state.players[seat].cards[len(seen) :])
+    def play(self, step: Step, player: int | None = None) -> None:
+        self.record.play(step, player)
+        self.state = self.record.state
 
-    def play(self, step: Step) -> None:
-        before, played = self.state, self.state.copy()
-        played.apply(step)
-        self.state = played
-        if step.do == "plan" and step.card != UNKNOWN and before.to_move == self.seat:
-            self.laid_own_cards |= not before.players[self.seat].cards
-        lines = narrate(before, step, played)
-        if step.do == "plan" and lines and before.to_move is not None:
-            lines[0] = f"{before.players[before.to_move].name}: lay {' '.join(self._shown(before.to_move))}"
-        self.lines += lines
-
-    def turn_to(self, seat: int) -> None:
-        """Let a seat lay its cards next. Planning is simultaneous, so any seat with cards left may."""
-        if self.state.phase == "planning" and len(self.state.players[seat].cards) < TURNS:
-            self.state = state_at(replace(self.state.position, to_move=seat))
+    def _lays(self, seat: int) -> int | None:
+        """The seat, if it has cards to lay. Planning is simultaneous, so it need not be the one to move."""
+        return (
+            seat if self.state.phase == "planning" and len(self.state.players[seat].cards) < TURNS else None
+        )
 
     def close_planning(self) -> None:
         """Once the user's cards are laid, lay the rivals' as unknown."""
@@ -145,38 +131,29 @@ class _Table:
         if not lays:
             self.close_planning()
         if isinstance(entry, Step):
-            if lays:
-                self.turn_to(self.seat)
-            self.play(entry)
+            self.play(entry, self._lays(self.seat) if lays else None)
             return
         seat = self.seat if entry.player is None and lays else entry.player
         moves_on = entry.verb in _AFTER_A_TURN or seat not in (None, acting_seat(self.state))
         if moves_on and after(self.state, _PASS):
             self.play(_PASS)
-        if seat is not None and lays:
-            self.turn_to(seat)
-        if seat is None or seat == acting_seat(self.state) or (entry.verb == "draw" and self.state.is_chance):
-            self.play(match_step(self.state, entry))
-        elif entry.do == "reveal" and self.state.phase == "reveal":
-            self._reveal(seat, entry)
+        if seat is not None and lays and self._lays(seat) is not None:
+            in_turn = state_at(replace(self.state.position, to_move=seat))
+            self.play(match_step(in_turn, entry, picks=self._picks), seat)
+        elif seat in (None, acting_seat(self.state)) or (entry.verb == "draw" and self.state.is_chance):
+            self.play(match_step(self.state, entry, picks=self._picks))
         else:
-            raise IllegalMove(f"{entry.text}: the next step is not {self.state.players[seat].name}'s")
+            self._play_out_of_turn(self.state.seat(seat), entry)
 
-    def _reveal(self, seat: int, phrase: StepText) -> None:
-        """Reveal a card out of order: the rules ask seat by seat, but at the table all reveal at once."""
-        position, card = self.state.position, phrase.fields.get("card", UNKNOWN)
-        player, index = position.players[seat], (position.turn or 1) - 1
-        if card == player.cards[index] != UNKNOWN:
+    def _play_out_of_turn(self, seat: int, phrase: StepText) -> None:
+        card, turn = phrase.fields.get("card", UNKNOWN), self.state.position.turn or 1
+        is_reveal = phrase.do == self.state.phase == "reveal"
+        if is_reveal and card == self.state.players[seat].cards[turn - 1] != UNKNOWN:
             return
-        if player.cards[index] != UNKNOWN:
-            raise IllegalMove(f"{phrase.text}: {player.name}'s card for this turn is {player.cards[index]}")
-        unused = {c.id for c in board_of(self.state).hand(player.team)} - {*player.cards, *player.extra_cards}
-        if card not in unused:
-            raise IllegalMove(f"{phrase.text}: {player.name} reveals one of the cards not yet used")
-        players = list(position.players)
-        players[seat] = replace(player, cards=(*player.cards[:index], card, *player.cards[index + 1 :]))
-        self.state = state_at(replace(position, players=tuple(players)))
-        self.lines.append(f"{player.name}: {Step('reveal', card=card)}")
+        try:
+            self.play(Step(phrase.do, card=card), seat)
+        except IllegalMove as error:
+            raise IllegalMove(f"{phrase.text}: {error}") from None
 
     def play_plan(self, close: bool) -> None:
         """Play the plan until the game needs news from the table. ``close`` also ends planning."""
@@ -184,13 +161,13 @@ class _Table:
         if plan and self._in_round():
             laid = self.state.players[plan.player].cards
             if laid != plan.cards[: len(laid)]:
-                shown = " ".join(self._shown(plan.player))
+                seen = self._seen.players[plan.player].cards
+                shown = " ".join((*seen, *laid[len(seen) :]))
                 raise IllegalMove(f"the plan's cards are {' '.join(plan.cards)}, but {shown} are laid")
-            self.turn_to(plan.player)
             if len(laid) < TURNS:
                 plan.check(self.state)
             for card in plan.cards[len(laid) :]:
-                self.play(Step("plan", card=card))
+                self.play(Step("plan", card=card), plan.player)
         if close:
             self.close_planning()
         while plan and self._in_round() and (turn := self._turn_of(plan.player)):
@@ -220,7 +197,7 @@ class _Table:
         return (position.turn or 0) if position.to_move == seat and not position.pending else 0
 
 
-def remaining_steps(state: State, steps: Sequence[StepText | Step]) -> Sequence[StepText | Step]:
+def remaining_steps(state: State, steps: Sequence[_AnyStep]) -> Sequence[_AnyStep]:
     """Return the steps of a planned turn that are left at the state's stage.
 
     A plan that was made in the middle of this turn has only the steps from there on.

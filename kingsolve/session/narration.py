@@ -1,11 +1,15 @@
 """Narrates a game: what a step caused, and what is due next. It never names a face-down card."""
 
+from collections.abc import Sequence
+
+from kingsolve.formats.games import Entry
 from kingsolve.game.names import ROUNDS, TILES_A_ROUND, TURNS, UNKNOWN
 from kingsolve.game.position import Position
-from kingsolve.game.state import State, filtered_moves, kernel_of
+from kingsolve.game.state import State, acting_seat, filtered_moves, kernel_of
 from kingsolve.game.step import Step, describe_step
+from kingsolve.notation.corrections import describe_correction
 from kingsolve.notation.describe import counted
-from kingsolve.notation.menus import acting_seat
+from kingsolve.session.events import Advised, Event, Played, Undone
 
 _IN_ROUND = ("planning", "reveal", "turn")
 _DUE = {
@@ -64,11 +68,36 @@ def _awaited(state: State) -> str:
     return f"{player.name} (card {player.cards[index]}, on {player.ship}): {due}{optional}"
 
 
-def narrate(before: State, step: Step, after: State) -> list[str]:
+def narrate(event: Event) -> list[str]:
+    match event:
+        case Played(Entry(step=None, correction=correction), before):
+            return [f"Corrected: {describe_correction(before, correction or {})}"]
+        case Played():
+            return _played_lines(event)
+        case Undone(entries):
+            return [f"Taken back: {_taken_back(entries)}." if entries else "There is nothing to take back."]
+        case Advised(plan, cause):
+            return [
+                *([f"The plan no longer works: {cause}. A new one:"] if cause else []),
+                *str(plan).split("\n"),
+            ]
+
+
+def _taken_back(entries: Sequence[Entry]) -> str:
+    """Only the first entry, since later ones may be a bot's face-down cards."""
+    step = entries[0].step
+    words = "a correction" if step is None else "the cards" if step.do == "plan" else str(step)
+    return words + " and what followed" * any(each.step and each.step.do != "plan" for each in entries[1:])
+
+
+def _played_lines(event: Played) -> list[str]:
     """Describe a step and its automatic consequences: a new turn, forfeits and upkeep."""
+    entry, before, after = event
+    assert entry.step is not None
     old, new = before.position, after.position
     ends_round = old.phase in _IN_ROUND and new.phase not in _IN_ROUND
-    lines = _step_lines(before, step, new, with_cash=not ends_round)
+    seat = acting_seat(before) if entry.player is None else entry.player
+    lines = _step_lines(before, entry.step, seat, new, with_cash=not ends_round)
     heading: list[str] = []
     if new.phase == "turn" and (old.phase, old.turn) != ("turn", new.turn):
         players = [new.players[seat] for seat in kernel_of(after).order]
@@ -88,8 +117,8 @@ def narrate(before: State, step: Step, after: State) -> list[str]:
     return lines
 
 
-def _step_lines(before: State, step: Step, new: Position, with_cash: bool) -> list[str]:
-    old, seat = before.position, acting_seat(before)
+def _step_lines(before: State, step: Step, seat: int | None, new: Position, with_cash: bool) -> list[str]:
+    old = before.position
     name = old.players[seat or 0].name
     if step.do == "plan":
         return [f"{name} has laid {TURNS} cards"] if len(old.players[seat or 0].cards) == TURNS - 1 else []

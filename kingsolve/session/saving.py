@@ -7,16 +7,17 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from kingsolve.formats.games import GameRecord
 from kingsolve.formats.write import dumps_json, write_fallback, write_file
 from kingsolve.game.errors import BadInput
-from kingsolve.session.game import GameSession
 
 
 class GameSaver:
-    def __init__(self, session: GameSession, file: str | None, write: Callable[[str], None]) -> None:
+    def __init__(self, record: GameRecord, file: str | None, write: Callable[[str], None]) -> None:
         """``file`` is the one that the game was resumed from, if any; ``write`` prints a message."""
-        self.session, self.file, self._write = session, file, write
-        self._saved = session.steps if file and os.path.exists(file) else None
+        self.record, self.file, self._write = record, file, write
+        self._saved = record.to_dict() if file and os.path.exists(file) else None
+        self._resumed = file
         self._backup: str | None = None
         self._own: dict[str, bytes] = {}  # by real path, what this game last read or wrote there
         if file:
@@ -38,7 +39,7 @@ class GameSaver:
             if os.path.realpath(file) in self._own:
                 raise BadInput(f"{file} was changed by another program, so it is not replaced.")
             raise BadInput(f"{file} is there already; choose another name.")
-        write_file(self.session.to_dict(), file)
+        write_file(self.record.to_dict(), file)
         self._claim(file)
 
     def _claim(self, file: str) -> None:
@@ -53,18 +54,30 @@ class GameSaver:
         return self._backup if self._backup and self._owns(self._backup) else _free_name()
 
     def back_up(self) -> None:
-        """Write a backup, in case the process is killed. The game's own file changes only when saved."""
+        """Save in case the process is killed. A file that the user has saved under a name stays as it is."""
+        if self._resumed and self.file == self._resumed:
+            with suppress(BadInput):
+                self._store(self._resumed)
+                self._saved = None
+                return
         with suppress(BadInput):  # the save on leaving tries again, and reports a failure
-            self._backup = self._numbered_file()
+            is_new, self._backup = self._backup is None, self._numbered_file()
             self._store(self._backup)
+            if is_new:
+                self._write(f"Every step is saved in {self._backup}.")
 
     def _note_saved(self, file: str) -> None:
-        self.file, self._saved = file, self.session.steps
+        self.file, self._saved = file, self.record.to_dict()
         self._drop_backup()
         self._own = {path: kept for path, kept in self._own.items() if path == os.path.realpath(file)}
         argument = os.path.join(os.curdir, file) if file.startswith("-") else file
-        advice = "" if self.session.state.is_over else f" To go on: kingsolve play {shlex.quote(argument)}"
-        self._write(f"Saved in {file}.{advice}")
+        command = "play" if "opponents" in self.record.tags else "table"
+        advice = (
+            "To see where it went: kingsolve review"
+            if self.record.state.is_over
+            else f"To go on: kingsolve {command}"
+        )
+        self._write(f"Saved in {file}. {advice} {shlex.quote(argument)}")
 
     def _drop_backup(self) -> None:
         backup, self._backup = self._backup, None
@@ -74,7 +87,7 @@ class GameSaver:
 
     def save_changes(self) -> None:
         """Save any new steps: in the game's own file, else the working folder, else a temporary folder."""
-        if self._saved == self.session.steps and self.file and self._owns(self.file):
+        if self._saved == self.record.to_dict() and self.file and self._owns(self.file):
             self._drop_backup()
             return
         try:
@@ -83,7 +96,7 @@ class GameSaver:
             try:
                 self._save(self._numbered_file())
             except BadInput:
-                if (spare := write_fallback(self.session.to_dict(), "kingsolve-game-1.json")) is None:
+                if (spare := write_fallback(self.record.to_dict(), "kingsolve-game-1.json")) is None:
                     raise error from None
                 self._claim(spare)
                 self._note_saved(spare)
@@ -94,7 +107,7 @@ class GameSaver:
         try:
             self.save_changes()
         except BadInput as error:
-            self._write(dumps_json(self.session.to_dict()))
+            self._write(dumps_json(self.record.to_dict()))
             advice = "The game is printed above; copy it into a .json file to go on."
             raise BadInput(f"{error}\n{advice}") from None
 

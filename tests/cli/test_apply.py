@@ -13,11 +13,12 @@ import pytest
 
 import kingsolve
 from kingsolve.bots.greedy import Greedy
+from kingsolve.cli.commands.apply import followed
 from kingsolve.game.names import CHARACTERS
 from kingsolve.notation.menus import menu
 from kingsolve.notation.step_match import match_step
 from kingsolve.notation.syntax import parse_steps, write_step
-from kingsolve.session.follow import follow, remaining_steps
+from kingsolve.session.follow import remaining_steps
 from tests.formats.samples import EXAMPLE, TURN, changed
 from tests.game.games import EXAMPLE as EXAMPLE_FILE
 from tests.game.games import choose
@@ -97,13 +98,15 @@ def test_a_whole_game_is_followed_from_one_seat_through_saved_positions(played):
         if step.do != "pass" and (step.do != "plan" or mover == seat):
             who = "" if mover is None else f"{state.players[mover].name}: "
             words = who + write_step(state, step)
-        seen, _ = follow(seen, seat, parse_steps(seen, words))
+        seen, _ = followed(kingsolve.GameRecord(seen), seat, parse_steps(seen, words))
         if step.do == "pass" and (after.phase, after.position.turn) != ("turn", state.position.turn):
-            seen, _ = follow(seen, seat, [step])
+            seen, _ = followed(kingsolve.GameRecord(seen), seat, [step])
         while seen.phase == "reveal" and (after.phase != "planning" or after.round > seen.round):
             cards = [p.cards for p in (after if after.phase == "turn" else state).players]
             shown = [f"{n} {cards[n][seen.position.turn - 1]}" for n in dice.sample([0, 2], 2)]
-            seen, _ = follow(seen, seat, parse_steps(seen, "reveal " + " ".join(shown)))
+            seen, _ = followed(
+                kingsolve.GameRecord(seen), seat, parse_steps(seen, "reveal " + " ".join(shown))
+            )
         if step.do == "fly":
             assert seen == after.view(seat)
         if step.do == "funds" and dice.random() < 0.3:

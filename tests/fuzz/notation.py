@@ -5,12 +5,14 @@ from functools import cache
 from unicodedata import category
 
 import kingsolve
+from kingsolve.cli.commands.apply import followed
+from kingsolve.formats.games import GameRecord
 from kingsolve.game.names import GOODS
 from kingsolve.game.state import board_of
 from kingsolve.notation.inputs import GivenPlan, read_arguments
 from kingsolve.notation.step_match import match_step
 from kingsolve.notation.syntax import VERBS, parse_steps, write_step
-from kingsolve.session.follow import follow, plan_to_follow
+from kingsolve.session.follow import plan_to_follow
 
 from . import samples
 from .edits import NAMES, NUMBERS, edited, nudged, spliced
@@ -112,7 +114,9 @@ def _check(fdp):
 def _follow_plan(fdp):
     state, text = _plan(fdp)
     seat = state.to_plan
-    return _followed(attempt(lambda: follow(state, seat, [], plan_to_follow(state, GivenPlan(text), seat))))
+    return _followed(
+        attempt(lambda: followed(GameRecord(state), seat, [], plan_to_follow(state, GivenPlan(text), seat)))
+    )
 
 
 def _apply(fdp):
@@ -127,7 +131,9 @@ def _apply(fdp):
             arguments = [json.dumps(step) for step in edited(keys, fdp)]
         else:
             arguments = [_reworded(_said(state, keys), state, fdp)]
-    return _followed(attempt(lambda: follow(state, state.to_plan, read_arguments(state, arguments))))
+    return _followed(
+        attempt(lambda: followed(GameRecord(state), state.to_plan, read_arguments(state, arguments)))
+    )
 
 
 def _said(state, steps):

@@ -49,12 +49,18 @@ def steps(path=SAVED):
     return json.loads(Path(path).read_text())["steps"]
 
 
+def new_session(start, seat, seed):
+    record = kingsolve.GameRecord(start)
+    record.player = seat
+    return GameSession(record, ["random"], seed)
+
+
 def play_greedily(session, stop=None, file=None):
     """Types greedy's steps. Gives each line on the screen with the state behind it."""
     screen = []
 
     def read(prompt):
-        if stop is not None and len(session.steps) >= stop:
+        if stop is not None and len(session.record) >= stop:
             raise EOFError
         return write_step(
             session.state, Greedy().choose(session.state.view(session.seat), kingsolve.Limits())
@@ -65,10 +71,11 @@ def play_greedily(session, stop=None, file=None):
 
 
 def test_a_whole_game_shows_no_face_down_card(play):
-    session = GameSession(kingsolve.new_game(3, standard=True, setup=False), 1, ["random"], 2)
+    session = new_session(kingsolve.new_game(3, standard=True, setup=False), 1, 2)
     screen = play_greedily(session)
     assert re.fullmatch(rf"The game is over: Blue {session.state.scores()[1]}, .* Blue wins\.", screen[-2][0])
-    assert screen[-1][0] == f"Saved in {SAVED}." and GameSession.resume(SAVED).state == session.state
+    assert screen[-1][0] == f"Saved in {SAVED}. To see where it went: kingsolve review {SAVED}"
+    assert GameSession.resume(SAVED).state == session.state
     hidden = 0
     for line, state in screen:
         if not line.startswith(("  lay", "  refly")):
@@ -80,13 +87,13 @@ def test_a_whole_game_shows_no_face_down_card(play):
 
 
 def test_a_resumed_game_is_the_game_that_was_not_stopped(play):
-    whole, part = (GameSession(kingsolve.new_game(2, setup=False), 0, ["random"], 3) for _ in range(2))
+    whole, part = (new_session(kingsolve.new_game(2, setup=False), 0, 3) for _ in range(2))
     play_greedily(part, stop=60)
     play_greedily(whole)
     resumed = GameSession.resume(str(SAVED))
-    assert 60 <= len(resumed.steps) < len(whole.steps)
+    assert 60 <= len(resumed.record) < len(whole.record)
     play_greedily(resumed)
-    assert resumed.steps == whole.steps
+    assert resumed.record.entries == whole.record.entries
 
 
 def test_the_end_of_input_saves_without_replacing_a_file(play):
@@ -201,7 +208,7 @@ def test_a_bot_that_fails_does_not_lose_the_game_and_a_file_cannot_name_code(pla
         (["--opponent", "greedy", "--level", 1], "not both"),
         (["--players", 4, "--opponent", "greedy", "--opponent", "random"], "4 players need 3"),
         (["--player", "Green"], "not in this game"),
-        (["game.json", "--seed", 0], "set up already"),
+        (["game.json", "--players", 3], "set up already"),
         (["game.json"], "cannot be read"),
     ],
 )

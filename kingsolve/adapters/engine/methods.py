@@ -31,6 +31,7 @@ from kingsolve.game.map import Map
 from kingsolve.game.state import State
 from kingsolve.notation.inputs import GivenPlan, open_plan
 from kingsolve.search.decision import deciding_seat
+from kingsolve.session.review.run import review
 
 PROTOCOL = "kingsolve-engine/1"
 ILLEGAL_MOVE = 1
@@ -149,6 +150,14 @@ def _evaluate(args: params.Evaluate, call: Call) -> Message:
     return found.to_dict()
 
 
+def _review(args: params.Review, call: Call) -> Message:
+    def on_progress(done: int, total: int) -> None:
+        call.progress({"done": done, "total": total})
+
+    report = on_progress if args.progress else None
+    return review(args.game, stop=call.stop, on_progress=report, **args.given("game", "progress")).to_dict()
+
+
 def _deciders_view(args: params.Search) -> State:
     state = _read_position(args.position).state
     return state.view(deciding_seat(state, args.player))
@@ -203,9 +212,10 @@ def _plan_result(state: State, plan: MeasuredPlan, notation: bool | None) -> Mes
 def _method(model: type[Args], answer: Callable[[Args, Call], Message]) -> Method:
     def run(keys: Message, call: Call) -> Message:
         try:
-            paths = {key: named_path(keys[key], key) for key in ("position", "plan") if key in keys}
+            kinds = {"position": "position", "plan": "plan", "game": "record"}
+            paths = {key: named_path(keys[key], kind) for key, kind in kinds.items() if key in keys}
             args = validate(model, keys | paths, "params")
-            for key in ("position", "plan", "map", "edition"):
+            for key in (*kinds, "map", "edition"):
                 refuse_stream(keys.get(key), key)
             return answer(args, call)
         except IllegalMove as error:
@@ -213,7 +223,7 @@ def _method(model: type[Args], answer: Callable[[Args, Call], Message]) -> Metho
         except NoPlan as error:
             raise RpcError(NO_PLAN, str(error), {"impossible": error.impossible}) from None
 
-    return Method(run, is_search=issubclass(model, params.Search))
+    return Method(run, is_search=issubclass(model, params.Limited))
 
 
 METHODS = {
@@ -227,6 +237,7 @@ METHODS = {
     "solve": _method(params.Solve, _solve),
     "suggest": _method(params.Suggest, _suggest),
     "evaluate": _method(params.Evaluate, _evaluate),
+    "review": _method(params.Review, _review),
     "rank_moves": _method(params.RankMoves, _rank_moves),
     "suggest_move": _method(params.SuggestMove, _suggest_move),
 }

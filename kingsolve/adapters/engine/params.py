@@ -43,11 +43,22 @@ class Draw(WithPlayer):
     format: Literal["svg", "text"] | None = None
 
 
-class Search(WithPlayer):
+class Limited(Params):
     time_limit: float | None = None
     work: int | None = None
     seed: int | None = None
     threads: int | None = None
+
+
+class Search(WithPlayer, Limited):
+    pass
+
+
+class Review(Limited):
+    game: Any
+    player: Any = None
+    value: Any = None
+    progress: bool | None = None
 
 
 class WhatIfParams(Params):

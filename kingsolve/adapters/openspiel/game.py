@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from kingsolve.adapters.course import History, begin
 from kingsolve.adapters.spaces import FORMAT, VERSION, Spaces, check_format, observe, rewards
+from kingsolve.formats.games import GameRecord
 from kingsolve.formats.read import Source
 from kingsolve.formats.states import as_state, load, new_game
 from kingsolve.game.errors import BadInput
@@ -267,6 +268,15 @@ def to_state(state: Any) -> State:
         state: A state of OpenSpiel's game ``kingsolve``.
     """
     return history_of(state).state()
+
+
+def to_record(state: Any) -> GameRecord:
+    """Give the game up to the last whole step, with every card, to save or to review.
+
+    Args:
+        state: A state of OpenSpiel's game ``kingsolve``.
+    """
+    return history_of(state).to_record()
 
 
 def history_of(state: Any) -> History:

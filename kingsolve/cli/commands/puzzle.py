@@ -7,7 +7,6 @@ import click
 from click.core import ParameterSource
 
 from kingsolve.cli import options, workers
-from kingsolve.cli.commands.play import interactive
 from kingsolve.cli.output import (
     DONE,
     FALLS_SHORT,
@@ -21,6 +20,7 @@ from kingsolve.cli.output import (
     terminal_style,
     warn,
 )
+from kingsolve.cli.prompt import interactive
 from kingsolve.draw.terminal import board_text
 from kingsolve.formats.write import write_atomic
 from kingsolve.game.errors import BadInput, NoPlan

@@ -28,7 +28,7 @@ _SET_UP = ("characters", "opening")
 @click.argument(
     "position",
     required=False,
-    help="A position's file, or - for standard input.  [default: a bundled example of four players]",
+    help=f"{options.POSITION_HELP}  [default: a bundled example of four players]",
 )
 @options.player()
 @options.advice

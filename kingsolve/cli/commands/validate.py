@@ -19,7 +19,6 @@ from kingsolve.formats.values import read_value
 from kingsolve.game.errors import BadInput
 from kingsolve.lab.bench.compare import read_run
 from kingsolve.puzzles import load_puzzle
-from kingsolve.session.game import GameSession
 
 READERS: dict[str, Callable[[Embedded], object]] = {
     "position": load,
@@ -29,7 +28,7 @@ READERS: dict[str, Callable[[Embedded], object]] = {
     "board": lambda file: read_board(file, file.origin, "board"),
     "plan": read_plan,
     "record": replay,
-    "game": GameSession.resume,
+    "game": replay,
     "value": read_value,
     "bench": read_run,
 }

@@ -10,8 +10,8 @@ from typing import Any
 
 from kingsolve.bots.fingerprint import build_digest
 from kingsolve.formats.errors import fault, reporting, validate
+from kingsolve.formats.games import GameRecord
 from kingsolve.formats.read import MAX_BYTES, check_not_reserved
-from kingsolve.formats.records import RecordFile
 from kingsolve.formats.write import (
     FilePath,
     check_replaceable,
@@ -19,7 +19,6 @@ from kingsolve.formats.write import (
     make_folder,
     stored_keys,
     write_atomic,
-    write_file,
 )
 from kingsolve.game.text import show
 from kingsolve.lab.arena.game import GameResult, MatchConfig
@@ -178,16 +177,16 @@ def check_record_folder(config: MatchConfig, games: int, folder: FilePath, force
 
 
 def write_record(config: MatchConfig, result: GameResult, folder: FilePath) -> None:
-    record = RecordFile(
-        format="kingsolve-record/1",
-        bots=[config.entrants[seat.bot].name for seat in result.seats],
-        fingerprints=[config.fingerprints[seat.bot] for seat in result.seats],
-        scores=[seat.score for seat in result.seats],
-        forfeits=[seat.forfeit for seat in result.seats],
-        steps=result.steps,
-        start=config.start().to_dict(),
-    )
-    write_file(record.model_dump(), _record_path(config, result.game, folder))
+    record = GameRecord(config.start())
+    record.player = None
+    for step in result.steps:
+        record.play(step)
+    record.tags = {
+        "bots": [config.entrants[seat.bot].name for seat in result.seats],
+        "fingerprints": [config.fingerprints[seat.bot] for seat in result.seats],
+        "forfeits": [seat.forfeit and seat.forfeit.model_dump() for seat in result.seats],
+    }
+    record.save(_record_path(config, result.game, folder))
 
 
 def _record_path(config: MatchConfig, game: int, folder: FilePath) -> Path:
@@ -197,7 +196,8 @@ def _record_path(config: MatchConfig, game: int, folder: FilePath) -> Path:
 def _is_record_of(config: MatchConfig, game: int, content: bytes) -> bool:
     record, bots = stored_keys(content, "record"), config.seating(game)
     return (
-        record.get("bots") == [config.entrants[bot].name for bot in bots]
+        record.keys().isdisjoint(("comments", "review"))  # which a user has added
+        and record.get("bots") == [config.entrants[bot].name for bot in bots]
         and (record.get("fingerprints") or [None] * len(bots)) == [config.fingerprints[bot] for bot in bots]
         and record.get("start") == json.loads(json.dumps(config.start().to_dict()))
     )

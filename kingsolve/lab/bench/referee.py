@@ -75,7 +75,7 @@ class Referee(NamedTuple):
         worths = dict(known)
         for choice in (*own, *choices):
             if _key(choice) not in worths:
-                worths[_key(choice)] = [*map(float, worth_of(search, choice))]
+                worths[_key(choice)] = [*map(float, worth_of(search, choice)[:2])]
         best = max(worths[_key(choice)][0] for choice in own)
         return Verdicts(reference=PROVED if search.ranking.exact else self.name, best=best, choices=worths)
 
