@@ -222,3 +222,11 @@ def test_the_advice_reports_progress_and_answers_questions():
         assert [turn["card"] for turn in found["turns"]] == cards and found["points_lost"] >= 0
     assert ask("evaluate", position=position, plan=["1a"] * 4)["code"] == 1
     assert len(ask("rank_moves", position=position, work=30_000, best=2)["options"]) == 2
+
+
+def test_review():
+    record = kingsolve.GameRecord(STATE)
+    for card in ("1a", "1b", "2b", "2c"):
+        record.play({"do": "plan", "card": card})
+    answer = ask("review", game=record.to_dict(), work=500, seed=1)
+    assert answer["decisions"] and answer == kingsolve.review(record, work=500, seed=1).to_dict()

@@ -18,7 +18,14 @@ pyspiel = pytest.importorskip("pyspiel")
 from open_spiel.python import observation  # noqa: E402
 from open_spiel.python.algorithms import evaluate_bots, ismcts, mcts  # noqa: E402
 
-from kingsolve.adapters.openspiel import Guest, IsMcts, KingsolveBot, from_state, to_state  # noqa: E402
+from kingsolve.adapters.openspiel import (  # noqa: E402
+    Guest,
+    IsMcts,
+    KingsolveBot,
+    from_state,
+    to_record,
+    to_state,
+)
 
 CAST = "eli+eva+flora+sebastian+thaddeus+aurelia+harvey"
 
@@ -233,3 +240,11 @@ def test_the_comparison_of_speeds_runs():
 
     state = kingsolve.new_game(seed=1)
     assert all(search(state, 5, 1) >= 5 for search in SEARCHES.values())
+
+
+def test_a_game_becomes_a_record():
+    state = pyspiel.load_game("kingsolve", {"players": 3, "standard": True}).new_initial_state()
+    for _ in random_game(state, 2):
+        pass
+    end = kingsolve.replay(to_record(state).to_dict())[-1]
+    assert end.is_over and end.scores() == to_state(state).scores()

@@ -88,3 +88,10 @@ def test_a_render_shows_only_the_cards_of_the_agent_it_is_for(agent, hidden):
 def test_bad_settings(settings):
     with pytest.raises(BadInput):
         env(**settings)
+
+
+def test_a_game_becomes_a_record():
+    game = env(players=3)
+    game.reset(seed=1)
+    scores = [score for _, (_, score) in sorted(play(game, 0).items())]
+    assert game.unwrapped.record().to_dict()["scores"] == scores

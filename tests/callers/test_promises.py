@@ -86,6 +86,9 @@ def calls_with_keywords():
         (kingsolve.Expectimax().search, quick),
         (kingsolve.arena, {"bots": ["random", "random"], "games": 1}),
         (kingsolve.replay, {}),
+        (kingsolve.review, {"game": kingsolve.GameRecord(STATE), "work": 100}),
+        (kingsolve.GameRecord(STATE).at, {"round": STATE.round}),
+        (kingsolve.GameRecord(STATE).play, {"step": {"do": "funds"}}),
         (kingsolve.Step.from_dict, {}),
         (puzzles.load_puzzle, {"source": STATE}),
         *((method, {}) for method in (STATE.copy().apply, STATE.view, STATE.resample, STATE.perft)),
@@ -145,7 +148,12 @@ def test_every_public_object_pickles_into_another_process():
     ]
     searchers = [kingsolve.Mcts(memory=8), kingsolve.Expectimax(width=2)]
     expected = [searcher.search(STATE, work=2000, seed=1).options for searcher in searchers]
-    sent = [values, errors, searchers, [puzzle, attempt], [kingsolve.Evaluator()]]
+    record = kingsolve.GameRecord(STATE)
+    for card in puzzle.solution.cards:
+        record.play({"do": "plan", "card": card})
+    values.append(kingsolve.review(record, work=500))
+    exercise = kingsolve.Exercise(record, 0)
+    sent = [values, errors, searchers, [puzzle, attempt], [kingsolve.Evaluator()], [record, exercise]]
     script = "import pickle, sys; pickle.dump(pickle.load(sys.stdin.buffer), sys.stdout.buffer)"
     back = pickle.loads(subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(sent)))
 
@@ -155,6 +163,7 @@ def test_every_public_object_pickles_into_another_process():
     assert back[1][1].impossible is False
     assert [searcher.search(STATE, work=2000, seed=1).options for searcher in back[2]] == expected
     assert back[4][0].values(STATE) == kingsolve.Evaluator().values(STATE)
+    assert back[5][0].to_dict() == record.to_dict() and back[5][1].state == exercise.state
     copy = back[3][0]
     assert (copy.notation, copy.hints, copy.explanation) == (
         puzzle.notation,

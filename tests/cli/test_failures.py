@@ -209,7 +209,7 @@ def test_a_game_is_never_lost(folder):
     result = run_with(failures.ctrl_c_while_writing, PLAY, folder, "place K6\nlay 1a 1b 2b 2c\n")
     assert result.status == 130 and GameSession.resume("kingsolve-game-1.json").state.players[0].ship == "K6"
     result = run_with(failures.ctrl_c_while_writing, PLAY, folder)  # this Ctrl-C comes while leaving
-    assert result.status == 130 and GameSession.resume("kingsolve-game-2.json").steps
+    assert result.status == 130 and kingsolve.load_game("kingsolve-game-2.json").entries
 
 
 @pytest.mark.parametrize("command", ["arena greedy random --journal games", "suggest game.toml"])

@@ -114,7 +114,7 @@ def _check_value(value, fdp):
 
 
 def _check_game(sitting, fdp):
-    write_file(sitting.to_dict(), "saved.json")
+    sitting.record.save("saved.json")
     require(GameSession.resume("saved.json").state == sitting.state, "a saved game resumes as another")
     check_state(sitting.state, fdp)
 

@@ -46,11 +46,15 @@ def test_a_lost_value_is_noticed():
         ("edition.toml", read_edition),
         ("map.json", read_map),
         ("value.json", read_value),
-        ("game.json", GameSession.resume),
     ],
 )
 def test_a_file_opens_whole(name, read):
     assert lost(read_file(SAMPLES / name), read(SAMPLES / name).to_dict()) == []
+
+
+def test_a_saved_game_opens_whole_as_a_record():
+    record = GameSession.resume(SAMPLES / "game.json").record
+    assert lost(read_file(SAMPLES / "game.json"), record.to_dict()) == [".format"]
 
 
 def test_a_position_that_names_its_files():
