@@ -99,7 +99,8 @@ class GameRecord:
         """
         if round is None and turn is None:
             return self.state
-        wanted = check_count("round", round, ROUNDS), turn and check_count("turn", turn, TURNS)
+        turn = None if turn is None else check_count("turn", turn, TURNS)
+        wanted = check_count("round", round, ROUNDS), turn
         corrections = {index for index, entry in enumerate(self.entries) if entry.correction}
         for index in range(len(self) + 1):
             state = self.before(index)

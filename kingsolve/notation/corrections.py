@@ -46,7 +46,7 @@ def read_correction(state: State, text: str, picks: Iterator[int]) -> dict[str, 
         }
 
     words, seat = split_words(state, text), state.to_plan
-    if len(words) > 1 and words[0].lower() not in WORDS:
+    if len(words) > 1 and words[0].lower() not in WORDS and words[1].lower() in WORDS:
         seat, words = read(words[0], "player"), words[1:]
     depots = state.players[seat].depots
     match [word.lower() for word in words[:1]] + words[1:]:

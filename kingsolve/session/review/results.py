@@ -1,5 +1,6 @@
 """The result of a review."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ Mark = Literal["inaccuracy", "mistake", "blunder"]
 
 _BARS = "▁▂▃▄▅▆▇█"
 _COSTLIEST = 3
+_COLUMNS = 98
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,13 +64,14 @@ class ReviewedDecision:
     def loss(self) -> str:
         """The loss and the mark in words."""
         lost = f"{self.points_lost:.1f} +/- {self.error:.1f} points and {self.win_lost:.0%} of the chance"
-        return f"lost {lost} to win" + f", {'an' if self.mark == 'inaccuracy' else 'a'} {self.mark}" * bool(
-            self.mark
-        )
+        mark = f", {'an' if self.mark == 'inaccuracy' else 'a'} {self.mark}" if self.mark else ""
+        return f"lost {lost} to win{mark}"
 
     def __str__(self) -> str:
         lines = [f"{self.when}: {self.played}", f"  It {self.loss}."]
-        lines += [f"  Better: {self.better}", f"  {self.reason}"] if self.better else []
+        if self.better:
+            reason = textwrap.wrap(self.reason or "", _COLUMNS, initial_indent="  ", subsequent_indent="  ")
+            lines += [f"  Better: {self.better}", *reason]
         return "\n".join(map(plain, lines))
 
 
