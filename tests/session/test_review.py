@@ -72,6 +72,18 @@ def test_a_decision_is_judged_without_the_rivals_cards():
     assert first == judged(("3b", "2c", "1b", "1a")) == judged("????")
 
 
+@pytest.mark.parametrize("phase", ["planning", "turn"])
+def test_an_unfinished_round_gives_no_rivals_cards_away(phase):
+    record = load_game(_game())
+    record.player = 1
+    states = kingsolve.replay(record)
+    now = next(n for n, s in enumerate(states) if (s.round, s.phase, s.to_move) == (2, phase, 1))
+    record.undo(len(record) - now)
+    assert len(record.state.players[0].cards) == 4
+    found = review(record, **QUICK)
+    assert found.unseen and {each.round for each in found.decisions if each.player == 0} == {1}
+
+
 def test_the_luck_of_a_draw_averages_zero():
     record = load_game(_game())
     draw = next(

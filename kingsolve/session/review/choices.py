@@ -35,6 +35,11 @@ def _cards_by_round(record: GameRecord) -> dict[tuple[int, int], list[str]]:
         if entry.step and entry.step.do in ("plan", "reveal") and entry.player is not None:
             turn = state.position.turn or len(state.players[entry.player].cards) + 1
             cards[state.round, entry.player][turn - 1] = entry.step.card or UNKNOWN
+    if record.player is not None:  # in a round that is still being played, rivals' cards stay face down
+        end = record.state.view(record.player)
+        for seat, player in enumerate(end.players):
+            if end.phase == "planning" or UNKNOWN in player.cards:
+                cards[end.round, seat] = [*player.cards, *[UNKNOWN] * TURNS][:TURNS]
     return cards
 
 

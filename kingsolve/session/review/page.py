@@ -63,7 +63,9 @@ def review_html(record: GameRecord, review: GameReview) -> str:
         parts += [_decision(each, choices[each.entry], each is worst[0]) for each in worst]
         rows = [("When", "Played", "Points lost", "Mark", "Better", "Comment")]
         for each in own:
-            lost, comment = f"{each.points_lost:.1f} ± {each.error:.1f}", record.entries[each.entry].comment
+            entries = record.entries[each.entry :][: len(choices[each.entry].steps)]
+            comment = " ".join(entry.comment for entry in entries if entry.comment)
+            lost = f"{each.points_lost:.1f} ± {each.error:.1f}"
             rows.append((each.when, each.played, lost, each.mark or "", each.better or "", comment))
         parts.append(f"<details><summary>Every decision</summary>{_table([*rows])}</details>")
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'

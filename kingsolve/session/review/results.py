@@ -158,10 +158,7 @@ class GameReview:
             lines += ["", f"{plain(player.name)}: {summary(player, own)}"]
             lines += [f"  {line}" for each in self.costliest(player.player) for line in str(each).split("\n")]
         if self.unseen:
-            lines += [
-                "",
-                f"{self.unseen} decisions are left out, since their player's cards were never seen.",
-            ]
+            lines += ["", f"Decisions left out, since their player's cards were not all seen: {self.unseen}."]
         return "\n".join(lines)
 
     def _chart(self) -> list[tuple[str, str]]:
