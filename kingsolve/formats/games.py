@@ -90,6 +90,8 @@ class GameRecord:
     def at(self, round: int | None = None, turn: int | None = None) -> State:
         """The position at a round's planning, or once a turn's cards are revealed; by default, the end.
 
+        In a round that is still being played against bots, their face-down cards are ``"?"``.
+
         Args:
             round: From 1 to 5.
             turn: From 1 to 4.
@@ -97,8 +99,12 @@ class GameRecord:
         Raises:
             BadInput: The record has no such moment.
         """
-        if round is None and turn is None:
-            return self.state
+        end = self.state
+        state = end if round is None and turn is None else self._moment(round, turn)
+        is_secret = "opponents" in self.tags and not end.is_over and state.round == end.round
+        return state.view() if is_secret else state
+
+    def _moment(self, round: int | None, turn: int | None) -> State:
         turn = None if turn is None else check_count("turn", turn, TURNS)
         wanted = check_count("round", round, ROUNDS), turn
         corrections = {index for index, entry in enumerate(self.entries) if entry.correction}

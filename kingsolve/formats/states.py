@@ -54,7 +54,7 @@ def read_state(source: Source | Position) -> tuple[State, int | None]:
 
 def as_state(source: State | GameRecord | Source | Position) -> State:
     if isinstance(source, GameRecord):
-        return source.state
+        return source.at()
     return source if isinstance(source, State) else load(source)
 
 

@@ -1,5 +1,6 @@
 """Corrections in words, such as ``Blue cash 12``, as the keywords of ``GameRecord.correct``."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -41,9 +42,10 @@ def read_correction(state: State, text: str, picks: Iterator[int]) -> dict[str, 
         return choose(text, found, [f"{at} ({describe_hex(state, at)})" for at in found], picks)
 
     def goods(words: Sequence[str]) -> dict[str, int]:
-        return {
-            read(good, "good"): read(n, "number") for n, good in zip(words[::2], words[1::2], strict=True)
-        }
+        counts = Counter[str]()
+        for number, good in zip(words[::2], words[1::2], strict=True):
+            counts[read(good, "good")] += read(number, "number")
+        return dict(counts)
 
     words, seat = split_words(state, text), state.to_plan
     if len(words) > 1 and words[0].lower() not in WORDS and words[1].lower() in WORDS:

@@ -28,6 +28,7 @@ a link, a factory's good or a city beside it. If several things fit, type the nu
   fly chem load all build Yuma-Reno
   fly A2 unload all ship 3 food Boston
 At a table, also type what the others and the tiles do:
+  deal ace sphinx
   reveal Blue 3b Green 1a
   market food food textiles
 The other commands:
@@ -101,7 +102,8 @@ class Console:
                     self._draw(state)
                 self._write_lines([*overview(state, session.seat), ""])
                 shown = moment
-            self._write_lines([status_line(state), *(self._menu() if session.is_due else ())])
+            has_menu = session.is_due or (state.is_chance and state.phase != "reveal")
+            self._write_lines([status_line(state), *(self._menu() if has_menu else ())])
             if steps := session.planned_steps():
                 self._write(f"Plan: {write_steps(state, steps)}   (type go to play it)")
             if state.is_over and session.opponents:

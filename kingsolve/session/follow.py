@@ -133,6 +133,8 @@ class _Table:
         if isinstance(entry, Step):
             self.play(entry, self._lays(self.seat) if lays else None)
             return
+        if self._is_face_up(entry):
+            return
         seat = self.seat if entry.player is None and lays else entry.player
         moves_on = entry.verb in _AFTER_A_TURN or seat not in (None, acting_seat(self.state))
         if moves_on and after(self.state, _PASS):
@@ -145,13 +147,18 @@ class _Table:
         else:
             self._play_out_of_turn(self.state.seat(seat), entry)
 
+    def _is_face_up(self, phrase: StepText) -> bool:
+        """Whether it reveals a card that this turn has already, such as the user's own."""
+        turn = self.state.position.turn
+        if phrase.do != "reveal" or phrase.player is None or turn is None:
+            return False
+        return phrase.fields.get("card") == self.state.players[phrase.player].cards[turn - 1] != UNKNOWN
+
     def _play_out_of_turn(self, seat: int, phrase: StepText) -> None:
-        card, turn = phrase.fields.get("card", UNKNOWN), self.state.position.turn or 1
-        is_reveal = phrase.do == self.state.phase == "reveal"
-        if is_reveal and card == self.state.players[seat].cards[turn - 1] != UNKNOWN:
+        if self._is_face_up(phrase):
             return
         try:
-            self.play(Step(phrase.do, card=card), seat)
+            self.play(Step(phrase.do, card=phrase.fields.get("card", UNKNOWN)), seat)
         except IllegalMove as error:
             raise IllegalMove(f"{phrase.text}: {error}") from None
 

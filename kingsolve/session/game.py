@@ -38,7 +38,7 @@ class GameSession:
     ) -> None:
         """With no opponents, the person reports every step. ``advice`` has keywords of ``suggest_plan``."""
         if record.player is None:
-            raise BadInput("player: say which seat is yours")
+            raise BadInput("say which seat is yours, with --player")
         self.record, self.seat, self._advice = record, record.player, advice
         self.opponents = None
         if opponents:
@@ -178,11 +178,11 @@ class GameSession:
         return plan
 
     def _kept_plan(self) -> tuple[Turn, ...]:
-        """The turns of the plan that was last advised, if that was in this round."""
+        """The turns of the plan that was last advised, if that was for this seat and round."""
         if "plan" not in self.record.tags:
             return ()
-        _, turns, made_for = read_turns(self.record.tags["plan"])
-        return turns if made_for and made_for.round == self.state.round else ()
+        seat, turns, made_for = read_turns(self.record.tags["plan"])
+        return turns if seat == self.seat and made_for and made_for.round == self.state.round else ()
 
     def _rest_of_plan(self) -> tuple[Turn, ...]:
         """Its steps that are still to play. Raises ``IllegalMove`` if they no longer can be."""

@@ -183,6 +183,15 @@ def test_a_hint_can_be_typed_as_it_stands(play):
         assert "Illegal" not in play(words + "\n", SAVED).out and len(steps()) > len(before)
 
 
+def test_no_other_command_shows_the_bots_cards(play, run):
+    play(OPENING, *GAME)
+    for name in (SAVED, f"{SAVED}@1.1"):
+        assert kingsolve.load(name).players[1].cards[1:] == ("?",) * 3
+    assert "?" not in kingsolve.load_game(SAVED).state.players[1].cards
+    result = run("apply", SAVED, "--json")
+    assert (result.status, result.out) == (2, "") and "kingsolve play" in result.err
+
+
 def test_the_options_set_up_the_table(play):
     bots = ("--opponent", "greedy", "--opponent", "random")
     result = play("", *bots, "--characters", "Eva,isaac,clint", "--player", "Green")

@@ -12,6 +12,7 @@ import pytest
 import kingsolve
 from kingsolve import Exercise, GameRecord, load_game, review
 from kingsolve.session.opponents import Opponents
+from kingsolve.session.review.results import from_stored
 from tests.game.games import choose
 
 QUICK = {"work": 1000, "seed": 1}
@@ -140,6 +141,15 @@ def test_the_command_stores_its_result_writes_a_page_and_sets_exercises(run, tmp
     first = next(each for each in found.decisions if each.player == 0 and each.mark in ("mistake", "blunder"))
     monkeypatch.setattr(sys, "stdin", io.StringIO(f"nonsense\n{first.better}\nsolution\nquit\n"))
     assert "You mended 1 of" in run("review", game, "--retry", "--player", 0, "--work", 1000).out
+
+
+@pytest.mark.parametrize("name", ["game.json", "game.toml"])
+def test_a_stored_review_is_used_only_for_the_game_that_it_is_of(tmp_path, name):
+    record, found = reviewed()
+    record.save(tmp_path / name)
+    assert from_stored(load_game(tmp_path / name)) == found
+    keys = record.to_dict()
+    assert from_stored(load_game(keys | {"steps": keys["steps"][:20], "scores": None})) is None
 
 
 def test_a_further_step_removes_the_stored_review():

@@ -64,6 +64,12 @@ def test_a_good_names_its_factory(table):
     assert kingsolve.load(SAVED).players[0].ship == "C2"
 
 
+@pytest.mark.parametrize("cards", ["Red 1a Blue 3b", "Blue 3b Red 1a"])
+def test_ones_own_card_may_be_read_out_with_the_others(table, cards):
+    table(f"lay 1a 1b 2b 2c\nreveal {cards}\n", EXAMPLE)
+    assert kingsolve.load(SAVED).players[1].cards[0] == "3b"
+
+
 def test_corrections_notes_and_undo(table):
     typed = "correct blue cash $31\ncorrect price food 8\ncorrect stock C2 1\ncorrect hold 1 chem\nnote hm\n"
     result = table(typed + "correct cash -4\ncorrect mood 3\ncorrect train 4\nundo\n", EXAMPLE)
@@ -81,6 +87,7 @@ def test_the_plan_is_kept_across_a_save_and_made_again_when_it_is_spoilt():
     record.player = 0
     plan = GameSession(record, work=5000).hint().plan
     session = GameSession.resume(record.to_dict(), work=5000)
+    assert not GameSession.resume(record.to_dict(), player=1).planned_steps()
     session.play_planned()
     assert session.state.players[0].cards == plan.cards and not list(session.advance())
     assert any(step.do == "load" for turn in plan.turns for step in turn.steps)

@@ -109,6 +109,8 @@ def apply(
         raise click.UsageError("A game is changed in place only at its end; give --output.")
     start = kingsolve.load(keys)
     record = kingsolve.load_game(keys) if has_record else kingsolve.GameRecord(start)
+    if "opponents" in record.tags:
+        raise click.UsageError("A game against bots goes on with kingsolve play.")
     if in_place and not options.is_forced() and (lost := stale_keys(opened.data)):
         cause = "would be lost, since the new position is no puzzle; give --output with another file"
         raise fault(opened.origin, ", ".join(lost), cause)

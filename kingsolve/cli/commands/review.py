@@ -59,8 +59,8 @@ def review(
     keys = Embedded(*open_source(options.read_position(game), "game"))
     record = kingsolve.load_game(keys)
     seat = record.player if settings["player"] is None else record.state.seat(settings["player"])
-    found = from_stored(record.review) if retry else None
-    if found is None or (seat is not None and seat not in [each.player for each in found.players]):
+    found = from_stored(record) if retry else None
+    if found is None or (len(found.players) < len(found.names) and found.players[0].player != seat):
         with workers.executor(jobs) as pool, counter() as on_progress:
             found = kingsolve.review(record, executor=pool, on_progress=on_progress, **settings)
         if not no_store and os.path.isfile(game):

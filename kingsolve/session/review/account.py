@@ -78,6 +78,8 @@ def accounts(record: GameRecord, judged: Sequence[Judgement], evaluator: Evaluat
             expected = (
                 own[0].lead + first.points_lost - sum(g.points for g in events if g.entry < first.entry)
             )
+            if not end.is_over:
+                margin = own[-1].lead + sum(g.points for g in events if g.entry >= own[-1].decision.entry)
         lost = sum(each.decision.points_lost for each in own)
         figures = totals | {"points_lost": lost, "expected": expected, "margin": margin}
         figures["luck"] = sum(totals.values()) - totals["given"]

@@ -1,11 +1,14 @@
 """The result of a review."""
 
+import hashlib
+import json
 import textwrap
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
+from kingsolve.formats.games import GameRecord
 from kingsolve.game.text import align_columns, plain
 
 Mark = Literal["inaccuracy", "mistake", "blunder"]
@@ -17,7 +20,7 @@ _COLUMNS = 98
 
 @dataclass(frozen=True, kw_only=True)
 class ReviewedDecision:
-    """One decision: four cards, a turn up to any draw, or one other step.
+    """One decision: four cards, a turn up to any draw or correction, or one other step.
 
     Attributes:
         player: The seat that decided.
@@ -188,18 +191,20 @@ def summary(player: PlayerReview, decisions: list[ReviewedDecision]) -> str:
     marks = [each.mark for each in decisions]
     counts = f"blunders {marks.count('blunder')}, mistakes {marks.count('mistake')}"
     luck = f"tiles {player.tile_luck:+.0f}, cards {player.card_luck:+.0f}, wagers {player.wager_luck:+.0f}"
-    return f"{len(decisions)} decisions; {counts}, inaccuracies {marks.count('inaccuracy')}. Luck: {luck}."
+    return f"decisions {len(decisions)}, {counts}, inaccuracies {marks.count('inaccuracy')}. Luck: {luck}."
 
 
-def as_stored(review: GameReview) -> dict[str, Any]:
-    """Without nulls, which TOML lacks."""
+def as_stored(record: GameRecord, review: GameReview) -> dict[str, Any]:
+    """Without nulls, which TOML lacks. The digest shows if the game or the review is edited later."""
     keys: dict[str, Any] = TypeAdapter(GameReview).dump_python(review, mode="json", exclude_none=True)
-    return keys
+    game = {key: value for key, value in record.to_dict().items() if key in ("start", "steps", "player")}
+    return keys | {"digest": hashlib.sha256(json.dumps([game, keys], sort_keys=True).encode()).hexdigest()}
 
 
-def from_stored(keys: dict[str, Any] | None) -> GameReview | None:
-    """None if there is none, or if it has been damaged. It can be computed again."""
+def from_stored(record: GameRecord) -> GameReview | None:
+    """None if there is none, or if it no longer fits the game. It can be computed again."""
     try:
-        return TypeAdapter(GameReview).validate_python(keys)
+        review = TypeAdapter(GameReview).validate_python(record.review)
     except ValidationError:
         return None
+    return review if as_stored(record, review) == record.review else None

@@ -81,7 +81,7 @@ def review(
         moments=tuple(moments(record, decisions)),
         unseen=unseen,
     )
-    record.review = as_stored(found)
+    record.review = as_stored(record, found)
     return found
 
 
