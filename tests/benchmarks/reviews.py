@@ -35,16 +35,20 @@ def reviewed(names, work, seed):
 
 def plant(record, seat, rng):
     """Adds four random cards or a random turn, if the advice's lead falls by enough after it."""
+    first, start = len(record), record.state
 
-    def lead():
-        return kingsolve.suggest_plan(record.state.view(seat), player=seat, work=REFEREE_WORK, seed=1).lead
+    def lead(state, seed):
+        return kingsolve.suggest_plan(state.view(seat), player=seat, work=REFEREE_WORK, seed=seed).lead
 
-    first, start, before = len(record), record.state, lead()
+    def is_blunder(state):
+        """With three seeds, since one difference of two searches is noisy."""
+        return all(lead(start, seed) - lead(state, seed) >= BLUNDER for seed in (1, 2, 3))
+
     for _ in range(3):
         while (state := record.state).to_move == seat and state.position.turn == start.position.turn:
             record.play(rng.choice(state.legal_moves()))
         is_comparable = state.round == start.round and state.phase in ("planning", "turn")
-        if is_comparable and not state.position.pending and before - lead() >= BLUNDER:
+        if is_comparable and not state.position.pending and is_blunder(state):
             return True
         record.undo(len(record) - first)
     return False
@@ -54,7 +58,7 @@ def _planted(work, seed):
     """The blunder's rank among its player's decisions, and its mark."""
     rng = random.Random(seed)
     for attempt in count():
-        record, step = bots_game(["best:work=20000"] * 2, seed + 1000 * attempt)
+        record, step = bots_game(["best:work=100000"] * 2, seed + 1000 * attempt)
         seat, earliest, entry, tried = rng.randrange(2), (rng.randint(1, 5), rng.randrange(4)), None, set()
         while not (state := record.state).is_over:
             moment, first = (state.round, state.position.turn or 0), len(record)
@@ -82,7 +86,7 @@ def command():
 @jobs
 def blunders(games, work, jobs):
     """Where a planted blunder ranks among its player's decisions."""
-    ranks, marks = zip(*in_parallel(partial(_planted, work), range(300, 300 + games), jobs), strict=True)
+    ranks, marks = zip(*in_parallel(partial(_planted, work), range(350, 350 + games), jobs), strict=True)
     print("ranks", dict(sorted(Counter(ranks).items())), "marks", dict(Counter(marks)))
 
 
