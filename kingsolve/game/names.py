@@ -12,6 +12,7 @@ TOKEN_HOLDERS = constants.TOKEN_HOLDERS
 
 PHASES, STAGES = constants.PHASES, constants.STAGES
 SET_UP = PHASES[: PHASES.index("market")]
+IN_ROUND = ("planning", "reveal", "turn")
 FLIGHTS = ("fly", "refly", "adjust")  # the steps that move the airship
 
 SEAT_NAMES = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "White")

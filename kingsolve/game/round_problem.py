@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from kingsolve._kernels.rules.game import CODES, Game
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.names import FLIGHTS, TURNS, UNKNOWN
+from kingsolve.game.names import FLIGHTS, IN_ROUND, TURNS, UNKNOWN
 from kingsolve.game.objective import Objective, make_objective
 from kingsolve.game.packing import unpack_player
 from kingsolve.game.plan import Plan, Turn
@@ -59,7 +59,7 @@ class RoundProblem:
     ) -> None:
         if not isinstance(objective, Objective):
             objective = make_objective(objective, state.edition, state.round)
-        if state.phase not in ("planning", "reveal", "turn"):
+        if state.phase not in IN_ROUND:
             raise BadInput(f"phase: a round is planned from planning or a turn, not from {state.phase!r}")
         if UNKNOWN in state.players[seat].cards:
             raise BadInput(f"players[{seat}].cards: the player's own cards must be known to plan the round")

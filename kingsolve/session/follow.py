@@ -7,7 +7,7 @@ from typing import TypeVar
 from kingsolve.formats.games import GameRecord
 from kingsolve.formats.plans import plan_for
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.names import TURNS, UNKNOWN
+from kingsolve.game.names import IN_ROUND, TURNS, UNKNOWN
 from kingsolve.game.plan import MadeFor, Plan
 from kingsolve.game.round_problem import IllegalTurn, RoundProblem
 from kingsolve.game.state import State, acting_seat, after, state_at
@@ -196,7 +196,7 @@ class _Table:
             self.play(_PASS)
 
     def _in_round(self) -> bool:
-        return self.state.round == self.round and self.state.phase in ("planning", "reveal", "turn")
+        return self.state.round == self.round and self.state.phase in IN_ROUND
 
     def _turn_of(self, seat: int) -> int:
         """Return the number of the turn in which this seat must move now, or 0."""

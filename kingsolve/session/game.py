@@ -9,12 +9,12 @@ from kingsolve.advice.move import suggest_move
 from kingsolve.advice.plan import suggest_plan
 from kingsolve.advice.suggestion import Suggestion
 from kingsolve.formats.errors import fault
-from kingsolve.formats.games import GameRecord
+from kingsolve.formats.games import Entry, GameRecord
 from kingsolve.formats.plans import read_turns
 from kingsolve.formats.read import Embedded, Source, open_source
 from kingsolve.formats.records import load_game
 from kingsolve.game.errors import BadInput, IllegalMove
-from kingsolve.game.names import TURNS, UNKNOWN
+from kingsolve.game.names import IN_ROUND, TURNS, UNKNOWN
 from kingsolve.game.plan import Turn
 from kingsolve.game.round_problem import IllegalTurn, RoundProblem
 from kingsolve.game.state import State
@@ -26,8 +26,6 @@ from kingsolve.notation.syntax import StepText, parse_steps
 from kingsolve.session.events import Advised, Event, Undone, events_from
 from kingsolve.session.follow import follow, remaining_steps
 from kingsolve.session.opponents import Opponents
-
-_IN_ROUND = ("planning", "reveal", "turn")
 
 
 class GameSession:
@@ -133,7 +131,7 @@ class GameSession:
             self.opponents.play(self.record)
             yield from events_from(self.record, len(self.record) - 1)
         state = self.state
-        if state.phase in _IN_ROUND and not state.position.pending and self._kept_plan():
+        if state.phase in IN_ROUND and not state.position.pending and self._kept_plan():
             try:
                 self._rest_of_plan()
             except IllegalMove as error:
@@ -144,7 +142,7 @@ class GameSession:
         """Take back the last step or correction, or four cards. Against bots, it is the person's last."""
         entries = self.record.entries
         index = len(entries) - 1
-        while index >= 0 and not self._was_entered(index):
+        while index >= 0 and not self._was_entered(entries[index]):
             index -= 1
         steps = [(entry.player, entry.step and entry.step.do) for entry in entries]
         while index > 0 and steps[index][1] == "plan" and steps[index - 1] == steps[index]:
@@ -155,8 +153,7 @@ class GameSession:
             self.opponents.forget()
         return Undone(undone)
 
-    def _was_entered(self, index: int) -> bool:
-        entry = self.record.entries[index]
+    def _was_entered(self, entry: Entry) -> bool:
         if entry.step is None or entry.player == self.seat:
             return True
         return not self.opponents and entry.step.card != UNKNOWN
@@ -164,7 +161,7 @@ class GameSession:
     def hint(self) -> Advised | Step:
         """Advice on the person's decision or, in a round, a plan for the rest of it, which is kept."""
         state = self.state
-        if state.phase in _IN_ROUND and not state.position.pending:
+        if state.phase in IN_ROUND and not state.position.pending:
             return Advised(self._plan_again())
         if not self.is_due:
             raise BadInput("You have nothing to decide now.")
@@ -199,7 +196,7 @@ class GameSession:
     def planned_steps(self) -> tuple[Step, ...]:
         """What the kept plan has the person do now: the cards, or the rest of the turn."""
         state = self.state
-        if self.is_due and state.phase in _IN_ROUND and not state.position.pending and self._kept_plan():
+        if self.is_due and state.phase in IN_ROUND and not state.position.pending and self._kept_plan():
             with suppress(IllegalMove):
                 turns = self._rest_of_plan()
                 if state.position.turn is None:

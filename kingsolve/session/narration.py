@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kingsolve.formats.games import Entry
-from kingsolve.game.names import ROUNDS, TILES_A_ROUND, TURNS, UNKNOWN
+from kingsolve.game.names import IN_ROUND, ROUNDS, TILES_A_ROUND, TURNS, UNKNOWN
 from kingsolve.game.position import Position
 from kingsolve.game.state import State, acting_seat, filtered_moves, kernel_of
 from kingsolve.game.step import Step, describe_step
@@ -11,7 +11,6 @@ from kingsolve.notation.corrections import describe_correction
 from kingsolve.notation.describe import counted
 from kingsolve.session.events import Advised, Event, Played, Undone
 
-_IN_ROUND = ("planning", "reveal", "turn")
 _DUE = {
     "takeoff": "a transfer or the flight",
     "flight": "the flight",
@@ -95,7 +94,7 @@ def _played_lines(event: Played) -> list[str]:
     entry, before, after = event
     assert entry.step is not None
     old, new = before.position, after.position
-    ends_round = old.phase in _IN_ROUND and new.phase not in _IN_ROUND
+    ends_round = old.phase in IN_ROUND and new.phase not in IN_ROUND
     seat = acting_seat(before) if entry.player is None else entry.player
     lines = _step_lines(before, entry.step, seat, new, with_cash=not ends_round)
     heading: list[str] = []
@@ -104,7 +103,7 @@ def _played_lines(event: Played) -> list[str]:
         heading = [
             f"Turn {new.turn}: {', '.join(f'{p.name} {p.cards[(new.turn or 1) - 1]}' for p in players)}"
         ]
-    if old.phase in _IN_ROUND:
+    if old.phase in IN_ROUND:
         skipped = [slot for slot in _begun(after) if slot not in (*_begun(before), (new.turn, new.to_move))]
         for turn, seat in skipped:
             if turn == new.turn:
@@ -139,7 +138,7 @@ def _step_lines(before: State, step: Step, seat: int | None, new: Position, with
 def _begun(state: State) -> list[tuple[int, int]]:
     """Return each (turn, seat) of this round whose card has come up."""
     position = state.position
-    past = (position.turn or 1) - 1 if position.phase in _IN_ROUND else TURNS
+    past = (position.turn or 1) - 1 if position.phase in IN_ROUND else TURNS
     slots = [(turn + 1, seat) for turn in range(past) for seat in range(len(position.players))]
     if position.phase == "turn":
         order = kernel_of(state).order

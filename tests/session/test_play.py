@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import re
@@ -7,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -35,14 +35,8 @@ class Fatal(Greedy):
 
 
 @pytest.fixture
-def play(run, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def typing(text, *arguments):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(text))
-        return run("play", *arguments)
-
-    return typing
+def play(typed):
+    return partial(typed, "play")
 
 
 def steps(path=SAVED):

@@ -1,9 +1,9 @@
-import io
 import os
 import random
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -22,14 +22,8 @@ EXAMPLE = Path(__file__).parents[1] / "cases" / "example.toml"
 
 
 @pytest.fixture
-def table(run, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def typing(text, *arguments):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(text))
-        return run("table", *arguments)
-
-    return typing
+def table(typed):
+    return partial(typed, "table")
 
 
 def heard_at_a_table(players, seed):
