@@ -163,9 +163,10 @@ def terminal_style(color: bool | None = None) -> dict[str, Any]:
 
 
 def print_map(state: "State") -> None:
+    from kingsolve.draw.scene import Scene
     from kingsolve.draw.terminal import map_lines
 
-    echo("\n".join([*map_lines(state, **terminal_style()), ""]))
+    echo("\n".join([*map_lines(Scene(state.position), **terminal_style()), ""]))
 
 
 def save_svg(file: str | None, state: "State", plan: "Plan | None" = None) -> None:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from kingsolve.draw.canvas import Canvas, Point, number, polyline, text_width, wrap
 from kingsolve.draw.scene import GOOD_COLOURS, INK, WHITE, Colours, Leg, Scene, turns_ending
-from kingsolve.game.map import City, axial
+from kingsolve.game.map import DIRECTIONS, City, axial
 from kingsolve.game.position import Demand, Goods
-from kingsolve.game.state import State
 
 HEX_WIDTH, HEX_HEIGHT = 68, 80
 FAINT, PAPER, LAND, BORDER = "#6f6a5c", "#fbf8f0", "#efe8d2", "#d9cfb2"
@@ -19,7 +19,10 @@ _SMALLEST_NAME = 7  # font size
 
 
 def centre(at: str) -> Point:
-    q, r = axial(at)
+    return pixels(*axial(at))
+
+
+def pixels(q: float, r: float) -> Point:
     return HEX_WIDTH * (q + r / 2), HEX_HEIGHT * 0.75 * r
 
 
@@ -29,31 +32,56 @@ def _hexagons(hexes: Iterable[str]) -> str:
     return "".join(f"M{number(x)} {number(y - 2 * down)}{sides}" for x, y in map(centre, hexes))
 
 
-def draw_ground(canvas: Canvas, scene: Scene) -> None:
-    """Draw what lies under the pieces: land, rail, cities and the plan's routes."""
-    state = scene.state
-    canvas.add("path", d=_hexagons(state.map.hexes), fill=LAND, stroke=BORDER)
+def draw_map(scene: Scene) -> Canvas:
+    """The map with all that is on it, for a file and for the browser alike."""
+    canvas, (land, labels) = Canvas(), _land_and_labels(scene.map.hexes)
+    canvas.parts += land.parts
+    _draw_ground(canvas, scene)
+    canvas.parts += labels.parts
+    _draw_pieces(canvas, scene)
+    return canvas
+
+
+@lru_cache(maxsize=8)
+def _land_and_labels(hexes: tuple[str, ...]) -> tuple[Canvas, Canvas]:
+    """These take most of the time, and are the same for every position on a map."""
+    land, labels = Canvas(), Canvas()
+    land.add("path", d=_hexagons(hexes), fill=LAND, stroke=BORDER)
+    for at in hexes:
+        labels.text(_offset(at, 0, -27.5), at, 9, fill=FAINT, room=25)
+    return land, labels
+
+
+def _draw_ground(canvas: Canvas, scene: Scene) -> None:
+    """Draw what lies between the land and the pieces: rail, cities and the plan's routes."""
     for leg in scene.deliveries:
         canvas.stroke(
             polyline(map(centre, leg.hexes)), GOOD_COLOURS[leg.step.good or ""].fill, 14, opacity=0.4
         )
-    for links, colour in ((scene.rails, RAIL), (scene.new_rails, FLIGHT)):
-        if rails := "".join(polyline(map(centre, link)) for link in links):
+    printed = "".join(_rail_across(at, sides) for at, sides in scene.rail_sides.items())
+    for links, more, colour in ((scene.rails, printed, RAIL), (scene.new_rails, "", FLIGHT)):
+        if rails := "".join(polyline(map(centre, link)) for link in links) + more:
             canvas.stroke(rails, colour, 5)
             canvas.stroke(rails, PAPER, 2.4, stroke_dasharray="7 7", stroke_linecap="butt")
-    _draw_cities(canvas, state, state.map.cities)
+    _draw_cities(canvas, scene, scene.map.cities)
     for leg in scene.deliveries:
         for start, end in pairwise(map(centre, leg.hexes)):
             _draw_arrow(canvas, start, end, GOOD_COLOURS[leg.step.good or ""].fill, 12)
-    _draw_flights(canvas, scene.flights, state.factories)
+    _draw_flights(canvas, scene.flights, scene.stock)
     # Paint cities again, translucent, over the flights, so that their names stay readable.
     passed = {at for leg in scene.flights for at in leg.hexes}
-    _draw_cities(canvas, state, (city for city in state.map.cities if city.at in passed), "0.85")
+    _draw_cities(canvas, scene, (city for city in scene.map.cities if city.at in passed), "0.85")
 
 
-def _draw_cities(canvas: Canvas, state: State, cities: Iterable[City], opacity: str | None = None) -> None:
+def _rail_across(at: str, sides: tuple[int, int]) -> str:
+    q, r = axial(at)
+    first, last = (pixels(q + DIRECTIONS[side][0] / 2, r + DIRECTIONS[side][1] / 2) for side in sides)
+    return polyline([first, centre(at), last])
+
+
+def _draw_cities(canvas: Canvas, scene: Scene, cities: Iterable[City], opacity: str | None = None) -> None:
     for city in cities:
-        demand = state.cities[city.name]
+        demand = scene.demands[city.name]
         colours = GOOD_COLOURS[demand.tile or city.wants]
         fill, stroke = (colours.second, colours.fill) if demand.room else (CLOSED, RAIL)
         shape = _hexagons([city.at])
@@ -93,29 +121,26 @@ def _draw_arrow(canvas: Canvas, start: Point, end: Point, fill: str, size: float
     canvas.add("path", d=polyline(corners) + "z", fill=fill, stroke=WHITE, stroke_width=0.8)
 
 
-def draw_pieces(canvas: Canvas, scene: Scene) -> None:
+def _draw_pieces(canvas: Canvas, scene: Scene) -> None:
     """Draw what stands on the hexes. Each kind has its own part of a hex, so nothing overlaps.
 
     From the top: label; airships or city name; factory, depot or demand; a depot's goods. A plan's stops
     run down the left side and its deliveries down the right.
     """
-    state, seats = scene.state, list(zip(scene.colours, scene.letters, strict=True))
-    for at in state.map.hexes:
-        canvas.text(_offset(at, 0, -27.5), at, 9, fill=FAINT, room=25)
-    for city in state.map.cities:
-        _draw_city_label(canvas, city, state.cities[city.name])
-    for factory in state.map.factories:
-        draw_factory(canvas, _offset(factory.at, 0, 7), factory.good, state.factories[factory.at])
-    for player, seat in zip(state.players, seats, strict=True):
+    players, seats = scene.players, list(zip(scene.colours, scene.letters, strict=True))
+    for city in scene.map.cities:
+        _draw_city_label(canvas, city, scene.demands[city.name])
+    for factory in scene.map.factories:
+        draw_factory(canvas, _offset(factory.at, 0, 7), factory.good, scene.stock.get(factory.at))
+    for player, seat in zip(players, seats, strict=True):
         for at, goods in player.depots.items():
             canvas.depot(_offset(at, 0, 3), *seat)
             _draw_stock(canvas, _offset(at, 0, 21), goods)
-    for at in sorted(scene.new_depots.keys() - {at for player in state.players for at in player.depots}):
-        canvas.depot(
-            _offset(at, 0, 3), scene.colours[state.to_plan], f"+{scene.new_depots[at]}", planned=True
-        )
-    for at in sorted({player.ship for player in state.players if player.ship}):
-        here = [seats[n] for n, player in enumerate(state.players) if player.ship == at]
+    for at in sorted(scene.new_depots.keys() - {at for player in players for at in player.depots}):
+        colours = scene.colours[scene.plan.player if scene.plan else 0]
+        canvas.depot(_offset(at, 0, 3), colours, f"+{scene.new_depots[at]}", planned=True)
+    for at in sorted({player.ship for player in players if player.ship}):
+        here = [seats[n] for n, player in enumerate(players) if player.ship == at]
         _draw_airships(canvas, at, here)
     for legs, side, fill in ((scene.flights, -1, FLIGHT), (scene.deliveries, 1, INK)):
         for at in sorted({leg.hexes[-1] for leg in legs}):
@@ -157,13 +182,14 @@ def _draw_city_label(canvas: Canvas, city: City, demand: Demand) -> None:
         canvas.good(_offset(city.at, 7, 26), city.wants, 9, FAINT)
 
 
-def draw_factory(canvas: Canvas, at: Point, good: str, stock: int) -> None:
+def draw_factory(canvas: Canvas, at: Point, good: str, stock: int | None) -> None:
+    """On a bare map a factory has no stock."""
     x, y = at
-    fill, ink = (GOOD_COLOURS[good].fill, WHITE) if stock else (WHITE, GOOD_COLOURS[good].fill)
+    fill, ink = (WHITE, GOOD_COLOURS[good].fill) if stock == 0 else (GOOD_COLOURS[good].fill, WHITE)
     roof = f"M{x - 18:g} {y + 13:g}v-20l9-4v4l9-4v4l9-4v4h3v-5h6v25z"
     canvas.add("path", d=roof, fill=fill, stroke=GOOD_COLOURS[good].fill)
-    canvas.good((x - 8, y + 3), good, 15, ink)
-    canvas.text((x + 9, y + 3), str(stock), 13, fill=ink, bold=True, room=16)
+    canvas.good((x if stock is None else x - 8, y + 3), good, 15, ink)
+    canvas.text((x + 9, y + 3), "" if stock is None else str(stock), 13, fill=ink, bold=True, room=16)
 
 
 def _draw_stock(canvas: Canvas, at: Point, goods: Goods) -> None:

@@ -1,14 +1,18 @@
 """What the SVG and terminal pictures share: colours, letters, and a plan's routes on the map."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from kingsolve.formats.maps.grid import Board, Rail
+from kingsolve.formats.maps.layout import join
 from kingsolve.formats.read import Source
+from kingsolve.game.map import Map, label_at
 from kingsolve.game.names import FLIGHTS, SEAT_NAMES
 from kingsolve.game.plan import Plan
+from kingsolve.game.position import Demand, Player, Position
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
-from kingsolve.notation.describe import rail_links
 from kingsolve.notation.inputs import GivenPlan, complete_plan
 
 INK, WHITE = "#26303b", "#fff"
@@ -39,16 +43,16 @@ _SEAT_COLOURS = (
 )
 
 
-def _seat_colours(state: State) -> list[Colours]:
+def seat_colours(players: Sequence[Player]) -> list[Colours]:
     """Return each seat's colours. A player who is named after a colour gets it, at any seat."""
     free = dict(zip(SEAT_NAMES, _SEAT_COLOURS, strict=True))
-    named = [free.pop(player.name.title(), None) for player in state.players]
+    named = [free.pop(player.name.title(), None) for player in players]
     return [colours or free.pop(next(iter(free))) for colours in named]
 
 
-def _seat_letters(state: State) -> list[str]:
+def _seat_letters(players: Sequence[Player]) -> list[str]:
     """Return the players' initials if they are distinct letters, or else the seat numbers."""
-    initials = [player.name[:1].upper() for player in state.players]
+    initials = [player.name[:1].upper() for player in players]
     if len(set(initials)) == len(initials) and all(len(i) == 1 and "A" <= i <= "Z" for i in initials):
         return initials
     return [str(seat) for seat in range(len(initials))]
@@ -63,26 +67,33 @@ class Leg(NamedTuple):
 
 
 class Scene:
-    """A state and a plan, ready to draw. The plan must have been replayed, which fills in its paths."""
+    """A position or a bare map, ready to draw. It is plain data, so a position with faults can be drawn."""
 
-    def __init__(self, state: State, plan: Plan | None = None) -> None:
-        self.state, self.plan = state, plan
-        self.colours, self.letters = _seat_colours(state), _seat_letters(state)
-        self._cities = {city.name: city.at for city in state.map.cities}
-        self.rails = [self._rail(link.cities, link.hexes) for link in rail_links(state)]
+    def __init__(self, source: Position | Map, plan: Plan | None = None) -> None:
+        """The plan must have been replayed, which fills in its paths."""
+        map, position = (source, None) if isinstance(source, Map) else (source.map, source)
+        self.map, self.plan = map, plan
+        self.players = position.players if position else ()
+        self.stock = position.factories if position else {}
+        self.demands = position.cities if position else {c.name: Demand(c.demand) for c in map.cities}
+        self.colours, self.letters = seat_colours(self.players), _seat_letters(self.players)
+        self._cities = {city.name: city.at for city in map.cities}
+        links = (*map.links, *(position.tracks if position else ()))
+        self.rails = [self._rail(k.cities, k.hexes) for k in links if self._cities.keys() >= {*k.cities}]
+        self.rail_sides: dict[str, tuple[int, int]] = {}  # of boards, whose rail need not reach a city
         self.new_rails: list[tuple[str, ...]] = []  # those that the plan has Eva lay
         self.new_depots: dict[str, int] = {}  # the turn in which each is built
         self.flights: list[Leg] = []  # route adjustments too
         self.deliveries: list[Leg] = []
         if plan is not None:
-            self._add_plan(plan)
+            self.add_routes(plan, self.players[plan.player].ship)
 
     def _rail(self, cities: tuple[str, str], hexes: tuple[str, ...]) -> tuple[str, ...]:
         """Return a link's hexes, with its two cities' hexes at the ends."""
         return (self._cities[cities[0]], *hexes, self._cities[cities[1]])
 
-    def _add_plan(self, plan: Plan) -> None:
-        at = self.state.players[self.state.seat(plan.player)].ship
+    def add_routes(self, plan: Plan, at: str | None) -> None:
+        """Add the flights, deliveries and new depots of a whole or partial plan that starts on a hex."""
         for number, turn in enumerate(plan.turns, 1):
             for step in turn.steps:
                 if step.do in FLIGHTS and step.to:
@@ -100,6 +111,14 @@ class Scene:
                     self.new_depots[step.at] = number
                     if step.cities and step.hexes:
                         self.new_rails.append(self._rail(step.cities, step.hexes))
+
+
+def boards_scene(name: str, boards: Sequence[Board]) -> Scene:
+    """Boards as they are printed, with the rail that runs off their edges."""
+    scene = Scene(replace(join(name, boards), links=()))
+    cells = {point: cell for board in boards for point, cell in board.cells.items()}
+    scene.rail_sides = {label_at(*point): c.sides for point, c in cells.items() if isinstance(c, Rail)}
+    return scene
 
 
 def turns_ending(legs: Sequence[Leg], at: str) -> list[int]:

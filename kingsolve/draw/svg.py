@@ -80,8 +80,8 @@ def _turn_panels(state: State, plan: Plan, width: float) -> list[Panel]:
     return panels
 
 
-def _player_panels(scene: Scene, width: float) -> list[Panel]:
-    state, panels = scene.state, []
+def _player_panels(state: State, scene: Scene, width: float) -> list[Panel]:
+    panels = []
     seats = zip(state.players, scene.colours, scene.letters, state.scores(), strict=True)
     for player, colours, letter, score in seats:
         panel, role = Panel(width), player.character or player.team
@@ -136,7 +136,7 @@ def _key_panels(scene: Scene, width: float) -> list[Panel]:
         ("depot", partial(key.depot, colours=nobody, letter="", size=18)),
         ("airship", partial(key.airship, colours=nobody, letter="")),
     )
-    for long in (city for city in scene.state.map.cities if board.name_lines(city.name) is None):
+    for long in (city for city in scene.map.cities if board.name_lines(city.name) is None):
         key.write(f"{long.at}: {long.name}")
     marks.legend(
         "Key to the plan",
@@ -188,21 +188,8 @@ def board_svg(
     ``notes`` are further panels, by heading.
     """
     view = state.view(None if plan is None else plan.player)
-    scene, map_layer = Scene(view, plan), Canvas()
-    board.draw_ground(map_layer, scene)
-    board.draw_pieces(map_layer, scene)
-    xs, ys = zip(*map(board.centre, view.map.hexes), strict=True)
-    width = max(max(xs) - min(xs) + HEX_WIDTH, TURNS * (_PANEL_WIDTH + _GAP) - _GAP)
-
-    page, title = Canvas(), title or _title(view, plan)
-    y: float = _MARGIN
-    for line in wrap(title, 17, width, bold=True):
-        page.text((_MARGIN, y + 9), line, 17, bold=True, left=True)
-        y += 24
-    zoom = min(_MAX_ZOOM, 10 * width // (max(xs) - min(xs) + HEX_WIDTH) / 10)
-    left = _MARGIN + (width - zoom * (max(xs) + min(xs))) / 2
-    page.place(map_layer, (left, y + _GAP + zoom * (HEX_HEIGHT / 2 - min(ys))), zoom)
-    y += zoom * (max(ys) - min(ys) + HEX_HEIGHT) + _GAP + _MARGIN
+    scene, title = Scene(view.position, plan), title or _title(view, plan)
+    page, width, y = _title_and_map(scene, title, TURNS * (_PANEL_WIDTH + _GAP) - _GAP)
     if plan is not None:
         y = _lay_out(page, _turn_panels(view, plan, _column_width(width, TURNS)), TURNS, y)
     if notes:
@@ -211,9 +198,35 @@ def board_svg(
         y = _lay_out(page, [_note_panel(*note, each) for note in notes.items()], columns, y)
     columns = _columns(width, len(view.players) + 2 + (plan is not None), _PANEL_WIDTH)
     each = _column_width(width, columns)
-    panels = [*_player_panels(scene, each), _market_panel(view, each), *_key_panels(scene, each)]
+    panels = [*_player_panels(view, scene, each), _market_panel(view, each), *_key_panels(scene, each)]
     y = _lay_out(page, panels, columns, y)
     return document(page, title, width + 2 * _MARGIN, y - _GAP + _MARGIN)
+
+
+def map_svg(scene: Scene, title: str) -> str:
+    """Draw a board or a map without pieces, and a key to the goods."""
+    page, width, y = _title_and_map(scene, title, 2 * _PANEL_WIDTH + _GAP)
+    key = Panel(width)
+    key.write("A factory makes its good. A city wants its good, and has room for so many.")
+    for good in GOODS:
+        key.write(good, partial(key.good, good=good, size=16))
+    for long in (city for city in scene.map.cities if board.name_lines(city.name) is None):
+        key.write(f"{long.at}: {long.name}")
+    return document(page, title, width + 2 * _MARGIN, _lay_out(page, [key], 1, y) - _GAP + _MARGIN)
+
+
+def _title_and_map(scene: Scene, title: str, least_width: float) -> tuple[Canvas, float, float]:
+    """The top of a picture, its width, and where the panels start."""
+    xs, ys = zip(*map(board.centre, scene.map.hexes), strict=True)
+    page, width = Canvas(), max(max(xs) - min(xs) + HEX_WIDTH, least_width)
+    y: float = _MARGIN
+    for line in wrap(title, 17, width, bold=True):
+        page.text((_MARGIN, y + 9), line, 17, bold=True, left=True)
+        y += 24
+    zoom = min(_MAX_ZOOM, 10 * width // (max(xs) - min(xs) + HEX_WIDTH) / 10)
+    left = _MARGIN + (width - zoom * (max(xs) + min(xs))) / 2
+    page.place(board.draw_map(scene), (left, y + _GAP + zoom * (HEX_HEIGHT / 2 - min(ys))), zoom)
+    return page, width, y + zoom * (max(ys) - min(ys) + HEX_HEIGHT) + _GAP + _MARGIN
 
 
 def _title(state: State, plan: Plan | None) -> str:

@@ -102,6 +102,11 @@ def _bundled(name: str) -> Edition:
 
 def _build(file: EditionFile, origin: str) -> Edition:
     _check_numbers(file, Faults(origin))
+    return unchecked_edition(file)
+
+
+def unchecked_edition(file: EditionFile) -> Edition:
+    """Its numbers may contradict each other, so it must not reach a kernel."""
     market, points = file.market, file.points
     ships = []
     for team in (BASIC, *TEAMS):

@@ -196,7 +196,7 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
     refuse_stream(file.map, f"{origin}: map", folder)
     edition = read_edition(file.edition, f"{origin}: edition", folder)
     map = read_map(file.map, len(file.players), f"{origin}: map", folder)
-    position = _build(file, edition, map, faults)
+    position = unchecked_position(file, edition, map, faults)
     check_rules(position, faults)
     return position, file.objective, file.optimum
 
@@ -214,7 +214,7 @@ def _seat_by_name(file: PuzzleFile, seats: Mapping[str, str], faults: Faults) ->
             setattr(file, key, names.index(name))
 
 
-def _build(file: PuzzleFile, edition: Edition, map: Map, faults: Faults) -> Position:
+def unchecked_position(file: PuzzleFile, edition: Edition, map: Map, faults: Faults) -> Position:
     """Fill in the defaults. Inconsistent values are kept, for ``check_rules`` to report."""
     cities = _cities(file, edition, map, faults)
     pending = _pending(file.pending)

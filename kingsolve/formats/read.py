@@ -4,15 +4,16 @@ A file or an engine request can name any of the user's files. Such a path is mar
 errors quote its content only after its keys have shown that it has the expected format.
 """
 
+import io
 import json
 import os
 import re
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import tomli
@@ -34,6 +35,27 @@ Given = TypeVar("Given")
 
 # The command's output paths, each with its option. Every read checks them, since files name other files.
 _RESERVED: ContextVar[tuple[tuple[str, str], ...]] = ContextVar("reserved", default=())
+
+
+_UPLOADED: ContextVar[Mapping[str, bytes] | None] = ContextVar("uploaded", default=None)
+
+
+@contextmanager
+def only_files(files: Mapping[str, bytes]) -> Iterator[None]:
+    """In the block a path that an input names never reaches the disk: its last part picks one of these."""
+    token = _UPLOADED.set(files)
+    try:
+        yield
+    finally:
+        _UPLOADED.reset(token)
+
+
+def _exists(path: str) -> bool:
+    return os.path.exists(path) if (files := _UPLOADED.get()) is None else _upload(files, path) is not None
+
+
+def _upload(files: Mapping[str, bytes], path: str) -> bytes | None:
+    return files.get(PureWindowsPath(path).name)  # it splits at either kind of slash
 
 
 def reserve(path: str, option: str) -> None:
@@ -225,19 +247,23 @@ def read_file(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def read_text(origin: str) -> str:
+    if isinstance(origin, NamedPath) and (files := _UPLOADED.get()) is not None:
+        if (content := _upload(files, origin)) is None:
+            raise fault(origin, "", "was not opened along with the file that names it")
+        return decode(io.BytesIO(content), origin)
     check_not_reserved(origin)
     with reporting(origin, "read"), open(origin, "rb") as file:
-        return _decode(file, origin)
+        return decode(file, origin)
 
 
 def read_standard_input() -> str:
     if sys.stdin is None:
         raise fault(STANDARD_INPUT, "", "is closed")
     with reporting(STANDARD_INPUT, "read"):
-        return _decode(sys.stdin.buffer, STANDARD_INPUT)
+        return decode(sys.stdin.buffer, STANDARD_INPUT)
 
 
-def _decode(stream: BinaryIO, origin: str) -> str:
+def decode(stream: BinaryIO, origin: str) -> str:
     raw = stream.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
         raise fault(origin, "", f"is larger than {MAX_BYTES >> 20} MiB")
@@ -277,14 +303,15 @@ def open_source(source: object, origin: str, folder: Path | None = None) -> Open
     if not name or not isinstance(name, str):
         raise fault(origin, "", f"must be a table of keys or a file's path, not {show(source)}")
     path = os.path.join(folder or "", name)
-    if not os.path.exists(path) and (at := _AT_A_MOMENT.fullmatch(name)):
+    if not _exists(path) and (at := _AT_A_MOMENT.fullmatch(name)):
         file = named_path(at[1], source.kind) if isinstance(source, NamedPath) else at[1]
         refuse_stream(file, origin, folder)
         opened = open_source(file, origin, folder)
         return opened._replace(data=opened.data | {MOMENT: [int(n) for n in at.groups()[1:] if n]})
-    if not os.path.exists(path):
+    if not _exists(path):
         _refuse_text(source, origin)
-    data = read_file(named_path(path, source.kind) if isinstance(source, NamedPath) else path)
+    is_named = isinstance(source, NamedPath) or _UPLOADED.get() is not None
+    data = read_file(named_path(path, getattr(source, "kind", "position")) if is_named else path)
     return Opened(data, str(path), Path(path).parent)
 
 
@@ -301,7 +328,7 @@ def _refuse_text(source: object, origin: str) -> None:
 def refuse_stream(source: object, origin: str, folder: Path | None = None) -> None:
     """Refuse a pipe or a device that a file or a request names, since reading it could block."""
     path = os.path.join(folder or "", source) if isinstance(source, str) else ""
-    if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
+    if _UPLOADED.get() is None and os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
         raise fault(origin, "", f"{show(source)} is a pipe or a device, and must be a plain file")
 
 
@@ -318,9 +345,10 @@ def bundled_names(kind: str) -> tuple[str, ...]:
 
 def open_part(source: object, origin: str, folder: Path | None, kind: str, *more_names: str) -> Opened:
     """Open an edition, a map or a value that is not bundled. Its path always counts as a ``NamedPath``."""
-    if isinstance(source, str) and not os.path.exists(path := os.path.join(folder or "", source)):
+    if isinstance(source, str) and not _exists(path := os.path.join(folder or "", source)):
         _refuse_text(source, origin)
         where = f" (looked for {path})" if path != source else ""
+        where = where if _UPLOADED.get() is None else " that was opened along with it"
         advice = hint(source, (*more_names, *bundled_names(kind)))
         raise fault(origin, "", f"{show(source)} is neither a bundled {kind} nor a file{where}{advice}")
     return open_source(named_path(source, kind), origin, folder)

@@ -10,10 +10,13 @@ import pytest
 
 import kingsolve
 from kingsolve import Plan, Step, Turn
+from kingsolve.cli import main
+from kingsolve.draw.board import RAIL
 from kingsolve.draw.scene import Scene
 from kingsolve.draw.svg import board_svg
 from kingsolve.draw.terminal import board_text, map_lines
 from kingsolve.formats.plans import read_plan
+from kingsolve.formats.read import DATA, bundled_names, read_file
 from kingsolve.game.map import Link, distance
 from kingsolve.game.names import CHARACTERS, GOODS, PHASES
 from kingsolve.game.step_keys import PLAN_STEPS
@@ -75,7 +78,7 @@ def test_the_picture_has_the_position_and_the_plan(state):
 
 
 def test_flights_and_deliveries_follow_the_plan(state):
-    found = Scene(state, PLAN)
+    found = Scene(state.position, PLAN)
     stops = [(leg.turn, leg.hexes[-1]) for leg in found.flights]
     assert stops == [(1, "A4"), (2, "D4"), (3, "B2"), (3, "C2"), (4, "B2")]
     assert [len(leg.hexes) - 1 for leg in found.flights] == [2, 3, 3, 1, 1]
@@ -85,7 +88,7 @@ def test_flights_and_deliveries_follow_the_plan(state):
 @pytest.mark.parametrize("do", PLAN_STEPS)
 def test_every_kind_of_step_is_drawn(do):
     state, plan = case_with(do)
-    picture, found = board_svg(state, plan), Scene(state, plan)
+    picture, found = board_svg(state, plan), Scene(state.position, plan)
     assert faults(picture) == []
     for leg in (*found.flights, *found.deliveries):
         assert all(distance(*pair) == 1 for pair in pairwise(leg.hexes))
@@ -96,7 +99,7 @@ def test_every_kind_of_step_is_drawn(do):
 
 def test_a_delivery_may_end_at_a_depot(state):
     relay = Step("ship", source="D4", good="food", count=1, via=(), to="B2")
-    [leg] = Scene(state, Plan(0, (Turn("1a", (relay,)),))).deliveries
+    [leg] = Scene(state.position, Plan(0, (Turn("1a", (relay,)),))).deliveries
     assert leg.hexes == ("D4", "C4", "B3", "B2")
 
 
@@ -104,7 +107,7 @@ def test_evas_track_is_rail_once_it_is_laid():
     state, plan = case_with("track")
     step = next(step for turn in plan.turns for step in turn.steps if step.do == "track")
     track = Link(step.cities, step.hexes)
-    assert Scene(state, plan).new_rails[0][1:-1] == track.hexes
+    assert Scene(state.position, plan).new_rails[0][1:-1] == track.hexes
     data = state.to_dict()
     data["players"][plan.player]["tokens"] -= len(track.hexes)
     laid = kingsolve.load(data | {"tracks": [track.to_dict()]})
@@ -113,7 +116,7 @@ def test_evas_track_is_rail_once_it_is_laid():
         return re.search(r'd="([^"]*)"[^>]*stroke-dasharray="7 7"', picture)[1].count("M")
 
     def joints(state):
-        return len(re.findall(r"[-/\\]", "".join(map_lines(state))))
+        return len(re.findall(r"[-/\\]", "".join(map_lines(Scene(state.position)))))
 
     assert rails(board_svg(laid)) == rails(board_svg(state)) + 1 and joints(laid) > joints(state)
 
@@ -152,7 +155,7 @@ def test_no_label_overlaps_in_a_played_game(players):
 def test_no_label_overlaps_at_every_limit():
     state = kingsolve.load(largest_position(CHARACTERS[::2]))
     assert faults(board_svg(state)) == []
-    assert max(map(len, map_lines(state, width=80))) <= 80
+    assert max(map(len, map_lines(Scene(state.position), width=80))) <= 80
 
 
 @pytest.mark.parametrize("players", range(2, 8))
@@ -181,7 +184,7 @@ def test_a_name_stays_text_and_whole(state, name):
 
 
 def test_the_terminal_board(state):
-    assert map_lines(state)[:9] == [
+    assert map_lines(Scene(state.position))[:9] == [
         "    1    2    3    4    5",
         "A   .    .    .   t2@B  .",
         "",
@@ -200,7 +203,7 @@ def test_strips_hold_every_cell_once():
     state = kingsolve.new_game(7, seed=1)
 
     def cells(width):
-        rows = (line[3:] for line in map_lines(state, width=width)[:-2] if line[:1].isalpha())
+        rows = (line[3:] for line in map_lines(Scene(state.position), width=width)[:-2] if line[:1].isalpha())
         return sorted(re.findall(r"[^\s-]+", " ".join(rows)))
 
     assert cells(60) == cells(None) and len(cells(None)) == len(state.map.hexes)
@@ -225,3 +228,23 @@ def test_states_and_answers_draw_themselves(state):
         assert twin == answer == replace(answer, _start=None) and hash(twin) == hash(answer)
         assert twin._repr_svg_() == answer._repr_svg_() == picture
         assert "_start" not in f"{answer.to_dict()} {answer!r}"
+
+
+@pytest.mark.parametrize("name", bundled_names("board"))
+def test_show_draws_a_single_board_with_all_its_rail(name, tmp_path, capsys):
+    file, picture = DATA / "boards" / f"{name}.toml", tmp_path / "board.svg"
+    typed = read_file(file)
+    assert main(["show", str(file), "--svg", str(picture)]) == 0
+    text, svg = capsys.readouterr().out, picture.read_text(encoding="utf-8")
+    for city in typed.get("cities", {}).values():
+        assert city["name"] in text and f">{city['name'].split()[0]}" in svg
+    [rail] = re.findall(rf'<path d="([^"]*)" fill="none" stroke="{RAIL}"', svg)
+    assert rail.count("M") == len(re.findall(r"[nsew]+-[nsew]+", typed["grid"]))
+
+
+def test_show_draws_a_map_whose_rail_does_not_connect_yet(tmp_path, capsys):
+    layout = tmp_path / "map.toml"
+    layout.write_text('boards = [{ board = "lakes-1", at = "A3" }, { board = "gulf-1", at = "A20" }]')
+    assert main(["show", str(layout)]) == 0
+    assert {"Chicago", "Memphis"} <= set(capsys.readouterr().out.split())
+    assert main(["show", str(layout), "--player", "0"]) == 2

@@ -1,11 +1,11 @@
 """One board, typed as a text grid."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
@@ -20,6 +20,7 @@ from kingsolve.game.names import GOODS
 from kingsolve.game.text import nearest, show
 
 SIDES = ("e", "se", "sw", "w", "nw", "ne")  # in the order of DIRECTIONS
+FACTORY_WORDS = dict(zip(GOODS, ("chem", "food", "lux", "mach", "tex"), strict=True))
 
 _NO_HEX = "-"
 _MAX_ROWS = 100
@@ -120,6 +121,15 @@ class _Board(Strict):
 
 def read_board(data: object, origin: str, name: str) -> Board:
     """Return the board that the data describes. ``name`` is used if it has none."""
+    board, faults = read_unfinished_board(data, origin, name), Faults(origin)
+    for point, cause in rail_faults(board):
+        faults.add(_place(point), cause)
+    faults.raise_any()
+    return board
+
+
+def read_unfinished_board(data: object, origin: str, name: str) -> Board:
+    """The same, but its rail may end anywhere."""
     model = validate_lenient(_Board, data, origin)
     faults = Faults(origin)
     words = _words(model.grid, origin)
@@ -134,9 +144,29 @@ def read_board(data: object, origin: str, name: str) -> Board:
             advice = f"; did you mean {near!r}?" if near else ""
             faults.add(_place(point), f"{show(word)} is not one of {choices}{advice}")
     faults.raise_any()
-    _check_rail(cells, faults)
-    faults.raise_any()
     return Board(model.name or name, cells)
+
+
+def board_keys(board: Board) -> dict[str, Any]:
+    """The board in its file format."""
+    top = board.first[1]
+    left = min(q + (r - top) // 2 for q, r in board.cells)
+    cells = board.moved((left, top), (1, 0)).cells
+    rows: list[list[str]] = [[] for _ in range(max(r for _, r in cells) + 1)]
+    cities: dict[str, Any] = {}
+    for q, r in sorted(cells, key=reading_order):
+        match cell := cells[q, r]:
+            case CityCell():
+                cities[word := str(len(cities) + 1)] = dict(vars(cell))
+            case FactoryCell(good):
+                word = FACTORY_WORDS[good]
+            case Rail(sides):
+                word = "-".join(SIDES[side] for side in sides)
+            case _:
+                word = "."
+        rows[r] += [_NO_HEX] * (q + r // 2 - 1 - len(rows[r])) + [word]
+    lines = ("   " * (r % 2) + "".join(f"{w:^6}" for w in row or [_NO_HEX]) for r, row in enumerate(rows))
+    return {"name": board.name, "grid": [line.rstrip() for line in lines], "cities": cities}
 
 
 @cache
@@ -182,8 +212,9 @@ def _city_cells(cities: dict[str, _City], uses: Counter[str], faults: Faults) ->
     return city_cells
 
 
-def _check_rail(cells: dict[Point, Cell], faults: Faults) -> None:
-    """Report rail that ends inside the board: it is a typo that would silently lose a link."""
+def rail_faults(board: Board) -> Iterator[tuple[Point, str]]:
+    """Rail that ends inside the board: it is a typo that would silently lose a link."""
+    cells = board.cells
     for point, cell in cells.items():
         for side in cell.sides if isinstance(cell, Rail) else ():
             ahead = neighbor(point, side)
@@ -196,7 +227,7 @@ def _check_rail(cells: dict[Point, Cell], faults: Faults) -> None:
                     cause = f"has no rail on its {SIDES[opposite(side)]} side"
                 case _:
                     continue
-            faults.add(_place(point), f"the rail runs {SIDES[side]} to {label_at(*ahead)}, which {cause}")
+            yield point, f"the rail runs {SIDES[side]} to {label_at(*ahead)}, which {cause}"
 
 
 def _place(point: Point) -> str:

@@ -23,7 +23,7 @@ from kingsolve.game.text import show, unknown
 # Do not change it: a map name such as ``lakes-1+gulf-1`` must always mean the same map.
 
 # A large board is a hexagon with sides of 4 and 5 hexes in turn. Here its first hex is at the first corner.
-_OUTLINE = frozenset((q, r) for q in range(-1, 7) for r in range(8) if 3 <= q + r <= 10)
+OUTLINE = frozenset((q, r) for q in range(-1, 7) for r in range(8) if 3 <= q + r <= 10)
 _CORNERS = ((3, 0), (6, 0), (6, 4), (3, 7), (-1, 7), (-1, 4))
 
 # The steps to the boards around one, clockwise. Corner k meets the boards k and k + 1.
@@ -40,7 +40,7 @@ _EDGES = ("cape-1", "delta-1", "harbor-1", "marsh-1", "ridge-1", "shore-1")
 
 def is_large(board: Board) -> bool:
     """Whether the board has the outline of the bundled large boards."""
-    return board.moved(board.first, _CORNERS[0]).cells.keys() == _OUTLINE
+    return board.moved(board.first, _CORNERS[0]).cells.keys() == OUTLINE
 
 
 def arrange(large: Sequence[Board]) -> list[Board]:
@@ -170,28 +170,34 @@ def is_layout(data: Mapping[str, Any]) -> bool:
 def read_layout(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """The map that a layout describes, if a game can be played on it. Paths start from the folder."""
     map_, faults = assemble(data, folder, origin), Faults(origin)
-    for cause in network_faults(map_):
+    for cause, _ in network_faults(map_):
         faults.add("boards", cause)
     faults.raise_any()
     return map_
 
 
-def network_faults(map_: Map) -> list[str]:
-    """A message for each disconnected part of the rail network, and for each good not made or not wanted."""
+def network_faults(map_: Map) -> list[tuple[str, list[str]]]:
+    """Each disconnected part of the rail network with its cities, and each good not made or not wanted."""
     import networkx  # it takes longer than loading a map, and most runs never need it
 
     rail: networkx.Graph[str] = networkx.Graph()
     rail.add_nodes_from(city.name for city in map_.cities)
     rail.add_edges_from(link.cities for link in map_.links)
     parts = sorted(networkx.connected_components(rail), key=len, reverse=True)
-    faults = [f"no rail leads from {min(parts[0])} to {', '.join(sorted(part))}" for part in parts[1:]]
-    faults += [f"no factory makes {good}" for good in GOODS if all(f.good != good for f in map_.factories)]
-    faults += [f"no city wants {good}" for good in GOODS if all(c.wants != good for c in map_.cities)]
-    return faults
+    cut_off = [sorted(part) for part in parts[1:]]
+    missing = [f"no factory makes {good}" for good in GOODS if all(f.good != good for f in map_.factories)]
+    missing += [f"no city wants {good}" for good in GOODS if all(c.wants != good for c in map_.cities)]
+    faults = [(f"no rail leads from {min(parts[0])} to {', '.join(part)}", part) for part in cut_off]
+    return faults + [(cause, []) for cause in missing]
 
 
 def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     """As ``read_layout``, without the check of the rail network and the goods."""
+    return join(*placed_boards(data, folder, origin))
+
+
+def placed_boards(data: dict[str, Any], folder: Path | None, origin: str) -> tuple[str, list[Board]]:
+    """A layout's name, and its boards where they lie on the map."""
     layout = normalize.validate_lenient(Layout, data, origin)
     for entry in layout.boards:
         entry.at = normalize.label(entry.at)
@@ -212,7 +218,7 @@ def assemble(data: dict[str, Any], folder: Path | None, origin: str) -> Map:
     else:
         _check_fit(boards, faults)
     faults.raise_any()
-    return join(name, boards if places else arrange(boards))
+    return name, boards if places else arrange(boards)
 
 
 def _board(source: object, index: int, folder: Path | None, origin: str) -> Board:

@@ -46,15 +46,11 @@ def _decision(decision: ReviewedDecision, choice: Choice, is_open: bool) -> str:
     )
 
 
-def chart(record: GameRecord, review: GameReview) -> str:
-    points = [(moment.round, moment.entry, moment.win_chances) for moment in review.moments]
-    return chances_svg(record.state, points)
-
-
 def review_html(record: GameRecord, review: GameReview) -> str:
     choices = {choice.entry: choice for choice in choices_in(record)[0]}
     title = _text(f"Review: {' against '.join(review.names)}")
-    parts = [f"<h1>{title}</h1>", chart(record, review), _table(account_rows(review), "figures")]
+    chart = chances_svg(record.state, [(moment.round, moment.win_chances) for moment in review.moments])
+    parts = [f"<h1>{title}</h1>", chart, _table(account_rows(review), "figures")]
     for player in review.players:
         own = [each for each in review.decisions if each.player == player.player]
         costliest = review.costliest(player.player)

@@ -66,7 +66,7 @@ def test_a_large_board_has_five_connected_cities_and_four_factories(name):
         (good, 5) for good in GOODS
     ]
     assert len(cells(name, FactoryCell)) == len(set(cells(name, FactoryCell))) == 4
-    [only_fault] = network_faults(join(name, [bundled_board(name)]))
+    [(only_fault, _)] = network_faults(join(name, [bundled_board(name)]))
     assert only_fault.startswith("no factory makes")
 
 
