@@ -94,7 +94,10 @@ class BuildKernels(build_ext):
 setup(
     packages=[*find_packages(include=["kingsolve", "kingsolve.*"]), COLLECTION],
     package_dir={"kingsolve": "kingsolve", COLLECTION: "puzzles"},
-    package_data={"kingsolve": ["py.typed", "_kernels/*/*.pyi", "game/data/*/*"], COLLECTION: ["*.json"]},
+    package_data={
+        "kingsolve": ["py.typed", "_kernels/*/*.pyi", "game/data/*/*", "web/static/*"],
+        COLLECTION: ["*.json"],
+    },
     include_package_data=False,
     ext_modules=[] if KEEP else kernels(),
     cmdclass={"build_ext": BuildKernels},

@@ -21,7 +21,7 @@ FLOORS = (
     ("advice",),
     ("bots", "puzzles"),
     ("lab", "session"),
-    ("adapters", "typing"),
+    ("adapters", "web", "typing"),
     ("public",),
     ("",),
     ("cli",),

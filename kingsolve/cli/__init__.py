@@ -19,7 +19,7 @@ from kingsolve.game.errors import KingsolveError
 # Each is a function in the module of the same name in commands/.
 COMMANDS = (
     *("new", "validate", "show", "check", "solve", "suggest", "evaluate", "apply", "table", "play"),
-    *("review", "puzzle", "arena", "bench", "plot", "ladder", "fit", "engine", "schema"),
+    *("review", "puzzle", "serve", "arena", "bench", "plot", "ladder", "fit", "engine", "schema"),
 )
 
 

@@ -48,7 +48,7 @@ def _items(state: State, steps: Sequence[Step], solo: bool) -> Iterable[str]:
         case "build" | "place":
             return _sites(state, steps)
         case "upgrade":
-            return [_upgrade(state, player, step.what) for step in steps]
+            return [upgrade_words(state, player, step.what) for step in steps]
         case "load" | "unload" | "ship":
             return _goods_moves(state, steps)
         case "transform":
@@ -91,7 +91,7 @@ def _sites(state: State, steps: Sequence[Step]) -> list[str]:
     return items
 
 
-def _upgrade(state: State, player: Player, what: str | None) -> str:
+def upgrade_words(state: State, player: Player, what: str | None) -> str:
     level = player.airship if what == "airship" else player.train
     prices = state.edition.airship_prices if what == "airship" else state.edition.train_prices
     return f"{what} (to level {level + 1}, ${prices[level - 1]})"

@@ -56,7 +56,7 @@ def match_step(
     steps = [step for step in steps if _fits(step, phrase)]
     if takes_all:
         steps = _largest([step for step in steps if bool(step.jettison) <= ("jettison" in phrase.fields)])
-    steps = _cheapest_routes(
+    steps = cheapest_routes(
         state, [step for step in steps if step.via == phrase.fields.get("via", ...)] or steps
     )
     if solo:
@@ -93,7 +93,7 @@ def rival_stops(state: State, step: Step) -> int:
     return sum(at not in own for at in step.via or ())
 
 
-def _cheapest_routes(state: State, steps: Iterable[Step]) -> list[Step]:
+def cheapest_routes(state: State, steps: Iterable[Step]) -> list[Step]:
     """Keep each shipment's cheapest route, or several if they pay different rivals."""
     routes: dict[Step, list[Step]] = {}
     for step in steps:

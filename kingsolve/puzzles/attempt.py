@@ -1,5 +1,6 @@
 """Playing a puzzle one turn at a time, and reviewing where the points were lost."""
 
+import threading
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -76,7 +77,7 @@ class Review:
         return "\n".join([total, *map(str, self.losses)])
 
 
-def _as_planning(problem: RoundProblem, state: State, played: int) -> State:
+def as_planning(problem: RoundProblem, state: State, played: int) -> State:
     """Turn a mid-round state back into planning, keeping only the cards played or laid beforehand.
 
     No real game or valid file has such a state, but the kernels continue from it once the cards are laid.
@@ -101,7 +102,7 @@ def best_rest(
         return known, known.value
     turns = known.plan.turns[:played]
     rest = RoundProblem(
-        _as_planning(problem, state_after(problem, turns), played), problem.seat, problem.objective
+        as_planning(problem, state_after(problem, turns), played), problem.seat, problem.objective
     )
     incumbent = Incumbent(budget, bound)
     incumbent.offer(rest.replay([*(Turn(turn.card) for turn in turns), *known.plan.turns[played:]]), "player")
@@ -246,25 +247,26 @@ class Attempt:
         self._hints = min(self._hints + 1, len(hints))
         return f"Hint {self._hints} of {len(hints)}: {hints[self._hints - 1]}"
 
-    def review(self, time_limit: float | None = 10.0) -> Review:
+    def review(self, time_limit: float | None = 10.0, *, stop: threading.Event | None = None) -> Review:
         """Find which turns lost points, by proving the best rest of the round after each turn.
 
         Args:
             time_limit: Seconds for each of up to three proofs, or None for no limit.
+            stop: An event that ends the proofs early.
 
         Raises:
             IllegalMove: The attempt is not over.
         """
         problem, solution = self._problem, summary_of(self.puzzle).outcome
         final, first = problem.replay(self.plan.turns), turns_over(problem)
-        Budget(time_limit)  # validates the limit even if there is nothing to prove
+        Budget(time_limit, None, stop)  # validates these even if there is nothing to prove
         if final.value >= solution.value:
             return Review(final.value, solution.value)
         best, bounds = {TURNS: final, first: solution}, {TURNS: final.value, first: solution.value}
         # Go backwards: the best plan after a turn is the incumbent for the search before it.
         for played in range(TURNS - 1, first, -1):
             shared = solution.plan.turns[:played] == final.plan.turns[:played]
-            known, budget = solution if shared else best[played + 1], Budget(time_limit)
+            known, budget = solution if shared else best[played + 1], Budget(time_limit, None, stop)
             best[played], bounds[played] = best_rest(problem, known, played, solution.value, budget)
         losses = []
         for before, after in pairwise(range(first, TURNS + 1)):
@@ -291,5 +293,5 @@ def picture_of(attempt: Attempt) -> tuple[State, Plan | None]:
     if len(attempt._history) == 1:
         return attempt.puzzle.state, None
     if snapshot.begun:
-        return _as_planning(problem, snapshot.begun[1], len(snapshot.turns) + 1), None
-    return _as_planning(problem, state_after(problem, snapshot.turns), len(snapshot.turns)), None
+        return as_planning(problem, snapshot.begun[1], len(snapshot.turns) + 1), None
+    return as_planning(problem, state_after(problem, snapshot.turns), len(snapshot.turns)), None

@@ -15,7 +15,7 @@ from kingsolve.formats.read import Embedded, Source, open_source
 from kingsolve.formats.records import load_game
 from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import IN_ROUND, TURNS, UNKNOWN
-from kingsolve.game.plan import Turn
+from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.round_problem import IllegalTurn, RoundProblem
 from kingsolve.game.state import State
 from kingsolve.game.step import Step
@@ -133,7 +133,7 @@ class GameSession:
         state = self.state
         if state.phase in IN_ROUND and not state.position.pending and self._kept_plan():
             try:
-                self._rest_of_plan()
+                self._rest_of_turns()
             except IllegalMove as error:
                 cause = f"in turn {error.turn}, {error.cause}" if isinstance(error, IllegalTurn) else error
                 yield Advised(self._plan_again(), str(cause))
@@ -181,7 +181,7 @@ class GameSession:
         seat, turns, made_for = read_turns(self.record.tags["plan"])
         return turns if seat == self.seat and made_for and made_for.round == self.state.round else ()
 
-    def _rest_of_plan(self) -> tuple[Turn, ...]:
+    def _rest_of_turns(self) -> tuple[Turn, ...]:
         """Its steps that are still to play. Raises ``IllegalMove`` if they no longer can be."""
         problem = RoundProblem(self.state, self.seat)
         turns = [
@@ -193,16 +193,21 @@ class GameSession:
         problem.replay_without_wagers(turns)
         return tuple(turns)
 
+    def rest_of_plan(self) -> Plan | None:
+        """The kept plan's steps that are still to play, or None if there is none that still works."""
+        state = self.state
+        if state.phase in IN_ROUND and not state.position.pending and self._kept_plan():
+            with suppress(IllegalMove):
+                return Plan(self.seat, self._rest_of_turns())
+        return None
+
     def planned_steps(self) -> tuple[Step, ...]:
         """What the kept plan has the person do now: the cards, or the rest of the turn."""
-        state = self.state
-        if self.is_due and state.phase in IN_ROUND and not state.position.pending and self._kept_plan():
-            with suppress(IllegalMove):
-                turns = self._rest_of_plan()
-                if state.position.turn is None:
-                    return tuple(Step("plan", card=turn.card) for turn in turns[-self._cards_to_lay() :])
-                return turns[state.position.turn - 1].steps or (Step("pass"),)
-        return ()
+        if not self.is_due or (plan := self.rest_of_plan()) is None:
+            return ()
+        if (turn := self.state.position.turn) is None:
+            return tuple(Step("plan", card=card) for card in plan.cards[-self._cards_to_lay() :])
+        return plan.turns[turn - 1].steps or (Step("pass"),)
 
     def play_planned(self) -> list[Event]:
         """Play those steps, as far as a draw, and end the turn."""

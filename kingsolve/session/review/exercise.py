@@ -1,5 +1,6 @@
 """Trying a decision of a game again."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from kingsolve.game.text import show
 from kingsolve.notation.step_match import match_step
 from kingsolve.notation.syntax import StepText, parse_steps
 from kingsolve.search.budget import MAX_WORK
-from kingsolve.session.review.choices import choices_in
+from kingsolve.session.review.choices import Choice, choices_in
 from kingsolve.session.review.judge import LONGER, QUICK_WORK, Effort, judge
 from kingsolve.session.review.results import ReviewedDecision
 
@@ -48,11 +49,12 @@ class Exercise:
         """A copy of the position, as the player saw it."""
         return self._choice.view.copy()
 
-    def answer(self, play: str | Sequence[Step]) -> ReviewedDecision:
+    def answer(self, play: str | Sequence[Step], *, stop: threading.Event | None = None) -> ReviewedDecision:
         """Judge a play. It passes if the result's ``mark`` is None.
 
         Args:
             play: The whole decision, as steps or in words: the cards, the turn up to any draw, or one step.
+            stop: An event that ends the search early.
 
         Raises:
             BadInput: The words cannot be read.
@@ -73,7 +75,7 @@ class Exercise:
             if not after(state, _PASS):
                 raise IllegalMove("that is not the whole decision")
             steps.append(_PASS)
-        found = judge(self._choice._replace(steps=tuple(steps)), self._effort)
+        found = judge(self._choice._replace(steps=tuple(steps)), self._effort, stop)
         return replace(found.decision, mark=found.mark)
 
     def goes_on(self, state: State) -> bool:
@@ -82,8 +84,12 @@ class Exercise:
         Args:
             state: The position after at least one of its steps.
         """
-        start, now, seat = self._choice.view.position, state.position, self._choice.seat
-        if start.phase == "planning":
-            return now.phase == "planning" and len(now.players[seat].cards) < TURNS
-        is_same_turn = start.turn is not None and now.turn == start.turn and state.to_move == seat
-        return is_same_turn and not (start.pending or now.pending)
+        return goes_on(self._choice, state)
+
+
+def goes_on(choice: Choice, state: State) -> bool:
+    start, now, seat = choice.view.position, state.position, choice.seat
+    if start.phase == "planning":
+        return now.phase == "planning" and len(now.players[seat].cards) < TURNS
+    is_same_turn = start.turn is not None and now.turn == start.turn and state.to_move == seat
+    return is_same_turn and not (start.pending or now.pending)

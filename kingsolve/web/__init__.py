@@ -1,0 +1,1 @@
+"""The page of ``kingsolve serve``, and the server that answers it."""
