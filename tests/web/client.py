@@ -3,6 +3,9 @@
 import base64
 import http.client
 import json
+import subprocess
+import sys
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 
@@ -42,3 +45,24 @@ class Client:
 
     def open_state(self, state):
         return self.open({"position.json": json.dumps(state.to_dict())})
+
+
+@contextmanager
+def serving(*arguments):
+    """Run the command. Yields a client, the view in the address, and the process."""
+    command = [
+        sys.executable,
+        "-m",
+        "kingsolve",
+        "serve",
+        *map(str, arguments),
+        "--port",
+        "0",
+        "--no-browser",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address, _, view = process.stdout.readline().split()[-1].partition("#")
+            yield Client(address), view, process
+        finally:
+            process.kill()

@@ -6,10 +6,11 @@ import { create, h, render } from "./dom.js";
 
 /** @typedef {import("./types.js").Hex} Hex */
 /** @typedef {import("./types.js").Picture} Picture */
-/** @typedef {"lit" | "reach" | "fault" | "chosen"} Mark */
+/** @typedef {"lit" | "reach" | "fault" | "chosen" | "mover"} Mark */
 
 const HEX_WIDTH = 68;
 const SMALLEST_ON_A_PHONE = 42; // pixels across a hex
+const LEAST_DRAG = 12; // pixels; less is a click
 const ARROWS = /** @type {Record<string, number[]>} */ ({
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -21,11 +22,6 @@ export class Board {
   element = document.createElement("div");
   /** @type {(name: string) => unknown} */
   onPick = () => null;
-  /**
-   * The hexes to bring into view if none is lit.
-   * @type {string[]}
-   */
-  focus = [];
 
   #art = create("g");
   #layer = create("g");
@@ -37,6 +33,7 @@ export class Board {
   /** @type {Partial<Record<Mark | "cursor", string[]>>} */
   #marks = {};
   #zoom = 0; // until the board has a size
+  #dragged = 0; // pixels, since the button went down
   #aimX = 0; // the column that the up and down keys keep to
 
   constructor() {
@@ -67,7 +64,7 @@ export class Board {
     for (const name of before) this.#shapes.get(name)?.classList.remove(mark);
     for (const name of names) this.#shapes.get(name)?.classList.add(mark);
     this.#marks[mark] = names;
-    if (mark === "lit" && String(names) !== String(before)) this.#scrollTo(names);
+    if (["lit", "mover"].includes(mark) && String(names) !== String(before)) this.#scrollTo(names);
   }
 
   #layHexes() {
@@ -76,7 +73,7 @@ export class Board {
       const shape = create("path");
       shape.setAttribute("d", `M${x} ${y - 40}l34 20v40l-34 20-34-20v-40z`);
       shape.setAttribute(outside ? "data-outside" : "data-hex", name);
-      shape.addEventListener("click", () => this.#pick(name));
+      shape.addEventListener("click", () => this.#dragged < LEAST_DRAG && this.#pick(name));
       shape.addEventListener("pointerenter", () => this.#describe(name));
       for (const [mark, names] of Object.entries(this.#marks))
         shape.classList.toggle(mark, names.includes(name));
@@ -97,6 +94,10 @@ export class Board {
       role: "application",
       "aria-label": "Board. The arrow keys move between hexes, and Enter picks one.",
       onkeydown: (/** @type {KeyboardEvent} */ event) => this.#onKey(event),
+      onpointerdown: () => {
+        this.#dragged = 0;
+      },
+      onpointermove: (/** @type {PointerEvent} */ event) => this.#drag(event),
     };
     render(
       this.element,
@@ -126,7 +127,7 @@ export class Board {
   #zoomTo(zoom) {
     this.#zoom = Math.min(6, Math.max(1, zoom));
     this.#render();
-    const names = [this.#marks.cursor, this.#marks.lit, this.focus].find((names) => names?.length);
+    const names = [this.#marks.cursor, this.#marks.lit, this.#marks.mover].find((names) => names?.length);
     this.#scrollTo(names ?? [...this.#shapes.keys()]);
   }
 
@@ -170,6 +171,16 @@ export class Board {
     return this.onPick(name);
   }
 
+  /**
+   * A finger scrolls by itself, and a mouse does not.
+   * @param {PointerEvent} event
+   */
+  #drag({ pointerType, buttons, movementX, movementY }) {
+    if (pointerType !== "mouse" || !buttons || this.#zoom === 1) return;
+    this.#dragged += Math.hypot(movementX, movementY);
+    this.#window.scrollBy(-movementX, -movementY);
+  }
+
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const { hexes } = this.#picture;
@@ -178,7 +189,7 @@ export class Board {
     if (!arrow && event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
     if (here && !arrow) return this.#pick(here.name);
-    let next = this.#find(this.#marks.lit?.[0] ?? this.focus[0]) ?? hexes[0];
+    let next = this.#find(this.#marks.lit?.[0] ?? this.#marks.mover?.[0]) ?? hexes[0];
     if (here) {
       const [right, down] = arrow;
       const ahead = hexes.filter((hex) =>

@@ -23,7 +23,7 @@ import { download } from "./files.js";
 const ADVICE = /** @type {Record<string, string>} */ ({
   city: "Click a hex for the city, then type its name.",
   factory: "Click a hex for the factory.",
-  Rail: "Click where the rail starts, each bend, and where it ends: in a city, off the edge, or with a second click.",
+  Rail: "Click the rail's start, each bend and its end: a city, a place off the edge, or a hex twice.",
   Land: "Click a hex to clear it, or a place off the edge to add a hex.",
   "No hex": "Click a hex to cut it out of its board.",
   Board: "Click a board to choose it. Then turn it, or click off the edge to fit it there.",
@@ -185,7 +185,7 @@ export function mapEditor(editing) {
     );
     board.mark("chosen", tool.name === "Board" ? boards[tool.board].hexes : tool.corners);
     const list = panel("Cities and their demand", h("ul.cities", {}, cities.map(cityView)));
-    const advice = h("p.hint", { role: "status" }, ADVICE[tool.name]);
+    const advice = h("p.hint.advice", { role: "status" }, ADVICE[tool.name]);
     return columns([boardsView(), panel(null, editing.faults())], board.element, [advice, paintView(), list]);
   };
 }

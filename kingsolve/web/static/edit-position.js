@@ -290,13 +290,13 @@ export function positionEditor(editing) {
     const pickCount = (/** @type {number} */ count) => use({ name: "count", count });
     return panel(
       "Factories and cities",
-      h("h3", {}, "Goods in a factory, or room in a city"),
+      h("h3", {}, "A factory's goods, or a city's room"),
       row(
         choices("Goods or room", range(0, 9), tool.name === "count" && tool.count, pickCount),
         numberInput("Another number", tool.count, pickCount),
       ),
-      field(
-        "City tile",
+      h("h3", {}, "A city's tile"),
+      row(
         choices(
           "City tile",
           Object.keys(about.goods),
@@ -317,11 +317,8 @@ export function positionEditor(editing) {
       faults.flatMap((fault) => fault.hexes),
     );
     board.mark("chosen", tool.link);
-    const advice = h("p.hint", { role: "status" }, ADVICE[tool.name]);
-    return columns([tableView(), panel(null, editing.faults())], board.element, [
-      advice,
-      playersView(),
-      brushesView(),
-    ]);
+    const advice = h("p.hint.advice", { role: "status" }, ADVICE[tool.name]);
+    const verdict = h("div.panel.stuck", { tabindex: 0 }, editing.faults());
+    return columns([brushesView(), tableView()], board.element, [advice, playersView(), verdict]);
   };
 }

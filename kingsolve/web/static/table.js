@@ -14,7 +14,7 @@ export const seatBadge = ({ fill, ink, name }) =>
 
 /** @param {import("./types.js").Goods} goods */
 const goodsView = (goods) =>
-  Object.entries(goods).map(([good, count]) => h("span.good", {}, goodIcon(good), count));
+  Object.entries(goods).map(([good, count]) => h("span.count", {}, goodIcon(good), count));
 
 /** @param {Player} player */
 function playerView(player) {
@@ -54,8 +54,11 @@ function playerView(player) {
  * @type {(board: Board, shown: import("./types.js").Shown) => Child}
  */
 export function showTable(board, { picture, table }) {
-  board.focus = table.players.flatMap((player) => (player.is_acting && player.ship ? [player.ship] : []));
   board.show(picture);
+  board.mark(
+    "mover",
+    table.players.flatMap((player) => (player.is_acting && player.ship ? [player.ship] : [])),
+  );
   const prices = table.market.map(({ good, price, tiles }) =>
     h(
       "li",
