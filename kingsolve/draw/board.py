@@ -33,7 +33,7 @@ def _hexagons(hexes: Iterable[str]) -> str:
 
 
 def draw_map(scene: Scene) -> Canvas:
-    """The map with all that is on it, for a file and for the browser alike."""
+    """The map with all that is on it, for a file and for the browser alike. Each part is a whole element."""
     canvas, (land, labels) = Canvas(), _land_and_labels(scene.map.hexes)
     canvas.parts += land.parts
     _draw_ground(canvas, scene)

@@ -28,7 +28,7 @@ def picture(scene: Scene, outside: Iterable[Point] = ()) -> Json:
     xs, ys = zip(*places.values(), strict=True)
     across, down = HEX_WIDTH / 2 + _MARGIN, HEX_HEIGHT / 2 + _MARGIN
     box = min(xs) - across, min(ys) - down, max(xs) - min(xs) + 2 * across, max(ys) - min(ys) + 2 * down
-    return {"svg": "".join(draw_map(scene).parts), "box": box, "hexes": hexes}
+    return {"parts": draw_map(scene).parts, "box": box, "hexes": hexes}
 
 
 def _descriptions(scene: Scene) -> dict[str, list[str]]:

@@ -114,7 +114,7 @@ def main():
         count_clicks(user)
         if len(sys.argv) > 1:
             visit(user, f"#/analyse/{call.open({'Round 3': json.dumps(round_three(2, 3).at().to_dict())})}")
-            user.sees("Again")
+            user.button("Again").wait_for()
             user.page.screenshot(path=sys.argv[1])
 
 

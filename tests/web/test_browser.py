@@ -71,7 +71,9 @@ def test_a_position_is_entered_and_analysed(user):
     assert user.marked("fault") == {"C5"}
     check_looks(user)
     user.press("Undo")
+    updated = user.page.locator(".art").inner_html()
     user.reload()
+    assert user.page.locator(".art").inner_html() == updated
     assert kingsolve.load(download(user, "Save position")) == state
 
     user.follow("Analyse")

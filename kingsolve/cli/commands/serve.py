@@ -1,5 +1,6 @@
 """``kingsolve serve``"""
 
+import gc
 import signal
 import threading
 import time
@@ -39,6 +40,7 @@ def serve(file: str | None, port: int, no_browser: bool) -> None:
     with stop_on_interrupt():  # so that no click waits for an import
         warm_up()
         import_module("networkx")
+    gc.freeze()  # nor for the collector to walk through all that was imported
     signals = stop_on_interrupt(signal.SIGINT, signal.SIGTERM, abort=True)
     with running(store, port) as address, suppress(KeyboardInterrupt), signals:
         say(f"kingsolve is at {address}{view}")

@@ -27,7 +27,7 @@ export class Board {
   #layer = create("g");
   #caption = document.createElement("p");
   /** @type {Picture} */
-  #picture = { svg: "", box: [0, 0, 1, 1], hexes: [] };
+  #picture = { parts: [], box: [0, 0, 1, 1], hexes: [] };
   /** @type {Map<string, Element>} */
   #shapes = new Map();
   /** @type {Partial<Record<Mark | "cursor", string[]>>} */
@@ -49,7 +49,7 @@ export class Board {
     const old = this.#picture;
     if (picture === old) return;
     this.#picture = picture;
-    if (picture.svg !== old.svg) this.#art.innerHTML = picture.svg; // the server has escaped every name
+    this.#draw(picture.parts, old.parts);
     const isSame =
       picture.hexes.length === old.hexes.length &&
       picture.hexes.every((hex, n) => hex.name === old.hexes[n].name);
@@ -65,6 +65,28 @@ export class Board {
     for (const name of names) this.#shapes.get(name)?.classList.add(mark);
     this.#marks[mark] = names;
     if (["lit", "mover"].includes(mark) && String(names) !== String(before)) this.#scrollTo(names);
+  }
+
+  /**
+   * Replaces only the elements that differ, since laying out all the text again takes most of a click's time.
+   * @type {(parts: string[], before: string[]) => void}
+   */
+  #draw(parts, before) {
+    const wanted = new Set(parts);
+    const kept = new Map();
+    [...this.#art.children].forEach((element, index) => {
+      if (wanted.has(before[index]) && !kept.has(before[index])) kept.set(before[index], element);
+      else element.remove();
+    });
+    let next = this.#art.firstElementChild;
+    const parser = create("g");
+    for (const part of parts) {
+      if (!kept.has(part)) parser.innerHTML = part; // the server has escaped every name
+      const element = kept.get(part) ?? parser.firstElementChild;
+      kept.delete(part);
+      if (element === next) next = element.nextElementSibling;
+      else this.#art.insertBefore(element, next);
+    }
   }
 
   #layHexes() {
@@ -84,11 +106,8 @@ export class Board {
 
   #render() {
     const size = `${100 * (this.#zoom || 1)}%`;
-    const props = {
-      viewBox: this.#picture.box.join(" "),
-      "aria-hidden": true,
-      style: { width: size, height: size },
-    };
+    const props = { viewBox: this.#picture.box.join(" "), "aria-hidden": true };
+    const layers = [h("svg", props, this.#art), h("svg", props, this.#layer)];
     const keys = {
       tabindex: 0,
       role: "application",
@@ -101,7 +120,7 @@ export class Board {
     };
     render(
       this.element,
-      h("div.window", keys, h("svg", props, this.#art, this.#layer)),
+      h("div.window", keys, h("div", { style: { width: size, height: size } }, layers)),
       h(
         "div.below",
         {},

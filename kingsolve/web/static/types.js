@@ -5,7 +5,7 @@
 /** @typedef {{player: number, turns: unknown[]}} Plan */
 /** @typedef {{card: string, steps: string[]}} TurnWords */
 /** @typedef {{name: string, x: number, y: number, about: string, outside?: boolean}} Hex */
-/** @typedef {{svg: string, box: [number, number, number, number], hexes: Hex[]}} Picture */
+/** @typedef {{parts: string[], box: [number, number, number, number], hexes: Hex[]}} Picture */
 /** @typedef {{part: string, text: string, field: string, hexes: string[]}} Fault */
 
 /**
