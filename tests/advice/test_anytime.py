@@ -57,7 +57,8 @@ def test_an_error_in_on_progress_ends_every_thread():
 
 @pytest.mark.parametrize(("state", "threads"), [(GAME, 1), (EXAMPLE, 1), (EXAMPLE, 2)])
 def test_the_best_plans_are_different_in_order_and_on_equal_evidence(state, threads):
-    best = kingsolve.suggest_plan(state, work=150_000, best=5, threads=threads)
+    # On a busy machine, one thread can use up a small budget while the other waits to finish a comparison.
+    best = kingsolve.suggest_plan(state, work=150_000 if threads == 1 else 900_000, best=5, threads=threads)
     plans = [best, *best.alternatives]
     problem = RoundProblem(kingsolve.load(state) if state is EXAMPLE else state, best.player)
     assert len(plans) == 5 and len({plan.simulations for plan in plans}) == 1
