@@ -20,6 +20,7 @@ from kingsolve.game.state import State, board_of
 from kingsolve.game.step import Step
 from kingsolve.game.step_packing import decode
 from kingsolve.game.text import plain
+from kingsolve.notation.describe import rail_links
 from kingsolve.search.decision import outcome_of, turns_of
 
 _OF_A_TURN = (*FLIGHTS, "load", "unload", "steal", "build", "upgrade", "ship", "funds", "transform", "track")
@@ -109,7 +110,7 @@ def _prepares(problem: RoundProblem, outcome: Outcome, end: Player) -> str | Non
 def _market(problem: RoundProblem, build: Step, sold: Counter[str | None]) -> tuple[int, str] | None:
     """The dollars of demand at the better end of a new depot's link, and that in words."""
     position, at = problem.position, build.at or ""
-    names = build.cities or next(link.cities for link in position.map.links if at in link.hexes)
+    names = build.cities or next(link.cities for link in rail_links(problem.view) if at in link.hexes)
     options = []
     for city in (city for city in position.map.cities if city.name in names):
         demand = position.cities[city.name]

@@ -171,3 +171,21 @@ def test_jupyter_gets_the_board_and_the_figures_with_names_as_text():
     page = plan._repr_html_()
     assert "<b>" not in page and "&lt;b&gt;Blue" in page and "data:image/svg+xml" in page
     assert page.count("<tr>") == 2 + len(plan.alternatives) and f"{plan.win_chance:.0%}" in page
+
+
+def test_a_depot_on_evas_link_gets_its_reason():
+    state = kingsolve.new_game(2, 1, characters=["harvey", "eva"])
+    while not (
+        tracks := [step for step in state.legal_moves() if step.do == "track" and len(step.hexes) > 1]
+    ):
+        state.apply(state.legal_moves()[0])
+    state.apply(track := tracks[0])
+    while state.phase != "planning":
+        state.apply(state.legal_moves()[-1])
+    site = next(at for at in track.hexes if at != track.at)
+    what_if = WhatIf(no_building=True, forbid_deliveries=[*state.cities])
+    idle = kingsolve.solve_round(state, "cash", "search", player=0, what_if=what_if)
+    text = json.dumps(kingsolve.Plan(0, idle.turns).to_dict())
+    plan = json.loads(text.replace('"do": "funds"', f'"do": "build", "at": "{site}"', 1))
+    found = kingsolve.evaluate_plan(state, plan, work=5000)
+    assert f"the depot on {site} reaches" in " ".join(found.reasons)
