@@ -242,6 +242,11 @@ def test_show_draws_a_single_board_with_all_its_rail(name, tmp_path, capsys):
     assert rail.count("M") == len(re.findall(r"[nsew]+-[nsew]+", typed["grid"]))
 
 
+def test_show_draws_a_board_whose_rail_does_not_connect_yet(tmp_path):
+    (board := tmp_path / "board.toml").write_text('grid = [". . .", ". w-e .", ". . ."]')
+    assert main(["show", str(board)]) == 0
+
+
 def test_show_draws_a_map_whose_rail_does_not_connect_yet(tmp_path, capsys):
     layout = tmp_path / "map.toml"
     layout.write_text('boards = [{ board = "lakes-1", at = "A3" }, { board = "gulf-1", at = "A20" }]')

@@ -10,7 +10,7 @@ from kingsolve.cli.output import DONE, FALLS_SHORT, echo, examples, save_svg, te
 from kingsolve.draw.scene import Scene, boards_scene, view_and_plan
 from kingsolve.draw.svg import map_svg
 from kingsolve.draw.terminal import board_text, map_lines
-from kingsolve.formats.maps.grid import read_board
+from kingsolve.formats.maps.grid import read_unfinished_board
 from kingsolve.formats.maps.layout import is_layout, placed_boards
 from kingsolve.formats.maps.map import read_map
 from kingsolve.formats.read import Embedded, kind_of, open_source
@@ -55,7 +55,7 @@ def show(position: str, plan: str | None, player: str | None, svg: str | None, c
 
 def _bare_scene(keys: Embedded) -> Scene:
     if kind_of(keys) == "board":
-        board = read_board(keys, keys.origin, Path(keys.origin).stem)
+        board = read_unfinished_board(keys, keys.origin, Path(keys.origin).stem)
         return boards_scene(board.name, [board])
     if is_layout(keys):
         return boards_scene(*placed_boards(keys, keys.folder, keys.origin))
