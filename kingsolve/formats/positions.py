@@ -179,6 +179,19 @@ def read_position(source: Source | Position) -> Position:
 
 def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, int] | None, int | None]:
     """Return a checked position, with its objective and its optimum if it states them."""
+    position, file, faults = _read_unchecked(source)
+    check_rules(position, faults)
+    return position, file.objective, file.optimum
+
+
+def read_unfinished_position(source: Source) -> Position:
+    """For an editor: the position may break rules, so it must not reach a kernel."""
+    position, _, faults = _read_unchecked(source)
+    faults.raise_any()
+    return position
+
+
+def _read_unchecked(source: Source | Position) -> tuple[Position, PuzzleFile, Faults]:
     if isinstance(source, Position):
         with checking_types("position"):
             source = source.to_dict() | {"edition": source.edition, "map": source.map}
@@ -196,9 +209,7 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
     refuse_stream(file.map, f"{origin}: map", folder)
     edition = read_edition(file.edition, f"{origin}: edition", folder)
     map = read_map(file.map, len(file.players), f"{origin}: map", folder)
-    position = unchecked_position(file, edition, map, faults)
-    check_rules(position, faults)
-    return position, file.objective, file.optimum
+    return unchecked_position(file, edition, map, faults), file, faults
 
 
 def _is_named_seat(key: object, value: object) -> bool:

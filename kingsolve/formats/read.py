@@ -55,7 +55,8 @@ def _exists(path: str) -> bool:
 
 
 def _upload(files: Mapping[str, bytes], path: str) -> bytes | None:
-    return files.get(PureWindowsPath(path).name)  # it splits at either kind of slash
+    name = PureWindowsPath(path).name  # it splits at either kind of slash
+    return files.get(name, {key.casefold(): raw for key, raw in files.items()}.get(name.casefold()))
 
 
 def reserve(path: str, option: str) -> None:

@@ -130,8 +130,7 @@ class GameSession:
         while self.opponents and not self.state.is_over and self.state.to_move != self.seat:
             self.opponents.play(self.record)
             yield from events_from(self.record, len(self.record) - 1)
-        state = self.state
-        if state.phase in IN_ROUND and not state.position.pending and self._kept_plan():
+        if self.has_round_to_plan and self._kept_plan():
             try:
                 self._rest_of_turns()
             except IllegalMove as error:
@@ -158,14 +157,17 @@ class GameSession:
             return True
         return not self.opponents and entry.step.card != UNKNOWN
 
+    @property
+    def has_round_to_plan(self) -> bool:
+        return self.state.phase in IN_ROUND and not self.state.position.pending
+
     def hint(self) -> Advised | Step:
         """Advice on the person's decision or, in a round, a plan for the rest of it, which is kept."""
-        state = self.state
-        if state.phase in IN_ROUND and not state.position.pending:
+        if self.has_round_to_plan:
             return Advised(self._plan_again())
         if not self.is_due:
             raise BadInput("You have nothing to decide now.")
-        return suggest_move(state.view(), player=self.seat, **self._advice)
+        return suggest_move(self.state.view(), player=self.seat, **self._advice)
 
     def _plan_again(self) -> Suggestion:
         self.record.tags.pop("plan", None)
@@ -195,8 +197,7 @@ class GameSession:
 
     def rest_of_plan(self) -> Plan | None:
         """The kept plan's steps that are still to play, or None if there is none that still works."""
-        state = self.state
-        if state.phase in IN_ROUND and not state.position.pending and self._kept_plan():
+        if self.has_round_to_plan and self._kept_plan():
             with suppress(IllegalMove):
                 return Plan(self.seat, self._rest_of_turns())
         return None

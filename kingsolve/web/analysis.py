@@ -21,7 +21,7 @@ from kingsolve.game.state import State, board_of
 from kingsolve.game.step import describe_step
 from kingsolve.notation.inputs import complete_plan
 from kingsolve.session.narration import status_line
-from kingsolve.web.draft import Draft
+from kingsolve.web.draft import load_draft
 from kingsolve.web.picture import show_state, turn_words
 from kingsolve.web.plan_entry import PlanEntry
 from kingsolve.web.store import Json, Store
@@ -36,7 +36,7 @@ _PLANS = 4
 
 
 def _view(store: Store, draft: str) -> State:
-    return store.load("drafts", draft, Draft.read).state.view()
+    return load_draft(store, draft).state.view()
 
 
 def _is_planned(view: State) -> bool:
@@ -44,7 +44,7 @@ def _is_planned(view: State) -> bool:
 
 
 def analysis_view(store: Store, *, draft: str) -> Json:
-    found = store.load("drafts", draft, Draft.read)
+    found = load_draft(store, draft)
     if found.faults:
         return {"title": found.title, "faults": [fault._asdict() for fault in found.faults]}
     view = found.state.view()
@@ -77,7 +77,7 @@ def _plan_keys(view: State, plan: Plan) -> Json:
 
 
 def _figures(found: Suggestion | RankedMove) -> Json:
-    keys = ("win_chance", "win_error", "lead", "expected_score", "simulations")
+    keys = ("win_chance", "win_error", "lead", "simulations")
     return {key: getattr(found, key) for key in keys}
 
 

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from kingsolve.formats.editions import EditionFile, read_edition, unchecked_edition
 from kingsolve.formats.errors import Faults, Strict, validate
+from kingsolve.formats.fields import Hex, Name
 from kingsolve.formats.maps import grid
 from kingsolve.formats.maps.grid import Board, Cell, CityCell, FactoryCell, Land, Point, Rail
 from kingsolve.formats.maps.layout import is_layout, join, network_faults, placed_boards
@@ -22,7 +23,7 @@ from kingsolve.game.errors import BadInput
 from kingsolve.game.map import DIRECTIONS, Map, axial, is_label, label_at
 from kingsolve.game.position import Demand, Position
 from kingsolve.game.state import State, state_at
-from kingsolve.web.store import Json
+from kingsolve.web.store import Json, Store, new_id
 
 FORMAT = "kingsolve-draft/1"
 
@@ -35,6 +36,16 @@ class DraftFile(Strict):
     position: Json  # without its map and edition
     map: Json
     edition: Json
+
+
+class _PlacedBoard(Strict):
+    at: Hex
+    board: Json
+
+
+class _Layout(Strict):
+    name: Name
+    boards: list[_PlacedBoard]
 
 
 class PlacedFault(NamedTuple):
@@ -75,6 +86,10 @@ class Draft:
     def to_dict(self) -> Json:
         parts = {"position": self.position_keys, "map": self.map_keys, "edition": self.edition_keys}
         return {"format": FORMAT, "title": self.title} | parts
+
+    @cached_property
+    def revision(self) -> str:
+        return new_id(json.dumps(self.to_dict()))
 
     @cached_property
     def _map(self) -> tuple[Map, Sequence[Board], Sequence[PlacedFault]]:
@@ -135,12 +150,18 @@ class Draft:
         return state_at(self.position, self.position_keys.get("objective"))
 
 
+def load_draft(store: Store, id: str) -> Draft:
+    with store.lock("drafts", id):
+        return store.load("drafts", id, Draft.read)
+
+
 def _placed(position: Position, field: str, cause: str) -> PlacedFault:
     words, places = field, {city.name: city.at for city in position.map.cities}
     hexes = [part for part in field.split(".") if is_label(part)]
     if found := re.fullmatch(r"players\[(\d)\]\.?(.*)", field):
         player = position.players[int(found[1])]
-        words = f"{player.name}'s {found[2].replace('depots.', 'depot at ') or 'pieces'}"
+        what = "airship" if found[2] == "ship" else found[2].replace("depots.", "depot at ")
+        words = f"{player.name}'s {what or 'pieces'}"
         hexes += [player.ship] if found[2] == "ship" and player.ship else []
     elif found := re.fullmatch(r"cities\.(.*?)(?:\.room)?", field):
         words, hexes = found[1], [at for name, at in places.items() if name == found[1]]
@@ -155,11 +176,11 @@ def _read_map(text: str) -> tuple[Map, Sequence[Board], Sequence[PlacedFault]]:
     if not is_layout(keys):
         map = read_map(keys)
         return map, [_as_board(map)], ()
-    boards = []
-    for entry in keys["boards"]:
-        board = grid.read_unfinished_board(entry["board"], "", "board")
-        boards.append(board.moved(board.first, axial(entry["at"])))
-    map = join(keys["name"], boards)
+    layout, boards = validate(_Layout, keys, "map"), []
+    for entry in layout.boards:
+        board = grid.read_unfinished_board(entry.board, "", "board")
+        boards.append(board.moved(board.first, axial(entry.at)))
+    map = join(layout.name, boards)
     return map, boards, [*_map_faults(map, boards)]
 
 

@@ -1,16 +1,16 @@
 """The methods of the view Edit. Each change is made to the stored draft, and is stored before it is shown."""
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from kingsolve.draw.scene import Scene, boards_scene
 from kingsolve.formats.editions import read_edition
-from kingsolve.formats.errors import subfield
+from kingsolve.formats.errors import check_size, subfield
 from kingsolve.formats.fields import Good, Name, Room
 from kingsolve.formats.maps import grid
 from kingsolve.formats.maps.grid import Board, Cell, CityCell, FactoryCell, Land, Point
@@ -23,7 +23,7 @@ from kingsolve.game.errors import BadInput
 from kingsolve.game.map import axial, label_at
 from kingsolve.game.text import show, trimmed
 from kingsolve.web import painting
-from kingsolve.web.draft import Draft, layout_keys
+from kingsolve.web.draft import Draft, layout_keys, load_draft
 from kingsolve.web.picture import picture, table
 from kingsolve.web.store import Json, Store
 
@@ -34,10 +34,11 @@ Place = Annotated[str, Field(pattern=r"^([A-Z]{1,2}[1-9][0-9]{0,2}|-?[0-9]{1,3},
 
 
 def draft_view(store: Store, *, draft: str, part: Literal["position", "map", "edition"]) -> Json:
-    found = store.load("drafts", draft, Draft.read)
+    found = load_draft(store, draft)
     faults = [fault._asdict() for fault in found.faults]
     view = {"map": _map_view, "edition": _edition_view, "position": _position_view}[part](found)
-    return view | {"title": found.title, "faults": faults, "can_undo": bool(found.before)}
+    common = {"title": found.title, "revision": found.revision, "can_undo": bool(found.before)}
+    return view | common | {"faults": faults}
 
 
 def _position_view(draft: Draft) -> Json:
@@ -99,27 +100,29 @@ def _numbers(value: object, field: str = "") -> Iterator[tuple[str, int]]:
             yield from _numbers(item, subfield(field, key))
 
 
-def _change(store: Store, id: str, change: Callable[[Draft], Draft]) -> Draft:
+def _change(store: Store, id: str, change: Callable[[Draft], Draft], revision: str | None = None) -> Json:
+    """``revision`` is that of the draft from which the page worked out the change."""
     with store.lock("drafts", id):
-        old = store.load("drafts", id, Draft.read)
+        old = load_draft(store, id)
+        if revision not in (None, old.revision):
+            raise BadInput("The draft was changed in another tab, so this edit was not made.")
         if (new := change(old)) != old:
             title = new.title if new.title != old.title else old.title.removesuffix(" (edited)") + " (edited)"
             new = replace(new, title=title, before=(*old.before[1 - UNDO_STEPS :], replace(old, before=())))
             store.save("drafts", id, new.to_dict(), new)
-        return new
+    return {}
 
 
 def draft_undo(store: Store, *, draft: str) -> Json:
     with store.lock("drafts", draft):
-        if before := store.load("drafts", draft, Draft.read).before:
+        if before := load_draft(store, draft).before:
             last = replace(before[-1], before=before[:-1])
             store.save("drafts", draft, last.to_dict(), last)
     return {}
 
 
 def draft_rename(store: Store, *, draft: str, title: Name) -> Json:
-    _change(store, draft, lambda old: replace(old, title=title))
-    return {}
+    return _change(store, draft, lambda old: replace(old, title=title))
 
 
 def _with(keys: Json, changes: Sequence[Json]) -> Json:
@@ -138,6 +141,7 @@ def _with(keys: Json, changes: Sequence[Json]) -> Json:
                 inner[last] = value
         except (AttributeError, LookupError, TypeError, ValueError):
             raise BadInput("changes: one names no field of the draft") from None
+    check_size({"draft": keys}, "changes")  # or its file could not be read again
     return keys
 
 
@@ -146,7 +150,7 @@ def without_piles(keys: Json) -> Json:
     return _with(keys, [{"path": ["market", pile], "value": None} for pile in ("deck", "discard")])
 
 
-def set_position(store: Store, *, draft: str, changes: list[Json]) -> Json:
+def set_position(store: Store, *, draft: str, changes: list[Json], revision: str | None = None) -> Json:
     def change(old: Draft) -> Draft:
         new = replace(old, position_keys=_with(old.current_keys, changes))
         tiles = [[city.tile for city in each.position.cities.values()] for each in (old, new)]
@@ -156,11 +160,10 @@ def set_position(store: Store, *, draft: str, changes: list[Json]) -> Json:
         stale = [{"path": ["market", "discard"], "value": None}] * (tiles[0] != tiles[1])
         return replace(new, position_keys=_with(new.position_keys, stale))
 
-    _change(store, draft, change)
-    return {}
+    return _change(store, draft, change, revision)
 
 
-def set_edition(store: Store, *, draft: str, changes: list[Json]) -> Json:
+def set_edition(store: Store, *, draft: str, changes: list[Json], revision: str | None = None) -> Json:
     def change(old: Draft) -> Draft:
         keys = _with(_every_key(old.edition), changes)
         if keys == _every_key(old.edition):
@@ -171,8 +174,7 @@ def set_edition(store: Store, *, draft: str, changes: list[Json]) -> Json:
         position = old.position_keys if is_same_deck else without_piles(old.position_keys)
         return replace(old, edition_keys=keys, position_keys=position)
 
-    _change(store, draft, change)
-    return {}
+    return _change(store, draft, change, revision)
 
 
 def _point(place: str) -> Point:
@@ -181,12 +183,13 @@ def _point(place: str) -> Point:
 
 
 def _change_boards(store: Store, id: str, change: Callable[[Draft], Sequence[Board]]) -> Json:
-    _change(store, id, lambda old: with_boards(old, change(old)))
-    return {}
+    return _change(store, id, lambda old: with_boards(old, change(old)))
 
 
-def with_boards(draft: Draft, boards: Sequence[Board], name: str | None = None) -> Draft:
-    """If the hexes get new names, the pieces stay where they stand."""
+def with_boards(
+    draft: Draft, boards: Sequence[Board], name: str | None = None, moves: Mapping[Point, Point] = {}
+) -> Draft:
+    """The pieces stay on their hexes, which ``moves`` may take elsewhere, and which may get new names."""
     cells = painting.cells_of(boards)
     if not 0 < len(cells) <= limits.HEXES:
         raise BadInput(f"A map has from 1 to {limits.HEXES:,} hexes.")
@@ -201,22 +204,29 @@ def with_boards(draft: Draft, boards: Sequence[Board], name: str | None = None) 
     dq, dr = (new - old for new, old in zip(placed[0].first, boards[0].first, strict=True))
 
     def label(at: str) -> str:
-        return label_at(axial(at)[0] + dq, axial(at)[1] + dr)
+        q, r = moves.get(axial(at), axial(at))
+        return label_at(q + dq, r + dr)
 
+    renamed = {
+        city.name: trimmed(cell.name)
+        for city in draft.map.cities
+        if city.name not in names and isinstance(cell := cells.get(axial(city.at)), CityCell)
+    }
     keys = copy.deepcopy(draft.current_keys)
+    keys["cities"] = {renamed.get(city, city): demand for city, demand in keys.get("cities", {}).items()}
     keys["factories"] = {label(at): stock for at, stock in keys.get("factories", {}).items()}
     for player in keys["players"]:
         player["depots"] = {label(at): goods for at, goods in player.get("depots", {}).items()}
         player |= {"ship": label(player["ship"])} if player.get("ship") else {}
     for track in keys.get("tracks", ()):
         track["hexes"] = [*map(label, track["hexes"])]
+        track["cities"] = [renamed.get(city, city) for city in track["cities"]]
     name = name or ("my-map" if draft.map.name in bundled_names("map") else draft.map.name)
     return replace(draft, map_keys=layout_keys(name, placed), position_keys=keys)
 
 
 def rename_map(store: Store, *, draft: str, name: Name) -> Json:
-    _change(store, draft, lambda old: with_boards(old, old.boards, name))
-    return {}
+    return _change(store, draft, lambda old: with_boards(old, old.boards, name))
 
 
 def paint(
@@ -260,12 +270,24 @@ def named_board(name: str) -> Board:
     return grid.bundled_board(name)
 
 
-def add_to_map(store: Store, id: str, board: Board) -> Json:
-    return _change_boards(store, id, lambda old: [*old.boards, painting.fitted(board, old.boards) or board])
+def add_parts(
+    store: Store, id: str, map_keys: Json | None, edition_keys: Json | None, boards: Sequence[Board]
+) -> Json:
+    """Put in another map or edition, and add boards, all as one edit."""
+
+    def change(draft: Draft) -> Draft:
+        if map_keys or edition_keys:
+            parts = map_keys or draft.map_keys, edition_keys or draft.edition_keys
+            draft = Draft(draft.title, without_piles(draft.position_keys), *parts)
+        for board in boards:
+            draft = with_boards(draft, [*draft.boards, painting.fitted(board, draft.boards) or board])
+        return draft
+
+    return _change(store, id, change)
 
 
 def add_board(store: Store, *, draft: str, name: str) -> Json:
-    return add_to_map(store, draft, named_board(name))
+    return add_parts(store, draft, None, None, [named_board(name)])
 
 
 def change_board(
@@ -281,7 +303,7 @@ def change_board(
 ) -> Json:
     """``turn`` is in sixths, clockwise. ``nudge`` is a side of a hex, clockwise from east."""
 
-    def change(old: Draft) -> list[Board]:
+    def change(old: Draft) -> Draft:
         if board >= len(old.boards):
             raise BadInput(f"The map has no board {board}.")
         before, (chosen, *after) = old.boards[:board], old.boards[board:]
@@ -293,11 +315,7 @@ def change_board(
             if (moved := painting.fitted(chosen, [*before, *after], _point(to))) is None:
                 raise BadInput("The board does not fit there. Turn it, or click further out.")
             chosen = moved
-        return [*before, *[Board(name or chosen.name, chosen.cells)] * (not remove), *after]
+        boards = [*before, *[Board(name or chosen.name, chosen.cells)] * (not remove), *after]
+        return with_boards(old, boards, moves=dict(zip(old.boards[board].cells, chosen.cells, strict=True)))
 
-    return _change_boards(store, draft, change)
-
-
-def replace_part(store: Store, id: str, **keys: Any) -> None:
-    """Put in another ``map_keys`` or ``edition_keys``."""
-    _change(store, id, lambda old: replace(old, position_keys=without_piles(old.position_keys), **keys))
+    return _change(store, draft, change)

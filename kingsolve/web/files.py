@@ -6,6 +6,7 @@ import io
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -19,6 +20,7 @@ from kingsolve.formats.maps import grid
 from kingsolve.formats.maps.layout import is_layout, placed_boards
 from kingsolve.formats.maps.map import DEFAULT_MAP, read_map
 from kingsolve.formats.normalize import lookup
+from kingsolve.formats.positions import read_unfinished_position
 from kingsolve.formats.read import (
     EXAMPLE,
     MOMENT,
@@ -37,13 +39,14 @@ from kingsolve.formats.states import DEFAULT_EDITION, load, new_game
 from kingsolve.formats.write import text_for
 from kingsolve.game.arguments import check_choice, check_players
 from kingsolve.game.errors import BadInput
+from kingsolve.game.limits import FEWEST_PLAYERS, MOST_PLAYERS
 from kingsolve.game.map import Map
-from kingsolve.game.names import CHARACTERS, SEAT_NAMES
+from kingsolve.game.names import CHARACTERS, LEVELS, ROUNDS, SEAT_NAMES, TURNS
 from kingsolve.game.setup import empty_table
 from kingsolve.game.state import State
 from kingsolve.notation.corrections import FORMS
 from kingsolve.web import editor
-from kingsolve.web.draft import Draft, keys_of, layout_keys
+from kingsolve.web.draft import Draft, keys_of, layout_keys, load_draft
 from kingsolve.web.games import Game, open_game, save_game
 from kingsolve.web.reviews import choice_at
 from kingsolve.web.store import Json, Store, new_id
@@ -52,12 +55,17 @@ MAX_FILES = 20
 
 Stored = Literal["drafts", "games"]
 
-_MAIN_FIRST = ("record", "game", "puzzle", "position", "map", "edition", "board")
+_PARTS = ("map", "edition", "board")
+_MAIN_FIRST = ("record", "game", "puzzle", "position", *_PARTS)
 
 
 def about(store: Store) -> Json:
-    """The game's fixed names, and the symbols of the goods."""
+    """The game's fixed names and counts, and the symbols of the goods."""
     return {
+        "players": [*range(FEWEST_PLAYERS, MOST_PLAYERS + 1)],
+        "rounds": ROUNDS,
+        "turns": TURNS,
+        "levels": LEVELS,
         "goods": {good: colours.fill for good, colours in GOOD_COLOURS.items()},
         "symbols": symbols(),
         "font": FONT,
@@ -97,6 +105,12 @@ def _add(store: Store, draft: Draft, id: str | None = None) -> str:
     return id
 
 
+def _add_once(store: Store, draft: Draft) -> str:
+    """An earlier copy serves again, unless it has been edited."""
+    ids = (_add(store, draft, new_id(draft.revision, number)) for number in count())
+    return next(id for id in ids if load_draft(store, id).revision == draft.revision)
+
+
 def _of_state(title: str, state: State, map_keys: Json | None = None) -> Draft:
     seat = state.to_plan if state.viewer is None else state.viewer
     return Draft.of(title, replace(state.position, to_plan=seat), map_keys, objective=state.objective)
@@ -125,11 +139,11 @@ def draft_new(
     draft: str | None = None,
 ) -> Json:
     """An empty or a dealt table takes the map and the edition of ``draft``, if that is given."""
-    base = None if draft is None else store.load("drafts", draft, Draft.read)
+    base = None if draft is None else load_draft(store, draft)
     map = base.map if base else read_map(DEFAULT_MAP, check_players(players))
     title = f"{players} players on {map.name}"
     if start == "example":
-        return {"id": _add(store, _of_state("The example", load(read_file(EXAMPLE))), new_id("example"))}
+        return {"id": _add_once(store, _of_state("The example", load(read_file(EXAMPLE))))}
     if start == "board":
         new = _on_board("My map", editor.named_board(editor.BLANK_BOARDS[0]))
     elif start == "empty":
@@ -146,7 +160,7 @@ def draft_from_game(store: Store, *, game: str, entry: int | None = None) -> Jso
     """The position before a decision as its player saw it, or else the end as the person sees it."""
     with open_game(store, game) as found:
         view = found.record.at().view() if entry is None else choice_at(found, entry).view
-    return {"id": _add(store, _of_state(f"From a game, round {view.round}", view))}
+    return {"id": _add_once(store, _of_state(f"From a game, round {view.round}", view))}
 
 
 def _map_keys(source: object, origin: str, folder: Path | None) -> Json | None:
@@ -167,23 +181,31 @@ def _read_draft(keys: Embedded) -> Draft:
         return _on_map(title, _map_keys(keys, keys.origin, keys.folder) or {})
     if kind == "edition":
         return _of_state(title, new_game(seed=0, edition=keys))
-    if kind not in _MAIN_FIRST:
-        raise fault(keys.origin, "", "is not a position, a game, a map, a board or an edition")
-    state, map = load(keys), lookup(keys, "map")
+    map = lookup(keys, "map")
+    try:
+        state = load(keys)
+    except BadInput:  # a broken rule can be mended in the editor
+        if is_game(keys) or "viewer" in keys:
+            raise
+        position = read_unfinished_position(keys)
+        return Draft.of(title, position, map and _map_keys(map, keys.origin, keys.folder))
     return _of_state(title, state, map and _map_keys(map, keys.origin, keys.folder))
 
 
+def _check_kind(keys: Embedded) -> None:
+    if kind_of(keys) not in _MAIN_FIRST:
+        raise fault(keys.origin, "", "is not a position, a game, a map, a board or an edition")
+
+
 def _address(kind: str | None, id: str) -> str:
-    return (
-        f"#/edit/{id}/{'edition' if kind == 'edition' else 'map'}"
-        if kind in _MAIN_FIRST[4:]
-        else f"#/analyse/{id}"
-    )
+    part = "edition" if kind == "edition" else "map"
+    return f"#/edit/{id}/{part}" if kind in _PARTS else f"#/analyse/{id}"
 
 
 def open_argument(store: Store, file: str) -> str:
     """Open the command's FILE, and return the page's address for it. It is the same after a restart."""
     keys = Embedded(*open_source(file, "position"))
+    _check_kind(keys)
     if not is_game(keys) or MOMENT in keys:
         draft = _read_draft(keys)
         return _address(kind_of(keys), _add(store, draft, new_id(os.path.realpath(file), draft.to_dict())))
@@ -207,8 +229,9 @@ def _uploads(files: Mapping[str, str]) -> tuple[dict[str, bytes], list[Embedded]
         raise BadInput("files: each must be in base64") from None
     texts = {name: decode(io.BytesIO(content), name) for name, content in raw.items()}
     tables = [Embedded(table_from(text, n, Path(n).suffix.lower()), n, None) for n, text in texts.items()]
-    ranks = {kind: rank for rank, kind in enumerate(_MAIN_FIRST)}
-    return raw, sorted(tables, key=lambda keys: ranks.get(kind_of(keys) or "", len(ranks)))
+    for keys in tables:
+        _check_kind(keys)
+    return raw, sorted(tables, key=lambda keys: _MAIN_FIRST.index(kind_of(keys) or ""))
 
 
 def open_files(
@@ -224,18 +247,18 @@ def open_files(
         if is_game(main):
             save_game(store, id := new_id(), Game(load_game(main)))
             return {"address": f"#/play/{id}"}
-        if kind_of(main) not in _MAIN_FIRST[4:]:
+        if kind_of(main) not in _PARTS:
             return {"address": _address(kind_of(main), _add(store, _read_draft(main)))}
-        id, rest = (_add(store, _read_draft(main)), tables[1:]) if draft is None else (draft, tables)
-        for keys in rest:
+        map_keys, edition_keys, boards = None, None, []
+        for keys in tables[draft is None :]:
             if kind_of(keys) == "map":
-                editor.replace_part(store, id, map_keys=_map_keys(keys, keys.origin, None))
-            elif kind_of(keys) != "board":
-                editor.replace_part(store, id, edition_keys=read_edition(keys).to_dict())
+                map_keys = _map_keys(keys, keys.origin, None)
+            elif kind_of(keys) == "edition":
+                edition_keys = read_edition(keys).to_dict()
             elif kind_of(main) != "map":  # otherwise it is one of that map's boards
-                editor.add_to_map(
-                    store, id, grid.read_unfinished_board(keys, keys.origin, Path(keys.origin).stem)
-                )
+                boards.append(grid.read_unfinished_board(keys, keys.origin, Path(keys.origin).stem))
+        id = draft or _add(store, _read_draft(main))
+        editor.add_parts(store, id, map_keys, edition_keys, boards)
     return {"address": _address(kind_of(main), id)}
 
 
@@ -243,14 +266,16 @@ def draft_file(
     store: Store, *, draft: str, part: Literal["position", "map", "edition", "board"], board: int = 0
 ) -> Json:
     """The text of an ordinary file, which stands alone."""
-    found = store.load("drafts", draft, Draft.read)
+    found = load_draft(store, draft)
     if part == "board":
         keys = found.boards[
             int(check_choice("board", str(board), "a board", [*map(str, range(len(found.boards)))]))
         ]
         return {"name": f"{keys.name}.toml", "text": text_for(grid.board_keys(keys), "board.toml")}
     if part == "position":
-        name, data = "position", found.state.to_dict() | {"map": found.map_keys}
+        found.check("map", "edition")
+        position = found.position if found.faults else found.state
+        name, data = "position", position.to_dict() | {"map": found.map_keys}
     else:
         found.check(part)
         name, data = (
@@ -275,4 +300,6 @@ def game_file(store: Store, *, game: str) -> Json:
             record = load_game(keys)
             record.undo(len(record) - end)
             keys = record.to_dict()
+        if not found.record.state.is_over:
+            keys.pop("seed", None)  # it gives away the bots' cards and the tiles to come
     return {"name": "kingsolve-game.json", "text": text_for(keys, "game.json"), "is_cut": is_cut}

@@ -22,7 +22,7 @@ from kingsolve.session.game import GameSession
 from kingsolve.session.narration import narrate, status_line
 from kingsolve.session.review.choices import Choice, choices_in
 from kingsolve.web.analysis import Report, line_of
-from kingsolve.web.draft import Draft
+from kingsolve.web.draft import load_draft
 from kingsolve.web.menu import Menu, choose, legal_steps
 from kingsolve.web.picture import show_state
 from kingsolve.web.store import Json, Store, new_id
@@ -30,6 +30,15 @@ from kingsolve.web.store import Json, Store, new_id
 BOT_SECONDS, BOT_WORK = 10, 30_000_000  # for one decision
 
 _LOG_ENTRIES = 120
+
+
+def _plays_here(name: str) -> bool:
+    """A file may not choose code to run, and a bot that is thinking cannot be stopped."""
+    if name.startswith("py="):
+        return False
+    bot = parse_bot(name)
+    is_quick = max(bot.time or 0, bot.turn or 0) <= BOT_SECONDS and (bot.work or 0) <= BOT_WORK
+    return is_quick and bot.options.get("threads", 1) == 1 and "memory" not in bot.options
 
 
 class Game:
@@ -48,9 +57,7 @@ class Game:
     def session(self) -> GameSession:
         names = self.record.tags.get("opponents", ())
         for name in names:
-            # A file may not choose code to run, and a bot that is thinking cannot be stopped.
-            bot = None if name.startswith("py=") else parse_bot(name)
-            if bot is None or max(bot.time or 0, bot.turn or 0) > BOT_SECONDS or (bot.work or 0) > BOT_WORK:
+            if not _plays_here(name):
                 raise BadInput(f"The bot {show(name)} plays only in the terminal, with kingsolve play.")
         return GameSession(self.record, names, self.record.tags.get("seed"))
 
@@ -58,6 +65,11 @@ class Game:
         """Forget what was derived from all but the first ``kept`` entries."""
         del self._log[kept:]
         self._choices = None
+
+    @property
+    def revision(self) -> str:
+        """Of the steps as the person has seen them. A digest of face-down cards would give them away."""
+        return new_id(len(self.record), self.record.state.view().players, self.log)
 
     @property
     def log(self) -> list[str]:
@@ -96,18 +108,21 @@ def _choose(session: GameSession, picks: list[str]) -> Step | Menu:
 def _view(store: Store, id: str, game: Game, menu: Menu | None = None) -> Json:
     if game.record.player is None:
         return {"is_playable": False}
-    session = game.session
+    try:
+        session = game.session
+    except BadInput as error:
+        return {"is_playable": False, "status": str(error), "file": str(store.path("games", id))}
     view, planned = session.state.view(), session.planned_steps()
     offered = menu or _choose(session, [])
     assert isinstance(offered, Menu)
     return show_state(view, session.rest_of_plan()) | {
         "is_playable": True,
-        "at": len(game.record),
+        "revision": game.revision,
         "status": status_line(view),
         "you": view.players[session.seat].name,
         "has_bots": session.opponents is not None,
         "waits": _waits(session),
-        "is_due": session.is_due and not _waits(session),
+        "has_hint": not _waits(session) and (session.is_due or session.has_round_to_plan),
         "is_over": view.is_over,
         "menu": offered.to_dict(),
         "planned": [describe_step(step, view.players) for step in planned],
@@ -121,10 +136,11 @@ def game_view(store: Store, *, game: str) -> Json:
         return _view(store, game, found)
 
 
-def _change(store: Store, id: str, at: int, change: Callable[[GameSession], object]) -> Json:
-    """``at`` is the number of entries that the page has seen. A change that returns a menu made none."""
+def _change(store: Store, id: str, revision: str, change: Callable[[GameSession], object]) -> Json:
+    """``revision`` is the one that the page shows. A change that returns a menu has changed nothing."""
     with open_game(store, id) as game:
-        if at != len(game.record):
+        at = len(game.record)
+        if revision != game.revision:
             raise BadInput("The game has moved on since this page showed it, so nothing was played.")
         if isinstance(menu := change(game.session), Menu):
             return _view(store, id, game, menu)
@@ -133,24 +149,27 @@ def _change(store: Store, id: str, at: int, change: Callable[[GameSession], obje
         return _view(store, id, game)
 
 
-def game_step(store: Store, *, game: str, at: int, picks: list[str]) -> Json:
+def game_step(store: Store, *, game: str, revision: str, picks: list[str]) -> Json:
     def play(session: GameSession) -> object:
         found = _choose(session, picks)
         return session.play([found]) if isinstance(found, Step) else found
 
-    return _change(store, game, at, play)
+    return _change(store, game, revision, play)
 
 
-def game_undo(store: Store, *, game: str, at: int) -> Json:
-    return _change(store, game, at, GameSession.undo)
+def game_undo(store: Store, *, game: str, revision: str) -> Json:
+    return _change(store, game, revision, GameSession.undo)
 
 
-def game_play_planned(store: Store, *, game: str, at: int) -> Json:
-    return _change(store, game, at, GameSession.play_planned)
+def game_play_planned(store: Store, *, game: str, revision: str) -> Json:
+    return _change(store, game, revision, GameSession.play_planned)
 
 
-def game_correct(store: Store, *, game: str, at: int, text: Annotated[str, Field(max_length=500)]) -> Json:
-    return _change(store, game, at, lambda session: session.correct(text))
+def game_correct(
+    store: Store, *, game: str, revision: str, text: Annotated[str, Field(max_length=500)]
+) -> Json:
+    words = text.strip().removeprefix("correct ")  # as in the terminal
+    return _change(store, game, revision, lambda session: session.correct(words))
 
 
 def game_advance(store: Store, stop: threading.Event, report: Report, *, game: str) -> Json:
@@ -198,13 +217,13 @@ def game_new(
     if draft is None:
         start = new_game(players, standard=standard, setup=False)
     elif from_position:
-        start = store.load("drafts", draft, Draft.read).state
+        start = load_draft(store, draft).state
         seat = start.to_plan
     else:
-        (found := store.load("drafts", draft, Draft.read)).check("map", "edition")
+        (found := load_draft(store, draft)).check("map", "edition")
         start = new_game(players, standard=standard, map=found.map, edition=found.edition, setup=False)
     record, id = GameRecord(start), new_id()
     record.player = start.seat(seat)
-    GameSession(record, [f"best:level={level}"] * bool(level), seed)  # puts the bots and the seed in its tags
-    save_game(store, id, Game(record))
+    session = GameSession(record, [f"best:level={level}"] * bool(level), seed)
+    save_game(store, id, Game(session.record))  # its tags now have the bots and the seed
     return {"id": id}

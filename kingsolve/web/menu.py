@@ -12,6 +12,7 @@ from kingsolve.game.text import show
 from kingsolve.notation.describe import goods_words, rail_links
 from kingsolve.notation.menus import upgrade_words
 from kingsolve.notation.step_match import cheapest_routes, rival_stops
+from kingsolve.web.picture import ABILITIES
 from kingsolve.web.store import Json
 
 _ACTION = "Action"
@@ -148,7 +149,8 @@ class _Wording:
                 way = [_hex("Over", at) for at in step.hexes or ()]
                 last = replace(end, group="To")
                 return [Option(_ACTION, "Lay a link"), start, *way, last, _hex("Its depot at", step.at)]
-        return [Option(_QUESTIONS[step.do], self._words(step), good=step.good)]
+        note = ABILITIES.get(step.character or "", "").partition(" ")[2]
+        return [Option(_QUESTIONS[step.do], self._words(step), good=step.good, note=note)]
 
     def _words(self, step: Step) -> str:
         if step.do == "start":

@@ -7,13 +7,20 @@ from dataclasses import asdict, replace
 from kingsolve.draw.board import HEX_HEIGHT, HEX_WIDTH, centre, draw_map, pixels
 from kingsolve.draw.scene import Scene, seat_colours
 from kingsolve.formats.maps.grid import Point
-from kingsolve.game.names import FLIGHTS, GOODS
+from kingsolve.game.names import FLIGHTS, GOODS, SPECIALS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.position import Position
 from kingsolve.game.state import State, acting_seat, board_of
 from kingsolve.game.step import describe_step
 from kingsolve.notation.describe import goods_words
+from kingsolve.puzzles import themes
 from kingsolve.web.store import Json
+
+ABILITIES = themes.ABILITIES | {
+    "harvey": "Harvey places two opening depots",
+    "reginald": "Reginald starts with more cash",
+    "sebastian": "Sebastian may wager on a sale, for a higher price",
+}
 
 _MARGIN = 4
 
@@ -67,6 +74,8 @@ def table(position: Position, scores: Sequence[int] = (), acting: int | None = N
             "capacity": ship and ship.hold[player.airship - 1],
             "diamond_limit": ship and ship.diamonds[player.airship - 1],
             "is_acting": seat == acting,
+            "ability": ABILITIES.get(player.character or ""),
+            "special": player.team and SPECIALS[player.team].effect,
         }
         players.append(asdict(player) | more)
     goods = [{"good": g, "price": market.prices[g], "tiles": market.face_up.get(g, 0)} for g in GOODS]

@@ -8,7 +8,7 @@ from kingsolve.game.errors import BadInput, IllegalMove
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.round_problem import RoundProblem, refuse_wager
-from kingsolve.game.state import State, filtered_moves
+from kingsolve.game.state import State, filtered_moves, kernel_of
 from kingsolve.game.step import Step
 from kingsolve.game.text import show
 from kingsolve.notation.plans import free_cards, state_after
@@ -104,8 +104,11 @@ class PlanEntry:
             picks = ()
         problem, turns = self.problem, (*self.turns, *filter(None, [self.begun]))
         plan = Plan(problem.seat, turns)
-        is_under_way = self.steps and not self.is_over
-        view = as_planning(problem, self._state(), len(turns)) if is_under_way else problem.view
+        view = problem.view
+        if self.is_over:
+            kernel_of(view := self._state()).settle(problem.objective)
+        elif self.steps:
+            view = as_planning(problem, self._state(), len(turns))
         return show_state(view, plan, problem.view) | {
             "steps": [step.to_dict() for step in self.steps],
             "picks": picks,

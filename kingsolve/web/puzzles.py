@@ -5,6 +5,7 @@ from dataclasses import asdict
 from functools import cache, lru_cache
 from typing import Literal
 
+from kingsolve.formats.errors import Strict, validate
 from kingsolve.formats.read import read_file
 from kingsolve.game.errors import BadInput
 from kingsolve.game.plan import Plan
@@ -25,6 +26,11 @@ _PROGRESS, _FORMAT = new_id("puzzles"), "kingsolve-progress/1"
 _PROOF_SECONDS = 10.0
 
 
+class _ProgressFile(Strict):
+    format: Literal["kingsolve-progress/1"]
+    puzzles: dict[str, Result]
+
+
 @cache
 def listings() -> dict[str, Listing]:
     return {listing.id: listing for listing in list_puzzles()}
@@ -38,9 +44,9 @@ def _puzzle(id: str) -> Puzzle:
 
 
 def _progress(store: Store) -> Json:
-    if not store.path("progress", _PROGRESS).exists():
+    if not (path := store.path("progress", _PROGRESS)).exists():
         return {}
-    return store.load("progress", _PROGRESS, lambda keys: dict(keys["puzzles"]))
+    return store.load("progress", _PROGRESS, lambda keys: validate(_ProgressFile, keys, str(path)).puzzles)
 
 
 def _note(store: Store, id: str, result: Result) -> None:

@@ -26,7 +26,7 @@ _PLOT_WIDTH = 480
 
 def _decision(found: ReviewedDecision) -> Json:
     keys = ("player", "entry", "played", "points_lost", "mark", "better", "reason", "when", "loss")
-    return {key: getattr(found, key) for key in (*keys, "better_plan")}
+    return {key: getattr(found, key) for key in keys}
 
 
 def review_view(store: Store, *, game: str) -> Json:

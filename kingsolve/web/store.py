@@ -59,7 +59,7 @@ class Store:
 
     def _existing(self, kind: Kind, id: str) -> Path:
         if not (path := self.path(kind, id)).is_file():
-            raise BadInput("Nothing is stored at this address. It may have been deleted.")
+            raise BadInput("Nothing is stored at this address. If it was your own file, open that again.")
         return path
 
     def ids(self, kind: Kind) -> list[tuple[str, float]]:
@@ -80,7 +80,9 @@ class Store:
     def save(self, kind: Kind, id: str, keys: Json, item: object) -> None:
         """``item`` is what ``load`` is to return for these keys."""
         path = self.path(kind, id)
-        self._cache.pop(path, None)  # after a failed write, the file is the truth
+        seen, _ = self._cache.pop(path, (None, None))  # after a failed write, the file is the truth
+        if seen and path.exists() and seen != _stamp(path):
+            raise BadInput("Another program has changed the file meanwhile, so this step was not stored.")
         write_file(keys, path)
         self._remember(path, _stamp(path), item)
 

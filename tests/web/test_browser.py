@@ -51,6 +51,7 @@ def test_a_puzzle_is_failed_solved_and_remembered(user):
     user.press("Start again")
     journeys.click_plan(user, puzzle.solution)
     user.sees(f"Solved: {puzzle.optimum} is the optimum.")
+    user.sees(f"${kingsolve.check_plan(puzzle.state, puzzle.solution).cash} ·")
     user.press("Solution")
     user.press("Next step")
     user.sees("step 1 of")
@@ -165,6 +166,20 @@ def test_a_round_against_a_bot_is_played_and_reviewed(user, store):
     user.click(user.page.locator(".plot"))
     user.press("Analyse")
     user.sees("Plans for Red")
+
+
+def test_a_double_click_plays_one_step(user):
+    user.visit(f"#/puzzles/{course()[0].id}")
+    user.option("Card for turn 1 1a")
+    user.page.locator(".menu button").first.hover()
+    for count in (1, 2):
+        user.page.mouse.down(click_count=count)
+        user.page.mouse.up(click_count=count)
+        user.settle()
+        user.page.locator(".menu button").first.hover()
+        if count == 1:
+            after_one = user.page.locator(".right").inner_text()
+    assert "Fly to" in after_one and user.page.locator(".right").inner_text() == after_one
 
 
 def test_a_turn_is_played_by_keyboard_alone(user):

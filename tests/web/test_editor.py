@@ -1,4 +1,5 @@
 import json
+from base64 import b64encode
 
 import pytest
 import tomli
@@ -40,7 +41,7 @@ def test_a_board_is_written_as_it_lies(name):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_position_opens_with_the_files_that_it_names(call, encoding):
     state = kingsolve.new_game(map=tomli.loads(map_template()), seed=1)
-    position = json.dumps(state.to_dict() | {"map": "box/map.toml"})
+    position = json.dumps(state.to_dict() | {"map": "box/Map.toml"})
     files = {"map.toml": map_template().replace("\n", "\r\n").encode(encoding), "p.json": position}
     assert kingsolve.load(saved(call, call.open(files))) == state
 
@@ -61,6 +62,8 @@ def test_a_fault_is_kept_and_placed_and_blocks_the_search(call, draft):
     assert fault["hexes"] == ["C5"] and fault["text"].startswith("Blue's depot at C5: a depot stands on rail")
     with pytest.raises(Refused, match="fault to mend first"):
         call("suggest", draft=draft, seconds=1, what_if={})
+    again = call.open({"half-done.toml": call("draft_file", draft=draft, part="position")["text"]})
+    assert faults(call, again) == [fault]
     with pytest.raises(Refused, match="must be at least 0"):
         change(call, draft, ["players", 1, "cash"], -1)
     call("draft_undo", draft=draft)
@@ -103,6 +106,52 @@ def test_pieces_stay_in_place_when_the_hexes_are_renamed(call, draft):
         ]
 
     assert distances(after) == distances(before)
+
+
+def test_a_renamed_city_keeps_its_room(call, draft):
+    before = kingsolve.load(EXAMPLE)
+    city = next(city for city in before.map.cities if before.cities[city.name].room != city.demand)
+    call("paint", draft=draft, at=city.at, cell="city", good=city.wants, name="Renamed")
+    assert kingsolve.load(saved(call, draft)).cities["Renamed"] == before.cities[city.name]
+
+
+def test_pieces_and_goods_move_with_their_board(call, draft):
+    before = kingsolve.load(EXAMPLE)
+    for side in (3, 0):
+        call("change_board", draft=draft, board=1, nudge=side)
+    after = kingsolve.load(saved(call, draft))
+    assert [*after.factories.values()] == [*before.factories.values()] and after.scores() == before.scores()
+    call("change_board", draft=draft, board=0, turn=1)
+    stock = call("draft_view", draft=draft, part="position")["factories"]
+    assert stock != after.factories and sorted(stock.values()) == sorted(before.factories.values())
+
+
+def test_an_edit_from_a_stale_tab_is_refused(call, draft):
+    revision = call("draft_view", draft=draft, part="position")["revision"]
+    hold = {"path": ["players", 0, "hold"], "value": {"food": 2}}
+    call("set_position", draft=draft, changes=[hold], revision=revision)
+    with pytest.raises(Refused, match="another tab"):
+        call("set_position", draft=draft, changes=[hold | {"value": {}}], revision=revision)
+
+
+def test_a_refused_request_changes_nothing(call, draft):
+    before = saved(call, draft)
+    with pytest.raises(Refused, match="nested too deeply"):
+        change(call, draft, ["map", *"a" * 3000], 1)
+    files = {"map.toml": map_template(), "edition.toml": 'format = "kingsolve-edition/1"'}
+    with pytest.raises(Refused, match=r"edition\.toml"):
+        call(
+            "open_files",
+            files={n: b64encode(text.encode()).decode() for n, text in files.items()},
+            draft=draft,
+        )
+    assert saved(call, draft) == before
+
+
+def test_the_example_is_stored_once_and_again_after_an_edit(call, draft):
+    assert call("draft_new", start="example")["id"] == draft
+    change(call, draft, ["round"], 4)
+    assert kingsolve.load(saved(call, call("draft_new", start="example")["id"])) == kingsolve.load(EXAMPLE)
 
 
 def test_a_map_of_links_can_be_painted_on(call):

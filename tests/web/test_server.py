@@ -137,7 +137,7 @@ def test_no_wrong_value_is_a_server_error(call):
         "seconds": 0.01,
         "steps": [],
         "picks": [],
-        "at": 0,
+        "revision": call("game_view", game=game)["revision"],
     }
     right |= {"what_if": {}, "part": "board", "board": 0, "entry": 0, "objective": None, "level": 1}
     rng, refused = random.Random(1), 0
@@ -155,6 +155,17 @@ def test_no_wrong_value_is_a_server_error(call):
                 except Refused:
                     refused += 1
     assert refused > 500
+
+
+@pytest.mark.parametrize(
+    "keys", [{}, {"puzzles": 5}, {"format": "kingsolve-progress/1", "puzzles": {"a": "x"}}]
+)
+def test_damaged_progress_is_named(call, store, keys):
+    call("puzzle_solution", puzzle="dhvhuc")
+    [file] = (store.folder / "progress").iterdir()
+    file.write_text(json.dumps(keys))
+    with pytest.raises(Refused, match=file.name):
+        call("puzzle_list")
 
 
 def test_the_command_keeps_an_edit_through_a_kill_and_leaves_the_file(tmp_path):

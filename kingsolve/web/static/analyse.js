@@ -1,6 +1,6 @@
 // The view Analyse: the best plans, the user's own plan, and the proved best round.
 
-import { call, Search } from "./api.js";
+import { about, call, Search } from "./api.js";
 import { Board } from "./board.js";
 import {
   button,
@@ -20,7 +20,7 @@ import {
 } from "./controls.js";
 import { h, renderView } from "./dom.js";
 import { openButton, storedItems } from "./files.js";
-import { Entry, menuView, NO_MENU } from "./menu.js";
+import { clearMenu, Entry } from "./menu.js";
 import { chanceView, reasonsView, showTable, turnsView } from "./table.js";
 
 /** @typedef {import("./types.js").Line} Line */
@@ -160,7 +160,7 @@ class Analysis {
     const { position, draft, tab, board } = this;
     const entered = tab === "Your plan" ? this.entry.answer : null;
     const table = showTable(board, this.drawn ?? entered ?? position);
-    if (!entered) menuView(board, NO_MENU, [], async () => {});
+    if (!entered) clearMenu(board);
     board.mark("chosen", this.lines[this.chosen]?.hexes ?? []);
     const tabs = position.has_plan && choices("Question", TABS, tab, (next) => this.open(next));
     const body =
@@ -310,7 +310,7 @@ class Analysis {
           placeholder: "such as C5 D7",
         }),
       );
-    const cards = range(1, 4).map((turn) =>
+    const cards = range(1, about.turns).map((turn) =>
       select(
         `Card for turn ${turn}`,
         [["", "—"], ...position.cards.map((card) => [card])],

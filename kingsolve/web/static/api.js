@@ -36,7 +36,7 @@ async function post(method, params, signal) {
 /** @type {(error: unknown) => never} */
 function lost(error) {
   if (error instanceof DOMException) throw error;
-  throw new Refusal("The server does not answer. Start kingsolve serve again: your work is stored.");
+  throw new Refusal("The server does not answer. Start kingsolve serve as before: your work is stored.");
 }
 
 /** @type {<T>(work: Promise<T>) => Promise<T>} */
@@ -117,5 +117,5 @@ export class Search {
   }
 }
 
-/** The game's fixed names. It is filled before the first view is shown. */
+/** The game's fixed names and counts. It is filled before the first view is shown. */
 export const about = /** @type {About} */ ({});

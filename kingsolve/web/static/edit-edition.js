@@ -1,5 +1,6 @@
 // The editor of an edition: a form for the numbers on the cards and boards.
 
+import { about } from "./api.js";
 import { button, capitalized, field, numberInput, panel, range, row, textInput } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -21,12 +22,13 @@ const WORDS = {
 };
 
 /** @param {string} key */
-const words = (key) => WORDS[key] ?? capitalized(key.replaceAll(/[_-]/g, " "));
+const words = (key) => WORDS[key] ?? capitalized(key.replaceAll("_", " "));
 
 /** @param {import("./edit.js").Editing<View>} editing */
 export function editionEditor(editing) {
   /** @type {(path: Path, value: unknown) => Promise<unknown>} */
-  const set = (path, value) => editing.edit("set_edition", () => ({ changes: [{ path, value }] }));
+  const set = (path, value) =>
+    editing.edit("set_edition", () => ({ changes: [{ path, value }], revision: editing.view.revision }));
 
   /** @type {(label: string, ...path: Path) => Child} */
   function number(label, ...path) {
@@ -87,7 +89,7 @@ export function editionEditor(editing) {
   /** @type {(title: string, label: string, path: Path, first?: number) => Child[]} */
   const byLevel = (title, label, path, first = 1) => [
     title,
-    ...range(first, 6).map((level) => number(`${label}, level ${level}`, ...path, level - first)),
+    ...range(first, about.levels).map((level) => number(`${label}, level ${level}`, ...path, level - first)),
   ];
 
   /** @type {(section: string, keys: string[]) => Child} */
@@ -140,7 +142,7 @@ export function editionEditor(editing) {
     return part(
       `${name} airship`,
       `ships.${team}`,
-      table(["Level", ...range(1, 6)], rows),
+      table(["Level", ...range(1, about.levels)], rows),
       special && row(special),
     );
   }
@@ -181,7 +183,7 @@ export function editionEditor(editing) {
         "Upgrade prices",
         "upgrades",
         table(
-          ["Level", ...range(2, 6)],
+          ["Level", ...range(2, about.levels)],
           kinds.map((kind) => byLevel(words(kind), `Price of the ${kind}`, ["upgrades", kind], 2)),
         ),
       ),
@@ -192,7 +194,7 @@ export function editionEditor(editing) {
         "points",
         singles("points", ["dollar", "depot"]),
         table(
-          ["Level", ...range(1, 6)],
+          ["Level", ...range(1, about.levels)],
           kinds.map((kind) => byLevel(words(kind), `Points for the ${kind}`, ["points", kind])),
         ),
       ),

@@ -40,7 +40,8 @@ const NUDGES = /** @type {const} */ ([
 /** @param {import("./edit.js").Editing<View>} editing */
 export function mapEditor(editing) {
   const board = new Board();
-  const tool = { name: "city", good: "chemicals", board: 0, corners: /** @type {string[]} */ ([]) };
+  const tool = { name: "city", good: "chemicals", board: 0, city: "", corners: /** @type {string[]} */ ([]) };
+  editing.onUndo = () => use({});
 
   /** @param {Partial<typeof tool>} next */
   function use(next) {
@@ -79,10 +80,11 @@ export function mapEditor(editing) {
     }
     const known = editing.view.cities.map((city) => city.name);
     await editing.edit("paint", () => ({ at, good, cell: { Land: "land", "No hex": "hole" }[name] ?? name }));
-    const added = editing.view.cities.find((city) => !known.includes(city.name));
-    const input = added && name === "city" && document.getElementById(`city-${added.at}`);
+    const added = name === "city" && editing.view.cities.find((city) => !known.includes(city.name));
+    if (added) use({ city: added.at });
+    const input = added && document.getElementById(`city-${added.at}`);
     if (input instanceof HTMLInputElement) {
-      input.focus({ preventScroll: true });
+      input.focus();
       input.select();
     }
   };
@@ -184,8 +186,12 @@ export function mapEditor(editing) {
       faults.flatMap((fault) => (fault.part === "map" ? fault.hexes : [])),
     );
     board.mark("chosen", tool.name === "Board" ? boards[tool.board].hexes : tool.corners);
-    const list = panel("Cities and their demand", h("ul.cities", {}, cities.map(cityView)));
-    const advice = h("p.hint.advice", { role: "status" }, ADVICE[tool.name]);
+    // The newest city stands beside the board, so that its name is typed in view.
+    const newest = cities.find((city) => tool.name === "city" && city.at === tool.city);
+    const others = cities.filter((city) => city !== newest);
+    const list = panel("Cities and their demand", h("ul.cities", {}, others.map(cityView)));
+    const words = h("p", { role: "status" }, ADVICE[tool.name]);
+    const advice = h("div.hint.advice", {}, words, newest && h("ul.cities", {}, cityView(newest)));
     return columns([boardsView(), panel(null, editing.faults())], board.element, [advice, paintView(), list]);
   };
 }

@@ -44,7 +44,7 @@ export function positionEditor(editing) {
   const change = (changes) =>
     editing.edit("set_position", () => {
       const list = changes();
-      return list && { changes: list };
+      return list && { changes: list, revision: editing.view.revision };
     });
   /** @type {(path: Change["path"], value: unknown) => Promise<unknown>} */
   const set = (path, value) => change(() => [{ path, value }]);
@@ -184,11 +184,11 @@ export function positionEditor(editing) {
         ),
       field(
         "Airship",
-        choices("Airship level", range(1, 6), airship, (value) => set([...own, "airship"], value)),
+        choices("Airship level", range(1, about.levels), airship, (value) => set([...own, "airship"], value)),
       ),
       field(
         "Train",
-        choices("Train level", range(1, 6), train, (value) => set([...own, "train"], value)),
+        choices("Train level", range(1, about.levels), train, (value) => set([...own, "train"], value)),
       ),
       field(
         "Hold",
@@ -203,10 +203,13 @@ export function positionEditor(editing) {
     const { players } = editing.view.table;
     const seats = range(0, players.length - 1);
     const add = () => set(["players", players.length], { cash: editing.view.start_cash });
+    const shifted = (/** @type {number} */ seat) =>
+      seat === tool.seat ? null : seat - Number(seat > tool.seat);
     const remove = () =>
       change(() => [
         { path: ["players", tool.seat], value: null },
-        ...["to_plan", "start_player"].map((key) => ({ path: [key], value: null })),
+        { path: ["to_plan"], value: shifted(editing.view.to_plan) },
+        { path: ["start_player"], value: players[0].team ? null : shifted(editing.view.start_player) },
       ]);
     return panel(
       null,
@@ -219,8 +222,8 @@ export function positionEditor(editing) {
       ),
       playerView(),
       row(
-        button("Add a player", add, { disabled: players.length === 7 }),
-        button("Remove this player", remove, { disabled: players.length === 2 }),
+        button("Add a player", add, { disabled: !about.players.includes(players.length + 1) }),
+        button("Remove this player", remove, { disabled: !about.players.includes(players.length - 1) }),
       ),
     );
   }
@@ -261,7 +264,7 @@ export function positionEditor(editing) {
         null,
         field(
           "Round",
-          choices("Round", range(1, 5), table.round, (round) => set(["round"], round)),
+          choices("Round", range(1, about.rounds), table.round, (round) => set(["round"], round)),
         ),
         seatField("Advise", "to_plan", to_plan),
         !table.players[0].team && seatField("Starts", "start_player", start_player),

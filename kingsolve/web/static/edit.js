@@ -1,6 +1,6 @@
 // The view Edit: the list of drafts, and what the editors of a position, a map and an edition share.
 
-import { call, inOrder } from "./api.js";
+import { about, call, inOrder } from "./api.js";
 import {
   button,
   capitalized,
@@ -9,7 +9,6 @@ import {
   heading,
   link,
   panel,
-  range,
   row,
   select,
   textInput,
@@ -28,9 +27,10 @@ import { download, openButton, storedItems, storedView } from "./files.js";
  * @template View
  * @typedef {object} Editing
  * @property {string} draft
- * @property {View & {title: string, faults: Fault[], can_undo: boolean}} view The draft as it is stored.
+ * @property {View & {title: string, revision: string, faults: Fault[], can_undo: boolean}} view As it is stored.
  * @property {(method: string, params: () => object | undefined) => Promise<unknown>} edit The parameters are
  *   worked out once earlier edits are done. Without any, nothing is sent.
+ * @property {() => void} [onUndo]
  * @property {() => void} show
  * @property {() => Child} faults
  */
@@ -65,7 +65,7 @@ export async function showDrafts(root) {
       "New position",
       field(
         "Players",
-        choices("Players", range(2, 7), table.players, (players) => set({ players })),
+        choices("Players", about.players, table.players, (players) => set({ players })),
       ),
       field(
         "Map and edition",
@@ -112,13 +112,17 @@ export async function showEditor(root, draft, part) {
     return inOrder(async () => {
       const keys = params();
       try {
-        if (!keys) return;
-        await call(method, { draft, ...keys });
-        editing.view = await load();
+        if (keys) await call(method, { draft, ...keys });
       } finally {
+        editing.view = await load(); // also after a refusal, which another tab may have caused
         show();
       }
     });
+  }
+
+  function undo() {
+    editing.onUndo?.();
+    return edit("draft_undo", () => ({}));
   }
 
   function faults() {
@@ -159,7 +163,7 @@ export async function showEditor(root, draft, part) {
         h("h1", { "aria-label": `Edit ${title}` }, textInput("Title", title, rename)),
         h("nav.choices", { "aria-label": "Parts of the draft" }, tabs),
         row(
-          button("Undo", () => edit("draft_undo", () => ({})), { disabled: !can_undo }),
+          button("Undo", undo, { disabled: !can_undo }),
           openButton(draft),
           button(`Save ${part}`, () => download("draft_file", { draft, part })),
           link("Play on", `#/play/new/${draft}`),

@@ -11,12 +11,12 @@ import { chanceView, reasonsView, showTable, turnsView } from "./table.js";
 /**
  * @typedef {object} Progress
  * @property {boolean} is_playable
- * @property {number} at The number of steps so far.
+ * @property {string} revision
  * @property {string} status
  * @property {string} you
  * @property {boolean} has_bots
  * @property {boolean} waits A bot or chance is next.
- * @property {boolean} is_due
+ * @property {boolean} has_hint
  * @property {boolean} is_over
  * @property {import("./types.js").Menu} menu
  * @property {string[]} planned
@@ -47,7 +47,12 @@ export async function saveGame(game) {
 export async function showGame(root, id) {
   /** @type {Game} */
   let game = await call("game_view", { game: id });
-  if (!game.is_playable) return location.replace(`#/review/${id}`);
+  if (!game.is_playable && !game.status) return location.replace(`#/review/${id}`);
+  if (!game.is_playable) {
+    const command = h("code", {}, `kingsolve play "${game.file}"`);
+    const why = h("div.page", {}, panel(null, status(game.status), command));
+    return renderView(root, heading("Play", link("Review", `#/review/${id}`)), why);
+  }
   const board = new Board();
   const bots = new Search(show);
   const advice = new Search(show);
@@ -58,7 +63,7 @@ export async function showGame(root, id) {
 
   /** @param {Game} next */
   function update(next) {
-    if (next.at !== game.at) hint = null;
+    if (next.revision !== game.revision) hint = null;
     if (!next.menu.trail.length) picks = [];
     game = next;
     show();
@@ -70,7 +75,7 @@ export async function showGame(root, id) {
   async function change(method, params = {}) {
     advice.stop();
     try {
-      const next = await call(method, { game: id, at: game.at, ...params });
+      const next = await call(method, { game: id, revision: game.revision, ...params });
       picks = params.picks ?? [];
       update(next);
     } catch (error) {
@@ -141,7 +146,7 @@ export async function showGame(root, id) {
           menu,
           row(
             button("Undo", () => change("game_undo"), { disabled: bots.isRunning }),
-            button("Hint", askHint, { disabled: isBusy || game.is_over || advice.isRunning }),
+            button("Hint", askHint, { disabled: isBusy || !game.has_hint || advice.isRunning }),
             game.waits && !bots.isRunning && button("Go on", advance, { class: "primary" }),
           ),
           h("div.stack", { "aria-live": "polite" }, adviceView()),

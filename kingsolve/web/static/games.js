@@ -29,7 +29,12 @@ export async function showGames(root, draft = "") {
     fromPosition: false,
     seed: "",
   };
-  if (draft) game.fromPosition = !(await call("analysis_view", { draft })).faults.length;
+  if (draft) {
+    /** @type {Partial<import("./types.js").Shown>} */
+    const { table } = await call("analysis_view", { draft }); // there is none while the draft has faults
+    game.fromPosition = Boolean(table);
+    game.hasBots = !table?.players.some((player) => player.cards.includes("?"));
+  }
 
   /** @param {Partial<typeof game>} change */
   function set(change) {
@@ -60,7 +65,7 @@ export async function showGames(root, draft = "") {
     const setUp = [
       field(
         "Players",
-        choices("Players", range(2, 7), game.players, (players) => set({ players })),
+        choices("Players", about.players, game.players, (players) => set({ players })),
       ),
       field(
         "You are",

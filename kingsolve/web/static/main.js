@@ -56,7 +56,7 @@ addEventListener("unhandledrejection", (event) => {
   if (isRefusal) say(event.reason.message);
   if (isRefusal || event.reason?.name === "AbortError") event.preventDefault();
 });
-main.addEventListener("pointerdown", () => say());
+for (const type of ["pointerdown", "keydown", "change"]) main.addEventListener(type, () => say());
 addEventListener("pagehide", leaveView);
 addEventListener("pageshow", (event) => event.persisted && route());
 start();

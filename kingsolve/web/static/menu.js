@@ -13,6 +13,18 @@ import { h } from "./dom.js";
 export const NO_MENU = { options: [], trail: [] };
 
 let isSending = false;
+let wasChoice = false; // the last single click
+
+// The second half of a double click would land on the next menu, and play another step.
+addEventListener(
+  "click",
+  (event) => {
+    const target = /** @type {Element} */ (event.target);
+    if (event.detail < 2) wasChoice = target.matches(".lit, .menu *, .planned *");
+    else if (wasChoice) event.stopPropagation();
+  },
+  { capture: true },
+);
 
 /** @param {Option} option */
 function content({ card, good, text, note, group }) {
@@ -35,10 +47,7 @@ function description({ label, card, note }) {
 
 /** @type {(board: Board, menu: Menu, picks: string[], send: (picks: string[]) => Promise<unknown>) => import("./dom.js").Tag} */
 export function menuView(board, { options, trail }, picks, send) {
-  /**
-   * A double click must not play two steps.
-   * @param {string[]} next
-   */
+  /** @param {string[]} next */
   async function sendOnce(next) {
     if (isSending) return;
     isSending = true;
@@ -90,6 +99,12 @@ export function menuView(board, { options, trail }, picks, send) {
     groups,
     picks.length > 0 && h("p.trail", {}, h("span", {}, trail.join(" · ").replace("Action ", "")), back),
   );
+}
+
+/** @param {Board} board */
+export function clearMenu(board) {
+  board.mark("lit", []);
+  board.onPick = () => null;
 }
 
 /**

@@ -4,7 +4,7 @@ import { call, Search } from "./api.js";
 import { Board } from "./board.js";
 import { button, columns, heading, link, panel, row, status } from "./controls.js";
 import { h, renderView } from "./dom.js";
-import { Entry, menuView, NO_MENU } from "./menu.js";
+import { clearMenu, Entry } from "./menu.js";
 import { filtered } from "./puzzles.js";
 import { reasonsView, showTable, turnsView } from "./table.js";
 
@@ -59,7 +59,7 @@ export async function showPuzzle(root, id) {
       solution = null;
       show();
     };
-    menuView(board, NO_MENU, [], async () => {});
+    clearMenu(board);
     return [
       status(`The solution: step ${count} of ${steps.length}.`),
       row(

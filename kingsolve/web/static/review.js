@@ -16,7 +16,7 @@ import {
 } from "./controls.js";
 import { h, renderView } from "./dom.js";
 import { analyse, saveGame } from "./game.js";
-import { Entry, menuView, NO_MENU } from "./menu.js";
+import { clearMenu, Entry } from "./menu.js";
 import { showTable } from "./table.js";
 
 /** @typedef {import("./types.js").Shown} Shown */
@@ -34,7 +34,8 @@ export async function showReview(root, game) {
 
 class Review {
   board = new Board();
-  search = new Search(() => this.render());
+  reviewing = new Search(() => this.render());
+  search = new Search(() => this.render()); // for a play that is tried again
   seconds = 20;
   progress = { done: 0, total: 1 };
   /** @type {Decision?} */
@@ -71,7 +72,7 @@ class Review {
 
   async run() {
     const { game, seconds } = this;
-    await this.search.run("review_run", { game, seconds }, (progress, isLast) => {
+    await this.reviewing.run("review_run", { game, seconds }, (progress, isLast) => {
       this.progress = isLast ? { done: 0, total: 1 } : progress;
       this.render();
     });
@@ -111,7 +112,7 @@ class Review {
     const { reviewed, game, decision, board } = this;
     const { review } = reviewed;
     const table = showTable(board, this.retry?.answer ?? this.shown ?? reviewed);
-    if (!this.retry) menuView(board, NO_MENU, [], async () => {});
+    if (!this.retry) clearMenu(board);
     const actions = [
       button("Analyse", () => analyse(game, decision?.entry)),
       reviewed.seat !== null && !reviewed.is_over && link("Go on playing", `#/play/${game}`),
@@ -130,8 +131,9 @@ class Review {
           ),
           panel(null, this.listView()),
           this.accountView(review),
+          h("details.panel", {}, h("summary", {}, "Review again"), h("div.stack", {}, this.startView())),
         ]
-      : this.startView();
+      : panel(null, status("See what each decision lost, and what was luck."), this.startView());
     renderView(this.root, heading("Review", actions), columns(table, board.element, right));
   }
 
@@ -140,9 +142,8 @@ class Review {
     const setSeconds = (/** @type {string} */ value) => {
       this.seconds = Number(value);
     };
-    return panel(
-      null,
-      status(this.search.isRunning ? "Reviewing…" : "See what each decision lost, and what was luck."),
+    const { isRunning } = this.reviewing;
+    return [
       field(
         "Time",
         select(
@@ -152,9 +153,9 @@ class Review {
           setSeconds,
         ),
       ),
-      row(button("Review the game", () => this.run(), { class: "primary", disabled: this.search.isRunning })),
-      this.search.isRunning && h("progress", { max: total, value: done, "aria-label": "Decisions judged" }),
-    );
+      row(button("Review the game", () => this.run(), { class: "primary", disabled: isRunning })),
+      isRunning && h("progress", { max: total, value: done, "aria-label": "Decisions judged" }),
+    ];
   }
 
   /** @param {Result} review */

@@ -1,5 +1,6 @@
 // The market and the players' figures, and plans in words.
 
+import { about } from "./api.js";
 import { capitalized, goodIcon, panel } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -68,9 +69,13 @@ export function showTable(board, { picture, table }) {
       h("b", {}, `$${price}`),
     ),
   );
+  const abilities = table.players.flatMap(({ name, ability, special }) =>
+    special ? [h("h3", {}, name), h("p", {}, ability && `${ability}. `, `Special card: ${special}.`)] : [],
+  );
   return [
-    panel(`Round ${table.round} of 5`, h("ul.market", {}, prices)),
+    panel(`Round ${table.round} of ${about.rounds}`, h("ul.market", {}, prices)),
     h("section.panel.flush", { "aria-label": "Players" }, h("ul", {}, table.players.map(playerView))),
+    abilities.length > 0 && h("details.panel", {}, h("summary", {}, "Abilities"), abilities),
   ];
 }
 
@@ -99,5 +104,5 @@ export const reasonsView = (reasons) =>
   h(
     "ul.reasons",
     {},
-    reasons.map((reason) => h("li", {}, reason)),
+    reasons.map((reason) => h("li", {}, reason.replace("+/-", "±"))),
   );

@@ -28,6 +28,8 @@
  * @property {Record<string, Goods>} depots
  * @property {string[]} cards
  * @property {boolean} is_acting
+ * @property {string?} ability
+ * @property {string?} special What the team's special card does.
  */
 
 /** @typedef {{round: number, players: Player[], market: {good: string, price: number, tiles: number}[]}} Table */
@@ -56,7 +58,6 @@
  * @property {number} win_chance
  * @property {number} win_error
  * @property {number} lead
- * @property {number} expected_score
  * @property {number} simulations
  * @property {boolean} exact
  * @property {string[]} reasons
@@ -65,6 +66,10 @@
 
 /**
  * @typedef {object} About
+ * @property {number[]} players The numbers of players that a game may have.
+ * @property {number} rounds
+ * @property {number} turns
+ * @property {number} levels
  * @property {Record<string, string>} goods Each good's colour.
  * @property {string} symbols
  * @property {string} font
