@@ -7,6 +7,7 @@ from kingsolve.draw.chances import chances_svg, point_xs
 from kingsolve.formats.plans import read_plan, read_step
 from kingsolve.formats.records import load_game
 from kingsolve.game.errors import BadInput, IllegalMove
+from kingsolve.game.map import is_label
 from kingsolve.game.names import TURNS
 from kingsolve.game.plan import Plan, Turn
 from kingsolve.game.step import Step, describe_step
@@ -88,11 +89,13 @@ def _played(game: Game, choice: Choice) -> Plan | None:
 def review_board(store: Store, *, game: str, entry: int, better: bool) -> Json:
     with open_game(store, game) as found:
         choice = choice_at(found, entry)
-        plan = _played(found, choice)
-        if better and (stored := from_stored(found.record)):
-            keys = next((each.better_plan for each in stored.decisions if each.entry == entry), None)
-            plan = complete_plan(choice.view, read_plan(keys), choice.seat) if keys else None
-    return show_state(choice.view, plan)
+        plan, hexes = _played(found, choice), [step.at for step in choice.steps if step.do == "place"]
+        decisions = stored.decisions if better and (stored := from_stored(found.record)) else ()
+    if decision := next((each for each in decisions if each.entry == entry), None):
+        keys = decision.better_plan
+        plan = complete_plan(choice.view, read_plan(keys), choice.seat) if keys else None
+        hexes = [*filter(is_label, (decision.better or "").split())] if hexes else []
+    return show_state(choice.view, plan) | {"hexes": hexes}  # an opening depot, which no plan draws
 
 
 def retry_step(store: Store, *, game: str, entry: int, steps: Steps, picks: list[str]) -> Json:

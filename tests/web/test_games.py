@@ -153,3 +153,14 @@ def test_a_correction_and_a_hint_are_stored(call, store):
     change(call, "game_play_planned", game)
     red, blue = kingsolve.load_game(store.path("games", game)).state.players
     assert (list(red.cards), blue.cash) == (cards, 30)
+
+
+def test_a_review_marks_the_opening_depot_and_the_better_one(call):
+    record = kingsolve.GameRecord(kingsolve.new_game(2, 1, setup=False))
+    while record.state.phase != "planning":
+        record.play(record.state.legal_moves()[0])
+    decision = next(each for each in kingsolve.review(record, work=5000).decisions if each.better)
+    game = call.open({"game.json": json.dumps(record.to_dict())})
+    for better, words in ((False, decision.played), (True, decision.better)):
+        [at] = call("review_board", game=game, entry=decision.entry, better=better)["hexes"]
+        assert words == f"place {at}"

@@ -40,7 +40,7 @@ class Review {
   progress = { done: 0, total: 1 };
   /** @type {Decision?} */
   decision = null;
-  /** @type {Shown?} */
+  /** @type {(Shown & {hexes: string[]})?} */
   shown = null;
   isAnswerShown = false;
   /** @type {Entry<import("./types.js").Entered & {words: string[]}>?} */
@@ -113,6 +113,7 @@ class Review {
     const { review } = reviewed;
     const table = showTable(board, this.retry?.answer ?? this.shown ?? reviewed);
     if (!this.retry) clearMenu(board);
+    board.mark("chosen", this.retry ? [] : (this.shown?.hexes ?? []));
     const actions = [
       button("Analyse", () => analyse(game, decision?.entry)),
       reviewed.seat !== null && !reviewed.is_over && link("Go on playing", `#/play/${game}`),
