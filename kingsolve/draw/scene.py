@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from kingsolve.formats.maps.grid import Board, Rail
+from kingsolve.formats.maps.grid import Board, Rail, cells_of
 from kingsolve.formats.maps.layout import join
 from kingsolve.formats.read import Source
 from kingsolve.game.map import Map, label_at
@@ -116,7 +116,7 @@ class Scene:
 def boards_scene(name: str, boards: Sequence[Board]) -> Scene:
     """Boards as they are printed, with the rail that runs off their edges."""
     scene = Scene(replace(join(name, boards), links=()))
-    cells = {point: cell for board in boards for point, cell in board.cells.items()}
+    cells = cells_of(boards)
     scene.rail_sides = {label_at(*point): c.sides for point, c in cells.items() if isinstance(c, Rail)}
     return scene
 

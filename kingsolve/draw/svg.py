@@ -116,6 +116,13 @@ def _market_panel(state: State, width: float) -> Panel:
     return panel
 
 
+def _write_long_names(key: Panel, scene: Scene) -> None:
+    """List the cities whose names do not fit their hexes."""
+    for city in scene.map.cities:
+        if board.name_lines(city.name) is None:
+            key.write(f"{city.at}: {city.name}")
+
+
 def _key_panels(scene: Scene, width: float) -> list[Panel]:
     key, marks, nobody = Panel(width), Panel(width), Colours(CLOSED, INK, 0)
 
@@ -136,8 +143,7 @@ def _key_panels(scene: Scene, width: float) -> list[Panel]:
         ("depot", partial(key.depot, colours=nobody, letter="", size=18)),
         ("airship", partial(key.airship, colours=nobody, letter="")),
     )
-    for long in (city for city in scene.map.cities if board.name_lines(city.name) is None):
-        key.write(f"{long.at}: {long.name}")
+    _write_long_names(key, scene)
     marks.legend(
         "Key to the plan",
         ("stop in turn 1", partial(marks.badge, text="1", fill=FLIGHT)),
@@ -210,8 +216,7 @@ def map_svg(scene: Scene, title: str) -> str:
     key.write("A factory makes its good. A city wants its good, and has room for so many.")
     for good in GOODS:
         key.write(good, partial(key.good, good=good, size=16))
-    for long in (city for city in scene.map.cities if board.name_lines(city.name) is None):
-        key.write(f"{long.at}: {long.name}")
+    _write_long_names(key, scene)
     return document(page, title, width + 2 * _MARGIN, _lay_out(page, [key], 1, y) - _GAP + _MARGIN)
 
 

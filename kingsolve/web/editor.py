@@ -60,7 +60,7 @@ def _position_view(draft: Draft) -> Json:
 
 
 def _map_view(draft: Draft) -> Json:
-    outside = painting.ring(painting.cells_of(draft.boards))
+    outside = painting.ring(grid.cells_of(draft.boards))
     return {
         "picture": picture(boards_scene(draft.map.name, draft.boards), outside),
         "name": draft.map.name,
@@ -190,7 +190,7 @@ def with_boards(
     draft: Draft, boards: Sequence[Board], name: str | None = None, moves: Mapping[Point, Point] = {}
 ) -> Draft:
     """The pieces stay on their hexes, which ``moves`` may take elsewhere, and which may get new names."""
-    cells = painting.cells_of(boards)
+    cells = grid.cells_of(boards)
     if not 0 < len(cells) <= limits.HEXES:
         raise BadInput(f"A map has from 1 to {limits.HEXES:,} hexes.")
     if len(cells) < sum(len(board.cells) for board in boards):
@@ -242,8 +242,9 @@ def paint(
     """A city that is painted again keeps its name and its demand, unless new ones are given."""
 
     def change(old: Draft) -> list[Board]:
-        was = painting.cells_of(old.boards).get(_point(at))
-        city = was if isinstance(was, CityCell) else CityCell(painting.free_city_name(old.boards), good, 5)
+        was = grid.cells_of(old.boards).get(_point(at))
+        new = CityCell(painting.free_city_name(old.boards), good, grid.DEFAULT_DEMAND)
+        city = was if isinstance(was, CityCell) else new
         cells: dict[str, Cell | None] = {
             "land": Land(),
             "hole": None,

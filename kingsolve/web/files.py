@@ -99,14 +99,14 @@ def stored_delete(store: Store, *, kind: Stored, id: str) -> Json:
 
 
 def _add(store: Store, draft: Draft, id: str | None = None) -> str:
-    """A draft that has this id already stays, with its edits."""
+    """Store the draft and return its id. An existing draft with that id is kept instead."""
     if not store.path("drafts", id := id or new_id()).exists():
         store.save("drafts", id, draft.to_dict(), draft)
     return id
 
 
 def _add_once(store: Store, draft: Draft) -> str:
-    """An earlier copy serves again, unless it has been edited."""
+    """Store the draft, or return the id of an unedited copy that is stored already."""
     ids = (_add(store, draft, new_id(draft.revision, number)) for number in count())
     return next(id for id in ids if load_draft(store, id).revision == draft.revision)
 
@@ -250,7 +250,7 @@ def open_files(
         if kind_of(main) not in _PARTS:
             return {"address": _address(kind_of(main), _add(store, _read_draft(main)))}
         map_keys, edition_keys, boards = None, None, []
-        for keys in tables[draft is None :]:
+        for keys in tables[1:] if draft is None else tables:  # a new draft is made from the main file
             if kind_of(keys) == "map":
                 map_keys = _map_keys(keys, keys.origin, None)
             elif kind_of(keys) == "edition":

@@ -68,7 +68,7 @@ class Game:
 
     @property
     def revision(self) -> str:
-        """Of the steps as the person has seen them. A digest of face-down cards would give them away."""
+        """A digest of what the person sees. One that covered face-down cards would reveal them."""
         return new_id(len(self.record), self.record.state.view().players, self.log)
 
     @property

@@ -1,7 +1,7 @@
 """Painting on a map's boards, and moving them. Each function returns new boards, and changes none."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count, pairwise
 
 from kingsolve.draw.board import pixels
@@ -12,6 +12,7 @@ from kingsolve.formats.maps.grid import (
     FactoryCell,
     Point,
     Rail,
+    cells_of,
     neighbor,
     opposite,
     reading_order,
@@ -21,10 +22,6 @@ from kingsolve.game.map import DIRECTIONS, label_at
 
 _SIDES = range(6)
 _RAIL_BONUS = 2  # in shared edges, for each rail that runs on into the next board
-
-
-def cells_of(boards: Iterable[Board]) -> dict[Point, Cell]:
-    return {point: cell for board in boards for point, cell in board.cells.items()}
 
 
 def ring(cells: Mapping[Point, Cell]) -> list[Point]:

@@ -1,7 +1,7 @@
 """One board, typed as a text grid."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -20,6 +20,7 @@ from kingsolve.game.names import GOODS
 from kingsolve.game.text import nearest, show
 
 SIDES = ("e", "se", "sw", "w", "nw", "ne")  # in the order of DIRECTIONS
+DEFAULT_DEMAND = 5
 FACTORY_WORDS = dict(zip(GOODS, ("chem", "food", "lux", "mach", "tex"), strict=True))
 
 _NO_HEX = "-"
@@ -100,6 +101,10 @@ class Board:
         return Board(self.name, {(q + dq, r + dr): cell for (q, r), cell in self.cells.items()})
 
 
+def cells_of(boards: Iterable[Board]) -> dict[Point, Cell]:
+    return {point: cell for board in boards for point, cell in board.cells.items()}
+
+
 def _check_text(grid: object) -> object:
     """Report a wrong type once. Pydantic would report it for each side of the union."""
     if not all(isinstance(line, str) for line in (grid if isinstance(grid, list) else [grid])):
@@ -110,7 +115,7 @@ def _check_text(grid: object) -> object:
 class _City(Strict):
     name: Name
     wants: str
-    demand: Room = 5
+    demand: Room = DEFAULT_DEMAND
 
 
 class _Board(Strict):

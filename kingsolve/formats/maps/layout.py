@@ -12,7 +12,17 @@ from kingsolve.formats import normalize
 from kingsolve.formats.errors import Faults, Strict, fault
 from kingsolve.formats.fields import LAST_COLUMN, LONGEST_NAME, Whole, lenient
 from kingsolve.formats.maps import grid
-from kingsolve.formats.maps.grid import Board, Cell, CityCell, FactoryCell, Point, Rail, neighbor, opposite
+from kingsolve.formats.maps.grid import (
+    Board,
+    Cell,
+    CityCell,
+    FactoryCell,
+    Point,
+    Rail,
+    cells_of,
+    neighbor,
+    opposite,
+)
 from kingsolve.formats.read import bundled_names, named_path, read_file, refuse_stream
 from kingsolve.game import limits
 from kingsolve.game.map import City, Factory, Link, Map, axial, is_label, label_at, row_letters, row_number
@@ -87,7 +97,7 @@ def _add(one: Point, other: Point) -> Point:
 
 def join(name: str, boards: Sequence[Board]) -> Map:
     """The map of boards that do not overlap, and lie in row A, column 1 or beyond."""
-    cells = {point: cell for board in boards for point, cell in board.cells.items()}
+    cells = cells_of(boards)
     cells = {point: cells[point] for point in sorted(cells, key=grid.reading_order)}
     spans: dict[int, tuple[int, int]] = {}
     for q, r in cells:

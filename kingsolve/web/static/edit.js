@@ -1,23 +1,12 @@
 // The view Edit: the list of drafts, and what the editors of a position, a map and an edition share.
 
 import { about, call, inOrder } from "./api.js";
-import {
-  button,
-  capitalized,
-  choices,
-  field,
-  heading,
-  link,
-  panel,
-  row,
-  select,
-  textInput,
-} from "./controls.js";
+import { button, capitalized, choices, field, heading, link, panel, row, textInput } from "./controls.js";
 import { h, renderView } from "./dom.js";
 import { editionEditor } from "./edit-edition.js";
 import { mapEditor } from "./edit-map.js";
 import { positionEditor } from "./edit-position.js";
-import { download, openButton, storedItems, storedView } from "./files.js";
+import { download, mapAndEditionField, openButton, storedItems, storedView } from "./files.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./types.js").Fault} Fault */
@@ -60,17 +49,13 @@ export async function showDrafts(root) {
   }
 
   function show() {
-    const sources = [["", "The bundled ones"], ...drafts.map(({ id, title }) => [id, `Those of “${title}”`])];
     const position = panel(
       "New position",
       field(
         "Players",
         choices("Players", about.players, table.players, (players) => set({ players })),
       ),
-      field(
-        "Map and edition",
-        select("Map and edition", sources, table.draft, (draft) => set({ draft })),
-      ),
+      mapAndEditionField(drafts, table.draft, (draft) => set({ draft })),
       row(
         button("Empty table", () => create("empty"), { class: "primary" }),
         button("Random set-up", () => create("dealt")),

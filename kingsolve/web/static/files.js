@@ -1,7 +1,7 @@
 // Opening and saving the user's files, and the lists of what the server has stored.
 
 import { call, Refusal } from "./api.js";
-import { button } from "./controls.js";
+import { button, field, select } from "./controls.js";
 import { h } from "./dom.js";
 
 /** @typedef {{id: string, title: string, time: number}} Stored */
@@ -53,6 +53,15 @@ export async function download(method, params) {
 
 /** @type {(kind: string) => Promise<Stored[]>} */
 export const storedItems = async (kind) => (await call("stored_list", { kind })).items;
+
+/**
+ * Chooses the draft whose map and edition to use, or "" for the bundled ones.
+ * @type {(drafts: Stored[], draft: string, onChange: (draft: string) => unknown) => import("./dom.js").Tag}
+ */
+export function mapAndEditionField(drafts, draft, onChange) {
+  const sources = [["", "The bundled ones"], ...drafts.map(({ id, title }) => [id, `Those of “${title}”`])];
+  return field("Map and edition", select("Map and edition", sources, draft, onChange));
+}
 
 /** @type {(kind: string, items: Stored[], address: (id: string) => string, reload: () => unknown) => import("./dom.js").Tag} */
 export function storedView(kind, items, address, reload) {

@@ -1,20 +1,9 @@
 // The view Play: a new game, and the stored ones.
 
 import { about, call } from "./api.js";
-import {
-  button,
-  checkbox,
-  choices,
-  field,
-  heading,
-  panel,
-  range,
-  row,
-  select,
-  textInput,
-} from "./controls.js";
+import { button, checkbox, choices, field, heading, panel, range, row, textInput } from "./controls.js";
 import { h, renderView } from "./dom.js";
-import { openButton, storedItems, storedView } from "./files.js";
+import { mapAndEditionField, openButton, storedItems, storedView } from "./files.js";
 
 /** @type {(root: HTMLElement, draft?: string) => Promise<void>} */
 export async function showGames(root, draft = "") {
@@ -61,7 +50,6 @@ export async function showGames(root, draft = "") {
   }
 
   function show() {
-    const sources = [["", "The bundled ones"], ...drafts.map(({ id, title }) => [id, `Those of “${title}”`])];
     const setUp = [
       field(
         "Players",
@@ -110,10 +98,7 @@ export async function showGames(root, draft = "") {
           (has) => (has ? "Against the bots" : "Follow a real table"),
         ),
       ),
-      field(
-        "Map and edition",
-        select("Map and edition", sources, game.draft, (draft) => set({ draft, fromPosition: false })),
-      ),
+      mapAndEditionField(drafts, game.draft, (draft) => set({ draft, fromPosition: false })),
       game.draft &&
         field(
           "",
