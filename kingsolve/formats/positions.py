@@ -184,11 +184,11 @@ def read_puzzle(source: Source | Position) -> tuple[Position, str | dict[str, in
     return position, file.objective, file.optimum
 
 
-def read_unfinished_position(source: Source) -> Position:
-    """For an editor: the position may break rules, so it must not reach a kernel."""
-    position, _, faults = _read_unchecked(source)
+def read_unfinished_position(source: Source) -> tuple[Position, str | dict[str, int] | None]:
+    """Return a position and its objective, for an editor. It may break rules, so no kernel may get it."""
+    position, file, faults = _read_unchecked(source)
     faults.raise_any()
-    return position
+    return position, file.objective
 
 
 def _read_unchecked(source: Source | Position) -> tuple[Position, PuzzleFile, Faults]:

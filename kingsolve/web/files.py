@@ -185,10 +185,13 @@ def _read_draft(keys: Embedded) -> Draft:
     try:
         state = load(keys)
     except BadInput:  # a broken rule can be mended in the editor
-        if is_game(keys) or "viewer" in keys:
+        if is_game(keys):
             raise
-        position = read_unfinished_position(keys)
-        return Draft.of(title, position, map and _map_keys(map, keys.origin, keys.folder))
+        if (viewer := keys.pop("viewer", None)) is not None and viewer is not False:
+            keys["to_plan"] = viewer  # a draft is always seen by the seat that it advises
+        position, objective = read_unfinished_position(keys)
+        map_keys = map and _map_keys(map, keys.origin, keys.folder)
+        return Draft.of(title, position, map_keys, objective=objective)
     return _of_state(title, state, map and _map_keys(map, keys.origin, keys.folder))
 
 
@@ -274,8 +277,9 @@ def draft_file(
         return {"name": f"{keys.name}.toml", "text": text_for(grid.board_keys(keys), "board.toml")}
     if part == "position":
         found.check("map", "edition")
-        position = found.position if found.faults else found.state
-        name, data = "position", position.to_dict() | {"map": found.map_keys}
+        name, data = "position", found.position.to_dict() | {"map": found.map_keys}
+        if (objective := found.position_keys.get("objective")) is not None:
+            data["objective"] = objective
     else:
         found.check(part)
         name, data = (

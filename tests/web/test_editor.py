@@ -70,6 +70,15 @@ def test_a_fault_is_kept_and_placed_and_blocks_the_search(call, draft):
     assert kingsolve.load(saved(call, draft)) == kingsolve.load(EXAMPLE)
 
 
+@pytest.mark.parametrize(("viewer", "seat"), [(False, 0), (2, 2)])
+def test_a_position_with_a_fault_keeps_its_objective_and_its_viewer(call, viewer, seat):
+    keys = kingsolve.load(EXAMPLE).to_dict() | {"objective": "cash", "viewer": viewer}
+    keys["players"][1]["depots"]["C5"] = {}
+    draft = call.open({"p.json": json.dumps(keys)})
+    again = saved(call, draft)
+    assert faults(call, draft) and (again["objective"], again["to_plan"]) == ("cash", seat)
+
+
 def test_the_piles_follow_a_new_price(call, draft):
     change(call, draft, ["market", "prices", "food"], 5)
     change(call, draft, ["market", "prices", "chemicals"], 5)
